@@ -1,0 +1,56 @@
+find_path(GRAZE_SIMDE_DIR simde/simde-common.h REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+# Only SIMDe's own folder is exposed: its parent may hold the host's headers in a cross build.
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/external)
+file(CREATE_LINK ${GRAZE_SIMDE_DIR}/simde ${CMAKE_CURRENT_BINARY_DIR}/external/simde SYMBOLIC)
+
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+include_directories(${PROJECT_SOURCE_DIR}/include .)
+include_directories(SYSTEM ${CMAKE_CURRENT_BINARY_DIR}/external)
+add_compile_options(-Wpedantic -Wconversion -Wno-psabi)
+# Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
+add_compile_options(-falign-functions=64)
+if(GRAZE_EMULATE_AVX512)
+  add_compile_definitions(GRAZE_EMULATE_AVX512)
+endif()
+
+file(GLOB driver_sources CONFIGURE_DEPENDS *.c)
+# Its loops are so short that, rolled up, their speed depends on where they lie.
+set_source_files_properties(coverage.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
+file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+
+function(graze_add_isa isa)
+  add_library(graze_${isa} OBJECT ${kernel_sources})
+  target_compile_definitions(graze_${isa} PRIVATE GRAZE_ISA=${isa} GRAZE_ISA_HEADER="simd/${isa}.h")
+  target_compile_options(graze_${isa} PRIVATE ${ARGN})
+  set(objects ${objects} $<TARGET_OBJECTS:graze_${isa}> PARENT_SCOPE)
+endfunction()
+
+add_library(graze_golden OBJECT ${golden_sources})
+target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+set(objects $<TARGET_OBJECTS:graze_golden>)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  graze_add_isa(sse4 -msse4.1)
+  graze_add_isa(avx2 -mavx2)
+  if(GRAZE_EMULATE_AVX512)
+    graze_add_isa(avx512 -msse4.1)
+  else()
+    graze_add_isa(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  graze_add_isa(neon)
+endif()
+
+# The static library keeps every symbol hidden, so that two plug-ins can each hold their own copy.
+add_library(graze_static STATIC ${driver_sources} ${objects})
+add_library(graze SHARED ${driver_sources} ${objects})
+target_compile_definitions(graze PRIVATE GRAZE_BUILDING_SHARED)
+set_target_properties(graze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(graze_static PROPERTIES OUTPUT_NAME graze)
+foreach(library graze graze_static)
+  add_library(graze::${library} ALIAS ${library})
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m)
+endforeach()

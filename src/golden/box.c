@@ -1,0 +1,81 @@
+/* The box kernel: each texel is the mean of the source area that it covers. */
+#include "reduce.h"
+
+void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    /* A side that is kept counts its texel twice, which leaves the mean as it is. */
+    int halves_v = step->source.height > step->target.height;
+    ptrdiff_t right = step->source.width > step->target.width ? CHANNELS : 0;
+    const uint8_t *top = row_of(&step->source, y << halves_v);
+    const uint8_t *bottom = top + halves_v * step->source.stride;
+    uint8_t *out = row_of(&step->target, y);
+    bool floor = step->floor;
+    for (int x = step->target.width; x > 0; x--) {
+#pragma GCC unroll 4
+        for (int c = 0; c < CHANNELS; c++) {
+            int sum = top[c] + top[right + c] + bottom[c] + bottom[right + c];
+            out[c] = (uint8_t)(floor ? sum >> 2 : (sum + 1 + (sum >> 2 & 1)) >> 2);
+        }
+        top += CHANNELS + right;
+        bottom += CHANNELS + right;
+        out += CHANNELS;
+    }
+}
+
+void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    const uint8_t *top = row_of(&step->source, 2 * y);
+    const uint8_t *bottom = top + step->source.stride;
+    uint8_t *out = row_of(&step->target, y);
+    for (ptrdiff_t x = 0; x < step->target.width; x++)
+#pragma GCC unroll 4
+        for (int c = 0; c < CHANNELS; c++) {
+            float sum = decode(SRGB8, c, read_code(SRGB8, top, 2 * x, c)) +
+                        decode(SRGB8, c, read_code(SRGB8, top, 2 * x + 1, c)) +
+                        decode(SRGB8, c, read_code(SRGB8, bottom, 2 * x, c)) +
+                        decode(SRGB8, c, read_code(SRGB8, bottom, 2 * x + 1, c));
+            write_code(SRGB8, out, x, c, encode(SRGB8, c, sum * 0.25f, step->floor));
+        }
+}
+
+typedef struct overlap {
+    int first, count;
+    int64_t weights[3], total;
+} overlap;
+
+static inline overlap overlap_of(int target, int source_side, int target_side) {
+    if (source_side == target_side)
+        return (overlap){target, 1, {1}, 1};
+    if (source_side % 2 == 0)
+        return (overlap){2 * target, 2, {1, 1}, 2};
+    return (overlap){2 * target, 3, {target_side - target, target_side, target + 1}, source_side};
+}
+
+ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
+    overlap down = overlap_of(y, step->source.height, step->target.height);
+    for (int x = 0; x < step->target.width; x++) {
+        overlap across = overlap_of(x, step->source.width, step->target.width);
+        int64_t sums[CHANNELS] = {0};
+        for (int j = 0; j < down.count; j++)
+            for (int i = 0; i < across.count; i++)
+#pragma GCC unroll 4
+                for (int c = 0; c < CHANNELS; c++)
+                    sums[c] +=
+                        down.weights[j] * across.weights[i] *
+                        read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
+        int64_t area = down.total * across.total;
+        for (int c = 0; c < CHANNELS; c++) {
+            int64_t mean = sums[c] / area;
+            mean += !step->floor && 2 * (sums[c] % area) + mean % 2 > area;
+            write_code(kind, row_of(&step->target, y), x, c, (int)mean);
+        }
+    }
+}
+
+void graze_golden_reduce_area(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    if (is_wide(step->kind))
+        reduce_area(LINEAR16, step, y);
+    else
+        reduce_area(LINEAR8, step, y);
+}

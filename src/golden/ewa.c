@@ -1,0 +1,82 @@
+/* Elliptical weighted average: a Gaussian over the texels inside the pixel's ellipse. */
+#include "address.h"
+
+void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pattern *probes) {
+    ellipse shape = ellipse_of(pixel);
+    float minor_squared =
+        max_float(shape.minor_squared, shape.major_squared * (1 / (EWA_MAX_RATIO * EWA_MAX_RATIO)));
+    one_trilinear_read(pixel, lod_of(settings, pixel, minor_squared), probes);
+    /* The last level is one texel: no reach is needed there, and any would be slow. */
+    float reach =
+        probes->level + 1 < settings->levels_u ? EWA_MAX_MINOR * power_of_two(probes->level) : 0;
+    vec2 across = {-shape.direction.v, shape.direction.u};
+    probes->column_step =
+        scaled(shape.direction, min_float(sqrtf(shape.major_squared), reach * EWA_MAX_RATIO));
+    probes->row_step = scaled(across, min_float(sqrtf(minor_squared), reach));
+}
+
+ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
+                            int level, float share, float light[CHANNELS]) {
+    const graze_texture *texture = settings->texture;
+    const level_place *place = &texture->levels[level];
+    vec2 size = {(float)place->width, (float)place->height};
+    vec2 shrink = {min_float(size.u * settings->per_width, power_of_two(-level)),
+                   min_float(size.v * settings->per_height, power_of_two(-level))};
+    vec2 along_u = scaled((vec2){probes->column_step.u, probes->row_step.u}, shrink.u);
+    vec2 along_v = scaled((vec2){probes->column_step.v, probes->row_step.v}, shrink.v);
+    /* Adding a texel's own radius keeps some texel inside when magnifying. */
+    float vv = dot(along_v, along_v) + 1;
+    float slope = dot(along_u, along_v) / vv;
+    float row_squared = dot(along_u, along_u) + 1 - slope * slope * vv;
+    float per_vv = 1 / vv;
+    float per_row_squared = 1 / row_squared;
+
+    vec2 centre = {probes->first.u * size.u - 0.5f, probes->first.v * size.v - 0.5f};
+    vec2 base = {floorf(centre.u), floorf(centre.v)};
+    vec2 offset = {centre.u - base.u, centre.v - base.v};
+    float sums[CHANNELS] = {0};
+    float total = 0;
+    int texel_count = 0;
+    int last_j = (int)floorf(offset.v + sqrtf(vv));
+    for (int j = (int)ceiling(offset.v - sqrtf(vv)); j <= last_j; j++) {
+        float dv = (float)j - offset.v;
+        float room = max_float(1 - dv * dv * per_vv, 0);
+        float middle = offset.u + slope * dv;
+        float half = sqrtf(room * row_squared);
+        int row = nearest_of((base.v + (float)j + 0.5f) / size.v, place->height, texture->wrap_v);
+        int last_i = (int)floorf(middle + half);
+        for (int i = (int)ceiling(middle - half); i <= last_i; i++) {
+            float du = (float)i - middle;
+            float inside = max_float(room - du * du * per_row_squared, 0);
+            float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
+            int column =
+                nearest_of((base.u + (float)i + 0.5f) / size.u, place->width, texture->wrap_u);
+            ptrdiff_t index = texel_index(place, column, row);
+#pragma GCC unroll 4
+            for (int c = 0; c < CHANNELS; c++)
+                sums[c] += weight * decode(kind, c, read_code(kind, texture->texels, index, c));
+            total += weight;
+            texel_count++;
+        }
+    }
+    for (int c = 0; c < CHANNELS; c++)
+        light[c] += sums[c] * (share / total);
+    return texel_count;
+}
+
+ALWAYS_INLINE int read_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
+                               uint8_t *out) {
+    float light[CHANNELS] = {0};
+    float blend = (float)probes->blend * (1.0f / WEIGHT_ONE);
+    int texel_count = 0;
+    for (int next = 0; next <= (probes->blend > 0); next++)
+        texel_count += add_level(kind, settings, probes, probes->level + next,
+                                 next ? blend : 1 - blend, light);
+    for (int c = 0; out && c < CHANNELS; c++)
+        write_code(kind, out, 0, c, encode(kind, c, light[c], false));
+    return texel_count;
+}
+
+int graze_golden_read_ellipse(const sampling *settings, const pattern *probes, uint8_t *out) {
+    return SPECIALISE(settings->texture->kind, read_ellipse, settings, probes, out);
+}

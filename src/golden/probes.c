@@ -1,0 +1,137 @@
+/* The readers that are made of bilinear probes, and the one that takes a single texel. */
+#include "address.h"
+
+/* Sums are integers, but for 16-bit sRGB, whose dark end needs more than 16 bits of light. */
+typedef struct probe_sum {
+    int32_t fixed[CHANNELS];
+    float light[CHANNELS];
+} probe_sum;
+
+static int share_of(int weight, int position) {
+    return (weight * (position & (SUBTEXEL_ONE - 1)) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
+}
+
+ALWAYS_INLINE void add_texel(texel_kind kind, const uint8_t *texels, ptrdiff_t index, int weight,
+                             probe_sum *sum) {
+#pragma GCC unroll 4
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        int code = read_code(kind, texels, index, channel);
+        if (kind == SRGB16)
+            sum->light[channel] += (float)weight * decode(kind, channel, code);
+        else if (kind == SRGB8)
+            sum->fixed[channel] +=
+                weight * (channel == ALPHA ? code << 8 : graze_srgb8_light[code]);
+        else
+            sum->fixed[channel] += weight * code;
+    }
+}
+
+/* The four texels' weights add up to exactly `weight`. */
+ALWAYS_INLINE void add_probe(texel_kind kind, const graze_texture *texture,
+                             const level_place *place, vec2 at, int weight, probe_sum *sum) {
+    int x = position_of(at.u, place->width, texture->wrap_u);
+    int y = position_of(at.v, place->height, texture->wrap_v);
+    int right = share_of(weight, x);
+    int left = weight - right;
+    int bottom_left = share_of(left, y);
+    int bottom_right = share_of(right, y);
+    ptrdiff_t top = texel_index(place, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
+    add_texel(kind, texture->texels, top, left - bottom_left, sum);
+    add_texel(kind, texture->texels, top + 1, right - bottom_right, sum);
+    add_texel(kind, texture->texels, top + pitch_of(place), bottom_left, sum);
+    add_texel(kind, texture->texels, top + pitch_of(place) + 1, bottom_right, sum);
+}
+
+ALWAYS_INLINE void write_pixel(texel_kind kind, const probe_sum *sum, uint8_t *out) {
+#pragma GCC unroll 4
+    for (int channel = 0; channel < CHANNELS; channel++) {
+        float total = kind == SRGB16 ? sum->light[channel] : (float)sum->fixed[channel];
+        float unit =
+            kind == SRGB8 && channel == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE;
+        int code = kind == LINEAR8
+                       ? clamp_int((sum->fixed[channel] + WEIGHT_ONE / 2) >> WEIGHT_BITS, 0, 255)
+                       : encode(kind, channel, total * unit, false);
+        write_code(kind, out, 0, channel, code);
+    }
+}
+
+ALWAYS_INLINE void read_grid(texel_kind kind, const graze_texture *texture, const pattern *probes,
+                             uint8_t *out) {
+    probe_sum sum = {0};
+    int count = probes->columns * probes->rows;
+    for (int next = 0; next <= (probes->blend > 0); next++) {
+        const level_place *place = &texture->levels[probes->level + next];
+        int level_weight = next ? probes->blend : WEIGHT_ONE - probes->blend;
+        int each = level_weight / count;
+        int weight = level_weight - each * (count - 1);
+        vec2 row_start = probes->first;
+        for (int row = 0; row < probes->rows; row++) {
+            vec2 at = row_start;
+            for (int column = 0; column < probes->columns; column++) {
+                add_probe(kind, texture, place, at, weight, &sum);
+                weight = each;
+                at = added(at, probes->column_step);
+            }
+            row_start = added(row_start, probes->row_step);
+        }
+    }
+    write_pixel(kind, &sum, out);
+}
+
+int graze_golden_read_grid(const sampling *settings, const pattern *probes, uint8_t *out) {
+    if (out)
+        SPECIALISE(settings->texture->kind, read_grid, settings->texture, probes, out);
+    return probes->columns * probes->rows * (probes->blend > 0 ? 2 : 1);
+}
+
+/* Catmull-Rom's two middle weights are positive, so one probe between them takes both. */
+static void cubic_probes(float t, int side, float places[3], float weights[3]) {
+    float x = t * (float)side - 0.5f;
+    float base = floorf(x);
+    float f = x - base;
+    float third = ((2 - 1.5f * f) * f + 0.5f) * f;
+    weights[0] = -0.5f * f * (1 - f) * (1 - f);
+    weights[2] = -0.5f * f * f * (1 - f);
+    weights[1] = 1 - weights[0] - weights[2];
+    places[0] = (base - 0.5f) / (float)side;
+    places[1] = (base + 0.5f + third / weights[1]) / (float)side;
+    places[2] = (base + 2.5f) / (float)side;
+}
+
+ALWAYS_INLINE void read_cubic(texel_kind kind, const graze_texture *texture, const pattern *probes,
+                              uint8_t *out) {
+    const level_place *place = &texture->levels[probes->level];
+    float us[3], vs[3], across[3], down[3];
+    cubic_probes(probes->first.u, place->width, us, across);
+    cubic_probes(probes->first.v, place->height, vs, down);
+    probe_sum sum = {0};
+    int remaining = WEIGHT_ONE;
+    for (int j = 0; j < 3; j++)
+        for (int i = 0; i < 3; i++) {
+            if (i == 1 && j == 1)
+                continue;
+            int weight = round_to_int(across[i] * down[j] * WEIGHT_ONE);
+            add_probe(kind, texture, place, (vec2){us[i], vs[j]}, weight, &sum);
+            remaining -= weight;
+        }
+    add_probe(kind, texture, place, (vec2){us[1], vs[1]}, remaining, &sum);
+    write_pixel(kind, &sum, out);
+}
+
+int graze_golden_read_cubic(const sampling *settings, const pattern *probes, uint8_t *out) {
+    if (out)
+        SPECIALISE(settings->texture->kind, read_cubic, settings->texture, probes, out);
+    return 9;
+}
+
+int graze_golden_read_texel(const sampling *settings, const pattern *probes, uint8_t *out) {
+    const graze_texture *texture = settings->texture;
+    const level_place *place = &texture->levels[probes->level];
+    ptrdiff_t index = texel_index(place, nearest_of(probes->first.u, place->width, texture->wrap_u),
+                                  nearest_of(probes->first.v, place->height, texture->wrap_v));
+    if (out && is_wide(texture->kind))
+        memcpy(out, texture->texels + 8 * index, 8);
+    else if (out)
+        memcpy(out, texture->texels + 4 * index, 4);
+    return 1;
+}

@@ -1,0 +1,12 @@
+/* One probe of the level that fits the footprint along each of the texture's axes. */
+#include "pattern.h"
+
+void graze_golden_plan_ripmap(const sampling *settings, const footprint *pixel, pattern *probes) {
+    vec2 along_u = {pixel->dx.u, pixel->dy.u};
+    vec2 along_v = {pixel->dx.v, pixel->dy.v};
+    int i = lod_of(settings, pixel, dot(along_u, along_u)) >> WEIGHT_BITS;
+    int j = clamp_int(biased_lod(settings, pixel, dot(along_v, along_v)), settings->min_lod_v,
+                      settings->max_lod_v) >>
+            WEIGHT_BITS;
+    one_probe(pixel, j * settings->levels_u + i, probes);
+}

@@ -1,0 +1,15 @@
+/* The Vulkan specification's example: trilinear reads along the pixel's longer side. */
+#include "pattern.h"
+
+void graze_golden_plan_vulkan(const sampling *settings, const footprint *pixel, pattern *probes) {
+    float x_squared = dot(pixel->dx, pixel->dx);
+    float y_squared = dot(pixel->dy, pixel->dy);
+    float longer = max_float(x_squared, y_squared);
+    float shorter = max_float(min_float(x_squared, y_squared), TINY);
+    float count = clamp_float(ceiling(sqrtf(longer / shorter) - RATIO_SLACK), 1, settings->n);
+    /* P / eta is the shorter side, or P / N where N caps the ratio. */
+    float level_squared = max_float(shorter, longer / (settings->n * settings->n));
+    one_trilinear_read(pixel, lod_of(settings, pixel, level_squared), probes);
+    vec2 side = x_squared > y_squared ? pixel->dx : pixel->dy;
+    spread_columns(settings, probes, count, scaled(side, 1 / (count + 1)));
+}

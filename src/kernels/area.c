@@ -1,0 +1,124 @@
+/* The box kernel at any size, exactly. Sums reach 2^46, yet 32-bit lanes do: a float estimates each
+ * mean to within 1, and the remainder, which is small, is right even though the sum wraps. */
+#include "reduce.h"
+
+/* Source texels are summed down the columns in chunks of this many, which stay in cache. */
+enum { CHUNK = 256 };
+
+typedef struct column_sums {
+    int32_t channels[CHANNELS][CHUNK + 4 * MAX_LANES];
+} column_sums;
+
+typedef struct area_axis {
+    int taps, total;
+} area_axis;
+
+static area_axis area_axis_of(int source_side, int target_side) {
+    if (source_side == target_side)
+        return (area_axis){1, 1};
+    return source_side % 2 ? (area_axis){3, source_side} : (area_axis){2, 2};
+}
+
+/* At most 65535 times 32767, so these fit. */
+ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step, int y, int first,
+                               int count, column_sums *sums) {
+    int half = step->target.height;
+    const int weights[] = {half - y, half, y + 1};
+    const uint8_t *top = row_of(&step->source, taps == 1 ? y : 2 * y);
+    ptrdiff_t stride = step->source.stride;
+    int width = step->source.width;
+    for (int x = 0; x < count; x += LANES) {
+        vint totals[CHANNELS] = {{0}};
+        UNROLL
+        for (int tap = 0; tap < taps; tap++) {
+            texels stored = load_texels(kind, top + tap * stride, first + x, width);
+            UNROLL
+            for (int c = 0; c < CHANNELS; c++)
+                totals[c] +=
+                    taps == 3 ? code_of(kind, stored, c) * weights[tap] : code_of(kind, stored, c);
+        }
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            store_lanes(&sums->channels[c][x], totals[c], LANES);
+    }
+}
+
+ALWAYS_INLINE vint exact_mean(vfloat estimate, vuint wrapped_sum, int area, bool floor) {
+    vint mean = rounded(estimate * (1 / (float)area));
+    vint remainder = (vint)(wrapped_sum - (vuint)mean * (uint32_t)area);
+    if (floor)
+        return mean + (remainder < 0);
+    vint twice = remainder + remainder;
+    vint odd = mean & 1;
+    return mean - (twice + odd > area) + (twice - odd < -area);
+}
+
+ALWAYS_INLINE vint mean_across(int taps, const int32_t *sums, vint x, int half, int area,
+                               bool floor) {
+    vint front = load_lanes(sums, LANES);
+    if (taps == 1)
+        return exact_mean(to_float(front), (vuint)front, area, floor);
+    vint back = load_lanes(sums + LANES, LANES);
+    vint left = unsorted_evens(front, back);
+    vint middle = unsorted_odds(front, back);
+    if (taps == 2)
+        return exact_mean(to_float(left) + to_float(middle), (vuint)left + (vuint)middle, area,
+                          floor);
+    vint right = unsorted_evens(load_lanes(sums + 2, LANES), load_lanes(sums + 2 + LANES, LANES));
+    vfloat estimate = to_float(left) * to_float(half - x) + to_float(middle) * (float)half +
+                      to_float(right) * to_float(x + 1);
+    vuint sum = ((vuint)left + (vuint)middle) * (uint32_t)half + (vuint)(right - left) * (vuint)x +
+                (vuint)right;
+    return exact_mean(estimate, sum, area, floor);
+}
+
+ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step, int y, int first,
+                                int count, int area, const column_sums *sums) {
+    int width = step->target.width;
+    bool floor = step->floor;
+    uint8_t *out = row_of(&step->target, y);
+    vint lanes = unsorted_evens(lane_numbers(), lane_numbers() + LANES) >> 1;
+    for (int x = 0; x < count; x += LANES) {
+        vint codes[CHANNELS];
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            codes[c] =
+                mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x],
+                            min_ints(lanes + (first + x), ints(width - 1)), width, area, floor);
+        texels means = pack_codes(kind, codes);
+        store_texels(kind, out, first + x, width,
+                     taps == 1 ? means : (texels){sorted(means.first), sorted(means.second)});
+    }
+}
+
+ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y) {
+    area_axis across = area_axis_of(step->source.width, step->target.width);
+    area_axis down = area_axis_of(step->source.height, step->target.height);
+    int area = across.total * down.total;
+    int ratio = min_int(across.taps, 2);
+    column_sums sums;
+    for (int first = 0; first < step->target.width; first += CHUNK / 2) {
+        int count = min_int(CHUNK / 2, step->target.width - first);
+        int sources = ratio * divide_up(count, LANES) * LANES + (across.taps == 3);
+        if (down.taps == 3)
+            sum_columns(kind, 3, step, y, ratio * first, sources, &sums);
+        else if (down.taps == 2)
+            sum_columns(kind, 2, step, y, ratio * first, sources, &sums);
+        else
+            sum_columns(kind, 1, step, y, ratio * first, sources, &sums);
+        if (across.taps == 3)
+            finish_chunk(kind, 3, step, y, first, count, area, &sums);
+        else if (across.taps == 2)
+            finish_chunk(kind, 2, step, y, first, count, area, &sums);
+        else
+            finish_chunk(kind, 1, step, y, first, count, area, &sums);
+    }
+}
+
+void KERNEL(reduce_area)(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    if (is_wide(step->kind))
+        reduce_area_row(LINEAR16, step, y);
+    else
+        reduce_area_row(LINEAR8, step, y);
+}

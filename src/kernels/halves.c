@@ -1,0 +1,154 @@
+/* The box kernel where sides halve exactly: the common case, kept in bytes or 16 bits. */
+#include "reduce.h"
+
+enum { LOW_BITS = 0x01010101, BYTES_AHEAD = 2048 };
+
+/* An average of bytes rounds up; the bits that it lost say when to take 1 back. */
+ALWAYS_INLINE vint mean_of_two(vint a, vint b, bool floor) {
+    vint up = average_bytes(a, b);
+    vint too_high = floor ? a ^ b : (a ^ b) & up;
+    return (vint)((vbyte)up - (vbyte)(too_high & LOW_BITS));
+}
+
+/* The sum is 4 up - 2 lost_last - lost_first - lost_second. */
+ALWAYS_INLINE vint mean_of_four(vint a, vint b, vint c, vint d, bool floor) {
+    vint first = average_bytes(a, b);
+    vint second = average_bytes(c, d);
+    vint up = average_bytes(first, second);
+    vint lost_first = a ^ b;
+    vint lost_second = c ^ d;
+    vint lost_last = first ^ second;
+    vint too_high =
+        floor ? lost_first | lost_second | lost_last
+              : (lost_last & (lost_first | lost_second | up)) | (lost_first & lost_second & up);
+    return (vint)((vbyte)up - (vbyte)(too_high & LOW_BITS));
+}
+
+/* A source row's texels from 2x on, split into the left and right of each pair. */
+typedef struct pairs {
+    vint left, right;
+} pairs;
+
+ALWAYS_INLINE pairs load_pairs(const uint8_t *row, ptrdiff_t x, int count) {
+    vint front = load_lanes(row + 8 * x, 2 * count);
+    vint back = load_lanes(row + 8 * x + VECTOR_BYTES, 2 * count - LANES);
+    return (pairs){unsorted_evens(front, back), unsorted_odds(front, back)};
+}
+
+ALWAYS_INLINE vint srgb_mean(pairs top, pairs bottom, bool floor) {
+    /* Red and blue of all four texels, then green two texels at a time: alpha needs no decoding. */
+    const vint corners[] = {top.left, top.right, bottom.left, bottom.right};
+    vuint red_blue = {0};
+    vint blue = {0};
+    vint green = ints(4 * 0x8000);
+    vhalf alpha = {0};
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        vint light = (vint)decode_srgb8((vhalf)corners[i] & 0xff);
+        red_blue += (vuint)light;
+        blue += shift_down(light, 16);
+        alpha += (vhalf)corners[i] >> 8;
+    }
+    UNROLL
+    for (int i = 0; i < 4; i += 2) {
+        vint codes = (shift_down(corners[i], 8) & 0xff) | (shift_up(corners[i + 1], 8) & 0xff0000);
+        green += add_halves(decode_srgb8((vhalf)codes) ^ 0x8000);
+    }
+    vint red = (vint)(red_blue - (vuint)shift_up(blue, 16));
+    const vfloat means[] = {to_float(red) * 0.25f, to_float(green) * 0.25f, to_float(blue) * 0.25f,
+                            to_float(shift_down((vint)alpha, 16)) * 0.25f};
+    return encode(SRGB8, means, floor).first;
+}
+
+typedef enum halving { HALVE_BOTH, HALVE_SRGB, HALVE_U, HALVE_V } halving;
+
+typedef struct source_rows {
+    const uint8_t *top, *bottom;
+} source_rows;
+
+ALWAYS_INLINE vint halve_vector(halving how, bool floor, source_rows rows, ptrdiff_t x, int count) {
+    if (how == HALVE_V)
+        return mean_of_two(load_lanes(rows.top + 4 * x, count),
+                           load_lanes(rows.bottom + 4 * x, count), floor);
+    /* The hardware's own prefetch starts afresh at every page. */
+    for (int at = 0; count == LANES && at < 2 * VECTOR_BYTES; at += CACHE_LINE) {
+        prefetch_past(rows.top, 8 * x + at + BYTES_AHEAD);
+        if (how != HALVE_U)
+            prefetch_past(rows.bottom, 8 * x + at + BYTES_AHEAD);
+    }
+    pairs upper = load_pairs(rows.top, x, count);
+    if (how == HALVE_U)
+        return sorted(mean_of_two(upper.left, upper.right, floor));
+    pairs lower = load_pairs(rows.bottom, x, count);
+    return sorted(how == HALVE_SRGB
+                      ? srgb_mean(upper, lower, floor)
+                      : mean_of_four(upper.left, upper.right, lower.left, lower.right, floor));
+}
+
+ALWAYS_INLINE void halve_span(halving how, bool floor, source_rows rows, uint8_t *out, ptrdiff_t x,
+                              ptrdiff_t end) {
+    for (; x + LANES <= end; x += LANES)
+        store_lanes(out + 4 * x, halve_vector(how, floor, rows, x, LANES), LANES);
+    if (x < end)
+        store_lanes(out + 4 * x, halve_vector(how, floor, rows, x, (int)(end - x)), (int)(end - x));
+}
+
+#ifdef HAS_STREAMS
+/* An ordinary store first reads the line that it will overwrite; a streamed one does not. */
+ALWAYS_INLINE void halve_and_stream(halving how, bool floor, source_rows rows, uint8_t *out,
+                                    uint8_t *copy, ptrdiff_t width) {
+    const ptrdiff_t line = CACHE_LINE / 4;
+    ptrdiff_t head = (ptrdiff_t)(-(uintptr_t)copy % CACHE_LINE / 4);
+    ptrdiff_t tail = head + (width - head) / line * line;
+    if (head > 0) {
+        halve_span(how, floor, rows, out, 0, head);
+        halve_span(how, floor, rows, out, tail, width);
+        memcpy(copy, out, (size_t)(4 * head));
+        memcpy(copy + 4 * tail, out + 4 * tail, (size_t)(4 * (width - tail)));
+    }
+    for (ptrdiff_t x = head; x < tail; x += LANES) {
+        vint means = halve_vector(how, floor, rows, x, LANES);
+        store_lanes(out + 4 * x, means, LANES);
+        stream_lanes(copy + 4 * x, means);
+    }
+}
+
+void KERNEL(end_streams)(void) {
+    simde_mm_sfence();
+}
+#endif
+
+ALWAYS_INLINE void halve_row(halving how, bool floor, const reduction *step, int y) {
+    const uint8_t *top = row_of(&step->source, how == HALVE_U ? y : 2 * y);
+    source_rows rows = {top, how == HALVE_U ? top : top + step->source.stride};
+#ifdef HAS_STREAMS
+    if (how != HALVE_SRGB && step->streamed_copy) {
+        halve_and_stream(how, floor, rows, row_of(&step->target, y), step->streamed_copy,
+                         step->target.width);
+        return;
+    }
+#endif
+    halve_span(how, floor, rows, row_of(&step->target, y), 0, step->target.width);
+}
+
+ALWAYS_INLINE void halve_linear_row(bool floor, const reduction *step, int y) {
+    if (step->source.height == step->target.height)
+        halve_row(HALVE_U, floor, step, y);
+    else if (step->source.width == step->target.width)
+        halve_row(HALVE_V, floor, step, y);
+    else
+        halve_row(HALVE_BOTH, floor, step, y);
+}
+
+void KERNEL(reduce_halves)(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    if (step->floor)
+        halve_linear_row(true, step, y);
+    else
+        halve_linear_row(false, step, y);
+}
+
+void KERNEL(reduce_srgb_halves)(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    halve_row(HALVE_SRGB, step->floor, step, y);
+}

@@ -1,0 +1,101 @@
+/* Any separable kernel. The row of light is kept a channel at a time, with wrapped margins. */
+#include "reduce.h"
+
+ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reduction *step, int y,
+                                  float *light, ptrdiff_t pitch) {
+    const uint8_t *rows[ROW_MARGIN];
+    float weights[ROW_MARGIN];
+    int taps = step->down.taps;
+    int width = step->source.width;
+    for (int tap = 0; tap < taps; tap++) {
+        rows[tap] = row_of(&step->source, wrap_index(filter_source(&step->down, y, tap),
+                                                     step->source.height, step->wrap_v));
+        weights[tap] = filter_weight(&step->down, y, tap);
+    }
+    for (int x = 0; x < width; x += LANES) {
+        vfloat sums[CHANNELS] = {{0}};
+        for (int tap = 0; tap < taps; tap++) {
+            vfloat texel[CHANNELS];
+            decode(kind, load_texels(kind, rows[tap], x, width), texel);
+            vfloat weight = floats(weights[tap]);
+            vfloat alpha =
+                weight * (weighted ? at_least(texel[ALPHA], TRANSPARENT_WEIGHT) : texel[ALPHA]);
+            UNROLL
+            for (int c = 0; c < ALPHA; c++)
+                sums[c] += (weighted ? alpha : weight) * texel[c];
+            sums[ALPHA] += alpha;
+        }
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            store_lanes(light + c * pitch + x, (vint)sums[c], LANES);
+    }
+}
+
+static void fill_margins(const reduction *step, float *light, ptrdiff_t pitch) {
+    int width = step->source.width;
+    int last = filter_source(&step->across, step->target.width - 1, step->across.taps - 1);
+    for (int c = 0; c < CHANNELS; c++, light += pitch) {
+        for (int x = step->across.first; x < 0; x++)
+            light[x] = light[wrap_index(x, width, step->wrap_u)];
+        for (int x = width; x <= last; x++)
+            light[x] = light[wrap_index(x, width, step->wrap_u)];
+    }
+}
+
+/* In the unsorted order of lanes. */
+ALWAYS_INLINE vfloat weights_at(const axis_filter *filter, int x, int tap) {
+    if (!filter->varies)
+        return floats(filter->weights[tap]);
+    return (vfloat)unsorted(load_lanes(filter->weights + tap * filter->pitch + x, LANES));
+}
+
+ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *light, ptrdiff_t pitch, int x,
+                              vfloat sums[CHANNELS]) {
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        sums[c] =
+            filter->halves ? floats(0) : (vfloat)unsorted(load_lanes(light + c * pitch + x, LANES));
+    /* Two taps share their loads. */
+    for (int tap = 0; filter->halves && tap < filter->taps; tap += 2) {
+        vfloat even_weight = weights_at(filter, x, tap);
+        bool has_odd = tap + 1 < filter->taps;
+        vfloat odd_weight = weights_at(filter, x, tap + has_odd);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++) {
+            const float *source = light + c * pitch + filter_source(filter, x, tap);
+            vint front = load_lanes(source, LANES);
+            vint back = load_lanes(source + LANES, LANES);
+            sums[c] += even_weight * (vfloat)unsorted_evens(front, back);
+            if (has_odd)
+                sums[c] += odd_weight * (vfloat)unsorted_odds(front, back);
+        }
+    }
+}
+
+ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, int y,
+                                        float *scratch) {
+    ptrdiff_t pitch = scratch_pitch(step->source.width);
+    float *light = scratch + ROW_MARGIN;
+    if (step->weighted)
+        filter_columns(kind, true, step, y, light, pitch);
+    else
+        filter_columns(kind, false, step, y, light, pitch);
+    fill_margins(step, light, pitch);
+    const axis_filter across = step->across;
+    for (int x = 0; x < step->target.width; x += LANES) {
+        vfloat sums[CHANNELS];
+        filter_row(&across, light, pitch, x, sums);
+        if (step->weighted) {
+            UNROLL
+            for (int c = 0; c < ALPHA; c++)
+                sums[c] /= sums[ALPHA];
+        }
+        texels means = encode(kind, sums, step->floor);
+        store_texels(kind, row_of(&step->target, y), x, step->target.width,
+                     (texels){sorted(means.first), sorted(means.second)});
+    }
+}
+
+void KERNEL(reduce_separable)(const reduction *step, int y, float *scratch) {
+    SPECIALISE(step->kind, reduce_separable_row, step, y, scratch);
+}

@@ -1,0 +1,41 @@
+#ifndef GRAZE_SIMD_AVX2_H
+#define GRAZE_SIMD_AVX2_H
+
+#include <simde/x86/avx2.h>
+#ifndef SIMDE_X86_AVX2_NATIVE
+#error "The avx2 back end must be compiled with -mavx2"
+#endif
+
+#define LANES 8
+#define HALF_WIDTH_BACKEND graze_sse4_backend
+#define FOR_GROUPS(each) each(0), each(4)
+#define EACH_GROUP(...) __VA_ARGS__, __VA_ARGS__
+#include "types.h"
+
+typedef simde__m256i native;
+#define X86(name) simde_mm256_##name
+#include "x86.h"
+
+ALWAYS_INLINE vfloat round_down(vfloat x) {
+    return simde_mm256_floor_ps(x);
+}
+ALWAYS_INLINE bool any(vint mask) {
+    return simde_mm256_movemask_ps((vfloat)mask);
+}
+
+ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
+    return (vhalf)simde_mm256_mulhi_epu16((native)a, (native)b);
+}
+
+ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
+    simde_mm256_stream_si256(at, (native)lanes);
+}
+
+ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
+    const void *low = base + indices[0] * texel_size;
+    const void *high = base + indices[4] * texel_size;
+    return (vint)simde_mm256_inserti128_si256(
+        simde_mm256_castsi128_si256(simde_mm_loadu_si128(low)), simde_mm_loadu_si128(high), 1);
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* With GRAZE_EMULATE_AVX512, SIMDe runs this on any CPU, for tests alone. */
+#ifndef GRAZE_SIMD_AVX512_H
+#define GRAZE_SIMD_AVX512_H
+
+#include <simde/x86/avx512.h>
+#if !defined(SIMDE_X86_AVX512BW_NATIVE) && !defined(GRAZE_EMULATE_AVX512)
+#error "The avx512 back end must be compiled with AVX-512 F, BW, DQ and VL"
+#endif
+
+#define LANES 16
+#define FOR_GROUPS(each) each(0), each(4), each(8), each(12)
+#define EACH_GROUP(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#include "types.h"
+
+typedef simde__m512i native;
+#define X86(name) simde_mm512_##name
+#include "x86.h"
+
+ALWAYS_INLINE bool any(vint mask) {
+    return simde_mm512_test_epi32_mask((native)mask, (native)mask);
+}
+
+#ifndef GRAZE_EMULATE_AVX512
+#define HALF_WIDTH_BACKEND graze_avx2_backend
+#define HAS_MASKED_TAILS
+
+ALWAYS_INLINE vint load_tail(const void *at, int count) {
+    return (vint)_mm512_maskz_loadu_epi32((__mmask16)((1 << count) - 1), at);
+}
+
+ALWAYS_INLINE void store_tail(void *at, vint lanes, int count) {
+    _mm512_mask_storeu_epi32(at, (__mmask16)((1 << count) - 1), (native)lanes);
+}
+#endif
+
+/* SIMDe 0.7 has no native form of these three. */
+ALWAYS_INLINE vfloat round_down(vfloat x) {
+#ifdef GRAZE_EMULATE_AVX512
+    for (int lane = 0; lane < LANES; lane++)
+        x[lane] = __builtin_floorf(x[lane]);
+    return x;
+#else
+    return _mm512_floor_ps(x);
+#endif
+}
+
+ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
+#ifdef GRAZE_EMULATE_AVX512
+    for (int half = 0; half < 2 * LANES; half++)
+        a[half] = (uint16_t)((uint32_t)a[half] * b[half] >> 16);
+    return a;
+#else
+    return (vhalf)_mm512_mulhi_epu16((native)a, (native)b);
+#endif
+}
+
+ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
+#ifdef GRAZE_EMULATE_AVX512
+    memcpy(at, &lanes, sizeof lanes);
+#else
+    _mm512_stream_si512(at, (native)lanes);
+#endif
+}
+
+ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
+#define GROUP(lane) simde_mm_loadu_si128((const void *)(base + indices[lane] * texel_size))
+    native groups = simde_mm512_castsi128_si512(GROUP(0));
+    groups = simde_mm512_inserti32x4(groups, GROUP(4), 1);
+    groups = simde_mm512_inserti32x4(groups, GROUP(8), 2);
+    return (vint)simde_mm512_inserti32x4(groups, GROUP(12), 3);
+#undef GROUP
+}
+
+#endif

@@ -1,0 +1,38 @@
+#ifndef GRAZE_SIMD_SSE4_H
+#define GRAZE_SIMD_SSE4_H
+
+#include <simde/x86/sse4.1.h>
+#ifndef SIMDE_X86_SSE4_1_NATIVE
+#error "The sse4 back end must be compiled with -msse4.1"
+#endif
+
+#define LANES 4
+#define FOR_GROUPS(each) each(0)
+#define EACH_GROUP(...) __VA_ARGS__
+#include "types.h"
+
+typedef simde__m128i native;
+#define X86(name) simde_mm_##name
+#include "x86.h"
+
+ALWAYS_INLINE vfloat round_down(vfloat x) {
+    return simde_mm_floor_ps(x);
+}
+ALWAYS_INLINE bool any(vint mask) {
+    return simde_mm_movemask_ps((vfloat)mask);
+}
+
+ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
+    return (vhalf)simde_mm_mulhi_epu16((native)a, (native)b);
+}
+
+ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
+    simde_mm_stream_si128(at, (native)lanes);
+}
+
+ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
+    const void *at = base + indices[0] * texel_size;
+    return (vint)(texel_size == 4 ? simde_mm_loadl_epi64(at) : simde_mm_loadu_si128(at));
+}
+
+#endif

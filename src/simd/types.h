@@ -1,0 +1,24 @@
+/* The vector types, once an ISA's header has set LANES. C's operators work on them lane by lane,
+ * and a comparison gives a mask of all ones or zeros. A "group" is 128 bits: four lanes. */
+#ifndef GRAZE_SIMD_TYPES_H
+#define GRAZE_SIMD_TYPES_H
+
+#include "common.h"
+
+enum { VECTOR_BYTES = 4 * LANES };
+
+typedef float vfloat __attribute__((vector_size(4 * LANES)));
+typedef int32_t vint __attribute__((vector_size(4 * LANES)));
+typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
+typedef uint16_t vhalf __attribute__((vector_size(4 * LANES)));
+typedef int16_t vshort __attribute__((vector_size(4 * LANES)));
+typedef uint8_t vbyte __attribute__((vector_size(4 * LANES)));
+
+/* Lanes of two vints, by constant index; those of `b` are numbered from LANES. */
+#ifdef __clang__
+#define PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define PICK(a, b, ...) __builtin_shuffle(a, b, (vint){__VA_ARGS__})
+#endif
+
+#endif

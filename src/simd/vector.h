@@ -1,0 +1,177 @@
+/* The width-neutral layer that kernels are written over. The build names the ISA in GRAZE_ISA.
+ *
+ * Each ISA's header also gives load_groups(base, indices, texel_size): group g holds the two texels
+ * at indices[4g], and may hold what follows them. */
+#ifndef GRAZE_SIMD_VECTOR_H
+#define GRAZE_SIMD_VECTOR_H
+
+#include GRAZE_ISA_HEADER
+
+#ifndef HAS_MASKED_TAILS
+#include "tails.h"
+#endif
+
+#define JOIN_NAME(isa, name) graze_##isa##_##name
+#define EXPAND_NAME(isa, name) JOIN_NAME(isa, name)
+/* A kernel's name in this ISA's copy. */
+#define KERNEL(name) EXPAND_NAME(GRAZE_ISA, name)
+
+#define UNROLL _Pragma("GCC unroll 8")
+
+ALWAYS_INLINE vfloat floats(float x) {
+    return x - (vfloat){0};
+}
+ALWAYS_INLINE vint ints(int32_t x) {
+    return x + (vint){0};
+}
+ALWAYS_INLINE vhalf halves(int x) {
+    return (uint16_t)x + (vhalf){0};
+}
+ALWAYS_INLINE vfloat to_float(vint x) {
+    return __builtin_convertvector(x, vfloat);
+}
+ALWAYS_INLINE vint truncated(vfloat x) {
+    return __builtin_convertvector(x, vint);
+}
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return -round_down(-x);
+}
+ALWAYS_INLINE vfloat absolute(vfloat x) {
+    return (vfloat)((vint)x & INT32_MAX);
+}
+ALWAYS_INLINE vfloat masked(vint mask, vfloat x) {
+    return (vfloat)(mask & (vint)x);
+}
+ALWAYS_INLINE vint shift_down(vint x, int bits) {
+    return (vint)((vuint)x >> bits);
+}
+ALWAYS_INLINE vint shift_up(vint x, int bits) {
+    return (vint)((vuint)x << bits);
+}
+
+/* Ties go to even. For magnitudes below 2^22. */
+ALWAYS_INLINE vint rounded(vfloat x) {
+    return (vint)(x + 0x1.8p23f) - (vint)floats(0x1.8p23f);
+}
+
+ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
+    return (mask & yes) | (~mask & no);
+}
+
+ALWAYS_INLINE vfloat select_floats(vint mask, vfloat yes, vfloat no) {
+    return (vfloat)select_ints(mask, (vint)yes, (vint)no);
+}
+
+ALWAYS_INLINE vfloat at_least(vfloat x, float low) {
+    return max_floats(x, floats(low));
+}
+ALWAYS_INLINE vfloat at_most(vfloat x, float high) {
+    return min_floats(x, floats(high));
+}
+ALWAYS_INLINE vfloat clamp_floats(vfloat x, float low, float high) {
+    return at_most(at_least(x, low), high);
+}
+
+ALWAYS_INLINE vint clamp_ints(vint x, int low, int high) {
+    return min_ints(max_ints(x, ints(low)), ints(high));
+}
+
+ALWAYS_INLINE vfloat power_of_two(vint exponent) {
+    return (vfloat)shift_up(exponent + 127, 23);
+}
+
+#define POLYNOMIAL(coefficients, x) polynomial(coefficients, (int)COUNT_OF(coefficients), x)
+
+ALWAYS_INLINE vfloat polynomial(const float *coefficients, int count, vfloat x) {
+    vfloat sum = floats(coefficients[count - 1]);
+    UNROLL
+    for (int i = count - 2; i >= 0; i--)
+        sum = sum * x + coefficients[i];
+    return sum;
+}
+
+#define IN_ORDER(g) g, g + 1, g + 2, g + 3
+#define GROUP_EVENS(g) g, g + 2, LANES + g, LANES + g + 2
+#define GROUP_ODDS(g) g + 1, g + 3, LANES + g + 1, LANES + g + 3
+#define SORTED_AT(i) (i) % (LANES / 2) / 2 * 4 + (i) / (LANES / 2) * 2 + (i) % 2
+#define SORTED(g) SORTED_AT(g), SORTED_AT(g + 1), SORTED_AT(g + 2), SORTED_AT(g + 3)
+#define UNSORTED(g) g / 2, g / 2 + 1, LANES / 2 + g / 2, LANES / 2 + g / 2 + 1
+#define ZIP_AT(i) i, LANES + i, i + 1, LANES + i + 1
+#define ZIP_FRONT(g) ZIP_AT(g / 2)
+#define ZIP_BACK(g) ZIP_AT(LANES / 2 + g / 2)
+
+ALWAYS_INLINE vint lane_numbers(void) {
+    return (vint){FOR_GROUPS(IN_ORDER)};
+}
+
+/* The even or odd lanes of `a` then `b`, but staying within groups, which is cheaper. After any
+ * lane-by-lane work, `sorted` puts them in order. */
+ALWAYS_INLINE vint unsorted_evens(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(GROUP_EVENS));
+}
+ALWAYS_INLINE vint unsorted_odds(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(GROUP_ODDS));
+}
+ALWAYS_INLINE vint sorted(vint x) {
+    return PICK(x, x, FOR_GROUPS(SORTED));
+}
+ALWAYS_INLINE vint unsorted(vint x) {
+    return PICK(x, x, FOR_GROUPS(UNSORTED));
+}
+ALWAYS_INLINE vint evens(vint a, vint b) {
+    return sorted(unsorted_evens(a, b));
+}
+ALWAYS_INLINE vint odds(vint a, vint b) {
+    return sorted(unsorted_odds(a, b));
+}
+
+/* Alternate lanes of `a` and `b`: the first LANES of them, and the rest. */
+ALWAYS_INLINE vint zip_front(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(ZIP_FRONT));
+}
+ALWAYS_INLINE vint zip_back(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(ZIP_BACK));
+}
+
+/* Transposes the 4x4 lanes of each group. */
+ALWAYS_INLINE void transpose_groups(vint x[4]) {
+    vint even01 = unsorted_evens(x[0], x[1]);
+    vint odd01 = unsorted_odds(x[0], x[1]);
+    vint even23 = unsorted_evens(x[2], x[3]);
+    vint odd23 = unsorted_odds(x[2], x[3]);
+    x[0] = unsorted_evens(even01, even23);
+    x[1] = unsorted_evens(odd01, odd23);
+    x[2] = unsorted_odds(even01, even23);
+    x[3] = unsorted_odds(odd01, odd23);
+}
+
+/* `count` is how many lanes exist from `at` on. A tail is padded with zeros, and runs through the
+ * same kernel as the rest. */
+ALWAYS_INLINE vint load_lanes(const void *at, int count) {
+    vint lanes;
+    if (__builtin_expect(count >= LANES, 1)) {
+        memcpy(&lanes, at, sizeof lanes);
+        return lanes;
+    }
+    return count > 0 ? load_tail(at, count) : ints(0);
+}
+
+ALWAYS_INLINE void store_lanes(void *at, vint lanes, int count) {
+    if (__builtin_expect(count >= LANES, 1))
+        memcpy(at, &lanes, sizeof lanes);
+    else if (count > 0)
+        store_tail(at, lanes, count);
+}
+
+/* Plain loads: hardware gathers are slower on most CPUs. */
+ALWAYS_INLINE vint gather(const uint8_t *base, vint indices, size_t stride) {
+    vint words = {0};
+    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {
+        int32_t word;
+        memcpy(&word, base + (uint32_t)indices[lane] * stride, sizeof word);
+        words[lane] = word;
+    }
+    return words;
+}
+
+#endif

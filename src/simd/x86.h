@@ -1,0 +1,77 @@
+/* The operations that x86 does alike at every width. X86(name) is the SIMDe function. */
+#ifndef GRAZE_SIMD_X86_H
+#define GRAZE_SIMD_X86_H
+
+ALWAYS_INLINE vfloat square_root(vfloat x) {
+    return X86(sqrt_ps)(x);
+}
+/* Like min_float and max_float, these return `b` where `a` is NaN. */
+ALWAYS_INLINE vfloat min_floats(vfloat a, vfloat b) {
+    return X86(min_ps)(a, b);
+}
+ALWAYS_INLINE vfloat max_floats(vfloat a, vfloat b) {
+    return X86(max_ps)(a, b);
+}
+ALWAYS_INLINE vint min_ints(vint a, vint b) {
+    return (vint)X86(min_epi32)((native)a, (native)b);
+}
+ALWAYS_INLINE vint max_ints(vint a, vint b) {
+    return (vint)X86(max_epi32)((native)a, (native)b);
+}
+
+/* (a b + 2^14) >> 15, signed. */
+ALWAYS_INLINE vhalf multiply_q15(vhalf a, vhalf b) {
+    return (vhalf)X86(mulhrs_epi16)((native)a, (native)b);
+}
+
+/* (a + b + 1) >> 1 for each byte. */
+ALWAYS_INLINE vint average_bytes(vint a, vint b) {
+    return (vint)X86(avg_epu8)((native)a, (native)b);
+}
+
+/* The sum of each lane's two signed halves. */
+ALWAYS_INLINE vint add_halves(vhalf a) {
+    return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
+}
+
+/* Each width gives stream_lanes, an aligned store that bypasses the caches. */
+#define HAS_STREAMS
+
+/* Picks bytes within each group; 255 gives 0. */
+#define SHUFFLE_BYTES(vector, ...)                                                                 \
+    X86(shuffle_epi8)((native)(vector), (native)(vbyte){EACH_GROUP(__VA_ARGS__)})
+
+/* A "pair" is two neighbouring texels in a group, as 16-bit values in the order that weigh_pair
+ * wants. These make one from the group's first 8 bytes, and from its 16. */
+ALWAYS_INLINE vhalf pair_from_bytes(vint texels) {
+    return (vhalf)SHUFFLE_BYTES(texels, 0, 255, 4, 255, 1, 255, 5, 255, 2, 255, 6, 255, 3, 255, 7,
+                                255);
+}
+
+ALWAYS_INLINE vhalf pair_from_halves(vint texels) {
+    return (vhalf)SHUFFLE_BYTES(texels, 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+}
+
+#define SAME_0(g) g, g, g, g
+#define SAME_1(g) g + 1, g + 1, g + 1, g + 1
+#define SAME_2(g) g + 2, g + 2, g + 2, g + 2
+#define SAME_3(g) g + 3, g + 3, g + 3, g + 3
+#define SPREAD_LANE(vector, lane) PICK(vector, vector, FOR_GROUPS(SAME_##lane))
+
+/* Adds a pair's signed channels to the group's four sums, weighed by the halves of `lane`. */
+ALWAYS_INLINE vint weigh_pair(vint sums, vhalf pair, vhalf weights, int lane) {
+    vint both = (vint)weights;
+    vint spread = lane == 0   ? SPREAD_LANE(both, 0)
+                  : lane == 1 ? SPREAD_LANE(both, 1)
+                  : lane == 2 ? SPREAD_LANE(both, 2)
+                              : SPREAD_LANE(both, 3);
+    return sums + (vint)X86(madd_epi16)((native)pair, (native)spread);
+}
+
+/* Saturates four vectors to bytes: lane k of each group comes from that group of `parts[k]`. */
+ALWAYS_INLINE vint pack_groups(const vint parts[4]) {
+    return (vint)X86(packus_epi16)(X86(packs_epi32)((native)parts[0], (native)parts[1]),
+                                   X86(packs_epi32)((native)parts[2], (native)parts[3]));
+}
+
+#endif

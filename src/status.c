@@ -1,0 +1,34 @@
+#include <graze/graze.h>
+
+const char *graze_version(void) {
+    return GRAZE_VERSION;
+}
+
+const char *graze_status_text(graze_status status) {
+    switch (status) {
+    case GRAZE_OK:
+        return "success";
+    case GRAZE_ERROR_NULL:
+        return "a required pointer is null";
+    case GRAZE_ERROR_EMPTY:
+        return "a size or count is 0";
+    case GRAZE_ERROR_TOO_LARGE:
+        return "a side is past the limit of 32768, or 16384 for a ripmap";
+    case GRAZE_ERROR_STRIDE:
+        return "a stride is shorter than its row, or splits a value";
+    case GRAZE_ERROR_OPTION:
+        return "an option is out of range, or a reserved field is not 0";
+    case GRAZE_ERROR_WEIGHTS:
+        return "a custom kernel needs 1 to 32 finite weights, whose sum is at least 1/16 of "
+               "the sum of their magnitudes";
+    case GRAZE_ERROR_LEVEL:
+        return "the level does not exist or has been dropped";
+    case GRAZE_ERROR_PYRAMID:
+        return "the texture has the wrong kind of pyramid for this method or call";
+    case GRAZE_ERROR_BACKEND:
+        return "this CPU or build lacks the back end";
+    case GRAZE_ERROR_MEMORY:
+        return "out of memory";
+    }
+    return "unknown status";
+}

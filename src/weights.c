@@ -1,0 +1,134 @@
+/* The weights of the mip kernels. Series stand in for libm, whose last bits differ by platform. */
+#include "reduction.h"
+
+#include <math.h>
+
+#define PI 3.14159265358979323846
+#define GAUSSIAN_SIGMA 0.5
+#define KAISER_ALPHA 4.0
+
+static double sinc(double t) {
+    if (t == 0)
+        return 1;
+    double x = PI * (t - 2 * floor(t / 2 + 0.5));
+    double term = x;
+    double sine = 0;
+    for (int k = 2; k < 26; k += 2) {
+        sine += term;
+        term *= -x * x * (1.0 / (k * (k + 1)));
+    }
+    return sine / (PI * t);
+}
+
+/* For x from 0 to 8. */
+static double exponential(double x) {
+    double term = 1;
+    double sum = 0;
+    for (int k = 1; k < 32; k++) {
+        sum += term;
+        term *= x * (1.0 / k);
+    }
+    return sum;
+}
+
+static double bessel_i0(double x) {
+    double term = 1;
+    double sum = 0;
+    for (int k = 1; k < 16; k++) {
+        sum += term;
+        term *= x * x * (0.25 / (k * k));
+    }
+    return sum;
+}
+
+/* B = C = 1/3, times 18. */
+static double mitchell(double t) {
+    return t < 1 ? (21 * t - 36) * t * t + 16 : ((-7 * t + 36) * t - 60) * t + 32;
+}
+
+/* In target texels. */
+static double kernel_radius(const graze_texture_desc *desc) {
+    switch (desc->kernel) {
+    case GRAZE_KERNEL_BOX:
+        return 0.5;
+    case GRAZE_KERNEL_GAUSSIAN:
+    case GRAZE_KERNEL_MITCHELL:
+        return 2;
+    case GRAZE_KERNEL_CUSTOM:
+        return desc->weight_count / 4.0;
+    default:
+        return 3;
+    }
+}
+
+/* The area of a staircase of half-texel steps between two offsets, which suits any ratio. */
+static double staircase_area(const float *steps, uint32_t count, double from, double to) {
+    double area = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double left = i / 2.0 - count / 4.0;
+        double overlap = (to < left + 0.5 ? to : left + 0.5) - (from > left ? from : left);
+        area += overlap > 0 ? overlap * steps[i] : 0;
+    }
+    return area;
+}
+
+/* The unnormalised weight of a source texel of this `width`, `offset` from the target's centre. */
+static double kernel_weight(const graze_texture_desc *desc, double offset, double width) {
+    static const float box[] = {1, 1};
+    double from = offset - width / 2;
+    double t = fabs(offset);
+    if (desc->kernel == GRAZE_KERNEL_BOX)
+        return staircase_area(box, 2, from, from + width);
+    if (desc->kernel == GRAZE_KERNEL_CUSTOM)
+        return staircase_area(desc->weights, desc->weight_count, from, from + width);
+    if (t >= kernel_radius(desc))
+        return 0;
+    switch (desc->kernel) {
+    case GRAZE_KERNEL_GAUSSIAN:
+        return 1 / exponential(t * t / (2 * GAUSSIAN_SIGMA * GAUSSIAN_SIGMA));
+    case GRAZE_KERNEL_LANCZOS:
+        return sinc(t) * sinc(t / 3);
+    case GRAZE_KERNEL_KAISER:
+        return sinc(t) * bessel_i0(KAISER_ALPHA * sqrt(1 - t * t / 9));
+    default:
+        return mitchell(t);
+    }
+}
+
+size_t graze_plan_filter(const graze_texture_desc *desc, int source_side, int target_side,
+                         axis_filter *filter) {
+    *filter = (axis_filter){.taps = 1, .pitch = 1};
+    if (source_side == target_side)
+        return 1;
+    /* Target t is centred at (t + 1/2) ratio, which for an odd side drifts by a source texel. */
+    double ratio = (double)source_side / target_side;
+    double reach = kernel_radius(desc) * ratio;
+    double last_centre = (target_side - 0.5) * ratio - 2 * (target_side - 1);
+    filter->halves = true;
+    filter->varies = source_side % 2;
+    filter->first = (int)floor(ratio / 2 - reach + 1e-9);
+    filter->taps = -(int)floor(1e-9 - last_centre - reach) - filter->first;
+    filter->pitch = filter->varies ? divide_up(target_side, MAX_LANES) * MAX_LANES : 1;
+    return (size_t)(filter->taps * filter->pitch);
+}
+
+void graze_fill_filter(const graze_texture_desc *desc, int source_side, int target_side,
+                       const axis_filter *filter) {
+    if (!filter->halves) {
+        filter->weights[0] = 1;
+        return;
+    }
+    double ratio = (double)source_side / target_side;
+    for (int target = 0; target < filter->pitch; target++) {
+        int centre = min_int(target, target_side - 1);
+        double weights[ROW_MARGIN];
+        double sum = 0;
+        for (int tap = 0; tap < filter->taps; tap++) {
+            double offset = (filter_source(filter, centre, tap) + 0.5) / ratio - (centre + 0.5);
+            weights[tap] = kernel_weight(desc, offset, 1 / ratio);
+            sum += weights[tap];
+        }
+        for (int tap = 0; tap < filter->taps; tap++)
+            filter->weights[tap * filter->pitch + target] = (float)(weights[tap] / sum);
+    }
+}
