@@ -1,0 +1,38 @@
+if(GRAZE_EMULATE_AVX512)
+  message(FATAL_ERROR "An emulated back end must not be timed: set GRAZE_BUILD_BENCH=OFF")
+endif()
+enable_language(CXX)
+set(CMAKE_CXX_STANDARD 17)
+find_package(PkgConfig REQUIRED)
+find_package(benchmark REQUIRED)
+
+set(modules glib-2.0 hwloc libpng libjpeg libcjson assimp)
+pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET ${modules})
+
+set(BUILD_LIBRARIES "{\"benchmark\", \"${benchmark_VERSION}\"}")
+foreach(module glib-2.0 libpng libjpeg libcjson assimp)
+  string(APPEND BUILD_LIBRARIES ", {\"${module}\", \"${HARNESS_${module}_VERSION}\"}")
+endforeach()
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(STRIP "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" BUILD_FLAGS)
+if(benchmark_VERSION VERSION_GREATER_EQUAL 1.8)
+  set(BENCHMARK_HAS_TIME_SUFFIXES ON)
+endif()
+configure_file(build_info.h.in build_info.h ESCAPE_QUOTES)
+file(CONFIGURE OUTPUT build_libraries.h CONTENT "#define BUILD_LIBRARIES @BUILD_LIBRARIES@\n")
+# At every build, as the commit changes without CMake running again.
+add_custom_target(build_commit BYPRODUCTS build_commit.h COMMAND ${CMAKE_COMMAND}
+  -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
+
+file(GLOB harness_sources CONFIGURE_DEPENDS
+  commands/*.c harness/*.c harness/*.cc image/*.c measure/*.c quality/*.c scene/*.c support/*.c)
+add_library(graze_harness STATIC ${harness_sources})
+add_dependencies(graze_harness build_commit)
+target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external)
+target_link_libraries(graze_harness PUBLIC
+  graze PkgConfig::HARNESS benchmark::benchmark OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+
+add_executable(bench main.c)
+target_link_libraries(bench PRIVATE graze_harness)
+add_subdirectory(peers)

@@ -1,0 +1,139 @@
+/* Every flag's name and help. */
+#include "commands.h"
+
+#include <stdlib.h>
+
+/* Read as file names, so that their bytes arrive unchanged in any locale. */
+#define TEXT(name, field, form, help)                                                              \
+    { name, 0, 0, G_OPTION_ARG_FILENAME, &given->field, help, form }
+#define TEXTS(name, field, form, help)                                                             \
+    { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given->field, help, form }
+#define SWITCH(name, field, help)                                                                  \
+    { name, 0, 0, G_OPTION_ARG_NONE, &given->field, help, NULL }
+
+static void add_entries(GOptionContext *context, const command *chosen, flags *given) {
+    const GOptionEntry all[] = {
+        TEXTS("filter", filters, "REGEX", "Only cases with a match anywhere in their name"),
+        SWITCH("list", list, "Print the cases' names, and run nothing"),
+        SWITCH("quick", quick, "One texture and scene, briefly timed"),
+        SWITCH("full", full, "Every back end, size, texture, scene and variant"),
+        SWITCH("gate", gate, "The regression gate's cases"),
+        TEXTS("texture", textures, "T",
+              "A PNG or JPEG, or a built-in with an optional size: noise:1920x1080"),
+        TEXTS("scene", scenes, "S", "A built-in, a mesh, a .npy dump, or plane:a,b,c,d,e,f,g,h,i"),
+        TEXT("size", size, "WxH", "The frame, up to 16384 a side"),
+        TEXT("method", method, "M", "The filter, or the plug-in's entry"),
+        TEXT("n", n, "N", "The filter's N, from 1 to 16 (16)"),
+        TEXT("isa", isa, "LIST", "golden, sse4, avx2, avx512, neon, best or all"),
+        TEXT("threads", threads, "LIST", "Thread counts, or all"),
+        TEXT("batch", batch, "LIST", "Pixels a call, in place of whole frames"),
+        TEXT("uv", uv, "SOURCE",
+             "Where footprints come from: arrays, plane or differences (arrays)"),
+        TEXT("reference", reference, "R", "Truth's pixel filter: box or gaussian (box)"),
+        TEXTS("plugin", plugins, "NAME|FILE", "llvmpipe, oiio, libyuv, or your own shared object"),
+        SWITCH("no-quality", no_quality, "Skip truth, and the columns that need it"),
+        SWITCH("no-timing", no_timing, "Check and judge, but time nothing"),
+        TEXT("wrap", wrap, "W", "repeat, clamp, mirror, border or border:R,G,B,A"),
+        TEXT("color", color, "C",
+             "linear filters values as stored; srgb decodes them first (linear)"),
+        TEXT("format", format, "F", "rgba8 or rgba16 (the texture's own)"),
+        TEXT("kernel", kernel, "K",
+             "box, gaussian, lanczos, kaiser, mitchell or weights:A,B,... (box)"),
+        TEXT("rounding", rounding, "R", "nearest or floor (nearest)"),
+        TEXT("alpha", alpha, "A", "independent, weighted or coverage:CUTOFF (independent)"),
+        TEXT("eye", eye, "X,Y,Z", "Where a mesh's camera stands (the model is framed)"),
+        TEXT("look-at", look_at, "X,Y,Z", "What it looks at"),
+        TEXT("up", up, "X,Y,Z", "Its up vector (0,1,0)"),
+        TEXT("fov", fov, "DEGREES", "Its vertical field of view (50)"),
+        TEXT("threshold", threshold, "SHARE",
+             "Keep levels that this share of an object uses, 0 to 1 (0.15)"),
+        TEXT("count", count, "WAY",
+             "derivatives, calibration or occlusion (the first that applies)"),
+        TEXT("path", path, "PATH",
+             "orbit, approach, or a file with an eye and a target on each line"),
+        TEXT("frames", frames, "N", "Frames along the path (120)"),
+        TEXT("budget", budget, "N", "Objects that the scheduler may measure a frame (1)"),
+        TEXT("latency", latency, "FRAMES", "How late its answers arrive (3)"),
+        TEXT("hysteresis", hysteresis, "FRAMES",
+             "How long the priority policy waits to drop levels (30)"),
+        TEXT("milliseconds", milliseconds, "MS", "Time spent on each case (20)"),
+        TEXT("out", out, "PATH", "Where the results go"),
+        SWITCH("version", version, "Print the version and the toolchain"),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+        g_autofree char *spaced = g_strdup_printf(" %s ", all[i].long_name);
+        if (strstr(chosen->flag_names, spaced))
+            g_option_context_add_main_entries(context, (GOptionEntry[]){all[i], {0}}, NULL);
+    }
+    g_option_context_add_main_entries(
+        context, (GOptionEntry[]){TEXTS(G_OPTION_REMAINING, operands, NULL, NULL), {0}}, NULL);
+}
+
+static char *describe_choices(const command *chosen) {
+    GString *text = g_string_new(NULL);
+    if (strstr(chosen->flag_names, " scene ")) {
+        g_string_append(text, "Methods: ");
+        for (graze_method method = 0; graze_get_method_info(method); method++)
+            g_string_append_printf(text, " %s", graze_get_method_info(method)->name);
+        g_string_append(text, "\nTextures:");
+        for (size_t i = 0; builtin_texture_name(i); i++)
+            g_string_append_printf(text, " %s", builtin_texture_name(i));
+        g_string_append(text, "\nScenes:  ");
+        for (size_t i = 0; builtin_scene_name(i); i++)
+            g_string_append_printf(text, " %s", builtin_scene_name(i));
+        g_string_append(text, "\n\n");
+    }
+    g_string_append_printf(
+        text, "Examples:\n%s\nExit status: 0 success, 1 a check failed, 2 bad usage or input.",
+        chosen->examples);
+    return g_string_free(text, FALSE);
+}
+
+/* Moves Google Benchmark's flags aside, each joined to its value. */
+static char **split_off_benchmark_flags(const command *chosen, char **arguments, flags *given) {
+    g_autoptr(GStrvBuilder) own = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
+    g_autofree char *title = g_strjoin(" ", "bench", chosen->name, NULL);
+    g_strv_builder_add(own, title);
+    for (char **argument = arguments; *argument; argument++) {
+        if (chosen != &RUN || !g_str_has_prefix(*argument, "--benchmark_")) {
+            g_strv_builder_add(own, *argument);
+            continue;
+        }
+        bool value_follows = !strchr(*argument, '=') && argument[1] && argument[1][0] != '-';
+        g_autofree char *joined =
+            g_strjoin("=", *argument, value_follows ? argument[1] : NULL, NULL);
+        g_strv_builder_add(passed, joined);
+        argument += value_follows;
+    }
+    given->benchmark = g_strv_builder_end(passed);
+    return g_strv_builder_end(own);
+}
+
+void read_flags(const command *chosen, char **arguments, flags *given) {
+    given->arguments = arguments;
+    g_auto(GStrv) own = split_off_benchmark_flags(chosen, arguments, given);
+    g_autoptr(GOptionContext) context = g_option_context_new(chosen->operands);
+    g_autofree char *description = describe_choices(chosen);
+    g_set_prgname(own[0]);
+    g_option_context_set_summary(context, chosen->summary);
+    g_option_context_set_description(context, description);
+    g_option_context_set_help_enabled(context, FALSE);
+    add_entries(context, chosen, given);
+    /* GLib's own --help would put a question mark for each character that the C locale lacks. */
+    if (g_strv_contains((const char *const *)own, "--help") ||
+        g_strv_contains((const char *const *)own, "-h")) {
+        char *help = g_option_context_get_help(context, TRUE, NULL);
+        fputs(help, stdout);
+        g_free(help);
+        exit(EXIT_SUCCESS);
+    }
+    GError *error = NULL;
+    if (!g_option_context_parse_strv(context, &own, &error))
+        fail("%s; see --help", error->message);
+    size_t count = given->operands ? g_strv_length(given->operands) : 0;
+    if (count > chosen->operand_count)
+        fail("unexpected argument '%s'; see --help", given->operands[chosen->operand_count]);
+    if (count < chosen->operand_count)
+        fail("%s needs %s; see --help", chosen->name, chosen->operands);
+}

@@ -1,0 +1,75 @@
+/* `bench measure`: the levels that a scene uses, and what can be dropped. */
+#include "commands.h"
+
+#include "measure/measure.h"
+#include "support/output.h"
+
+#include <stdlib.h>
+
+static count_way choose_way(const flags *given, const contender *who) {
+    static const char *const WAYS[] = {"derivatives", "calibration", "occlusion", NULL};
+    if (who->pyramid == GRAZE_PYRAMID_RIP || who->task != TASK_SAMPLE ||
+        (who->plugin && who->pyramid != GRAZE_PYRAMID_MIP))
+        fail("'%s' cannot be measured: it is not a filter that is given a mip chain", who->name);
+    count_way way = given->count  ? (count_way)parse_choice("--count", given->count, WAYS)
+                    : who->plugin ? COUNT_CALIBRATION
+                                  : COUNT_DERIVATIVES;
+    if (way == COUNT_DERIVATIVES && who->plugin)
+        fail("--count=derivatives knows only the library's filters; a plug-in needs calibration");
+    if (way == COUNT_OCCLUSION &&
+        !(who->plugin && who->plugin->draw && who->plugin->count_fragments))
+        fail("--count=occlusion needs a plug-in with occlusion queries, such as --plugin=llvmpipe");
+    return way;
+}
+
+static uint32_t path_setting(const flags *given, const char *flag, const char *text, uint32_t low,
+                             uint32_t fallback) {
+    enum { LIMIT = 100000 };
+    if (text && !given->path)
+        fail("%s needs --path", flag);
+    return text ? parse_count(flag, text, low, LIMIT) : fallback;
+}
+
+static int measure(const flags *given) {
+    const char *folder = given->out ? given->out : "results/measure";
+    require_writable_folder(folder);
+    survey_settings settings = {
+        .threshold = 0.15,
+        .port = frame_size(given, 1920, 1080),
+        .frame_count = path_setting(given, "--frames", given->frames, 2, given->path ? 120 : 1),
+        .scheduling = {path_setting(given, "--budget", given->budget, 1, 1),
+                       path_setting(given, "--latency", given->latency, 0, 3),
+                       path_setting(given, "--hysteresis", given->hysteresis, 0, 30)}};
+    if (given->threshold)
+        parse_numbers("--threshold", given->threshold, &settings.threshold, 1, 1);
+    if (settings.threshold < 0 || settings.threshold > 1)
+        fail("--threshold is a share from 0 to 1, such as 0.15");
+    shot taken = shot_of(given, "trilinear", settings.port);
+    if (given->path && !taken.world->model)
+        fail("--path moves a camera, which only a mesh has");
+    g_autofree camera *path =
+        given->path ? camera_path(given->path, &taken.lens, settings.frame_count) : NULL;
+    settings.how = taken.how;
+    settings.way = choose_way(given, taken.how.who);
+    settings.path = path ? path : &taken.lens;
+    survey *found = survey_new(taken.shown, &settings);
+    write_survey(found, folder);
+    printf("Results: %s\n\n", folder);
+    print_survey(found);
+    survey_free(found);
+    shot_clear(&taken);
+    return EXIT_SUCCESS;
+}
+
+const command MEASURE = {
+    .name = "measure",
+    .flag_names = VIEW_FLAGS TEXTURE_FLAGS
+    "method n isa threads plugin threshold count path frames budget latency hysteresis out ",
+    .summary =
+        "Finds which mip levels a scene uses, which can be dropped, and at what error. The frame "
+        "is\n"
+        "1920x1080, the filter trilinear and --out results/measure, unless you say otherwise.",
+    .examples = "  bench measure --scene=model.gltf --out=model-levels\n"
+                "  bench measure --scene=terrain --path=orbit --size=960x540 --method=graze\n"
+                "  bench measure --scene=terrain --plugin=llvmpipe --n=1 --count=occlusion\n",
+    .run = measure};

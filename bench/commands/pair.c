@@ -1,0 +1,118 @@
+/* `bench pair`: two builds of a plug-in, timed in alternating pairs. */
+#include "commands.h"
+
+#include "harness/stock.h"
+#include "support/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { FEWEST_PAIRS = 4, MOST_PAIRS = 512 };
+/* Short enough that both of a pair meet the same noise, and long enough for the clock. */
+static const double SHORTEST_BLOCK_NS = 1e5;
+
+static double time_block(trial *ready, uint32_t calls) {
+    struct timespec start, end;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    for (uint32_t i = 0; i < calls; i++)
+        ready->run(ready);
+    clock_gettime(CLOCK_MONOTONIC, &end);
+    return (1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec)) /
+           calls;
+}
+
+typedef struct paired_times {
+    double ns[2], ratio;
+    uint32_t pairs;
+} paired_times;
+
+static paired_times time_pairs(trial *const sides[2], double budget_ns) {
+    double ns[2][MOST_PAIRS], ratios[MOST_PAIRS];
+    double first_ns = time_block(sides[0], 1);
+    double second_ns = time_block(sides[1], 1);
+    uint32_t calls = (uint32_t)ceil(SHORTEST_BLOCK_NS / fmax(fmin(first_ns, second_ns), 1));
+    uint32_t pairs = 0;
+    /* Strict alternation: a side that ran twice running would find its own data in the caches. */
+    for (double spent = 0; pairs < FEWEST_PAIRS || (pairs < MOST_PAIRS && spent < budget_ns);
+         pairs++) {
+        for (int side = 0; side < 2; side++) {
+            ns[side][pairs] = time_block(sides[side], calls);
+            spent += calls * ns[side][pairs];
+        }
+        ratios[pairs] = ns[1][pairs] / ns[0][pairs];
+    }
+    return (paired_times){{sort_for_median(ns[0], pairs), sort_for_median(ns[1], pairs)},
+                          sort_for_median(ratios, pairs),
+                          pairs};
+}
+
+static const contender *counterpart(const GArray *contenders, const bench_case *item) {
+    const contender *old = item->how.who;
+    for (size_t i = 0; i < contenders->len; i++) {
+        const contender *who = &g_array_index(contenders, contender, i);
+        g_autofree char *obstacle = find_obstacle(who, item->on);
+        if (g_str_equal(who->name, old->name) && is_builder(who) == is_builder(old) &&
+            who->takes_n == old->takes_n &&
+            (item->how.threads == 1 || who->plugin->flags & GRAZE_PLUGIN_THREADS) && !obstacle)
+            return who;
+    }
+    return NULL;
+}
+
+static void pair_case(GString *csv, const bench_case *item, stock *held, const GArray *newer,
+                      double budget_ns) {
+    approach how[] = {item->how, item->how};
+    how[1].who = counterpart(newer, item);
+    if (!how[1].who) {
+        csv_row(csv, "sfffus", item->name, NAN, NAN, NAN, 0, "missing");
+        return;
+    }
+    g_autoptr(trial) first = start_trial(held, &how[0]);
+    g_autoptr(trial) second = start_trial(held, &how[1]);
+    bool is_same = trial_check(first) == trial_check(second);
+    paired_times found = time_pairs((trial *[]){first, second}, budget_ns);
+    double items = stock_items(held);
+    csv_row(csv, "sfffus", item->name, found.ns[0] / items, found.ns[1] / items, found.ratio,
+            found.pairs, is_same ? "same" : "differs");
+}
+
+static int time_pair(const flags *given) {
+    double budget_ns =
+        1e6 *
+        (given->milliseconds ? parse_count("--milliseconds", given->milliseconds, 1, 60000) : 20);
+    selection wanted = selection_of(given, SET_GATE);
+    GArray *loaded[2];
+    load_plugin_pair((const char *const *)given->operands, loaded);
+    wanted.contenders = loaded[0];
+    case_list *list = select_cases(&wanted);
+    g_autoptr(GString) csv = csv_new("name,first_ns,second_ns,ratio,pairs,output");
+    stock *held = NULL;
+    for (size_t i = 0; i < list->cases->len && !given->list; i++) {
+        const bench_case *item = list->cases->pdata[i];
+        held = restock(held, item->on);
+        pair_case(csv, item, held, loaded[1], budget_ns);
+    }
+    g_clear_pointer(&held, stock_free);
+    if (given->list)
+        print_case_names(list);
+    else
+        fputs(csv->str, stdout);
+    case_list_free(list);
+    g_array_unref(loaded[1]);
+    selection_clear(&wanted);
+    return EXIT_SUCCESS;
+}
+
+const command PAIR = {
+    .name = "pair",
+    .operands = "FIRST.so SECOND.so",
+    .operand_count = 2,
+    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS "milliseconds ",
+    .summary =
+        "Loads two builds of a plug-in, times the first one's cases in alternating pairs, and "
+        "prints\n"
+        "a CSV with the median ratio of second to first. This is one round; for a verdict from\n"
+        "many, use `graze-gate --plugins OLD.so NEW.so`.",
+    .examples = "  bench pair old/mine.so new/mine.so --filter=n:16\n",
+    .run = time_pair};

@@ -1,0 +1,153 @@
+/* `bench`: checks, judges and times the selected cases. */
+#include "commands.h"
+
+#include "build_info.h"
+#include "harness/session.h"
+#include "harness/shim.h"
+#include "support/output.h"
+
+#include <stdlib.h>
+
+/* Google Benchmark's flags that the harness has to act on itself, as it owns the cases and files.
+ */
+typedef struct timing_flags {
+    const char *json_file;
+    bool lists, prints_json;
+    uint32_t repetitions;
+} timing_flags;
+
+static void refuse_benchmark_flag(void) {
+    fail("Google Benchmark refuses the value of a --benchmark_ flag");
+}
+
+static char *minimum_time_flag(const char *value) {
+    if (BENCHMARK_HAS_TIME_SUFFIXES &&
+        g_regex_match_simple("^[1-9]\\d{0,8}x$", value, G_REGEX_RAW, 0))
+        return g_strconcat("--benchmark_min_time=", value, NULL);
+    g_autofree char *number =
+        g_strndup(value, strlen(value) - (size_t)g_str_has_suffix(value, "s"));
+    double seconds;
+    parse_numbers("--benchmark_min_time", number, &seconds, 1, 1);
+    if (seconds < 0)
+        fail("--benchmark_min_time cannot be negative");
+    return g_strconcat("--benchmark_min_time=", number, BENCHMARK_HAS_TIME_SUFFIXES ? "s" : "",
+                       NULL);
+}
+
+static timing_flags start_benchmark(const flags *given, selection *wanted) {
+    static const char *const FORMATS[] = {"console", "json", NULL};
+    timing_flags own = {.repetitions = given->quick ? 6 : 9};
+    g_autoptr(GPtrArray) passed = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(passed, g_strdup("bench"));
+    g_ptr_array_add(passed, g_strdup("--benchmark_enable_random_interleaving=true"));
+    g_ptr_array_add(passed, minimum_time_flag(given->quick ? "0.003" : "0.015"));
+    for (char **flag = given->benchmark; *flag; flag++) {
+        const char *value = strchr(*flag, '=') ? strchr(*flag, '=') + 1 : "true";
+        g_autofree char *name = g_strndup(*flag, strcspn(*flag, "="));
+        if (g_str_equal(name, "--benchmark_min_time"))
+            g_ptr_array_add(passed, minimum_time_flag(value));
+        else if (g_str_equal(name, "--benchmark_repetitions"))
+            own.repetitions = parse_count(name, value, 1, 1000);
+        else if (g_str_equal(name, "--benchmark_filter"))
+            add_filter(wanted, value);
+        else if (g_str_equal(name, "--benchmark_list_tests"))
+            own.lists = !g_str_equal(value, "false");
+        else if (g_str_equal(name, "--benchmark_out"))
+            own.json_file = value;
+        else if (g_str_equal(name, "--benchmark_out_format"))
+            parse_choice(name, value, FORMATS + 1);
+        else if (g_str_equal(name, "--benchmark_format"))
+            own.prints_json = parse_choice(name, value, FORMATS);
+        else
+            g_ptr_array_add(passed, g_strdup(*flag));
+    }
+    g_ptr_array_add(passed, g_strdup_printf("--benchmark_repetitions=%u", own.repetitions));
+    /* Google Benchmark reorders the array, and keeps the program's name. */
+    g_autofree char **arguments = g_memdup2(passed->pdata, passed->len * sizeof(char *));
+    arguments[0] = "bench";
+    const char *unknown = shim_initialize((int)passed->len, arguments, refuse_benchmark_flag);
+    if (unknown)
+        fail("Google Benchmark does not accept %s", unknown);
+    return own;
+}
+
+static void write_results(const flags *given, const session *run, const timing_flags *timing,
+                          const char *folder) {
+    g_autofree char *results = results_csv(run->list);
+    g_autofree char *description = describe_run(run, given->arguments);
+    g_autofree char *json = benchmark_json();
+    stage_text(folder, "results.csv", results);
+    stage_text(folder, "run.json", description);
+    stage_text(folder, "benchmark.json", json);
+    if (timing->json_file)
+        stage_text(NULL, timing->json_file, json);
+    details_stage(&run->extras, folder);
+    commit_files();
+    remove_numbered_files(folder, "frames/", g_hash_table_size(run->extras.pictures));
+    if (timing->prints_json) {
+        fputs(json, stdout);
+        return;
+    }
+    printf("Results: %s/results.csv\n", folder);
+    print_table(run->list);
+}
+
+static int run_cases(const flags *given, case_list *list, const timing_flags *timing,
+                     reference weighting) {
+    const char *folder = given->out ? given->out : "results/latest";
+    require_writable_folder(folder);
+    session run = {.list = list,
+                   .with_quality = !given->no_quality,
+                   .with_timing = !given->no_timing,
+                   .weighting = weighting,
+                   .repetitions = timing->repetitions};
+    details_init(&run.extras);
+    run_session(&run);
+    if (run.mismatches == 0)
+        write_results(given, &run, timing, folder);
+    details_clear(&run.extras);
+    return run.mismatches ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
+}
+
+static int run_command(const flags *given) {
+    if (given->version) {
+        g_autofree char *toolchain = describe_toolchain();
+        printf("graze %s\n%s\n", graze_version(), toolchain);
+        return EXIT_SUCCESS;
+    }
+    selection wanted = selection_of(given, SET_DEFAULT);
+    reference weighting = given->reference
+                              ? parse_choice("--reference", given->reference, REFERENCE_NAMES)
+                              : REFERENCE_BOX;
+    timing_flags timing = start_benchmark(given, &wanted);
+    wanted.contenders = own_contenders();
+    for (char **spec = given->plugins; spec && *spec; spec++) {
+        g_autoptr(GArray) entries = load_plugin(*spec);
+        g_array_append_vals(wanted.contenders, entries->data, entries->len);
+    }
+    case_list *list = select_cases(&wanted);
+    int status = given->list || timing.lists ? print_case_names(list)
+                                             : run_cases(given, list, &timing, weighting);
+    case_list_free(list);
+    selection_clear(&wanted);
+    return status;
+}
+
+const command RUN = {
+    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS
+    "gate isa reference plugin no-quality no-timing out version ",
+    .summary =
+        "Checks texture filters and pyramid builds against golden, measures their error, and "
+        "times\n"
+        "them. Results go to --out (results/latest). --texture, --scene and --plugin can be\n"
+        "repeated, and Google Benchmark's --benchmark_ flags pass through.\n\n"
+        "Other commands, each with its own --help:\n"
+        "  bench render    draw one frame to a PNG\n"
+        "  bench mips      export a mip chain as PNGs, KTX2 or DDS\n"
+        "  bench measure   find the levels that a scene uses, and what can be dropped\n"
+        "  bench pair      time two builds of a plug-in in alternating pairs\n"
+        "  bench count     run a plug-in's cases once each, for callgrind",
+    .examples = "  bench --filter=aniso\n"
+                "  bench --filter=aniso --texture=photo.jpg --plugin=llvmpipe --quick\n"
+                "  bench --filter=build/mip --isa=all --threads=1,2 --benchmark_repetitions=21\n",
+    .run = run_command};

@@ -1,0 +1,194 @@
+/* From the flags' text to checked settings. */
+#include "commands.h"
+
+#include "harness/topology.h"
+
+#include <math.h>
+
+/* Reads NAME or NAME:DETAIL, where only the choice `detailed` takes a detail. */
+static int parse_detailed_choice(const char *flag, const char *text, const char *const *names,
+                                 int detailed, const char **detail) {
+    const char *colon = strchr(text, ':');
+    g_autofree char *name = g_strndup(text, colon ? (size_t)(colon - text) : strlen(text));
+    int choice = parse_choice(flag, name, names);
+    if (colon && choice != detailed)
+        fail("%s: nothing may follow '%s'", flag, name);
+    *detail = colon ? colon + 1 : NULL;
+    return choice;
+}
+
+static void read_wrap(const char *text, graze_texture_desc *desc) {
+    const char *colour;
+    desc->wrap_u = desc->wrap_v =
+        parse_detailed_choice("--wrap", text, WRAP_NAMES, GRAZE_WRAP_BORDER, &colour);
+    if (!colour)
+        return;
+    g_auto(GStrv) codes = g_strsplit(colour, ",", -1);
+    if (g_strv_length(codes) != 4)
+        fail("--wrap: a border colour is R,G,B,A, each from 0 to 255");
+    for (int c = 0; c < 4; c++)
+        desc->border[c] = (uint16_t)parse_count("--wrap", codes[c], 0, 255);
+}
+
+static void read_kernel(const char *text, graze_texture_desc *desc) {
+    static float weights[GRAZE_MAX_WEIGHTS];
+    const char *list;
+    desc->kernel =
+        parse_detailed_choice("--kernel", text, KERNEL_NAMES, GRAZE_KERNEL_CUSTOM, &list);
+    if (desc->kernel != GRAZE_KERNEL_CUSTOM)
+        return;
+    double values[GRAZE_MAX_WEIGHTS];
+    desc->weight_count =
+        (uint32_t)parse_numbers("--kernel=weights", list ? list : "", values, 1, GRAZE_MAX_WEIGHTS);
+    for (size_t i = 0; i < desc->weight_count; i++)
+        weights[i] = (float)values[i];
+    desc->weights = weights;
+    graze_texture_desc probe = *desc;
+    probe.width = probe.height = 2;
+    require_ok(graze_get_layout(&probe, &(graze_layout){0}), "--kernel");
+}
+
+static void read_alpha(const char *text, graze_texture_desc *desc) {
+    const char *number;
+    desc->alpha =
+        parse_detailed_choice("--alpha", text, ALPHA_NAMES, GRAZE_ALPHA_COVERAGE, &number);
+    double cutoff = 0.5;
+    if (number)
+        parse_numbers("--alpha", number, &cutoff, 1, 1);
+    if (!((float)cutoff > 0 && cutoff <= 1))
+        fail("--alpha: the cut-off must be above 0, and at most 1");
+    desc->alpha_cutoff = desc->alpha == GRAZE_ALPHA_COVERAGE ? (float)cutoff : 0;
+}
+
+graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
+    graze_texture_desc desc = {
+        .wrap_u = default_wrap,
+        .wrap_v = default_wrap,
+        .color = given->color ? parse_choice("--color", given->color, COLOR_NAMES) : 0,
+        .format = given->format ? parse_choice("--format", given->format, FORMAT_NAMES) : 0,
+        .rounding =
+            given->rounding ? parse_choice("--rounding", given->rounding, ROUNDING_NAMES) : 0};
+    if (given->wrap)
+        read_wrap(given->wrap, &desc);
+    if (given->kernel)
+        read_kernel(given->kernel, &desc);
+    if (given->alpha)
+        read_alpha(given->alpha, &desc);
+    return desc;
+}
+
+static vec3 read_vector(const char *flag, const char *text) {
+    double parts[] = {NAN, NAN, NAN};
+    if (text)
+        parse_numbers(flag, text, parts, 3, 3);
+    return (vec3){parts[0], parts[1], parts[2]};
+}
+
+static camera_flags camera_settings(const flags *given) {
+    camera_flags lens = {read_vector("--eye", given->eye), read_vector("--look-at", given->look_at),
+                         read_vector("--up", given->up), 0};
+    if (length_of(lens.up) == 0)
+        fail("--up has no direction");
+    if (given->fov && parse_numbers("--fov", given->fov, &lens.fov, 1, 1) &&
+        !(lens.fov > 0 && lens.fov < 180))
+        fail("--fov must be above 0 and below 180 degrees");
+    return lens;
+}
+
+viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height) {
+    viewport port = {.width = default_width, .height = default_height};
+    if (given->size)
+        parse_size("--size", given->size, MAX_FRAME_SIDE, &port.width, &port.height);
+    return port;
+}
+
+static void add_backends(GArray *list, const char *name) {
+    bool is_known = false;
+    for (uint32_t backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++) {
+        bool is_named = g_str_equal(name, graze_backend_name(backend));
+        if (is_named && !graze_backend_available(backend))
+            fail("--isa: this CPU lacks the %s back end", name);
+        if (is_named || (g_str_equal(name, "all") && graze_backend_available(backend)) ||
+            (g_str_equal(name, "best") && backend == graze_backend_best())) {
+            g_array_append_val(list, backend);
+            is_known = true;
+        }
+    }
+    if (!is_known)
+        fail("--isa: '%s' is not one of golden, sse4, avx2, avx512, neon, best, all", name);
+}
+
+static void add_threads(GArray *list, const char *text) {
+    uint32_t count = g_str_equal(text, "all")
+                         ? get_topology()->threads
+                         : parse_count("--threads", text, 1, GRAZE_MAX_THREADS);
+    g_array_append_val(list, count);
+}
+
+static void add_batch(GArray *list, const char *text) {
+    uint32_t count = parse_count("--batch", text, 1, MAX_FRAME_SIDE);
+    g_array_append_val(list, count);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+static GArray *read_list(const char *text, void (*add)(GArray *, const char *)) {
+    if (!text)
+        return NULL;
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_auto(GStrv) items = g_strsplit(*text ? text : ",", ",", -1);
+    for (char **item = items; *item; item++)
+        add(list, g_strstrip(*item));
+    g_array_sort(list, ascending);
+    return list;
+}
+
+void add_filter(selection *wanted, const char *pattern) {
+    GError *error = NULL;
+    g_autofree char *text = g_utf8_make_valid(pattern, -1);
+    GRegex *regex = g_regex_new(text, 0, 0, &error);
+    if (!regex)
+        fail("--filter: %s", error->message);
+    g_ptr_array_add(wanted->filters, regex);
+}
+
+selection selection_of(const flags *given, case_set default_set) {
+    if (given->quick + given->full + given->gate > 1)
+        fail("choose one of --quick, --full and --gate");
+    selection wanted = {.set = given->quick  ? SET_QUICK
+                               : given->full ? SET_FULL
+                               : given->gate ? SET_GATE
+                                             : default_set,
+                        .filters = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+                        .textures = given->textures,
+                        .scenes = given->scenes,
+                        .port = frame_size(given, 0, 0),
+                        .lens = camera_settings(given),
+                        .backends = read_list(given->isa, add_backends),
+                        .threads = read_list(given->threads, add_threads),
+                        .batches = read_list(given->batch, add_batch),
+                        .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
+                        .desc = texture_settings(given, GRAZE_WRAP_REPEAT),
+                        .has_format = given->format,
+                        .has_settings = given->wrap || given->color || given->format ||
+                                        given->kernel || given->rounding || given->alpha};
+    for (char **pattern = given->filters; pattern && *pattern; pattern++)
+        add_filter(&wanted, *pattern);
+    return wanted;
+}
+
+void selection_clear(selection *wanted) {
+    g_ptr_array_unref(wanted->filters);
+    g_clear_pointer(&wanted->backends, g_array_unref);
+    g_clear_pointer(&wanted->threads, g_array_unref);
+    g_clear_pointer(&wanted->batches, g_array_unref);
+    g_clear_pointer(&wanted->contenders, g_array_unref);
+}
+
+const char *required_out(const flags *given, const char *what) {
+    if (!given->out || !*given->out)
+        fail("--out must name %s", what);
+    return given->out;
+}

@@ -1,0 +1,365 @@
+/* Lists the cases of a set, and keeps those that the flags select. */
+#include "cases.h"
+
+#include "topology.h"
+
+#include <math.h>
+
+typedef struct variant {
+    const char *texture; /* NULL for the run's first */
+    graze_texture_desc desc;
+} variant;
+
+static const float SHARPEN[] = {-0.125f, 0.625f, 0.625f, -0.125f};
+
+static const variant BUILD_VARIANTS[] = {
+    {.desc.rounding = GRAZE_ROUNDING_FLOOR},
+    {.desc.color = GRAZE_COLOR_SRGB},
+    {.desc.format = GRAZE_FORMAT_RGBA16},
+    {.desc = {.format = GRAZE_FORMAT_RGBA16, .color = GRAZE_COLOR_SRGB}},
+    {.desc.kernel = GRAZE_KERNEL_GAUSSIAN},
+    {.desc.kernel = GRAZE_KERNEL_LANCZOS},
+    {.desc.kernel = GRAZE_KERNEL_KAISER},
+    {.desc.kernel = GRAZE_KERNEL_MITCHELL},
+    {.desc = {.kernel = GRAZE_KERNEL_CUSTOM,
+              .weights = SHARPEN,
+              .weight_count = G_N_ELEMENTS(SHARPEN)}},
+    {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED}},
+    {"foliage", {.alpha = GRAZE_ALPHA_COVERAGE, .alpha_cutoff = 0.5f}},
+};
+
+static const variant SAMPLING_VARIANTS[] = {
+    {.texture = "brick:511"},
+    {.desc.color = GRAZE_COLOR_SRGB},
+    {.desc.format = GRAZE_FORMAT_RGBA16},
+    {.desc = {.format = GRAZE_FORMAT_RGBA16, .color = GRAZE_COLOR_SRGB}},
+    {.desc = {.wrap_u = GRAZE_WRAP_CLAMP, .wrap_v = GRAZE_WRAP_CLAMP}},
+    {.desc = {.wrap_u = GRAZE_WRAP_MIRROR, .wrap_v = GRAZE_WRAP_MIRROR}},
+    {.desc = {.wrap_u = GRAZE_WRAP_BORDER, .wrap_v = GRAZE_WRAP_BORDER}},
+};
+
+/* Each list ends with NULL. The first size of a build is the one that its variants take. */
+static const struct {
+    const char *textures[3], *scenes[3], *builds[10];
+} SETS[] = {
+    [SET_QUICK] = {{"brick"}, {"floor-turned"}, {"noise:256", "noise:1024"}},
+    [SET_DEFAULT] = {{"brick", "noise"},
+                     {"floor", "floor-rolled"},
+                     {"noise:1024", "noise:256", "noise:1023", "noise:4096"}},
+    [SET_FULL] = {.builds = {"noise:4096", "noise:64", "noise:256", "noise:1023", "noise:1024",
+                             "noise:1920x1080", "noise:4095", "noise:8192", "noise:16384"}},
+    [SET_GATE] = {{"brick"}, {"floor-turned"}, {"noise:512", "noise:511", "noise:2048"}},
+};
+
+typedef enum breadth { EVERYONE, MAIN_CONTENDERS } breadth;
+
+typedef struct lister {
+    const selection *wanted;
+    case_list *list;
+    case_set set;
+    GHashTable *names, *obstacles;
+    GArray *backends, *threads;
+} lister;
+
+camera choose_camera(const scene *world, viewport port, const camera_flags *flags) {
+    if (!world->model)
+        return *flags;
+    camera lens = frame_mesh(world->model, port, flags->fov);
+    lens.eye = isnan(flags->eye.x) ? lens.eye : flags->eye;
+    lens.target = isnan(flags->target.x) ? lens.target : flags->target;
+    lens.up = isnan(flags->up.x) ? lens.up : flags->up;
+    return lens;
+}
+
+static void make_label_unique(case_list *list, char **label) {
+    *label = g_strdup(unique_label(list->labels, *label));
+}
+
+static texture_source *get_texture(case_list *list, const char *spec) {
+    texture_source *texture = g_hash_table_lookup(list->textures, spec);
+    if (!texture) {
+        texture = texture_open(spec);
+        make_label_unique(list, &texture->label);
+        g_hash_table_insert(list->textures, (char *)spec, texture);
+    }
+    return texture;
+}
+
+static const scene *get_scene(const lister *self, const char *spec) {
+    scene *world = g_hash_table_lookup(self->list->scenes, spec);
+    if (!world) {
+        world = scene_open(spec, !self->wanted->textures);
+        make_label_unique(self->list, &world->label);
+        g_hash_table_insert(self->list->scenes, (char *)spec, world);
+    }
+    return world;
+}
+
+static bool is_selected(const lister *self, const char *name) {
+    for (size_t i = 0; i < self->wanted->filters->len; i++)
+        if (!g_regex_match(self->wanted->filters->pdata[i], name, 0, NULL))
+            return false;
+    return true;
+}
+
+static void free_case(void *item) {
+    g_free(((bench_case *)item)->name);
+    g_free(((bench_case *)item)->variant);
+    g_free(item);
+}
+
+char *find_obstacle(const contender *who, const input *on) {
+    if (who->pyramid == GRAZE_PYRAMID_RIP && on->texture &&
+        MAX(on->texture->width, on->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
+        return g_strdup_printf("%s is past the limit of %d a side for ripmaps", on->texture->label,
+                               GRAZE_MAX_RIPMAP_SIDE);
+    const char *lack =
+        who->plugin ? plugin_lacks(who, &on->desc, !on->world || !on->world->dump) : NULL;
+    return lack ? g_strdup_printf("plug-in '%s' cannot take %s", who->name, lack) : NULL;
+}
+
+static void add_case(lister *self, approach how, const input *on, breadth reach) {
+    bench_case *item = g_new0(bench_case, 1);
+    item->how = how;
+    item->on = on;
+    name_case(item);
+    bool is_wanted = is_selected(self, item->name);
+    char *obstacle = is_wanted ? find_obstacle(how.who, on) : NULL;
+    const bench_case *twin = g_hash_table_lookup(self->names, item->name);
+    if (twin && twin->how.who != how.who)
+        fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
+             how.who->name);
+    if (is_wanted && !obstacle && !twin) {
+        g_hash_table_insert(self->names, item->name, item);
+        g_ptr_array_add(self->list->cases, item);
+        return;
+    }
+    if (obstacle && reach == EVERYONE)
+        g_hash_table_add(self->obstacles, g_steal_pointer(&obstacle));
+    g_free(obstacle);
+    free_case(item);
+}
+
+static void add_executions(lister *self, approach how, const input *on, breadth reach) {
+    const contender *who = how.who;
+    bool has_one_backend = who->plugin || who->task == TASK_MEMORY_FLOOR;
+    for (size_t b = 0; b < (has_one_backend ? 1 : self->backends->len); b++) {
+        how.backend =
+            has_one_backend ? GRAZE_BACKEND_GOLDEN : g_array_index(self->backends, uint32_t, b);
+        bool is_serial = who->plugin ? !(who->plugin->flags & GRAZE_PLUGIN_THREADS)
+                                     : !has_one_backend && how.backend == GRAZE_BACKEND_GOLDEN &&
+                                           !(self->wanted->backends && self->wanted->threads);
+        /* Supersampling is a yardstick, not a kernel: its golden time would double a quick run. */
+        if (who->task == TASK_SUPERSAMPLE && how.backend == GRAZE_BACKEND_GOLDEN &&
+            self->backends->len > 1 && !self->wanted->backends)
+            continue;
+        for (size_t t = 0; t < (is_serial ? 1 : self->threads->len); t++) {
+            how.threads = is_serial ? 1 : g_array_index(self->threads, uint32_t, t);
+            add_case(self, how, on, reach);
+        }
+    }
+}
+
+/* Whether the contender has a case that takes its input in this way. */
+static bool suits(const approach *how, const input *on) {
+    const contender *who = how->who;
+    if (is_builder(who) != !on->world)
+        return false;
+    if (how->batch)
+        return who->task == TASK_SAMPLE && how->uv == UV_ARRAYS &&
+               (!who->plugin || who->plugin->sample);
+    if (how->uv == UV_ARRAYS || !on->world)
+        return true;
+    return who->task == TASK_SAMPLE && (!who->plugin || who->plugin->sample_frame) &&
+           (how->uv != UV_PLANE || !(on->world->model || on->world->dump));
+}
+
+static bool is_main(const contender *who, case_set set) {
+    if (who->task == TASK_BUILD)
+        return who->pyramid == GRAZE_PYRAMID_MIP;
+    return who->task == TASK_SAMPLE && (who->takes_n || who->method == GRAZE_METHOD_TRILINEAR ||
+                                        (who->plugin && set != SET_GATE));
+}
+
+static void add_contenders(lister *self, const input *on, breadth reach, uint32_t batch,
+                           uv_source uv) {
+    GArray *contenders = self->wanted->contenders;
+    for (size_t i = 0; i < contenders->len; i++) {
+        approach how = {.who = &g_array_index(contenders, contender, i),
+                        .batch = batch,
+                        .uv = on->world ? uv : UV_ARRAYS};
+        if (!suits(&how, on) || (reach == MAIN_CONTENDERS && !is_main(how.who, self->set)))
+            continue;
+        bool takes_every_n = reach == EVERYONE && how.who->task != TASK_COUNT_LEVELS;
+        for (uint32_t n = how.who->takes_n && takes_every_n ? 1 : GRAZE_MAX_N; n <= GRAZE_MAX_N;
+             n *= 2) {
+            how.n = how.who->takes_n ? n : 0;
+            add_executions(self, how, on, reach);
+        }
+    }
+}
+
+static input *add_input(lister *self, const char *texture, const char *scene_spec,
+                        const graze_texture_desc *desc) {
+    const selection *wanted = self->wanted;
+    input *on = g_new0(input, 1);
+    g_ptr_array_add(self->list->inputs, on);
+    on->world = scene_spec ? get_scene(self, scene_spec) : NULL;
+    bool has_own_textures = on->world && on->world->model && !wanted->textures;
+    on->texture = has_own_textures ? NULL : get_texture(self->list, texture);
+    on->desc = *desc;
+    if (!wanted->has_format && desc->format == GRAZE_FORMAT_RGBA8)
+        on->desc.format = natural_format(on->world, on->texture);
+    if (!on->world) {
+        on->port = (viewport){.width = on->texture->width, .height = on->texture->height};
+        return on;
+    }
+    const view *dump = on->world->dump;
+    on->port = dump                 ? (viewport){.width = dump->width, .height = dump->height}
+               : wanted->port.width ? wanted->port
+                                    : (viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
+    on->lens = choose_camera(on->world, on->port, &wanted->lens);
+    return on;
+}
+
+static const char *spec_at(char **given, const char *const *own, const char *(*builtin)(size_t),
+                           size_t index) {
+    return given ? given[index] : own[0] || !builtin ? own[index] : builtin(index);
+}
+
+static bool has_drawer(const GArray *contenders) {
+    for (size_t i = 0; i < contenders->len; i++) {
+        const graze_plugin_entry *entry = g_array_index(contenders, contender, i).plugin;
+        if (entry && entry->draw)
+            return true;
+    }
+    return false;
+}
+
+/* A peer that draws also computes its UVs, so beside one the library is timed doing that too. */
+static void add_beside_drawers(lister *self, const input *on, breadth reach) {
+    GArray *backends = self->backends;
+    g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    self->backends = g_array_append_val(best, g_array_index(backends, uint32_t, backends->len - 1));
+    if (has_drawer(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
+        !self->wanted->batches)
+        add_contenders(self, on, reach, 0, UV_PLANE);
+    self->backends = backends;
+}
+
+static void add_sampling(lister *self, bool with_extras) {
+    static const uint32_t BATCHES[] = {1, 4, 16, 256};
+    const selection *wanted = self->wanted;
+    const char *texture;
+    const char *scene_spec;
+    for (size_t t = 0;
+         (texture = spec_at(wanted->textures, SETS[self->set].textures, builtin_texture_name, t));
+         t++)
+        for (size_t s = 0;
+             (scene_spec = spec_at(wanted->scenes, SETS[self->set].scenes, builtin_scene_name, s));
+             s++) {
+            const input *on = add_input(self, texture, scene_spec, &wanted->desc);
+            for (size_t b = 0; b < (wanted->batches ? wanted->batches->len : 1); b++)
+                add_contenders(self, on, EVERYONE,
+                               wanted->batches ? g_array_index(wanted->batches, uint32_t, b) : 0,
+                               wanted->uv);
+            add_beside_drawers(self, on, EVERYONE);
+            if (!with_extras || t > 0 || s > 0)
+                continue;
+            for (size_t b = 0; b < G_N_ELEMENTS(BATCHES); b++)
+                add_contenders(self, on, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE,
+                               BATCHES[b], UV_ARRAYS);
+            add_contenders(self, on, MAIN_CONTENDERS, 0, UV_PLANE);
+            add_contenders(self, on, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
+            for (const variant *v = SAMPLING_VARIANTS;
+                 !wanted->has_settings && v < SAMPLING_VARIANTS + G_N_ELEMENTS(SAMPLING_VARIANTS);
+                 v++)
+                if (!v->texture || !wanted->textures) {
+                    input *varied =
+                        add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
+                    varied->stands_apart = v->texture;
+                    add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
+                }
+        }
+    if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
+        !wanted->port.width) {
+        input *large = add_input(self, "noise:8192", "floor-rolled", &wanted->desc);
+        large->port = (viewport){.width = 3840, .height = 2160};
+        large->too_large_for_truth = large->stands_apart = true;
+        add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
+        add_beside_drawers(self, large, MAIN_CONTENDERS);
+    }
+}
+
+static void add_builds(lister *self, bool with_extras) {
+    const selection *wanted = self->wanted;
+    const char *texture;
+    for (size_t t = 0; (texture = spec_at(wanted->textures, SETS[self->set].builds, NULL, t));
+         t++) {
+        add_contenders(self, add_input(self, texture, NULL, &wanted->desc), EVERYONE, 0, UV_ARRAYS);
+        if (t > 0 || wanted->has_settings || (wanted->textures && !with_extras))
+            continue;
+        for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + G_N_ELEMENTS(BUILD_VARIANTS);
+             v++)
+            add_contenders(self,
+                           add_input(self, v->texture && !wanted->textures ? v->texture : texture,
+                                     NULL, &v->desc),
+                           MAIN_CONTENDERS, 0, UV_ARRAYS);
+    }
+}
+
+static void add_set(lister *self, case_set set, bool with_extras) {
+    const selection *wanted = self->wanted;
+    g_autoptr(GArray) backends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++)
+        if (backend == GRAZE_BACKEND_GOLDEN || backend == graze_backend_best() ||
+            (set == SET_FULL && graze_backend_available(backend)))
+            g_array_append_val(backends, backend);
+    const uint32_t counts[] = {1, get_topology()->threads};
+    g_array_append_vals(threads, counts, set == SET_GATE ? 1 : 2);
+    self->set = set;
+    self->backends = wanted->backends ? wanted->backends : backends;
+    self->threads = wanted->threads ? wanted->threads : threads;
+    add_sampling(self, with_extras);
+    add_builds(self, with_extras);
+    self->backends = self->threads = NULL;
+}
+
+case_list *select_cases(const selection *wanted) {
+    case_list *list = g_new(case_list, 1);
+    *list = (case_list){
+        .cases = g_ptr_array_new_with_free_func(free_case),
+        .inputs = g_ptr_array_new_with_free_func(g_free),
+        .textures =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)texture_free),
+        .scenes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)scene_free),
+        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) obstacles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    lister self = {.wanted = wanted, .list = list, .names = names, .obstacles = obstacles};
+    /* A filter that names a case outside the set still finds it. */
+    add_set(&self, wanted->set, wanted->set >= SET_FULL);
+    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+        add_set(&self, wanted->set, true);
+    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+        add_set(&self, SET_FULL, true);
+    g_autoptr(GList) reasons = g_hash_table_get_keys(obstacles);
+    if (list->cases->len == 0 && reasons)
+        fail("%s", (char *)reasons->data);
+    if (list->cases->len == 0)
+        fail("no case matches the filter '%s'; --list shows their names",
+             wanted->filters->len ? g_regex_get_pattern(wanted->filters->pdata[0]) : "");
+    for (GList *reason = reasons; reason; reason = reason->next)
+        warn("%s, so those cases are left out", (char *)reason->data);
+    return list;
+}
+
+void case_list_free(case_list *list) {
+    g_ptr_array_unref(list->cases);
+    g_ptr_array_unref(list->inputs);
+    g_hash_table_unref(list->textures);
+    g_hash_table_unref(list->scenes);
+    g_hash_table_unref(list->labels);
+    g_free(list);
+}

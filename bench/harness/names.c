@@ -1,0 +1,68 @@
+/* Case names, and the labels that they are made of. */
+#include "cases.h"
+
+case_labels labels_of(const bench_case *item) {
+    const input *on = item->on;
+    const graze_texture_desc *desc = &on->desc;
+    case_labels labels = {.backend = item->how.who->plugin ? "plugin"
+                                                           : graze_backend_name(item->how.backend),
+                          .texture = on->texture ? on->texture->label : "materials",
+                          .scene = on->world ? on->world->label : NULL};
+    snprintf(labels.size, sizeof labels.size, "%ux%u", on->port.width, on->port.height);
+    const uint16_t *border = desc->border;
+    if (border[0] || border[1] || border[2] || border[3])
+        snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
+                 border[2], border[3]);
+    else
+        g_strlcpy(labels.wrap, WRAP_NAMES[desc->wrap_u], sizeof labels.wrap);
+    size_t length = g_strlcpy(labels.kernel, KERNEL_NAMES[desc->kernel], sizeof labels.kernel);
+    for (uint32_t i = 0; i < desc->weight_count; i++)
+        length += (size_t)snprintf(labels.kernel + length, sizeof labels.kernel - length, "%c%g",
+                                   i ? ',' : ':', desc->weights[i]);
+    if (desc->alpha == GRAZE_ALPHA_COVERAGE)
+        snprintf(labels.alpha, sizeof labels.alpha, "coverage:%g", desc->alpha_cutoff);
+    else
+        g_strlcpy(labels.alpha, ALPHA_NAMES[desc->alpha], sizeof labels.alpha);
+    return labels;
+}
+
+static void add_setting(GString *name, bool differs, const char *key, const char *value) {
+    if (differs)
+        g_string_append_printf(name, "/%s:%s", key, value);
+}
+
+void name_case(bench_case *item) {
+    const approach *how = &item->how;
+    const input *on = item->on;
+    const graze_texture_desc *desc = &on->desc;
+    case_labels labels = labels_of(item);
+    GString *variant = g_string_new(NULL);
+    add_setting(variant,
+                on->world && (on->port.width != DEFAULT_WIDTH || on->port.height != DEFAULT_HEIGHT),
+                "size", labels.size);
+    add_setting(variant, desc->format, "format", FORMAT_NAMES[desc->format]);
+    add_setting(variant, desc->color, "color", COLOR_NAMES[desc->color]);
+    add_setting(variant, desc->wrap_u, "wrap", labels.wrap);
+    add_setting(variant, desc->kernel, "kernel", labels.kernel);
+    add_setting(variant, desc->alpha, "alpha", labels.alpha);
+    add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);
+    if (how->batch)
+        g_string_append_printf(variant, "/batch:%u", how->batch);
+    add_setting(variant, how->uv, "uv", UV_NAMES[how->uv]);
+    item->variant = g_string_free(variant, FALSE);
+
+    GString *name = g_string_new(NULL);
+    g_string_printf(name, "%s/%s", how->who->family, how->who->name);
+    if (how->n)
+        g_string_append_printf(name, "/n:%u", how->n);
+    g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, how->threads, labels.texture);
+    if (labels.scene)
+        g_string_append_printf(name, "/%s", labels.scene);
+    item->name = g_string_free(g_string_append(name, item->variant), FALSE);
+}
+
+int print_case_names(const case_list *list) {
+    for (size_t i = 0; i < list->cases->len; i++)
+        puts(((const bench_case *)list->cases->pdata[i])->name);
+    return 0;
+}

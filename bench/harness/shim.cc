@@ -1,0 +1,72 @@
+#include "shim.h"
+
+#include <benchmark/benchmark.h>
+
+#include <cmath>
+#include <map>
+#include <sstream>
+
+namespace {
+
+using Reporter = benchmark::BenchmarkReporter;
+
+std::vector<Reporter::Run> all_runs;
+
+class Collector : public Reporter {
+  public:
+    std::map<std::string, const shim_case *> cases;
+
+    bool ReportContext(const Context &) override { return true; }
+
+    void ReportRuns(const std::vector<Run> &runs) override {
+        for (const Run &run : runs) {
+            const shim_case *timed = cases.at(run.run_name.function_name);
+            if (run.run_type == Run::RT_Iteration)
+                timed->record(timed->data,
+                              run.real_accumulated_time / static_cast<double>(run.iterations));
+            /* JSON has no NaN, which a spread over times of zero would be. */
+            if (std::isfinite(run.real_accumulated_time + run.cpu_accumulated_time))
+                all_runs.push_back(run);
+        }
+    }
+};
+
+void time_case(benchmark::State &state, const shim_case *timed) {
+    timed->warm_up(timed->data);
+    while (state.KeepRunning())
+        timed->run(timed->data);
+    state.SetItemsProcessed(
+        static_cast<int64_t>(timed->items * static_cast<double>(state.iterations())));
+}
+
+} // namespace
+
+const char *shim_initialize(int argc, char **argv, void (*on_bad_value)(void)) {
+    benchmark::Initialize(&argc, argv, on_bad_value);
+    return argc > 1 ? argv[1] : nullptr;
+}
+
+void shim_time(const shim_case *cases, size_t count) {
+    Collector collector;
+    for (const shim_case *timed = cases; timed < cases + count; timed++) {
+        collector.cases[timed->name] = timed;
+        benchmark::RegisterBenchmark(timed->name, time_case, timed)
+            ->UseRealTime()
+            ->DisplayAggregatesOnly(false);
+    }
+    if (count > 0)
+        benchmark::RunSpecifiedBenchmarks(&collector, ".");
+    benchmark::ClearRegisteredBenchmarks();
+}
+
+const char *shim_json(void) {
+    static std::string text;
+    std::ostringstream out;
+    benchmark::JSONReporter reporter;
+    reporter.SetOutputStream(&out);
+    reporter.ReportContext(Reporter::Context());
+    reporter.ReportRuns(all_runs);
+    reporter.Finalize();
+    text = out.str();
+    return text.c_str();
+}

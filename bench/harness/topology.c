@@ -1,0 +1,118 @@
+#include "topology.h"
+
+#include <hwloc.h>
+#include <math.h>
+#include <omp.h>
+
+static topology found;
+static hwloc_topology_t machine;
+/* Every core's first hardware thread, and then their siblings. */
+static GPtrArray *places;
+static uint32_t placed_threads;
+
+static uint32_t count_of(hwloc_obj_type_t type, hwloc_const_cpuset_t allowed) {
+    uint32_t count = 0;
+    for (hwloc_obj_t object = NULL; (object = hwloc_get_next_obj_by_type(machine, type, object));)
+        count += hwloc_bitmap_intersects(object->cpuset, allowed) != 0;
+    return count;
+}
+
+/* It starts from the core that the system chose for us, which is the likeliest to be idle. */
+static void list_places(hwloc_const_cpuset_t allowed) {
+    hwloc_bitmap_t current = hwloc_bitmap_alloc();
+    hwloc_get_last_cpu_location(machine, current, HWLOC_CPUBIND_THREAD);
+    int depth = hwloc_get_type_or_below_depth(machine, HWLOC_OBJ_CORE);
+    unsigned cores = hwloc_get_nbobjs_by_depth(machine, depth);
+    hwloc_obj_t start = hwloc_get_next_obj_covering_cpuset_by_depth(machine, current, depth, NULL);
+    places = g_ptr_array_new();
+    for (unsigned sibling = 0; places->len < found.hardware_threads; sibling++) {
+        for (unsigned i = 0; i < cores; i++) {
+            hwloc_obj_t core = hwloc_get_obj_by_depth(
+                machine, depth, (i + (start ? start->logical_index : 0)) % cores);
+            hwloc_bitmap_and(current, core->cpuset, allowed);
+            hwloc_obj_t place =
+                hwloc_get_obj_inside_cpuset_by_type(machine, current, HWLOC_OBJ_PU, sibling);
+            if (place)
+                g_ptr_array_add(places, place);
+        }
+        if (sibling == 0)
+            found.cores = places->len;
+    }
+    hwloc_bitmap_free(current);
+}
+
+static void find_caches(hwloc_obj_t place) {
+    for (hwloc_obj_t object = place; object; object = object->parent)
+        if (hwloc_obj_type_is_dcache(object->type) && object->attr->cache.depth <= 3)
+            found.cache_bytes[object->attr->cache.depth - 1] =
+                (uint32_t)MIN(object->attr->cache.size, UINT32_MAX);
+}
+
+static const char *name_cpu(hwloc_obj_t place) {
+    const char *const keys[] = {"CPUModel", "CPUFamilyNumber", "CPUModelNumber", "CPUImplementer",
+                                "CPUPart"};
+    const char *const forms[] = {"", "family ", "model ", "implementer ", "part "};
+    GString *name = g_string_new(NULL);
+    for (hwloc_obj_t object = place; object && name->len == 0; object = object->parent)
+        for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+            const char *value = hwloc_obj_get_info_by_name(object, keys[i]);
+            if (value)
+                g_string_append_printf(name, "%s%s%s", name->len ? ", " : "", forms[i], value);
+        }
+    return g_string_free(name, FALSE);
+}
+
+const topology *get_topology(void) {
+    if (machine)
+        return &found;
+    if (hwloc_topology_init(&machine) != 0 || hwloc_topology_load(machine) != 0)
+        fail("hwloc cannot read this machine's topology");
+    found.pins = omp_get_proc_bind() == omp_proc_bind_false;
+    /* hwloc knows cpusets, but not taskset; and where OpenMP pins, it has narrowed the binding. */
+    hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
+    if (!found.pins || hwloc_get_cpubind(machine, allowed, HWLOC_CPUBIND_THREAD) != 0)
+        hwloc_bitmap_fill(allowed);
+    found.hardware_threads = count_of(HWLOC_OBJ_PU, allowed);
+    found.packages = count_of(HWLOC_OBJ_PACKAGE, allowed);
+    found.numa_nodes = count_of(HWLOC_OBJ_NUMANODE, allowed);
+    if (found.hardware_threads == 0)
+        fail("hwloc finds none of this process's CPUs");
+    list_places(allowed);
+    hwloc_bitmap_free(allowed);
+    find_caches(places->pdata[0]);
+    found.cpu = name_cpu(places->pdata[0]);
+    found.hwloc_version = HWLOC_VERSION;
+    double period = fmin(cgroup_limit("cpu/cpu.cfs_period_us"), G_USEC_PER_SEC);
+    double quota = fmin(cgroup_limit("cpu.max"), cgroup_limit("cpu/cpu.cfs_quota_us") / period);
+    found.threads = (uint32_t)fmax(1, fmin(quota, MIN((int)found.cores, omp_get_num_procs())));
+    omp_set_num_threads((int)found.threads);
+    return &found;
+}
+
+graze_execution execution_for(graze_backend backend, uint32_t threads) {
+    return (graze_execution){
+        .backend = backend, .threads = threads, .cache_bytes = get_topology()->cache_bytes[1]};
+}
+
+static hwloc_const_cpuset_t place_at(uint32_t index) {
+    return ((hwloc_obj_t)places->pdata[index % places->len])->cpuset;
+}
+
+void place_threads(uint32_t threads) {
+    if (!get_topology()->pins || threads == placed_threads)
+        return;
+#pragma omp parallel num_threads(threads)
+    hwloc_set_cpubind(machine, place_at((uint32_t)omp_get_thread_num()), HWLOC_CPUBIND_THREAD);
+    placed_threads = threads;
+}
+
+void share_cores(uint32_t threads) {
+    if (!get_topology()->pins)
+        return;
+    hwloc_bitmap_t cores = hwloc_bitmap_alloc();
+    for (uint32_t i = 0; i < threads; i++)
+        hwloc_bitmap_or(cores, cores, place_at(i));
+    hwloc_set_cpubind(machine, cores, HWLOC_CPUBIND_THREAD);
+    hwloc_bitmap_free(cores);
+    placed_threads = 0;
+}

@@ -1,0 +1,91 @@
+/* Images and pyramids in memory, and their file formats. */
+#ifndef BENCH_IMAGE_H
+#define BENCH_IMAGE_H
+
+#include "support/support.h"
+
+/* Tightly packed RGBA. */
+typedef struct image {
+    uint32_t width, height;
+    graze_format format;
+    uint8_t *pixels;
+} image;
+
+static inline size_t pixel_bytes(graze_format format) {
+    return format == GRAZE_FORMAT_RGBA16 ? 8 : 4;
+}
+static inline unsigned largest_code(graze_format format) {
+    return format == GRAZE_FORMAT_RGBA16 ? 65535 : 255;
+}
+static inline size_t pixel_count(const image *picture) {
+    return (size_t)picture->width * picture->height;
+}
+static inline size_t image_bytes(const image *picture) {
+    return pixel_count(picture) * pixel_bytes(picture->format);
+}
+
+static inline graze_pixels pixels_at(const image *picture, uint32_t x, uint32_t y) {
+    size_t size = pixel_bytes(picture->format);
+    return (graze_pixels){picture->pixels + ((size_t)y * picture->width + x) * size,
+                          (ptrdiff_t)(picture->width * size)};
+}
+
+static inline graze_const_pixels const_pixels(const image *picture) {
+    return (graze_const_pixels){picture->pixels, pixels_at(picture, 0, 0).stride};
+}
+
+static inline unsigned get_code(const image *picture, size_t pixel, int channel) {
+    size_t at = 4 * pixel + (size_t)channel;
+    return picture->format == GRAZE_FORMAT_RGBA16 ? ((const uint16_t *)picture->pixels)[at]
+                                                  : picture->pixels[at];
+}
+
+static inline void set_code(image *picture, size_t pixel, int channel, unsigned code) {
+    size_t at = 4 * pixel + (size_t)channel;
+    if (picture->format == GRAZE_FORMAT_RGBA16)
+        ((uint16_t *)picture->pixels)[at] = (uint16_t)code;
+    else
+        picture->pixels[at] = (uint8_t)code;
+}
+
+/* Transparent black. */
+image *image_new(uint32_t width, uint32_t height, graze_format format);
+void image_free(image *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(image, image_free)
+image *image_convert(const image *picture, graze_format format);
+/* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit. */
+graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
+                                  graze_pyramid kind);
+
+/* A PNG or JPEG, told apart by its first bytes. Stored values are left as they are. */
+image *image_decode(const uint8_t *bytes, size_t size, GError **error);
+image *image_read(const char *path, GError **error);
+image *png_decode(const uint8_t *bytes, size_t size, GError **error);
+image *jpeg_decode(const uint8_t *bytes, size_t size, GError **error);
+/* For decoders: the image, unless its size is past the limit. */
+image *image_new_within_limit(uint32_t width, uint32_t height, graze_format format, GError **error);
+#define IMAGE_ERROR g_quark_from_static_string("image"), 0
+void png_write(FILE *file, const image *picture);
+
+/* Level 0 is borrowed, and the others lie in one block. */
+typedef struct pyramid {
+    graze_texture_desc desc;
+    graze_layout layout;
+    image levels[GRAZE_MAX_LEVELS];
+    graze_pixels targets[GRAZE_MAX_LEVELS];
+    graze_const_pixels sources[GRAZE_MAX_LEVELS];
+    uint8_t *block;
+    size_t block_bytes;
+} pyramid;
+
+/* The levels are left blank. */
+pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind);
+pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
+                       const graze_execution *execution);
+void pyramid_free(pyramid *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pyramid, pyramid_free)
+
+void ktx2_write(FILE *file, const pyramid *chain);
+void dds_write(FILE *file, const pyramid *chain);
+
+#endif

@@ -1,0 +1,86 @@
+/* libpng's classic API: the simplified one would convert by the gamma chunks. */
+#include "image.h"
+
+#include <png.h>
+
+typedef struct png_source {
+    const uint8_t *next;
+    size_t left;
+    image *picture;
+    GError **error;
+} png_source;
+
+static void on_read_error(png_structp png, const char *message) {
+    g_set_error(((png_source *)png_get_error_ptr(png))->error, IMAGE_ERROR, "bad PNG: %s", message);
+    png_longjmp(png, 1);
+}
+
+/* Warnings are about chunks that are not used. */
+static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *message) {}
+
+static void read_bytes(png_structp png, png_bytep out, size_t count) {
+    png_source *source = png_get_io_ptr(png);
+    if (count > source->left)
+        png_error(png, "the file is truncated");
+    memcpy(out, source->next, count);
+    source->next += count;
+    source->left -= count;
+}
+
+static bool read_image(png_structp png, png_infop info, png_source *source) {
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_read_fn(png, source, read_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_read_info(png, info);
+    graze_format format =
+        png_get_bit_depth(png, info) == 16 ? GRAZE_FORMAT_RGBA16 : GRAZE_FORMAT_RGBA8;
+    source->picture = image_new_within_limit(
+        png_get_image_width(png, info), png_get_image_height(png, info), format, source->error);
+    if (!source->picture)
+        return false;
+    png_set_expand(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
+    png_set_swap(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    for (int pass = 0; pass < passes; pass++)
+        for (uint32_t y = 0; y < source->picture->height; y++)
+            png_read_row(png, pixels_at(source->picture, 0, y).data, NULL);
+    png_read_end(png, NULL);
+    return true;
+}
+
+image *png_decode(const uint8_t *bytes, size_t size, GError **error) {
+    png_source source = {bytes, size, NULL, error};
+    png_structp png =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, &source, on_read_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    if (!read_image(png, info, &source))
+        g_clear_pointer(&source.picture, image_free);
+    png_destroy_read_struct(&png, &info, NULL);
+    return source.picture;
+}
+
+static void on_write_error(G_GNUC_UNUSED png_structp png, const char *message) {
+    fail("cannot write a PNG: %s", message);
+}
+
+void png_write(FILE *file, const image *picture) {
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_write_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    png_set_compression_level(png, 2);
+    png_set_IHDR(png, info, picture->width, picture->height,
+                 picture->format == GRAZE_FORMAT_RGBA16 ? 16 : 8, PNG_COLOR_TYPE_RGBA,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, info);
+    png_set_swap(png);
+    for (uint32_t y = 0; y < picture->height; y++)
+        png_write_row(png, pixels_at(picture, 0, y).data);
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+}

@@ -1,0 +1,253 @@
+/* OpenGL's sampler and glGenerateMipmap: Mesa's llvmpipe, or whichever driver EGL selects. */
+#include "egl.h"
+
+#include <graze/plugin.h>
+
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glcorearb.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct gl_state {
+    const graze_plugin_job *job;
+    GLuint texture, program, query_program, vertex_array, vertices, framebuffer, targets[2];
+} gl_state;
+
+static const char VERTEX_SHADER[] =
+    "#version 330\n"
+    "layout(location = 0) in vec3 position; layout(location = 1) in vec2 corner_uv;\n"
+    "uniform mat4 matrix; out vec2 uv; invariant gl_Position;\n"
+    "void main() { uv = corner_uv; gl_Position = matrix * vec4(position, 1); }\n";
+static const char SAMPLING_SHADER[] = "#version 330\n"
+                                      "uniform sampler2D image; in vec2 uv; out vec4 colour;\n"
+                                      "void main() { colour = texture(image, uv); }\n";
+static const char QUERY_SHADER[] =
+    "#version 330\n"
+    "uniform sampler2D image; uniform float least; in vec2 uv; out vec4 colour;\n"
+    "void main() { colour = texture(image, uv); if (colour.a <= least) discard; }\n";
+
+static const char *gl_failure(void) {
+    static char text[64];
+    GLenum error = glGetError();
+    snprintf(text, sizeof text, "OpenGL error 0x%04x", error);
+    return error == GL_NO_ERROR        ? NULL
+           : error == GL_OUT_OF_MEMORY ? "OpenGL ran out of memory"
+                                       : text;
+}
+
+static GLenum format_of(const graze_texture_desc *desc) {
+    return desc->color == GRAZE_COLOR_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+}
+
+static GLsizei side_at(uint32_t side, uint32_t level) {
+    return side >> level ? (GLsizei)(side >> level) : 1;
+}
+
+static const char *upload(const graze_plugin_job *job, void **state) {
+    const graze_texture_desc *desc = job->texture;
+    const char *failure = use_context(job->threads);
+    if (failure)
+        return failure;
+    GLint limit;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    if (desc->width > (uint32_t)limit || desc->height > (uint32_t)limit)
+        return "the texture is larger than the driver allows";
+    gl_state *self = *state = calloc(1, sizeof *self);
+    if (!self)
+        return "out of memory";
+    self->job = job;
+    glGenTextures(1, &self->texture);
+    glBindTexture(GL_TEXTURE_2D, self->texture);
+    glTexStorage2D(GL_TEXTURE_2D, (GLsizei)job->level_count, format_of(desc),
+                   side_at(desc->width, 0), side_at(desc->height, 0));
+    for (uint32_t level = 0; level < (job->triangles ? job->level_count : 1); level++)
+        glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, side_at(desc->width, level),
+                        side_at(desc->height, level), GL_RGBA, GL_UNSIGNED_BYTE,
+                        job->levels[level].data);
+    return gl_failure();
+}
+
+static void set_sampler(const graze_plugin_job *job) {
+    static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT,
+                                  GL_CLAMP_TO_BORDER};
+    GLfloat border[4];
+    for (int c = 0; c < 4; c++)
+        border[c] = (GLfloat)job->texture->border[c] / 255;
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, WRAPS[job->texture->wrap_u]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, WRAPS[job->texture->wrap_v]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, (GLfloat)job->n);
+}
+
+static GLuint link_program(const char *fragment_source, const float *matrix) {
+    const char *sources[] = {VERTEX_SHADER, fragment_source};
+    GLuint program = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, &sources[i], NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "matrix"), 1, GL_FALSE, matrix);
+    return program;
+}
+
+static void upload_triangles(gl_state *self) {
+    const graze_plugin_triangles *triangles = self->job->triangles;
+    const GLsizei stride = sizeof *triangles->vertices;
+    glGenVertexArrays(1, &self->vertex_array);
+    glBindVertexArray(self->vertex_array);
+    glGenBuffers(1, &self->vertices);
+    glBindBuffer(GL_ARRAY_BUFFER, self->vertices);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)triangles->vertex_count * stride, triangles->vertices,
+                 GL_STATIC_DRAW);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, stride, NULL);
+    // NOLINTBEGIN(performance-no-int-to-ptr): OpenGL takes the offset as a pointer.
+    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, stride,
+                          (const void *)offsetof(graze_plugin_vertex, u));
+    // NOLINTEND(performance-no-int-to-ptr)
+    glEnableVertexAttribArray(0);
+    glEnableVertexAttribArray(1);
+}
+
+static void make_framebuffer(gl_state *self) {
+    const graze_plugin_job *job = self->job;
+    glGenFramebuffers(1, &self->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
+    glGenRenderbuffers(2, self->targets);
+    for (int i = 0; i <= job->triangles->needs_depth_test; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, self->targets[i]);
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT32F : format_of(job->texture),
+                              (GLsizei)job->frame_width, (GLsizei)job->frame_height);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, self->targets[i]);
+    }
+}
+
+static void draw_range(const gl_state *self, GLuint program, size_t first, size_t count) {
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
+    glViewport(0, 0, (GLsizei)self->job->frame_width, (GLsizei)self->job->frame_height);
+    glBindTexture(GL_TEXTURE_2D, self->texture);
+    glBindVertexArray(self->vertex_array);
+    glUseProgram(program);
+    glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)count);
+}
+
+static const char *create_sampler(const graze_plugin_job *job, void **state) {
+    const char *failure = upload(job, state);
+    if (failure)
+        return failure;
+    gl_state *self = *state;
+    set_sampler(job);
+    upload_triangles(self);
+    make_framebuffer(self);
+    self->program = link_program(SAMPLING_SHADER, job->triangles->matrix);
+    /* Depth is laid down now, so that the timed draw shades only what is seen, as the library does.
+     * Without a depth buffer, the test passes for free. */
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+    draw_range(self, self->program, 0,
+               job->triangles->needs_depth_test ? job->triangles->vertex_count : 0);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glDepthMask(GL_FALSE);
+    return gl_failure();
+}
+
+static void destroy(void *state) {
+    gl_state *self = state;
+    glDeleteTextures(1, &self->texture);
+    glDeleteProgram(self->program);
+    glDeleteProgram(self->query_program);
+    glDeleteVertexArrays(1, &self->vertex_array);
+    glDeleteBuffers(1, &self->vertices);
+    glDeleteFramebuffers(1, &self->framebuffer);
+    glDeleteRenderbuffers(2, self->targets);
+    free(self);
+}
+
+static const char *draw(void *state) {
+    const gl_state *self = state;
+    draw_range(self, self->program, self->job->triangles->first_textured,
+               self->job->triangles->textured_count);
+    glFinish();
+    return NULL;
+}
+
+static const char *read_frame(void *state, const graze_pixels *targets) {
+    const gl_state *self = state;
+    glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
+    glReadPixels(0, 0, (GLsizei)self->job->frame_width, (GLsizei)self->job->frame_height, GL_RGBA,
+                 GL_UNSIGNED_BYTE, targets[0].data);
+    return gl_failure();
+}
+
+static const char *count_fragments(void *state, float alpha, uint64_t *count) {
+    gl_state *self = state;
+    const graze_plugin_triangles *triangles = self->job->triangles;
+    if (!self->query_program)
+        self->query_program = link_program(QUERY_SHADER, triangles->matrix);
+    glUseProgram(self->query_program);
+    glUniform1f(glGetUniformLocation(self->query_program, "least"), alpha);
+    GLuint query;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    draw_range(self, self->query_program, triangles->first_textured, triangles->textured_count);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectui64v(query, GL_QUERY_RESULT, count);
+    glDeleteQueries(1, &query);
+    return gl_failure();
+}
+
+static const char *build(void *state, const graze_pixels *levels) {
+    (void)levels;
+    glBindTexture(GL_TEXTURE_2D, ((const gl_state *)state)->texture);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glFinish();
+    return NULL;
+}
+
+static const char *read_levels(void *state, const graze_pixels *targets) {
+    const gl_state *self = state;
+    glBindTexture(GL_TEXTURE_2D, self->texture);
+    for (uint32_t level = 1; level < self->job->level_count; level++)
+        glGetTexImage(GL_TEXTURE_2D, (GLint)level, GL_RGBA, GL_UNSIGNED_BYTE, targets[level].data);
+    return gl_failure();
+}
+
+static const char *describe(void *state) {
+    (void)state;
+    static char text[256];
+    snprintf(text, sizeof text, "%s; OpenGL %s", (const char *)glGetString(GL_RENDERER),
+             (const char *)glGetString(GL_VERSION));
+    return text;
+}
+
+const graze_plugin *graze_get_plugin(void) {
+    static const graze_plugin_entry entries[] = {
+        {.name = "llvmpipe",
+         .flags = GRAZE_PLUGIN_N | GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_WRAP,
+         .create = create_sampler,
+         .destroy = destroy,
+         .draw = draw,
+         .read = read_frame,
+         .count_fragments = count_fragments,
+         .describe = describe},
+        {.name = "llvmpipe",
+         .flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB,
+         .create = upload,
+         .destroy = destroy,
+         .build = build,
+         .read = read_levels,
+         .describe = describe}};
+    static const graze_plugin plugin = {GRAZE_PLUGIN_VERSION, 2, entries};
+    return &plugin;
+}

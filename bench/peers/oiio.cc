@@ -1,0 +1,117 @@
+// OpenImageIO's TextureSystem, with its default filter and the anisotropy capped at 16.
+#include <graze/plugin.h>
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+#include <OpenImageIO/texture.h>
+
+#include <algorithm>
+#include <memory>
+#include <string>
+
+namespace {
+
+using OIIO::TextureOpt;
+using OIIO::TextureSystem;
+
+struct State {
+    decltype(TextureSystem::create(false)) system = TextureSystem::create(false);
+    TextureSystem::TextureHandle *handle = nullptr;
+    TextureOpt options;
+    OIIO::TypeDesc type;
+    std::string path =
+        OIIO::Filesystem::temp_directory_path() + "/" + OIIO::Filesystem::unique_path() + ".tif";
+
+    ~State() {
+        TextureSystem::destroy(system);
+        OIIO::Filesystem::remove(path);
+    }
+};
+
+const char *keep(const std::string &message) {
+    static thread_local std::string text;
+    text = message.empty() ? "OpenImageIO gave no reason" : message;
+    return text.c_str();
+}
+
+// It samples only files, and is fastest on tiled ones that hold their own levels.
+const char *write_texture(const graze_plugin_job *job, const State &self) {
+    auto file = OIIO::ImageOutput::create(self.path);
+    if (!file)
+        return keep(OIIO::geterror());
+    for (uint32_t level = 0; level < job->level_count; level++) {
+        OIIO::ImageSpec spec(static_cast<int>(std::max(1U, job->texture->width >> level)),
+                             static_cast<int>(std::max(1U, job->texture->height >> level)), 4,
+                             self.type);
+        spec.tile_width = spec.tile_height = 64;
+        spec.attribute("textureformat", "Plain Texture");
+        spec.attribute("compression", "none");
+        if (!file->open(self.path, spec,
+                        level ? OIIO::ImageOutput::AppendSubimage : OIIO::ImageOutput::Create) ||
+            !file->write_image(self.type, job->levels[level].data))
+            return keep(file->geterror());
+    }
+    return file->close() ? nullptr : keep(file->geterror());
+}
+
+const char *create(const graze_plugin_job *job, void **state) {
+    static const decltype(TextureOpt::swrap) wraps[] = {
+        TextureOpt::WrapPeriodic, TextureOpt::WrapClamp, TextureOpt::WrapMirror,
+        TextureOpt::WrapBlack};
+    auto self = std::make_unique<State>();
+    self->type = job->texture->format == GRAZE_FORMAT_RGBA16 ? OIIO::TypeDesc::UINT16
+                                                             : OIIO::TypeDesc::UINT8;
+    self->options.swrap = wraps[job->texture->wrap_u];
+    self->options.twrap = wraps[job->texture->wrap_v];
+    self->options.anisotropic = GRAZE_MAX_N;
+    if (const char *failure = write_texture(job, *self))
+        return failure;
+    // Large enough that no tile is ever read twice.
+    self->system->attribute("max_memory_MB", 65536.0F);
+    self->handle = self->system->get_texture_handle(OIIO::ustring(self->path));
+    *state = self.release();
+    return nullptr;
+}
+
+void destroy(void *state) {
+    delete static_cast<State *>(state);
+}
+
+template <typename Code>
+const char *sample_as(State &self, const graze_coordinates *at, size_t count, Code *out) {
+    TextureSystem::Perthread *thread = self.system->get_perthread_info();
+    TextureOpt options = self.options;
+    for (size_t i = 0; i < count; i++) {
+        float colour[4];
+        if (!self.system->texture(self.handle, thread, options, at->u[i], at->v[i], at->dudx[i],
+                                  at->dvdx[i], at->dudy[i], at->dvdy[i], 4, colour))
+            return keep(self.system->geterror());
+        OIIO::convert_type(colour, out + 4 * i, 4);
+    }
+    return nullptr;
+}
+
+const char *sample(void *state, const graze_coordinates *at, size_t count, void *pixels) {
+    State &self = *static_cast<State *>(state);
+    return self.type == OIIO::TypeDesc::UINT8
+               ? sample_as(self, at, count, static_cast<uint8_t *>(pixels))
+               : sample_as(self, at, count, static_cast<uint16_t *>(pixels));
+}
+
+const char *describe(void *) {
+    return "OpenImageIO " OIIO_VERSION_STRING;
+}
+
+} // namespace
+
+const graze_plugin *graze_get_plugin(void) {
+    static graze_plugin_entry entry;
+    entry.name = "oiio";
+    entry.flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_WRAP;
+    entry.create = create;
+    entry.destroy = destroy;
+    entry.sample = sample;
+    entry.describe = describe;
+    static const graze_plugin plugin = {GRAZE_PLUGIN_VERSION, 1, &entry};
+    return &plugin;
+}

@@ -1,0 +1,66 @@
+#include "quality.h"
+
+#include <math.h>
+
+/* Below this, a difference is truth's own rounding in double precision. */
+#define PERFECT 1e-9
+
+double *light_table(graze_format format, graze_color color) {
+    unsigned top = largest_code(format);
+    double *table = g_new(double, top + 1);
+    for (unsigned code = 0; code <= top; code++) {
+        double unit = (double)code / top;
+        table[code] = color == GRAZE_COLOR_LINEAR ? code / (top / 255.0)
+                      : unit <= 0.04045           ? 255 * unit / 12.92
+                                                  : 255 * pow((unit + 0.055) / 1.055, 2.4);
+    }
+    return table;
+}
+
+double encode_light(double light, graze_color color) {
+    if (color == GRAZE_COLOR_LINEAR)
+        return light;
+    return light <= 255 * 0.0031308 ? 12.92 * light
+                                    : 255 * (1.055 * pow(light / 255, 1 / 2.4) - 0.055);
+}
+
+error_figures figures_of(const error_sum *sum) {
+    if (sum->count == 0)
+        return (error_figures){NAN, NAN, NAN, NAN};
+    if (sum->largest < PERFECT)
+        return (error_figures){0, NAN, 0, 0};
+    return (error_figures){sum->absolute / sum->count,
+                           10 * log10(255.0 * 255 * sum->count / sum->squared), sum->largest,
+                           sum->total / sum->count};
+}
+
+error_figures measure_error(const image *picture, const truth *exact) {
+    error_sum sum = {0};
+    for (size_t i = 0; i < pixel_count(picture); i++)
+        for (int c = 0; c < 3 && !isnan(exact->rgb[i][0]); c++)
+            add_error(&sum, value_of(picture, i, c) - exact->rgb[i][c]);
+    return figures_of(&sum);
+}
+
+double measure_flicker(const image *first, const truth *first_exact, const image *second,
+                       const truth *second_exact) {
+    error_sum sum = {0};
+    for (size_t i = 0; i < pixel_count(first); i++)
+        for (int c = 0; c < 3 && !isnan(first_exact->rgb[i][0] + second_exact->rgb[i][0]); c++)
+            add_error(&sum, (value_of(second, i, c) - second_exact->rgb[i][c]) -
+                                (value_of(first, i, c) - first_exact->rgb[i][c]));
+    return figures_of(&sum).mae;
+}
+
+void compare_paintings(const workload *load, const image *first, const image *second,
+                       error_sum *total, error_sum *by_material) {
+    for (size_t i = 0; i < pixel_count(first); i++) {
+        const material *surface = material_at(load, i);
+        for (int c = 0; c < 3 && surface; c++) {
+            double error = value_of(second, i, c) - value_of(first, i, c);
+            add_error(total, error);
+            if (by_material)
+                add_error(&by_material[surface - load->shown->materials], error);
+        }
+    }
+}

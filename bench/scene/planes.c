@@ -1,0 +1,146 @@
+/* Projective planes: the built-in ones, and the view of any. */
+#include "scene.h"
+
+#include <math.h>
+
+/* Screen lengths are in frame widths, from the centre, so a plane looks alike at every size. */
+struct builtin_plane {
+    const char *name;
+    double heading, roll; /* in degrees: of the texture on the plane, and of the camera */
+    /* From the frame's farthest corner to the horizon; 0 for a plane that faces the camera. */
+    double horizon_gap;
+    double stretch; /* the anisotropy at the frame's centre */
+    double scale;   /* texture repeats across the frame, through its centre */
+};
+
+static const builtin_plane PLANES[] = {
+    {"floor", 0, 0, 0.045, 3, 1.5},
+    {"floor-turned", 30, 0, 0.045, 3, 1.5},
+    {"floor-rolled", 30, 40, 0.045, 3, 1.5},
+    {"wall", 90, 90, 0.5, 1.3, 2},
+    {"head-on", 0, 0, 0, 1, 1},
+    {"magnified", 10, 0, 0, 1, 0.125},
+};
+
+const char *builtin_plane_name(size_t index) {
+    return index < G_N_ELEMENTS(PLANES) ? PLANES[index].name : NULL;
+}
+
+const builtin_plane *find_builtin_plane(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(PLANES); i++)
+        if (g_str_equal(name, PLANES[i].name))
+            return &PLANES[i];
+    return NULL;
+}
+
+/* Turns a pair of linear functions of (x, y, 1). */
+static void rotate(double first[3], double second[3], double degrees) {
+    if (degrees == 0)
+        return;
+    double sine = sine_of_turns(degrees / 360);
+    double cosine = cosine_of_turns(degrees / 360);
+    for (int i = 0; i < 3; i++) {
+        double turned = cosine * first[i] + sine * second[i];
+        second[i] = cosine * second[i] - sine * first[i];
+        first[i] = turned;
+    }
+}
+
+void fit_builtin_plane(const builtin_plane *builtin, viewport port, double plane[9]) {
+    double unit = 1.0 / MAX(port.width, port.height);
+    double across[] = {unit, 0, 0};
+    double down[] = {0, unit, 0};
+    double depth[] = {0, 0, 1};
+    if (builtin->horizon_gap > 0) {
+        across[2] = -0.5 * port.width * unit;
+        down[2] = -0.5 * port.height * unit;
+        rotate(across, down, builtin->roll);
+        double horizon =
+            (fabs(down[0]) * port.width + fabs(down[1]) * port.height) / 2 + builtin->horizon_gap;
+        for (int i = 0; i < 3; i++) {
+            depth[i] += down[i] / horizon;
+            down[i] *= builtin->stretch;
+        }
+    }
+    rotate(across, down, builtin->heading);
+    for (int i = 0; i < 3; i++) {
+        plane[i] = builtin->scale * across[i];
+        plane[3 + i] = builtin->scale * down[i];
+        plane[6 + i] = depth[i];
+    }
+}
+
+static double value_at(const float row[3], double x, double y) {
+    return row[0] * x + row[1] * y + row[2];
+}
+
+/* The frame's rectangle, cut where w falls to `least_w`, as a fan in homogeneous coordinates. */
+static void triangulate(view *seen, double least_w) {
+    const float *p = seen->plane;
+    const double corners[][2] = {
+        {0, 0}, {seen->width, 0}, {seen->width, seen->height}, {0, seen->height}, {0, 0}};
+    graze_plugin_vertex outline[5];
+    size_t count = 0;
+    for (int i = 0; i < 4; i++) {
+        double from = value_at(p + 6, corners[i][0], corners[i][1]) - least_w;
+        double to = value_at(p + 6, corners[i + 1][0], corners[i + 1][1]) - least_w;
+        for (int is_cut = 0; is_cut < 2; is_cut++) {
+            if (is_cut ? (from < 0) == (to < 0) : from < 0)
+                continue;
+            double share = is_cut ? from / (from - to) : 0;
+            double x = corners[i][0] + share * (corners[i + 1][0] - corners[i][0]);
+            double y = corners[i][1] + share * (corners[i + 1][1] - corners[i][1]);
+            double z = 1 / value_at(p + 6, x, y);
+            outline[count++] = (graze_plugin_vertex){
+                (float)((2 * x / seen->width - 1) * z), (float)((2 * y / seen->height - 1) * z),
+                (float)z, (float)(value_at(p, x, y) * z), (float)(value_at(p + 3, x, y) * z)};
+        }
+    }
+    size_t vertices = 0;
+    for (size_t i = 2; i < count; i++) {
+        seen->plane_vertices[vertices++] = outline[0];
+        seen->plane_vertices[vertices++] = outline[i - 1];
+        seen->plane_vertices[vertices++] = outline[i];
+    }
+    seen->triangles = (graze_plugin_triangles){.matrix = {[0] = 1, [5] = 1, [11] = 1},
+                                               .vertices = seen->plane_vertices,
+                                               .vertex_count = vertices,
+                                               .textured_count = vertices};
+}
+
+view *plane_view(const double plane[9], viewport port) {
+    view *seen = view_new(port.width, port.height);
+    seen->is_plane = true;
+    /* A plane's scale is free: bring w near 1, where floats have room. */
+    int exponent;
+    frexp(fmax(fmax(fabs(plane[6]), fabs(plane[7])), fabs(plane[8])), &exponent);
+    float *p = seen->plane;
+    for (int i = 0; i < 9; i++) {
+        double shift = i % 3 == 2 ? plane[i - 2] * port.shift_x + plane[i - 1] * port.shift_y : 0;
+        p[i] = (float)ldexp(plane[i] + shift, -exponent);
+    }
+    double least_w = INFINITY;
+    for (size_t i = 0; i < view_pixels(seen); i++) {
+        size_t row = i / seen->width;
+        float x = (float)(i % seen->width) + 0.5f;
+        float y = (float)row + 0.5f;
+        /* In the order of graze_frame's own plane, so that both give the same image. */
+        float w = p[6] * x + (p[7] * y + p[8]);
+        if (plane[6] * (x + port.shift_x) + plane[7] * (y + port.shift_y) + plane[8] <= 0)
+            continue;
+        float per_w = 1 / w;
+        for (ptrdiff_t axis = 0; axis < 2; axis++) {
+            const float *q = p + 3 * axis;
+            float value = (q[0] * x + (q[1] * y + q[2])) * per_w;
+            seen->at[AT_U + axis][i] = value;
+            seen->at[AT_DUDX + axis][i] = (q[0] - value * p[6]) * per_w;
+            seen->at[AT_DUDY + axis][i] = (q[1] - value * p[7]) * per_w;
+            seen->at[AT_SLOPE_X + axis][i] = p[6 + axis] * per_w;
+        }
+        seen->objects[i] = 0;
+        least_w = w > 0 ? fmin(least_w, w) : least_w;
+    }
+    if (isfinite(least_w))
+        triangulate(seen, least_w / 2);
+    return seen;
+}

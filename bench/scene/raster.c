@@ -1,0 +1,219 @@
+/* A perspective-correct rasterizer. It first finds each pixel's nearest triangle, and then takes
+ * the coordinates from that triangle's plane, so that hidden fragments cost little. */
+#include "mesh.h"
+
+#include <math.h>
+
+/* Vertices snap to OpenGL's usual grid, and shared edges are then exact. */
+enum { SUBPIXELS = 256, CLIP_PLANES = 5, MAX_CORNERS = 3 + CLIP_PLANES };
+/* In frame sizes: far enough out to clip few triangles, near enough for 64-bit edge functions. */
+#define GUARD_BAND 4.0
+#define NEAR_SHARE 1e-3
+
+/* Points are in homogeneous pixels: (x / z, y / z) is on the screen, and z is the depth. */
+typedef struct raster {
+    view *seen;
+    vec3 eye, rows[3];
+    double near;
+    float *closeness; /* 1 / depth */
+    uint32_t *triangles;
+} raster;
+
+static vec3 to_screen(const raster *target, const graze_plugin_vertex *vertex) {
+    vec3 at = minus(position_of(vertex), target->eye);
+    return (vec3){dot(target->rows[0], at), dot(target->rows[1], at), dot(target->rows[2], at)};
+}
+
+/* Each vertex's weight over the depth, as a linear function of (x, y, 1). False if edge-on. */
+static bool solve_weights(const vec3 corners[3], vec3 weights[3]) {
+    vec3 normal = cross(minus(corners[1], corners[0]), minus(corners[2], corners[0]));
+    double per_volume = 1 / dot(corners[0], normal);
+    for (int i = 0; i < 3; i++)
+        weights[i] = times(cross(corners[(i + 1) % 3], corners[(i + 2) % 3]), per_volume);
+    return isfinite(per_volume);
+}
+
+static double inside_by(const raster *target, int plane, vec3 at) {
+    if (plane == 0)
+        return at.z - target->near;
+    double reach = GUARD_BAND * at.z * (plane <= 2 ? target->seen->width : target->seen->height);
+    double along = plane <= 2 ? at.x : at.y;
+    return plane % 2 ? reach + along : reach - along;
+}
+
+static int clip(const raster *target, vec3 corners[MAX_CORNERS]) {
+    int count = 3;
+    for (int plane = 0; plane < CLIP_PLANES; plane++) {
+        vec3 kept[2 * MAX_CORNERS];
+        int kept_count = 0;
+        for (int i = 0; i < count; i++) {
+            vec3 ends[] = {corners[i], corners[(i + 1) % count]};
+            double by[] = {inside_by(target, plane, ends[0]), inside_by(target, plane, ends[1])};
+            if (by[0] >= 0)
+                kept[kept_count++] = ends[0];
+            /* Always from the inner end, so that neighbours cut their shared edge alike. */
+            int in = by[0] < 0;
+            if ((by[0] < 0) != (by[1] < 0))
+                kept[kept_count++] =
+                    plus(ends[in], times(minus(ends[!in], ends[in]), by[in] / (by[in] - by[!in])));
+        }
+        count = MIN(kept_count, MAX_CORNERS);
+        memcpy(corners, kept, (size_t)count * sizeof *kept);
+    }
+    return count;
+}
+
+typedef struct point {
+    int64_t x, y;
+} point;
+
+/* From the centre of the first pixel. */
+static point snap(vec3 at) {
+    return (point){(int64_t)floor((at.x / at.z - 0.5) * SUBPIXELS + 0.5),
+                   (int64_t)floor((at.y / at.z - 0.5) * SUBPIXELS + 0.5)};
+}
+
+static int64_t floor_divide(int64_t a, int64_t positive) {
+    return a / positive - (a % positive < 0);
+}
+
+/* Narrows a row's span to the inner side of an edge. Top and left edges own their pixels. */
+static void cut_span(point from, point to, int64_t y, int64_t *left, int64_t *right) {
+    int64_t rise = to.y - from.y;
+    bool owns = rise < 0 || (rise == 0 && to.x > from.x);
+    int64_t at_zero = (to.x - from.x) * (y * SUBPIXELS - from.y) + rise * from.x - !owns;
+    if (rise > 0)
+        *right = MIN(*right, floor_divide(at_zero, rise * SUBPIXELS));
+    else if (rise < 0)
+        *left = MAX(*left, -floor_divide(at_zero, -rise * SUBPIXELS));
+    else if (at_zero < 0)
+        *right = -1;
+}
+
+static void fill(raster *target, point a, point b, point c, vec3 closeness, uint32_t triangle,
+                 int32_t object) {
+    int64_t area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    const point corners[] = {a, area > 0 ? b : c, area > 0 ? c : b, a};
+    int64_t top = -floor_divide(-MIN(a.y, MIN(b.y, c.y)), SUBPIXELS);
+    int64_t bottom = floor_divide(MAX(a.y, MAX(b.y, c.y)), SUBPIXELS);
+    view *seen = target->seen;
+    for (int64_t y = MAX(top, 0); area != 0 && y <= bottom && y < seen->height; y++) {
+        int64_t left = 0;
+        int64_t right = seen->width - 1;
+        for (int edge = 0; edge < 3; edge++)
+            cut_span(corners[edge], corners[edge + 1], y, &left, &right);
+        for (int64_t x = left; x <= right; x++) {
+            size_t pixel = (size_t)(y * seen->width + x);
+            float close = (float)dot(closeness, (vec3){(double)x + 0.5, (double)y + 0.5, 1});
+            if (close > target->closeness[pixel]) {
+                target->closeness[pixel] = close;
+                target->triangles[pixel] = triangle;
+                seen->objects[pixel] = object;
+            }
+        }
+    }
+}
+
+static void draw_triangle(raster *target, const graze_plugin_vertex *vertices, size_t first,
+                          int32_t object) {
+    vec3 corners[MAX_CORNERS];
+    vec3 weights[3];
+    for (size_t i = 0; i < 3; i++)
+        corners[i] = to_screen(target, &vertices[first + i]);
+    if (!solve_weights(corners, weights))
+        return;
+    vec3 closeness = plus(plus(weights[0], weights[1]), weights[2]);
+    int count = clip(target, corners);
+    for (int i = 2; i < count; i++)
+        fill(target, snap(corners[0]), snap(corners[i - 1]), snap(corners[i]), closeness,
+             (uint32_t)(first / 3), object);
+}
+
+/* u / depth, v / depth and 1 / depth, as linear functions of (x, y, 1). */
+static void solve_plane(const raster *target, const graze_plugin_vertex *vertices, vec3 plane[3]) {
+    vec3 corners[3];
+    vec3 weights[3];
+    for (int i = 0; i < 3; i++)
+        corners[i] = to_screen(target, &vertices[i]);
+    solve_weights(corners, weights);
+    plane[0] = plane[1] = plane[2] = (vec3){0};
+    for (int i = 0; i < 3; i++) {
+        plane[0] = plus(plane[0], times(weights[i], vertices[i].u));
+        plane[1] = plus(plane[1], times(weights[i], vertices[i].v));
+        plane[2] = plus(plane[2], weights[i]);
+    }
+}
+
+static void resolve_row(const raster *target, const graze_plugin_vertex *vertices, uint32_t y) {
+    view *seen = target->seen;
+    vec3 plane[3] = {{0}};
+    uint32_t solved = UINT32_MAX;
+    for (uint32_t x = 0; x < seen->width; x++) {
+        size_t i = (size_t)y * seen->width + x;
+        if (seen->objects[i] == NO_OBJECT)
+            continue;
+        if (target->triangles[i] != solved) {
+            solved = target->triangles[i];
+            solve_plane(target, vertices + 3 * (size_t)solved, plane);
+        }
+        vec3 centre = {x + 0.5, y + 0.5, 1};
+        double depth = 1 / dot(plane[2], centre);
+        for (int axis = 0; axis < 2; axis++) {
+            double value = dot(plane[axis], centre) * depth;
+            seen->at[AT_U + axis][i] = (float)value;
+            seen->at[AT_DUDX + axis][i] = (float)((plane[axis].x - value * plane[2].x) * depth);
+            seen->at[AT_DUDY + axis][i] = (float)((plane[axis].y - value * plane[2].y) * depth);
+        }
+        seen->at[AT_SLOPE_X][i] = (float)(plane[2].x * depth);
+        seen->at[AT_SLOPE_Y][i] = (float)(plane[2].y * depth);
+    }
+}
+
+/* With the far plane at infinity. */
+static void describe_triangles(const raster *target, const mesh *model) {
+    view *seen = target->seen;
+    vec3 forward = target->rows[2];
+    const vec3 rows[] = {minus(times(target->rows[0], 2.0 / seen->width), forward),
+                         minus(times(target->rows[1], 2.0 / seen->height), forward), forward,
+                         forward};
+    seen->triangles =
+        (graze_plugin_triangles){.vertices = (const graze_plugin_vertex *)model->vertices->data,
+                                 .vertex_count = model->vertices->len,
+                                 .needs_depth_test = true};
+    for (int i = 0; i < 4; i++) {
+        const double entries[] = {rows[i].x, rows[i].y, rows[i].z,
+                                  -dot(rows[i], target->eye) - (i == 2 ? 2 * target->near : 0)};
+        for (int column = 0; column < 4; column++)
+            seen->triangles.matrix[4 * column + i] = (float)entries[column];
+    }
+}
+
+view *rasterize(const mesh *model, const camera *lens, viewport port) {
+    camera_axes axes = axes_of(lens, port);
+    double half_width = port.width / 2.0;
+    double half_height = port.height / 2.0;
+    raster target = {.seen = view_new(port.width, port.height),
+                     .eye = lens->eye,
+                     .rows = {plus(times(axes.right, half_width),
+                                   times(axes.forward, half_width - port.shift_x)),
+                              plus(times(axes.down, half_height),
+                                   times(axes.forward, half_height - port.shift_y)),
+                              axes.forward},
+                     .near = NEAR_SHARE *
+                             fmin(model->bounds.radius, length_of(minus(lens->target, lens->eye)))};
+    target.closeness = allocate(view_pixels(target.seen) * sizeof(float), "a depth buffer");
+    target.triangles = allocate(view_pixels(target.seen) * sizeof(uint32_t), "a depth buffer");
+    describe_triangles(&target, model);
+    const graze_plugin_vertex *vertices = target.seen->triangles.vertices;
+    for (size_t index = 0; index < model->objects->len; index++) {
+        const mesh_object *object = object_at(model, index);
+        for (size_t i = 0; i < object->vertex_count; i += 3)
+            draw_triangle(&target, vertices, object->first_vertex + i, (int32_t)index);
+    }
+#pragma omp parallel for schedule(dynamic, 16)
+    for (uint32_t y = 0; y < port.height; y++)
+        resolve_row(&target, vertices, y);
+    release(target.closeness);
+    release(target.triangles);
+    return target.seen;
+}

@@ -1,0 +1,166 @@
+#include "textures.h"
+
+#include <math.h>
+
+enum { DEFAULT_SIDE = 512 };
+
+struct builtin_texture {
+    const char *name;
+    /* Sets the channels that differ from opaque black, from 0 to 255. */
+    void (*texel)(uint32_t x, uint32_t y, const image *picture, double rgba[4]);
+};
+
+static uint32_t scramble(uint32_t x, uint32_t y, uint32_t seed) {
+    uint64_t bits = (((uint64_t)y << 32 | x) + seed * 0x632be59bd9b4e019U) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
+    return (uint32_t)((bits ^ bits >> 32) * 0xd6e8feb86659fd93U >> 32);
+}
+
+static double white_noise(uint32_t x, uint32_t y, uint32_t seed) {
+    return scramble(x, y, seed) * 0x1p-32;
+}
+
+double value_noise(double x, double y, uint32_t period, uint32_t seed) {
+    double s = x - floor(x);
+    double t = y - floor(y);
+    s = s * s * (3 - 2 * s);
+    t = t * t * (3 - 2 * t);
+    double sum = 0;
+    for (uint32_t corner = 0; corner < 4; corner++)
+        sum += (corner % 2 ? s : 1 - s) * (corner / 2 ? t : 1 - t) *
+               white_noise(((uint32_t)x + corner % 2) % period, ((uint32_t)y + corner / 2) % period,
+                           seed);
+    return sum;
+}
+
+/* At 32x32 this is the published test image; at other sizes its gradient is stretched. */
+static void checker(uint32_t x, uint32_t y, const image *picture, double rgba[4]) {
+    bool dark = (x / 2 + y / 2) % 2;
+    uint32_t gain = 40 * x / MAX(1, picture->width - 1);
+    uint32_t loss = gain / 2;
+    rgba[0] = dark ? 44 : 236;
+    rgba[1] = (dark ? 52 : 230) - loss;
+    rgba[2] = (dark ? 84 : 202) + gain;
+}
+
+static void noise(uint32_t x, uint32_t y, G_GNUC_UNUSED const image *picture, double rgba[4]) {
+    uint32_t bits = scramble(x, y, 1);
+    for (int c = 0; c < 3; c++)
+        rgba[c] = bits >> 8 * c & 0xff;
+}
+
+/* Its rings reach the Nyquist limit at the middle of each edge. */
+static void zone_plate(uint32_t x, uint32_t y, const image *picture, double rgba[4]) {
+    double s = x + 0.5 - picture->width / 2.0;
+    double t = y + 0.5 - picture->height / 2.0;
+    rgba[0] = rgba[1] = rgba[2] =
+        127.5 + 127.5 * cosine_of_turns((s * s / picture->width + t * t / picture->height) / 2);
+}
+
+static void brick(uint32_t x, uint32_t y, const image *picture, double rgba[4]) {
+    static const double clay[] = {170, 84, 58};
+    static const double mortar[] = {205, 200, 186};
+    uint32_t course = y / 16;
+    uint32_t along = (x + course % 2 * 16) % picture->width;
+    bool is_mortar = y % 16 < 2 || along % 32 < 2;
+    double tone = is_mortar ? 0.9 : 0.55 + 0.5 * white_noise(along / 32, course, 2);
+    tone += 0.2 * value_noise(x / 4.0, y / 4.0, 128, 3) + 0.16 * white_noise(x, y, 4) - 0.1;
+    for (int c = 0; c < 3; c++)
+        rgba[c] = tone * (is_mortar ? mortar[c] : clay[c]);
+}
+
+/* Octaves of noise, with about a photograph's spectrum. */
+static void moss(uint32_t x, uint32_t y, G_GNUC_UNUSED const image *picture, double rgba[4]) {
+    double light = 0.2 * white_noise(x, y, 5);
+    for (uint32_t cell = 2; cell <= 16; cell *= 2)
+        light += 0.2 * value_noise((double)x / cell, (double)y / cell, DEFAULT_SIDE / cell, cell);
+    rgba[0] = 300 * light - 70;
+    rgba[1] = 400 * light - 60;
+    rgba[2] = 200 * light - 50;
+}
+
+/* With an alpha channel, for the alpha modes. */
+static void foliage(uint32_t x, uint32_t y, const image *picture, double rgba[4]) {
+    moss(x, y, picture, rgba);
+    rgba[3] = 600 * value_noise(x / 4.0, y / 4.0, 128, 6) - 250;
+}
+
+static const builtin_texture PATTERNS[] = {
+    {"checker", checker}, {"noise", noise}, {"zone-plate", zone_plate},
+    {"brick", brick},     {"moss", moss},   {"foliage", foliage}};
+
+const char *builtin_texture_name(size_t index) {
+    return index < G_N_ELEMENTS(PATTERNS) ? PATTERNS[index].name : NULL;
+}
+
+static image *draw_pattern(const texture_source *texture) {
+    image *picture = image_new(texture->width, texture->height, GRAZE_FORMAT_RGBA8);
+#pragma omp parallel for if (pixel_count(picture) > 1 << 20)
+    for (uint32_t y = 0; y < picture->height; y++)
+        for (uint32_t x = 0; x < picture->width; x++) {
+            double rgba[4] = {0, 0, 0, 255};
+            texture->pattern->texel(x, y, picture, rgba);
+            for (int c = 0; c < 4; c++)
+                set_code(picture, (size_t)y * picture->width + x, c,
+                         (unsigned)(CLAMP(rgba[c], 0, 255) + 0.5));
+        }
+    return picture;
+}
+
+texture_source *texture_from_image(char *label, image *picture) {
+    texture_source *texture = g_new(texture_source, 1);
+    *texture = (texture_source){.label = label,
+                                .width = picture->width,
+                                .height = picture->height,
+                                .format = picture->format};
+    texture->images[picture->format] = picture;
+    return texture;
+}
+
+texture_source *texture_open(const char *spec) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t name_length = strcspn(spec, ":");
+    for (const builtin_texture *found = PATTERNS; found < PATTERNS + G_N_ELEMENTS(PATTERNS);
+         found++) {
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", found->name);
+        if (strlen(found->name) != name_length || strncmp(spec, found->name, name_length) != 0)
+            continue;
+        texture_source *texture = g_new(texture_source, 1);
+        *texture = (texture_source){.label = g_strdup(spec),
+                                    .width = DEFAULT_SIDE,
+                                    .height = DEFAULT_SIDE,
+                                    .pattern = found};
+        if (spec[name_length])
+            parse_size("texture size", spec + name_length + 1, GRAZE_MAX_SIDE, &texture->width,
+                       &texture->height);
+        return texture;
+    }
+    if (!g_file_test(spec, G_FILE_TEST_EXISTS))
+        fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
+    GError *error = NULL;
+    image *picture = image_read(spec, &error);
+    if (!picture)
+        fail("%s: %s", spec, error->message);
+    return texture_from_image(label_of_path(spec), picture);
+}
+
+const image *texture_image(texture_source *texture, graze_format format) {
+    if (!texture->images[texture->format])
+        texture->images[texture->format] = draw_pattern(texture);
+    if (!texture->images[format])
+        texture->images[format] = image_convert(texture->images[texture->format], format);
+    return texture->images[format];
+}
+
+void texture_trim(texture_source *texture) {
+    for (size_t format = 0; format < G_N_ELEMENTS(texture->images); format++)
+        if (texture->pattern || format != texture->format)
+            g_clear_pointer(&texture->images[format], image_free);
+}
+
+void texture_free(texture_source *texture) {
+    image_free(texture->images[0]);
+    image_free(texture->images[1]);
+    g_free(texture->label);
+    g_free(texture);
+}

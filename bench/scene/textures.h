@@ -1,0 +1,31 @@
+/* Where a texture's level 0 comes from: a built-in pattern, or a file. */
+#ifndef BENCH_TEXTURES_H
+#define BENCH_TEXTURES_H
+
+#include "image/image.h"
+
+typedef struct builtin_texture builtin_texture;
+
+typedef struct texture_source {
+    char *label;
+    uint32_t width, height;
+    graze_format format; /* its own */
+    const builtin_texture *pattern;
+    image *images[2]; /* by format, made when first asked for */
+} texture_source;
+
+/* A built-in name with an optional size, or a file. */
+texture_source *texture_open(const char *spec);
+/* Takes both arguments. */
+texture_source *texture_from_image(char *label, image *picture);
+const image *texture_image(texture_source *texture, graze_format format);
+/* Frees what can be made again. */
+void texture_trim(texture_source *texture);
+void texture_free(texture_source *texture);
+/* NULL past the last one. */
+const char *builtin_texture_name(size_t index);
+
+/* Smooth noise from 0 to 1 that repeats every `period` cells. */
+double value_noise(double x, double y, uint32_t period, uint32_t seed);
+
+#endif

@@ -1,0 +1,72 @@
+/* Large allocations, and the limits that the system puts on this process. */
+#include "support.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { CACHE_LINE = 64, WORTH_CHECKING_BYTES = 32 << 20 };
+
+static char *read_text(const char *path) {
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+static double number_after(const char *path, const char *key) {
+    g_autofree char *text = read_text(path);
+    const char *found = strstr(text, key);
+    return found ? strtod(found + strlen(key), NULL) : INFINITY;
+}
+
+double cgroup_limit(const char *file) {
+    g_autofree char *groups = read_text("/proc/self/cgroup");
+    char *unified = strstr(groups, "0::/");
+    g_autofree char *group =
+        unified ? g_strndup(unified + 3, strcspn(unified + 3, "\n")) : g_strdup("/");
+    double limit = INFINITY;
+    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        g_autofree char *path = g_build_filename("/sys/fs/cgroup", group, file, NULL);
+        g_autofree char *text = read_text(path);
+        char *rest;
+        double value = strtod(text, &rest);
+        if (value > 0)
+            limit = fmin(limit, value / fmax(1, strtod(rest, NULL)));
+    }
+    return limit;
+}
+
+static double available_bytes(void) {
+    struct rlimit address_space;
+    getrlimit(RLIMIT_AS, &address_space);
+    double group = fmin(cgroup_limit("memory.max"), cgroup_limit("memory/memory.limit_in_bytes"));
+    return fmin(fmin(1024 * number_after("/proc/meminfo", "MemAvailable:"),
+                     group - 1024 * number_after("/proc/self/status", "VmRSS:")),
+                (double)address_space.rlim_cur -
+                    1024 * number_after("/proc/self/status", "VmSize:"));
+}
+
+void require_memory(uint64_t bytes, const char *what) {
+    double available = bytes < WORTH_CHECKING_BYTES ? INFINITY : available_bytes();
+    if ((double)bytes > available)
+        fail("out of memory: %s needs %.0f MiB, and %.0f MiB is free", what,
+             (double)bytes / (1 << 20), available / (1 << 20));
+}
+
+/* calloc leaves large blocks untouched until they are used; the byte before the block says how far
+ * it was moved to align it. */
+void *allocate(uint64_t bytes, const char *what) {
+    require_memory(bytes, what);
+    uint8_t *block = calloc(1, bytes + CACHE_LINE);
+    if (!block)
+        fail("out of memory: %s needs %.0f MiB", what, (double)bytes / (1 << 20));
+    size_t shift = CACHE_LINE - (uintptr_t)block % CACHE_LINE;
+    block[shift - 1] = (uint8_t)shift;
+    return block + shift;
+}
+
+void release(void *block) {
+    if (block)
+        free((uint8_t *)block - ((uint8_t *)block)[-1]);
+}

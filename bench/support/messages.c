@@ -1,0 +1,55 @@
+/* Everything that `bench` says on standard error. */
+#include "support.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool progress_is_shown;
+
+void clear_progress(void) {
+    if (progress_is_shown)
+        fputs("\r\033[K", stderr);
+    progress_is_shown = false;
+}
+
+void show_progress(const char *stage, size_t done, size_t total) {
+    static gint64 last_shown;
+    bool in_place = isatty(STDERR_FILENO);
+    gint64 now = g_get_monotonic_time();
+    if (now - last_shown < (in_place ? G_USEC_PER_SEC / 5 : 2 * G_USEC_PER_SEC))
+        return;
+    /* The first call only starts the clock, so that a quick failure prints its one line alone. */
+    bool is_first = last_shown == 0;
+    last_shown = now;
+    if (is_first)
+        return;
+    clear_progress();
+    fprintf(stderr, "%s %zu/%zu%s", stage, MIN(done, total), total, in_place ? "" : "\n");
+    progress_is_shown = in_place;
+}
+
+G_GNUC_PRINTF(2, 0) static void say(const char *prefix, const char *format, va_list arguments) {
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    clear_progress();
+    fprintf(stderr, "bench: %s%s\n", prefix, g_strdelimit(g_strchomp(text), "\r\n\033", ' '));
+}
+
+void fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("", format, arguments);
+    va_end(arguments);
+    exit(EXIT_BAD_INPUT);
+}
+
+void warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("note: ", format, arguments);
+    va_end(arguments);
+}
+
+void require_ok(graze_status status, const char *what) {
+    if (status != GRAZE_OK)
+        fail("%s: %s", what, graze_status_text(status));
+}

@@ -1,0 +1,58 @@
+/* What every part of `bench` uses: errors, large allocations, hashes and the names of choices. */
+#ifndef BENCH_SUPPORT_H
+#define BENCH_SUPPORT_H
+
+#include <graze/graze.h>
+
+#include <glib.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+/* Prints one line and exits with EXIT_BAD_INPUT. */
+_Noreturn void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void require_ok(graze_status status, const char *what);
+/* Shows how far a stage is: in place on a terminal, and every few seconds in a log. */
+void show_progress(const char *stage, size_t done, size_t total);
+void clear_progress(void);
+
+/* Fails unless this much more memory can be had: the kernel would grant it, and kill us later. */
+void require_memory(uint64_t bytes, const char *what);
+/* Zeroed, and aligned to a cache line so that timings do not depend on the allocator. */
+void *allocate(uint64_t bytes, const char *what);
+void release(void *block);
+/* The least value of a control group's file, over this process's group and its ancestors. A second
+ * number on the line divides the first. Infinite where there is no limit. */
+double cgroup_limit(const char *file);
+
+double sort_for_median(double *values, size_t count);
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
+
+/* Each list is in its enum's order, and ends with NULL. */
+extern const char *const FORMAT_NAMES[],
+    *const COLOR_NAMES[], *const WRAP_NAMES[], *const KERNEL_NAMES[], *const ROUNDING_NAMES[],
+                                                                          *const ALPHA_NAMES[];
+
+int parse_choice(const char *what, const char *text, const char *const *names);
+uint32_t parse_count(const char *what, const char *text, uint32_t low, uint32_t high);
+/* From `least` to `most` finite numbers with commas between them. Returns how many. */
+size_t parse_numbers(const char *what, const char *text, double *values, size_t least, size_t most);
+/* WxH, or one number for a square. */
+void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *width,
+                uint32_t *height);
+
+/* A file's name without its folder, as valid UTF-8 on one line. */
+char *label_of_path(const char *path);
+/* Takes `label`, adds a number if `taken` holds it already, and adds it to that set. */
+const char *unique_label(GHashTable *taken, char *label);
+GBytes *read_file(const char *path, GError **error);
+
+/* A series: libm's last bits differ by platform, and would reach scenes and textures. */
+double sine_of_turns(double turns);
+static inline double cosine_of_turns(double turns) {
+    return sine_of_turns(turns + 0.25);
+}
+
+#endif

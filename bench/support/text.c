@@ -1,0 +1,86 @@
+/* Values to and from the text of flags, names and files. */
+#include "support.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sys/stat.h>
+
+const char *const FORMAT_NAMES[] = {"rgba8", "rgba16", NULL};
+const char *const COLOR_NAMES[] = {"linear", "srgb", NULL};
+const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirror", "border", NULL};
+const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",
+                                    "mitchell", "weights",  NULL};
+const char *const ROUNDING_NAMES[] = {"nearest", "floor", NULL};
+const char *const ALPHA_NAMES[] = {"independent", "weighted", "coverage", NULL};
+
+int parse_choice(const char *what, const char *text, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (g_str_equal(text, names[i]))
+            return i;
+    fail("%s: '%s' is not one of %s", what, text, g_strjoinv(", ", (char **)names));
+}
+
+uint32_t parse_count(const char *what, const char *text, uint32_t low, uint32_t high) {
+    guint64 count;
+    if (!g_ascii_string_to_unsigned(text, 10, low, high, &count, NULL))
+        fail("%s: '%s' is not a whole number from %u to the limit of %u", what, text, low, high);
+    return (uint32_t)count;
+}
+
+size_t parse_numbers(const char *what, const char *text, double *values, size_t least,
+                     size_t most) {
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    size_t count = g_strv_length(parts);
+    if (count < least || count > most)
+        fail("%s: expected %s%zu numbers with commas between them, but '%s' has %zu", what,
+             least == most   ? ""
+             : count < least ? "at least "
+                             : "at most ",
+             count < least ? least : most, text, count);
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        values[i] = g_ascii_strtod(g_strstrip(parts[i]), &end);
+        if (end == parts[i] || *end || !isfinite(values[i]))
+            fail("%s: '%s' is not a finite number", what, parts[i]);
+    }
+    return count;
+}
+
+void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *width,
+                uint32_t *height) {
+    g_auto(GStrv) sides = g_strsplit(text, "x", 2);
+    *width = parse_count(what, sides[0] ? sides[0] : "", 1, limit);
+    *height = sides[1] ? parse_count(what, sides[1], 1, limit) : *width;
+}
+
+char *label_of_path(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    char *label = g_utf8_make_valid(name, -1);
+    for (char *at = label; *at; at++)
+        if (g_ascii_iscntrl(*at))
+            *at = ' ';
+    return label;
+}
+
+const char *unique_label(GHashTable *taken, char *label) {
+    char *unique = g_strdup(label);
+    for (int copy = 2; g_hash_table_contains(taken, unique); copy++) {
+        g_free(unique);
+        unique = g_strdup_printf("%s~%d", label, copy);
+    }
+    g_free(label);
+    g_hash_table_add(taken, unique);
+    return unique;
+}
+
+GBytes *read_file(const char *path, GError **error) {
+    struct stat status;
+    int cause = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+    if (cause) {
+        g_set_error_literal(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause),
+                            g_strerror(cause));
+        return NULL;
+    }
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
