@@ -1,0 +1,225 @@
+"""Prints ratios between cases that were timed interleaved, each as a geometric mean over inputs."""
+
+import argparse
+import math
+import re
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from typing import Callable
+
+from grazetools.files import Record, number, read_table, run_tool
+from grazetools.points import mean_of
+from grazetools.programs import output_of
+
+GRAZING = ("--scene=floor-turned", "--scene=floor-rolled")
+TIMES_ONLY = ("--no-quality", "--benchmark_repetitions=31")
+GRAZE, PEER = "graze/n:16/.*uv:plane", "llvmpipe/n:16"
+
+
+class Bench:
+    def __init__(self, program: Path, photos: Path, folder: Path) -> None:
+        self.program, self.folder = program, folder
+        # The graze filter was fitted on none of these.
+        names = (photos / "grass.png", photos / "camera.png", "brick", "zone-plate")
+        self.textures = [f"--texture={name}" for name in names]
+        self.rows: list[Record] = []
+
+    def run(self, *arguments: str) -> None:
+        output_of(self.program, *arguments, f"--out={self.folder}")
+        self.rows = read_table(self.folder / "results.csv")
+
+    def mean(self, pattern: str, column: str = "ns_per_item") -> float:
+        return mean_of((row for row in self.rows if re.search(pattern, row["name"])), column)
+
+    def show(self, label: str, top: str, bottom: str, column: str = "ns_per_item") -> None:
+        first, second = self.mean(top, column), self.mean(bottom, column)
+        print(f"  {label:58} {first / second:6.2f}   ({first:.3f} / {second:.3f})", flush=True)
+
+
+def frontier(bench: Bench) -> None:
+    inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1")
+    cases = "--filter=aniso/(graze.*uv:plane|llvmpipe/n:16|vulkan/n:16.*uv:plane)"
+    bench.run(*inputs, cases, "--isa=best", "--benchmark_repetitions=31")
+    for n in (2, 4, 8, 16):
+        bench.show(f"graze N={n}, MAE over llvmpipe's", f"graze/n:{n}/", PEER, "mae")
+        bench.show(f"graze N={n}, speed over llvmpipe's", PEER, f"graze/n:{n}/")
+    bench.show("graze N=16, flicker over vulkan's", GRAZE, "vulkan", "flicker")
+    footprints = read_table(bench.folder / "footprints.csv")
+    for method in ("trilinear", "graze"):
+        bins = [row for row in footprints if row["quantity"] == f"level:{method}"]
+        mean = statistics.fmean(
+            [number(row, "bin") for row in bins], [number(row, "pixels") for row in bins]
+        )
+        print(f"  mean finest level of {method}: {mean:.2f}")
+    bench.run(*inputs, cases, "--isa=avx2", *TIMES_ONLY)
+    for n in (2, 16):
+        bench.show(f"graze N={n} on AVX2, speed over llvmpipe's", PEER, f"graze/n:{n}/")
+
+
+def gaussian(bench: Bench) -> None:
+    bench.run(
+        *bench.textures,
+        *GRAZING,
+        "--filter=aniso/(graze|vulkan)/n:16",
+        "--no-timing",
+        "--isa=best",
+        "--reference=gaussian",
+    )
+    for scene in ("floor", "floor-turned", "floor-rolled"):
+        bench.show(
+            f"graze over vulkan, Gaussian MAE, {scene}*",
+            f"graze.*{scene}",
+            f"vulkan.*{scene}",
+            "mae",
+        )
+
+
+def other_views(bench: Bench) -> None:
+    options = ("--plugin=llvmpipe", "--threads=1", "--isa=best", f"--filter=aniso/({GRAZE}|{PEER})")
+    bench.run(*bench.textures, "--scene=head-on", "--scene=wall", *options, *TIMES_ONLY)
+    for scene in ("head-on", "wall"):
+        bench.show(f"speed over llvmpipe's, {scene}", f"{PEER}.*{scene}", f"graze.*{scene}")
+    bench.run(
+        "--texture=noise:8192", "--scene=floor-rolled", "--size=3840x2160", *options, "--no-quality"
+    )
+    bench.show("speed over llvmpipe's, 8192x8192 in a 4K frame", PEER, GRAZE)
+
+
+def kernels(bench: Bench) -> None:
+    bench.run("--filter=aniso/(nsample/n:8|(vulkan|graze)/n:16)", "--isa=all", *TIMES_ONLY)
+    backends = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
+    for method in ("nsample", "vulkan", "graze"):
+        for backend in backends:
+            bench.show(
+                f"{method}, {backend} over golden",
+                f"{method}.*golden",
+                f"{method}.*{backend}/threads:1",
+            )
+        bench.show(
+            f"{method}, two threads over one",
+            *(f"{method}.*{backends[-1]}/threads:{count}" for count in (1, 2)),
+        )
+    bench.run(
+        "--texture=brick:511",
+        "--texture=brick:512",
+        "--filter=/(trilinear|graze/n:16)",
+        "--isa=best",
+        "--threads=1",
+        *TIMES_ONLY,
+    )
+    bench.show("time of an odd size over a power of two", "aniso.*:511", "aniso.*:512")
+    bench.show(
+        "time of counting over sampling, trilinear", "measure/trilinear", "isotropic/trilinear"
+    )
+
+
+def box_builds(bench: Bench) -> None:
+    sizes = [f"--texture=noise:{side}" for side in (256, 1024, 4096)]
+    bench.run(*sizes, "--filter=build/(?!texture)", "--plugin=libyuv", "--isa=best", *TIMES_ONLY)
+    for count in (1, 2):
+        large = f"/.*threads:{count}/noise:4096"
+        bench.show(
+            f"4096 mip, speed over libyuv's, threads:{count}", "libyuv" + large, "/mip" + large
+        )
+        bench.show(
+            f"4096 mip, time over the floor, threads:{count}", "/mip" + large, "floor" + large
+        )
+        bench.show(
+            f"4096 ripmap, time over the floor, threads:{count}",
+            "ripmap" + large,
+            "floor-rip" + large,
+        )
+    bench.show(
+        "4096 mip on two threads, speed over libyuv's on one",
+        "libyuv.*s:1/noise:4096",
+        "/mip.*s:2/noise:4096",
+    )
+    bench.show("1024 mip, time over libyuv's", "/mip.*s:1/noise:1024", "libyuv.*s:1/noise:1024")
+    bench.show(
+        "256 mip, time of two threads over one", "/mip.*s:2/noise:256", "/mip.*s:1/noise:256"
+    )
+    bench.run("--texture=noise:256", "--filter=build/mip/", "--threads=1", *TIMES_ONLY)
+    bench.show("256 mip, speed over golden", "golden", "mip/(?!golden)")
+    bench.run(
+        "--texture=noise:4096",
+        "--texture=noise:16384",
+        "--filter=build/mip/",
+        "--isa=best",
+        "--threads=1",
+        "--no-quality",
+    )
+    bench.show("time a texel, 16384 over 4096", ":16384", ":4096")
+
+
+def other_builds(bench: Bench) -> None:
+    cases = "--filter=build/(mip|libyuv)/.*noise:409[56](/color:srgb|/kernel:lanczos)?$"
+    best = "mip/(?!golden).*"
+    bench.run(
+        "--texture=noise:4096",
+        "--texture=noise:4095",
+        "--full",
+        cases,
+        "--isa=golden,best",
+        "--threads=1",
+        "--plugin=libyuv",
+        "--no-quality",
+    )
+    for variant in ("srgb", "4095", "lanczos"):
+        bench.show(f"{variant} chain, speed over golden", f"golden.*{variant}", best + variant)
+    bench.show("sRGB chain, time over libyuv's linear one", best + "srgb", "libyuv.*4096")
+
+
+def write_hills(path: Path, triangles: int) -> None:
+    side = round(math.sqrt(triangles / 2)) + 1
+    places = [(x / side, z / side) for z in range(side) for x in range(side)]
+    lines = [
+        f"v {x:.5f} {0.04 * math.sin(20 * x) * math.cos(17 * z):.5f} {z:.5f}\nvt {x:.5f} {z:.5f}"
+        for x, z in places
+    ]
+    corners = [(i, i + 1, i + side + 1, i + side) for i in range(1, side * (side - 1)) if i % side]
+    path.write_text(
+        "\n".join(lines + ["f " + " ".join(f"{i}/{i}" for i in quad) for quad in corners])
+    )
+
+
+def meshes(bench: Bench) -> None:
+    seconds: dict[int, list[float]] = {10**6: [], 10**5: []}
+    for count in seconds:
+        write_hills(bench.folder / f"{count}.obj", count)
+    for count in [*seconds] * 5:
+        start = time.monotonic()
+        output_of(
+            bench.program,
+            "measure",
+            f"--scene={bench.folder}/{count}.obj",
+            "--texture=brick",
+            f"--out={bench.folder}",
+        )
+        seconds[count].append(time.monotonic() - start)
+    many, few = (statistics.median(times) for times in seconds.values())
+    print(f"  a million triangles over 100,000: {many / few:.2f} ({many:.2f} s / {few:.2f} s)")
+
+
+GROUPS: dict[str, Callable[[Bench], None]] = {
+    group.__name__: group
+    for group in (frontier, gaussian, other_views, kernels, box_builds, other_builds, meshes)
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="targets", description=__doc__)
+    parser.add_argument("bench", type=Path)
+    parser.add_argument("photos", type=Path)
+    parser.add_argument("--only", action="append", choices=GROUPS)
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for name in given.only or GROUPS:
+            print(name, flush=True)
+            GROUPS[name](Bench(given.bench, given.photos, Path(folder)))
+    return 0
+
+
+if __name__ == "__main__":
+    run_tool("targets", main)

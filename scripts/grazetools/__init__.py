@@ -1,0 +1,1 @@
+"""Plots and statistics for the results of `bench`."""

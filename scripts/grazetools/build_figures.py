@@ -1,0 +1,109 @@
+"""The figures about pyramid builds. Each returns None where the run has nothing for it."""
+
+from typing import Any
+
+from .files import Record, number
+from .points import grouped
+from .style import colour_of, legend_beside, new_figure, plain_log_ticks
+
+OPTIONS = ("format", "color", "wrap", "kernel", "alpha", "rounding")
+
+
+def plain_builds(all_rows: list[Record]) -> list[Record]:
+    """Those with the options of the first."""
+    rows = [row for row in all_rows if row["family"] == "build"]
+    return [row for row in rows if all(row[option] == rows[0][option] for option in OPTIONS)]
+
+
+def is_power_of_two(row: Record) -> bool:
+    return int(number(row, "items")).bit_count() == 1
+
+
+def build_throughput(all_rows: list[Record]) -> Any:
+    rows = [row for row in plain_builds(all_rows) if number(row, "ns_per_item") > 0]
+    if not rows:
+        return None
+    by_threads = grouped(rows, lambda row: row["threads"])
+    figure = new_figure(
+        "Build throughput by size",
+        "Lines join powers of two; hollow marks are other sizes. Higher is better.",
+        width=10,
+    )
+    panels = figure.subplots(1, len(by_threads), sharey=True, squeeze=False)[0]
+    for axes, (threads, group) in zip(panels, by_threads.items()):
+        for (method, backend), series in grouped(
+            group, lambda row: (row["method"], row["backend"])
+        ).items():
+            is_floor = method.startswith("memory-floor")
+            style = (
+                ":"
+                if backend == "golden" and not is_floor
+                else "--"
+                if method.endswith("-rip")
+                else "-"
+            )
+            label = method if is_floor else f"{method} ({backend})"
+            for joined in (True, False):
+                places = sorted(
+                    (number(row, "items") ** 0.5, 1 / number(row, "ns_per_item"))
+                    for row in series
+                    if is_power_of_two(row) == joined
+                )
+                if places:
+                    axes.plot(
+                        *zip(*places),
+                        color=colour_of(method),
+                        label=label,
+                        markersize=5,
+                        marker="s" if backend == "plugin" else "o",
+                        linestyle=style if joined else "",
+                        fillstyle="full" if joined else "none",
+                    )
+                    label = ""
+        axes.set_xscale("log", base=2)
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.set(yscale="log", title=f"Threads: {threads}", xlabel="Side of level 0, in texels")
+    plain_log_ticks(panels[0].yaxis)
+    panels[0].set_ylabel("Billions of level-0 texels a second")
+    handles, labels = panels[0].get_legend_handles_labels()
+    legend_beside(panels[-1], handles=handles, labels=labels, fontsize=9)
+    return figure
+
+
+def build_drift(all_rows: list[Record], levels: list[Record]) -> Any:
+    by_name = grouped(levels, lambda row: row["name"])
+    rows = [
+        row
+        for row in all_rows
+        if row["name"] in by_name
+        and row["kernel"] == all_rows[-1]["kernel"]
+        and (row["method"] == "mip" or row["backend"] == "plugin")
+    ]
+    if not rows:
+        return None
+    lead = [
+        row
+        for row in rows
+        if row["input_hash"] == rows[0]["input_hash"] and row["color"] == rows[0]["color"]
+    ]
+    figure = new_figure(
+        "Rounding drift down a chain",
+        f"{lead[0]['texture']}: each level against the exact area mean of level 0.",
+        height=4.4,
+    )
+    axes = figure.subplots()
+    for (method, rounding), (row, *_) in grouped(
+        lead, lambda row: (row["method"], row["rounding"])
+    ).items():
+        series = by_name[row["name"]]
+        axes.plot(
+            [number(level, "level") for level in series],
+            [number(level, "bias") for level in series],
+            marker="o",
+            color=colour_of(method),
+            linestyle="--" if rounding == "floor" else "-",
+            label=method if row["backend"] == "plugin" else f"graze, {rounding}",
+        )
+    axes.set(xlabel="Level", ylabel="Mean signed error, 0–255")
+    legend_beside(axes)
+    return figure

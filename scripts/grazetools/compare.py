@@ -1,0 +1,128 @@
+"""Judges two stored runs: exact figures always, and times where the machine is the same."""
+
+import argparse
+import math
+from pathlib import Path
+
+from .files import Record, number, run_tool
+from .findings import Finding, Rank, Section, conclude, skipped_section
+from .runs import SETTINGS, Run, portable_name, read_run
+
+COSTS = {
+    "mae": "more error",
+    "max_error": "more error",
+    "flicker": "more error",
+    "probes_per_pixel": "more probes",
+    "texels_per_pixel": "more texels",
+    "bytes": "more bytes",
+}
+# The last of a figure's seven digits can differ with the platform's libm.
+FIGURE_SLACK = 2e-6
+
+
+def differing_setting(old: Record, new: Record) -> str | None:
+    judged_both = old.get("reference") and new.get("reference")
+    columns = (*SETTINGS, "reference") if judged_both else SETTINGS
+    return next((name for name in columns if old.get(name, "") != new.get(name, "")), None)
+
+
+def judge_figures(old: Record, new: Record | None, any_change_fails: bool = False) -> Finding:
+    name = old["name"]
+    if new is None:
+        return Finding(name, "missing", Rank.FAILED)
+    if setting := differing_setting(old, new):
+        detail = f"{setting} {old.get(setting)} -> {new.get(setting)}"
+        return Finding(name, "not comparable", Rank.FAILED, detail)
+    changed = Rank.FAILED if any_change_fails else Rank.NOTABLE
+    findings = [Finding(name, "same")]
+    for column, verdict in COSTS.items():
+        before, after = number(old, column), number(new, column)
+        detail = f"{column} {old.get(column)} -> {new.get(column) or 'nothing'}"
+        slack = 0 if column == "bytes" else FIGURE_SLACK * before
+        if after > before + slack:
+            findings.append(Finding(name, verdict, Rank.FAILED, detail, after / max(before, 1e-9)))
+        elif after < before - slack:
+            findings.append(Finding(name, "better", changed, detail))
+        elif math.isnan(after) and not math.isnan(before):
+            findings.append(Finding(name, "not measured", min(changed, Rank.UNSURE), detail))
+    if old.get("checksum") != new.get("checksum"):
+        findings.append(Finding(name, "output changed", changed, "the checksum differs"))
+    return min(findings, key=lambda finding: (finding.rank, finding.size == 0))
+
+
+def judge_time(old: Record, new: Record, threshold: float) -> Finding:
+    before, after = number(old, "ns_per_item"), number(new, "ns_per_item")
+    if not (before > 0 and after > 0):
+        return Finding(old["name"], "not timed")
+    ratio = after / before
+    detail = f"{before:.4g} -> {after:.4g} ns ({ratio:.2f}x)"
+    if 1 / (1 + threshold) <= ratio <= 1 + threshold:
+        return Finding(old["name"], "same")
+    slow, fast = (new, old) if ratio > 1 else (old, new)
+    if number(slow, "ns_low") <= number(fast, "ns_high"):
+        return Finding(old["name"], "inconclusive", Rank.UNSURE, detail, ratio)
+    if ratio > 1:
+        return Finding(old["name"], "slower", Rank.FAILED, detail, ratio)
+    return Finding(old["name"], "faster", Rank.NOTABLE, detail, 1 / ratio)
+
+
+def differing_machine(old: Run, new: Run) -> str | None:
+    for key in ("cpu", "architecture", "compiler"):
+        before, after = old.details.get(key), new.details.get(key)
+        if before and after and before != after:
+            return f"{key} was '{before}' and is '{after}'"
+    return None
+
+
+def compare_runs(old: Run, new: Run, threshold: float) -> list[Section]:
+    exact, times = Section("Exact figures"), Section("Times")
+    other_machine = differing_machine(old, new)
+    by_name = {row["name"]: row for row in new.rows}
+    by_output = {portable_name(row): row for row in new.rows} if other_machine else {}
+    for label, run in (("the old run", old), ("the new run", new)):
+        if not run.rows:
+            exact.findings.append(Finding(label, "empty", Rank.FAILED, "it has no cases", math.inf))
+        if not run.details.get("cpu"):
+            times.notes.append(f"No run.json is beside {label}, so one machine is assumed.")
+    for row in old.rows:
+        twin = by_name.pop(row["name"], None) or by_output.get(portable_name(row))
+        exact.findings.append(judge_figures(row, twin))
+        if twin and not differing_setting(row, twin):
+            times.findings.append(judge_time(row, twin, threshold))
+    if other_machine:
+        return [exact, skipped_section("Times", f"Times are not comparable: {other_machine}.")]
+    exact.findings += [Finding(name, "new") for name in by_name]
+    times.skipped = all(finding.verdict == "not timed" for finding in times.findings)
+    return [exact, times]
+
+
+def share(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="compare",
+        description=__doc__,
+        epilog="Example: compare results/before results/latest. "
+        "Exit status: 0 passed, 1 failed, 2 bad input.",
+    )
+    parser.add_argument("old", type=Path, help="a run's folder, or its CSV")
+    parser.add_argument("new", type=Path)
+    parser.add_argument(
+        "--threshold",
+        type=share,
+        default=0.25,
+        help="the share by which a time may grow (%(default)s)",
+    )
+    parser.add_argument("--markdown", type=Path, help="also write the verdict to this file")
+    parser.add_argument("--all", action="store_true", help="list every change")
+    given = parser.parse_args()
+    sections = compare_runs(read_run(given.old), read_run(given.new), given.threshold)
+    return conclude(sections, given.markdown, given.all)
+
+
+if __name__ == "__main__":
+    run_tool("compare", main)

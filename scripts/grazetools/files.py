@@ -1,0 +1,109 @@
+"""Reading tables however they were saved, writing files whole, and ending on bad input."""
+
+import csv
+import io
+import math
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Callable, Iterable, NoReturn, Sequence
+
+import charset_normalizer
+
+Record = dict[str, str]
+COUNTS = ("bytes", "items", "instructions", "pixels", "bytes_full", "bytes_resident")
+
+
+class InputError(Exception):
+    """Bad usage or input: exit status 2."""
+
+
+def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
+    try:
+        sys.exit(main())
+    except (InputError, OSError) as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def read_text(path: Path) -> str:
+    found = charset_normalizer.from_bytes(
+        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
+    ).best()
+    if found is None:
+        raise InputError(f"{path}: it is not text")
+    return str(found)
+
+
+def parse_table(text: str, source: object, required: Sequence[str]) -> list[Record]:
+    """Rows by column name. Blank rows, and the apostrophe that guards text, are left out."""
+    text = text.removeprefix("\ufeff").lstrip()
+    # A title may stand above the header, which is the first line that names every required column.
+    for line in re.finditer(r"[^\r\n]+", text):
+        if set(required) <= set(re.findall(r"\w+", line[0].lower())):
+            text = text[line.start() :]
+            break
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    try:
+        lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        rows = [[cell.strip() for cell in row] for row in lines if "".join(row).strip()]
+    except csv.Error as error:
+        raise InputError(f"{source}: {error}") from error
+    if not rows:
+        return []
+    header = [name.lower() for name in rows[0]]
+    for column in required:
+        if column not in header:
+            raise InputError(f"{source}: it has no '{column}' column")
+    named = max(index + 1 for index, name in enumerate(header) if name)
+    for index, row in enumerate(rows[1:], 1):
+        if len(row) < named or any(row[len(header) :]):
+            raise InputError(f"{source}: row {index} has {len(row)} cells, not {len(header)}")
+    return [dict(zip(header, (cell.removeprefix("'") for cell in row))) for row in rows[1:]]
+
+
+def read_table(path: Path, required: Sequence[str] = ()) -> list[Record]:
+    return parse_table(read_text(path), path, required)
+
+
+def read_optional_table(path: Path) -> list[Record]:
+    return read_table(path) if path.exists() else []
+
+
+def number(record: Record, column: str) -> float:
+    """NaN for an empty cell. A comma is a decimal mark, unless it groups the digits of a count."""
+    text = record.get(column, "")
+    if column in COUNTS and re.fullmatch(r"\d{1,3}([\s.,']\d{3})+", text):
+        text = re.sub(r"\D", "", text)
+    try:
+        value = float(text.replace(",", ".") or "nan")
+    except ValueError:
+        value = math.inf
+    if text and not math.isfinite(value):
+        raise InputError(f"{record.get('name', 'a row')}: {column} is '{text}', not a number")
+    return value
+
+
+def format_table(columns: Sequence[str], records: Iterable[Record]) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(records)
+    return text.getvalue().encode()
+
+
+def write_whole(files: dict[Path, bytes]) -> None:
+    """Nothing is replaced until all have been written."""
+    staged = {path: path.with_name(f".{path.name}.{os.getpid()}") for path in files}
+    try:
+        for path, temporary in staged.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            temporary.write_bytes(files[path])
+        for path, temporary in staged.items():
+            temporary.replace(path)
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)

@@ -1,0 +1,65 @@
+"""The figures for `bench measure`. Each returns None where it has nothing to show."""
+
+from typing import Any
+
+from .files import Record, number
+from .points import grouped
+from .style import colour_of, new_figure
+
+MIB = 1024 * 1024
+
+
+def memory_saved(thresholds: list[Record]) -> Any:
+    if not thresholds:
+        return None
+    rows = sorted(thresholds, key=lambda row: number(row, "threshold"))
+    places = grouped(rows, lambda row: (100 * number(row, "saved"), number(row, "mae")))
+    figure = new_figure(
+        "Memory saved against error",
+        f"Of {number(rows[0], 'bytes_full') / MIB:.2f} MiB. "
+        "A level is kept if the threshold's share of an object uses it.",
+        width=7.5,
+        height=4.6,
+    )
+    axes = figure.subplots()
+    axes.plot(*zip(*places), marker="o", color=colour_of("graze"))
+    for place, alike in places.items():
+        shares = ", ".join(f"{100 * number(row, 'threshold'):g}%" for row in alike)
+        axes.annotate(
+            f"threshold {shares}", place, xytext=(0, 8), textcoords="offset points", ha="center"
+        )
+    axes.margins(0.2)
+    axes.set(
+        xlabel="Texture memory saved, %", ylabel="MAE against the frame with every level, 0–255"
+    )
+    return figure
+
+
+def streaming(path: list[Record]) -> Any:
+    if not path:
+        return None
+    figure = new_figure(
+        "Streaming along the camera's path", "Marks are frames in which a visible texture pops."
+    )
+    memory, error = figure.subplots(2, sharex=True)
+    for (policy, rows), method in zip(
+        grouped(path, lambda row: row["policy"]).items(), ("nsample", "graze")
+    ):
+        pops = [index for index, row in enumerate(rows) if number(row, "pops")]
+        total = sum(number(row, "pops") for row in rows)
+        memory.plot(
+            [number(row, "bytes_resident") / MIB for row in rows],
+            color=colour_of(method),
+            label=f"{policy}: {total:.0f} pops",
+        )
+        error.plot(
+            [number(row, "mae") for row in rows],
+            color=colour_of(method),
+            marker="o",
+            markersize=4,
+            markevery=pops,
+        )
+    memory.set(ylabel="Resident MiB", ylim=(0, None))
+    memory.legend()
+    error.set(xlabel="Frame", ylabel="MAE against every level")
+    return figure

@@ -1,0 +1,81 @@
+"""The figures' common look."""
+
+import io
+import warnings
+import zlib
+from typing import Any
+
+import matplotlib
+from matplotlib import ticker
+from matplotlib.figure import Figure
+
+COLOURS = {
+    "graze": "#d55e00",
+    "nsample": "#0072b2",
+    "vulkan": "#009e73",
+    "ripmap": "#cc79a7",
+    "ewa": "#e69f00",
+    "trilinear": "#56b4e9",
+    "supersample": "#8c6d31",
+    "llvmpipe": "#111111",
+    "oiio": "#6a3d9a",
+    "libyuv": "#6a3d9a",
+    "mip": "#d55e00",
+    "texture": "#0072b2",
+    "nearest": "#a6a600",
+    "bilinear": "#5f8f8f",
+    "bicubic": "#2f4f6f",
+    "mip-nearest": "#9a8fd0",
+}
+OTHER_COLOURS = ("#b2182b", "#1b7837", "#3f2fb0", "#a0522d")
+MUTED = "#8a8a8a"
+
+matplotlib.rcParams.update(
+    {
+        "font.size": 10,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "grid.color": "#e8e8e8",
+        "axes.axisbelow": True,
+        "legend.frameon": False,
+        "axes.titlesize": 10,
+        "axes.titlelocation": "left",
+        "text.parse_math": False,
+    }
+)
+warnings.filterwarnings("ignore", "Glyph .* missing")
+
+
+def colour_of(method: str) -> str:
+    if method.startswith(("memory-floor", "lod-", "rip-")):
+        return MUTED
+    return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
+
+
+def new_figure(title: str, subtitle: str, width: float = 9, height: float = 5.6) -> Any:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    figure.get_layout_engine().set(rect=(0, 0, 1, 1 - 0.65 / height))
+    figure.text(0.012, 1 - 0.1 / height, title, va="top", size=13, weight="bold")
+    figure.text(0.012, 1 - 0.38 / height, subtitle, va="top", size=9, color="#555555")
+    return figure
+
+
+def plain_log_ticks(axis: Any) -> None:
+    low, high = axis.get_view_interval()
+    steps = (1, 1.5, 2, 3, 4, 5, 7) if high < 20 * low else (1, 2, 5)
+    axis.set_major_locator(
+        ticker.LogLocator(subs=steps) if high > 3 * low else ticker.MaxNLocator(6)
+    )
+    axis.set_major_formatter(ticker.FormatStrFormatter("%g"))
+    axis.set_minor_locator(ticker.NullLocator())
+
+
+def legend_beside(axes: Any, **options: Any) -> None:
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), **options)
+
+
+def as_png(figure: Any) -> bytes:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=130, metadata={"Software": None})
+    return png.getvalue()

@@ -1,0 +1,129 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: finds what is missing, installs it, and builds.
+
+scripts_dir=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+root=$(dirname "$scripts_dir")
+export build_dir=${GRAZE_BUILD_DIR:-$root/build}
+
+# What shows that a thing is there | Debian and Ubuntu | Fedora | Arch
+BUILD_NEEDS=(
+    "command:cc|gcc|gcc|gcc"
+    "command:c++|g++|gcc-c++|gcc"
+    "command:cmake|cmake|cmake|cmake"
+    "command:ninja|ninja-build|ninja-build|ninja"
+    "command:pkg-config|pkg-config|pkgconf|pkgconf"
+    "header:simde/simde-common.h|libsimde-dev|simde-devel|simde"
+    "header:benchmark/benchmark.h|libbenchmark-dev|google-benchmark-devel|benchmark"
+    "module:hwloc|libhwloc-dev|hwloc-devel|hwloc"
+    "module:glib-2.0|libglib2.0-dev|glib2-devel|glib2"
+    "module:libpng|libpng-dev|libpng-devel|libpng"
+    "module:libjpeg|libjpeg-dev|libjpeg-turbo-devel|libjpeg-turbo"
+    "module:libcjson|libcjson-dev|cjson-devel|cjson"
+    "module:assimp|libassimp-dev|assimp-devel|assimp"
+)
+COMPARE_NEEDS=(
+    "python:charset_normalizer|python3-charset-normalizer|python3-charset-normalizer|python-charset-normalizer"
+)
+PLOT_NEEDS=(
+    "${COMPARE_NEEDS[@]}"
+    "python:matplotlib|python3-matplotlib|python3-matplotlib|python-matplotlib"
+    "python:jinja2|python3-jinja2|python3-jinja2|python-jinja"
+)
+PAIR_NEEDS=("${COMPARE_NEEDS[@]}" "python:scipy|python3-scipy|python3-scipy|python-scipy")
+GATE_NEEDS=("${PAIR_NEEDS[@]}" "command:git|git|git|git" "command:valgrind|valgrind|valgrind|valgrind")
+LLVMPIPE_NEEDS=(
+    "module:egl|libegl-dev|libglvnd-devel|libglvnd"
+    "module:opengl|libopengl-dev|libglvnd-devel|libglvnd"
+    "header:GL/glcorearb.h|libgl-dev|libglvnd-devel|libglvnd"
+    "file:/usr/share/glvnd/egl_vendor.d/50_mesa.json|libegl-mesa0|mesa-libEGL|mesa"
+    "file:/usr/lib*/dri/swrast_dri.so /usr/lib/*/dri/swrast_dri.so|libgl1-mesa-dri|mesa-dri-drivers|mesa"
+)
+LIBYUV_NEEDS=("header:libyuv.h|libyuv-dev|libyuv-devel|libyuv")
+OIIO_NEEDS=("module:OpenImageIO|libopenimageio-dev|OpenImageIO-devel|openimageio")
+TEST_NEEDS=(
+    "module:cmocka|libcmocka-dev|libcmocka-devel|cmocka"
+    "python:pytest|python3-pytest|python3-pytest|python-pytest"
+    "command:git|git|git|git"
+    "command:chromium|chromium|chromium|chromium"
+    "command:oiiotool|openimageio-tools|OpenImageIO-utils|openimageio"
+    "command:npm|npm|npm|npm"
+)
+LINT_NEEDS=(
+    "command:clang-format|clang-format|clang-tools-extra|clang"
+    "command:clang-tidy|clang-tidy|clang-tools-extra|clang"
+    "file:/usr/lib/llvm-*/lib/clang/*/include/omp.h /usr/lib/clang/*/include/omp.h /usr/include/omp.h|libomp-dev|libomp-devel|openmp"
+    "command:shellcheck|shellcheck|ShellCheck|shellcheck"
+    "python:flake8|flake8|python3-flake8|flake8"
+    "python:black|black|python3-black|python-black"
+    "python:mypy|mypy|python3-mypy|mypy"
+)
+export TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
+
+# Prints a Python that has all these modules: the first on the PATH may not see the system's.
+find_python() {
+    local python
+    for python in ${GRAZE_PYTHON:-python3 /usr/bin/python3}; do
+        "$python" -c 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))' \
+            "$@" 2>/dev/null && echo "$python" && return
+    done
+    return 1
+}
+
+is_present() {
+    local name=${1#*:} pattern
+    case $1 in
+    command:*) command -v "$name" ;;
+    module:*) pkg-config --exists "$name" ;;
+    header:*) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$name" | cc -E - ;;
+    python:*) "${GRAZE_PYTHON:-/usr/bin/python3}" -c "import $name" ;;
+    file:*) (set -f && for pattern in $name; do compgen -G "$pattern" && exit; done) ;;
+    esac >/dev/null 2>&1
+}
+
+# Takes needs. Sets `python` to an interpreter that meets those of them that are its modules.
+install_missing() {
+    local need check deb rpm pkg modules=() debian=() fedora=() arch=() as_root=()
+    for need in "$@"; do
+        [[ $need != python:* ]] || { check=${need%%|*} && modules+=("${check#*:}"); }
+    done
+    python=$(find_python "${modules[@]}") || python=
+    for need in "$@"; do
+        IFS='|' read -r check deb rpm pkg <<<"$need"
+        [[ $check == python:* && $python ]] || is_present "$check" || [[ " ${debian[*]} " == *" $deb "* ]] ||
+            { debian+=("$deb") && fedora+=("$rpm") && arch+=("$pkg"); }
+    done
+    ((${#debian[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    # The installed tools leave packages to whoever installed them.
+    if [[ -f $root/CMakeLists.txt ]] && command -v apt-get >/dev/null; then
+        echo "Installing what is missing: ${debian[*]}" >&2
+        { "${as_root[@]}" apt-get -qq update || true; } >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get -qq install -y --no-install-recommends "${debian[@]}" >/dev/null &&
+            python=$(find_python "${modules[@]}") && return
+    fi
+    printf '%s\n' "Some packages are missing. Install them, and run this again:" \
+        "  Debian, Ubuntu: apt-get install ${debian[*]}" \
+        "  Fedora:         dnf install ${fedora[*]}" \
+        "  Arch:           pacman -S ${arch[*]}" >&2
+    exit 2
+}
+
+# Takes a folder and CMake's options. Its output is shown only if it fails.
+build() {
+    local folder=$1 log generator=(-G Ninja)
+    shift
+    [[ -f $folder/CMakeCache.txt ]] && generator=() || echo "Building in $folder" >&2
+    log=$(cmake -S "$root" -B "$folder" "${generator[@]}" "$@" 2>&1 &&
+        cmake --build "$folder" --parallel "$(nproc)" 2>&1) && return
+    echo "$log" >&2
+    exit 2
+}
+
+run_python_tool() {
+    local tool=$1
+    shift
+    # Plain `-m` would let the user's files, such as a copy.so, stand in for Python's modules.
+    "$python" -B -c 'import sys; sys.path[0] = sys.argv.pop(1); import runpy
+runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$scripts_dir" "grazetools.$tool" "$@"
+}
