@@ -1,0 +1,93 @@
+"""The installed package and FetchContent, used from outside the checkout."""
+
+import re
+from pathlib import Path
+
+import pytest
+from tools import BRIEF, BUILD, ROOT, TINY, run
+
+PROJECT = """cmake_minimum_required(VERSION 3.21)
+project(user C)
+{}
+add_executable(user user.c)
+target_link_libraries(user {})
+"""
+
+
+@pytest.fixture(scope="module", name="prefix")
+def installed_and_moved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved here")
+
+
+@pytest.fixture(autouse=True)
+def readme_example(in_scratch_folder):
+    Path("user.c").write_text(
+        re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
+    )
+
+
+def build_and_run(lookup, target, *options):
+    Path("CMakeLists.txt").write_text(PROJECT.format(lookup, target))
+    run(
+        "cmake",
+        "-S",
+        ".",
+        "-B",
+        "build",
+        "-G",
+        "Ninja",
+        "-DCMAKE_C_FLAGS=-Wall -Wextra -Werror",
+        *options,
+    )
+    run("cmake", "--build", "build")
+    return run("build/user").stdout
+
+
+@pytest.mark.parametrize("target", ["graze::graze", "graze::graze_static"])
+def test_find_package(prefix, target):
+    assert (
+        build_and_run("find_package(graze 0.1 REQUIRED)", target, f"-DCMAKE_PREFIX_PATH={prefix}")
+        == "128\n"
+    )
+
+
+def test_fetch_content_needs_none_of_the_harness():
+    lookup = f"""include(FetchContent)
+        FetchContent_Declare(graze SOURCE_DIR "{ROOT}")
+        FetchContent_MakeAvailable(graze)"""
+    assert build_and_run(lookup, "graze::graze_static") == "128\n"
+    assert not re.search(
+        "hwloc|benchmark_DIR|CXX_COMPILER", Path("build/CMakeCache.txt").read_text()
+    )
+
+
+def test_pkg_config(prefix):
+    (found,) = prefix.glob("**/graze.pc")
+    Path("lib").symlink_to(found.parents[1])
+    env = {"PKG_CONFIG_PATH": "lib/pkgconfig", "LD_LIBRARY_PATH": "lib"}
+    run("cc", "user.c", *run("pkg-config", "--cflags", "--libs", "graze", env=env).stdout.split())
+    assert run("./a.out", env=env).stdout == "128\n"
+
+
+def test_the_tools(prefix):
+    run(prefix / "bin/bench", *TINY, *BRIEF, "--plugin=example", "--filter=example|n:4")
+    run(prefix / "bin/graze-plot", "results/latest")
+    assert "example" in Path("results/latest/report.html").read_text()
+    assert "Passed" in run(prefix / "bin/graze-compare", "results/latest", "results/latest").stdout
+    plugin = prefix / "lib/graze/example.so"
+    assert (
+        "one file" in run(prefix / "bin/graze-gate", "--plugins", plugin, plugin, status=2).stderr
+    )
+
+
+def test_the_library_exports_its_header_and_no_more():
+    declared = re.findall(
+        r"^GRAZE_API [^(]*?(\w+)\(", (ROOT / "include/graze/graze.h").read_text(), re.M
+    )
+    assert set(
+        run("nm", "-D", "--defined-only", "-j", BUILD / "lib/libgraze.so").stdout.split()
+    ) == set(declared)
+    visible = run("nm", "-g", "--defined-only", "-j", BUILD / "lib/libgraze.a").stdout.split()
+    assert all(name.startswith("graze_") or name.endswith(".o:") for name in visible)

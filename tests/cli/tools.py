@@ -1,0 +1,95 @@
+"""Running the product as a user does, and reading what it writes."""
+
+import csv
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import numpy
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("GRAZE_BUILD_DIR", ROOT / "build")).resolve()
+BENCH = BUILD / "bin/bench"
+TINY = ("--texture=brick:64", "--scene=floor-turned", "--size=64x36")
+BRIEF = ("--benchmark_min_time=0.0001", "--benchmark_repetitions=2")
+
+
+def run(*command, status=0, env=None, **options):
+    done = subprocess.run(
+        list(map(str, command)),
+        capture_output=True,
+        text=True,
+        timeout=600,
+        env=os.environ | (env or {}),
+        check=False,
+        **options,
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def bench(*arguments, **options):
+    return run(BENCH, *arguments, **options)
+
+
+def script(name, *arguments, **options):
+    return run(ROOT / "scripts" / name, *arguments, **options)
+
+
+def refusal(*arguments):
+    """The one line with which `bench` exits 2."""
+    # It leaves at once, and frees nothing first.
+    env = {"ASAN_OPTIONS": "detect_leaks=0"}
+    (line,) = bench(*arguments, status=2, env=env).stderr.splitlines()
+    return line
+
+
+def table(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def results(*arguments, out="out", **options):
+    bench(*arguments, f"--out={out}", **options)
+    return table(Path(out, "results.csv"))
+
+
+def judged(*arguments, **options):
+    """Rows with no times, by method and N."""
+    rows = results("--no-timing", "--isa=best", "--threads=1", *arguments, **options)
+    return {(row["method"], row["n"]): row for row in rows}
+
+
+def strict_json(path):
+    def refuse(word):
+        raise ValueError(word)
+
+    return json.loads(Path(path).read_text(), parse_constant=refuse)
+
+
+def pixels(path):
+    with Image.open(path) as picture:
+        return numpy.array(picture.convert("RGBA")).astype(int)
+
+
+def render(*arguments):
+    bench("render", *arguments, "--out=frame.png")
+    return pixels("frame.png")
+
+
+def shared_object(source, name, *flags):
+    run(
+        "cc",
+        "-O1",
+        "-shared",
+        "-fPIC",
+        f"-I{ROOT}/include",
+        ROOT / source,
+        "-o",
+        name,
+        *flags,
+        "-lm",
+    )
+    return f"./{name}"

@@ -1,0 +1,132 @@
+#include "fixtures.h"
+
+void check_near(double found, double expected, double slack, const char *file, int line) {
+    if (fabs(found - expected) <= slack)
+        return;
+    print_error("%.6g is not within %g of %.6g\n", found, slack, expected);
+    _fail(file, line);
+}
+
+static size_t code_count(const graze_texture_desc *desc) {
+    return (size_t)4 * desc->width * desc->height;
+}
+
+int top_code(const graze_texture_desc *desc) {
+    return desc->format == GRAZE_FORMAT_RGBA16 ? 65535 : 255;
+}
+
+graze_texture *make_texture(graze_texture_desc desc, const int *values) {
+    uint16_t *codes = calloc(code_count(&desc), sizeof *codes);
+    for (size_t i = 0; i < code_count(&desc); i++)
+        if (desc.format == GRAZE_FORMAT_RGBA16)
+            codes[i] = (uint16_t)values[i];
+        else
+            ((uint8_t *)codes)[i] = (uint8_t)values[i];
+    graze_texture *texture;
+    assert_ok(graze_texture_create(&desc, (graze_const_pixels){codes, 0}, NULL, &texture));
+    free(codes);
+    return texture;
+}
+
+static graze_texture *make_and_free(graze_texture_desc desc, int *values) {
+    graze_texture *texture = make_texture(desc, values);
+    free(values);
+    return texture;
+}
+
+graze_texture *make_grey(graze_texture_desc desc, const int *values) {
+    int *codes = calloc(code_count(&desc), sizeof *codes);
+    for (size_t i = 0; i < code_count(&desc); i++)
+        codes[i] = i % 4 == 3 ? top_code(&desc) : values[i / 4];
+    return make_and_free(desc, codes);
+}
+
+graze_texture *make_constant(graze_texture_desc desc, int value) {
+    int *codes = calloc(code_count(&desc), sizeof *codes);
+    for (size_t i = 0; i < code_count(&desc); i++)
+        codes[i] = value;
+    return make_and_free(desc, codes);
+}
+
+graze_texture *make_noise(graze_texture_desc desc, rng *random) {
+    int *codes = calloc(code_count(&desc), sizeof *codes);
+    for (size_t i = 0; i < code_count(&desc); i++)
+        codes[i] = (int)below(random, (uint32_t)top_code(&desc) + 1);
+    return make_and_free(desc, codes);
+}
+
+static int read_code(const graze_texture_desc *desc, const void *codes, int index) {
+    return desc->format == GRAZE_FORMAT_RGBA16 ? ((const uint16_t *)codes)[index]
+                                               : ((const uint8_t *)codes)[index];
+}
+
+int code_at(const graze_texture *texture, const graze_texture_desc *desc, uint32_t level, int x,
+            int y, int channel) {
+    graze_const_pixels pixels;
+    assert_ok(graze_texture_get_level(texture, level, &pixels));
+    return read_code(desc, (const uint8_t *)pixels.data + y * pixels.stride, 4 * x + channel);
+}
+
+static graze_coordinates coordinates_of(const graze_texture_desc *desc, pixel *at) {
+    for (int axis = 0; axis < 2; axis++) {
+        at->dx[axis] /= (float)(axis ? desc->height : desc->width);
+        at->dy[axis] /= (float)(axis ? desc->height : desc->width);
+    }
+    return (graze_coordinates){&at->u, &at->v,     at->dx,   at->dx + 1,
+                               at->dy, at->dy + 1, &at->lod, {0}};
+}
+
+rgba sample_at(const graze_texture *texture, const graze_texture_desc *desc, graze_sampler sampler,
+               pixel at) {
+    graze_coordinates coordinates = coordinates_of(desc, &at);
+    uint16_t first[4] = {0};
+    assert_ok(graze_sample(texture, &sampler, &coordinates, 1, first, NULL));
+    for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++) {
+        uint16_t again[4] = {0};
+        if (!graze_backend_available(backend))
+            continue;
+        assert_ok(graze_sample(texture, &sampler, &coordinates, 1, again,
+                               &(graze_execution){.backend = backend}));
+        assert_memory_equal(first, again, sizeof first);
+    }
+    rgba found;
+    for (int channel = 0; channel < 4; channel++)
+        found.code[channel] = read_code(desc, first, channel);
+    return found;
+}
+
+uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
+                   graze_sampler sampler, pixel at) {
+    graze_frame frame = {.width = 1, .height = 1, .coordinates = coordinates_of(desc, &at)};
+    graze_work work;
+    assert_ok(graze_count_work(texture, &sampler, &frame, &work));
+    return work.probes;
+}
+
+double to_light(const graze_texture_desc *desc, int channel, double code) {
+    double unit = code / top_code(desc);
+    if (desc->color == GRAZE_COLOR_LINEAR || channel == 3)
+        return unit;
+    return unit <= 0.04045 ? unit / 12.92 : pow((unit + 0.055) / 1.055, 2.4);
+}
+
+double to_code(const graze_texture_desc *desc, int channel, double light) {
+    light = fmin(fmax(light, 0), 1);
+    if (desc->color == GRAZE_COLOR_SRGB && channel != 3)
+        light = light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055;
+    return light * top_code(desc);
+}
+
+int wrapped(int index, int side, graze_wrap wrap) {
+    while (index < 0 || index >= side) {
+        if (wrap == GRAZE_WRAP_BORDER)
+            return -1;
+        if (wrap == GRAZE_WRAP_CLAMP)
+            index = index < 0 ? 0 : side - 1;
+        else if (wrap == GRAZE_WRAP_MIRROR)
+            index = index < 0 ? -1 - index : 2 * side - 1 - index;
+        else
+            index += index < 0 ? side : -side;
+    }
+    return index;
+}
