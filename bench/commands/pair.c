@@ -53,8 +53,8 @@ static const contender *counterpart(const GArray *contenders, const bench_case *
         const contender *who = &g_array_index(contenders, contender, i);
         g_autofree char *obstacle = find_obstacle(who, item->on);
         if (g_str_equal(who->name, old->name) && is_builder(who) == is_builder(old) &&
-            who->takes_n == old->takes_n &&
-            (item->how.threads == 1 || who->plugin->flags & GRAZE_PLUGIN_THREADS) && !obstacle)
+            who->takes_n == old->takes_n && (item->how.threads == 1 || takes_threads(who)) &&
+            !obstacle)
             return who;
     }
     return NULL;

@@ -23,15 +23,16 @@ shot shot_of(const flags *given, const char *default_method, viewport port) {
     shot taken = {.contenders = plugin ? load_plugin(plugin) : own_contenders(), .port = port};
     const contender *who =
         find_painter(taken.contenders, given->method || plugin ? given->method : default_method);
-    bool is_serial = plugin && !(who->plugin->flags & GRAZE_PLUGIN_THREADS);
-    taken.how = (approach){
-        .who = who,
-        .n = given->n ? parse_count("--n", given->n, 1, GRAZE_MAX_N) : GRAZE_MAX_N,
-        .backend = only_item("--isa", wanted.backends, graze_backend_best()),
-        .threads = is_serial ? 1 : only_item("--threads", wanted.threads, get_topology()->threads),
-        .uv = wanted.uv};
+    taken.how =
+        (approach){.who = who,
+                   .n = given->n ? parse_count("--n", given->n, 1, GRAZE_MAX_N) : GRAZE_MAX_N,
+                   .backend = only_item("--isa", wanted.backends, graze_backend_best()),
+                   .threads = takes_threads(who)
+                                  ? only_item("--threads", wanted.threads, get_topology()->threads)
+                                  : 1,
+                   .uv = wanted.uv};
     taken.world = scene_open(scene_spec ? scene_spec : "floor", !texture);
-    if (wanted.uv == UV_PLANE && (taken.world->model || taken.world->dump))
+    if (wanted.uv == UV_PLANE && !is_plane(taken.world))
         fail("--uv=plane needs a plane, which '%s' is not", taken.world->label);
     taken.texture =
         texture || !taken.world->model ? texture_open(texture ? texture : "brick") : NULL;

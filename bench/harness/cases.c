@@ -146,9 +146,9 @@ static void add_executions(lister *self, approach how, const input *on, breadth 
     for (size_t b = 0; b < (has_one_backend ? 1 : self->backends->len); b++) {
         how.backend =
             has_one_backend ? GRAZE_BACKEND_GOLDEN : g_array_index(self->backends, uint32_t, b);
-        bool is_serial = who->plugin ? !(who->plugin->flags & GRAZE_PLUGIN_THREADS)
-                                     : !has_one_backend && how.backend == GRAZE_BACKEND_GOLDEN &&
-                                           !(self->wanted->backends && self->wanted->threads);
+        bool is_serial =
+            !takes_threads(who) || (!has_one_backend && how.backend == GRAZE_BACKEND_GOLDEN &&
+                                    !(self->wanted->backends && self->wanted->threads));
         /* Supersampling is a yardstick, not a kernel: its golden time would double a quick run. */
         if (who->task == TASK_SUPERSAMPLE && how.backend == GRAZE_BACKEND_GOLDEN &&
             self->backends->len > 1 && !self->wanted->backends)
@@ -171,7 +171,7 @@ static bool suits(const approach *how, const input *on) {
     if (how->uv == UV_ARRAYS || !on->world)
         return true;
     return who->task == TASK_SAMPLE && (!who->plugin || who->plugin->sample_frame) &&
-           (how->uv != UV_PLANE || !(on->world->model || on->world->dump));
+           (how->uv != UV_PLANE || is_plane(on->world));
 }
 
 static bool is_main(const contender *who, case_set set) {

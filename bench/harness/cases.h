@@ -65,7 +65,6 @@ typedef struct case_list {
 /* Fails if there is none. */
 case_list *select_cases(const selection *wanted);
 void case_list_free(case_list *list);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(case_list, case_list_free)
 
 /* The text of a case's settings, as its name and its row give them. */
 typedef struct case_labels {

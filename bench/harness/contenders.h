@@ -33,6 +33,9 @@ static inline bool is_builder(const contender *who) {
 static inline bool is_painter(const contender *who) {
     return who->task < TASK_COUNT_LEVELS;
 }
+static inline bool takes_threads(const contender *who) {
+    return !who->plugin || who->plugin->flags & GRAZE_PLUGIN_THREADS;
+}
 
 /* Arrays of contender. */
 GArray *own_contenders(void);

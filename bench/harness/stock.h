@@ -15,7 +15,6 @@ typedef struct stock {
 
 stock *stock_new(const input *on);
 void stock_free(stock *held);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(stock, stock_free)
 /* `held` if it is this input's; otherwise it is freed, and a new one made. */
 stock *restock(stock *held, const input *on);
 /* Covered pixels, or a build's level-0 texels. */

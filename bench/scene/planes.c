@@ -110,7 +110,6 @@ static void triangulate(view *seen, double least_w) {
 
 view *plane_view(const double plane[9], viewport port) {
     view *seen = view_new(port.width, port.height);
-    seen->is_plane = true;
     /* A plane's scale is free: bring w near 1, where floats have room. */
     int exponent;
     frexp(fmax(fmax(fabs(plane[6]), fabs(plane[7])), fabs(plane[8])), &exponent);

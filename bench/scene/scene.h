@@ -15,6 +15,10 @@ typedef struct scene {
     double plane[9];
 } scene;
 
+static inline bool is_plane(const scene *world) {
+    return !world->model && !world->dump;
+}
+
 /* With `own_textures` off, a mesh's textures are not read, as another will replace them. */
 scene *scene_open(const char *spec, bool own_textures);
 void scene_free(scene *world);

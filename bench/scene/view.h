@@ -16,7 +16,6 @@ typedef struct view {
     uint32_t width, height;
     float *at[AT_COUNT];
     int32_t *objects; /* NO_OBJECT where the pixel is not covered */
-    bool is_plane;
     float plane[9];
     graze_plugin_triangles triangles; /* none for a dump of coordinates */
     graze_plugin_vertex plane_vertices[9];

@@ -32,7 +32,6 @@ typedef struct subject {
 subject *subject_new(const scene *world, texture_source *texture,
                      const graze_texture_desc *settings);
 void subject_free(subject *shown);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_free)
 /* The widest format among the textures that the subject would have. */
 graze_format natural_format(const scene *world, const texture_source *texture);
 

@@ -12,6 +12,8 @@ from .programs import Build, build_commit, build_tree, commit_of, output_of, say
 
 EXACT = Path("results/baseline/exact.csv")
 COUNTS = Path("results/baseline/instructions.csv")
+COUNT_COLUMNS = ("name", "instructions", "toolchain")
+INPUT_FLAGS = ("texture", "scene", "size", "threads")
 
 
 def find_tree() -> Path:
@@ -37,7 +39,7 @@ def accept(tree: Path) -> int:
     write_whole(
         {
             tree / EXACT: format_table(exact.COLUMNS, figures),
-            tree / COUNTS: format_table(("name", "instructions", "toolchain"), counts),
+            tree / COUNTS: format_table(COUNT_COLUMNS, counts),
         }
     )
     print(f"Rewrote {EXACT} and {COUNTS}. Commit them with the change.")
@@ -48,7 +50,7 @@ def count_layer(tree: Path, built: Build, old_plugin: Path | None, selection: li
     if old_plugin:
         old = instructions.count_instructions(built.bench, old_plugin, selection)
     else:
-        rows = read_table(tree / COUNTS, ("name", "instructions", "toolchain"))
+        rows = read_table(tree / COUNTS, COUNT_COLUMNS)
         toolchain = toolchain_of(built)
         if not rows:
             raise InputError(f"{COUNTS} is empty; `scripts/gate --accept` writes it")
@@ -118,7 +120,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--layers", type=layers, default={1, 2, 3}, help="which to run (1,2,3)")
     parser.add_argument("--filter", metavar="REGEX", help="only the cases that match")
-    for flag in ("texture", "scene", "size", "threads"):
+    for flag in INPUT_FLAGS:
         parser.add_argument(
             f"--{flag}", action="append", default=[], help="with --plugins, as for bench"
         )
@@ -139,11 +141,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     given = parse_arguments()
     selection = [f"--filter={given.filter}"] if given.filter else []
-    inputs = [
-        f"--{flag}={value}"
-        for flag in ("texture", "scene", "size", "threads")
-        for value in getattr(given, flag)
-    ]
+    inputs = [f"--{flag}={value}" for flag in INPUT_FLAGS for value in getattr(given, flag)]
     if given.plugins:
         bench = Path(os.environ.get("GRAZE_BENCH") or build_tree(find_tree()).bench)
         old, new = (path.absolute() for path in given.plugins)
