@@ -26,7 +26,8 @@ endif()
 graze_add_test(harness quality graze_harness)
 
 # The tests compile these themselves, with their own flags; here they get warnings and lint.
-add_library(graze_test_plugins OBJECT plugins/faulty.c plugins/spoiler.c)
+file(GLOB compiled_by_tests CONFIGURE_DEPENDS plugins/*.c release/*/*.c)
+add_library(graze_test_plugins OBJECT ${compiled_by_tests})
 target_link_libraries(graze_test_plugins PRIVATE graze)
 
 find_package(Python3 REQUIRED)

@@ -5,14 +5,12 @@ import json
 import math
 import random
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 from tools import ROOT, script, table
 
-sys.path.insert(0, str(ROOT / "scripts"))
-from grazetools import compare, exact, files, instructions, paired  # noqa: E402
+from grazetools import compare, exact, files, instructions, paired
 
 RELEASED = ROOT / "tests/formats/schema-1"
 

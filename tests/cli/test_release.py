@@ -1,0 +1,165 @@
+"""Everything that a release offered or wrote, held against today's build."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from tools import BRIEF, BENCH, BUILD, ROOT, TINY, bench, results, run, script, strict_json, table
+
+from grazetools import exact, files, gate
+from grazetools.programs import Build
+
+RELEASES = sorted((ROOT / "tests/release").iterdir())
+STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
+
+
+@pytest.fixture(name="release", params=RELEASES, ids=lambda folder: folder.name)
+def each_release(request):
+    return request.param
+
+
+def declarations(release):
+    text = "".join(path.read_text() for path in sorted(release.glob("include/graze/*.h")))
+    return re.sub(r"/\*.*?\*/", "", text, flags=re.S)
+
+
+def fields(body):
+    """A `reserved` field is there to be grown into."""
+    plain = re.sub(r"\[\w+\]|(?<=\))\([^()]*\)", "", body)
+    return [name for name in re.findall(r"(\w+)\)?\s*[,;]", plain) if name != "reserved"]
+
+
+def abi_expressions(release):
+    text = declarations(release)
+    found = re.findall(r"#define (GRAZE_MAX_\w+)", text)
+    for body, name in re.findall(r"enum\s*\w*\s*\{(.*?)\}\s*(\w*)", text, re.S):
+        found += re.findall(r"GRAZE_\w+", body) + [f"sizeof({name})"] * bool(name)
+    for name, body in re.findall(r"struct (\w+) \{(.*?)\}", text, re.S):
+        found += [f"sizeof({name})", f"_Alignof({name})"]
+        for field in fields(body):
+            found += [f"offsetof({name}, {field})", f"sizeof((({name} *)0)->{field})"]
+    return found
+
+
+def values_under(headers, expressions):
+    lines = "".join(f'printf("%ld\\n", (long){expression});\n' for expression in expressions)
+    Path("abi.c").write_text(
+        f"#include <graze/plugin.h>\n#include <stdio.h>\nint main(void) {{\n{lines}}}\n"
+    )
+    run("cc", *STRICT, f"-I{headers}", "abi.c", "-o", "abi")
+    return dict(zip(expressions, run("./abi").stdout.split(), strict=True))
+
+
+def test_sizes_offsets_and_constants_stand(release):
+    expressions = abi_expressions(release)
+    released = values_under(release / "include", expressions)
+    assert values_under(ROOT / "include", expressions) == released
+    for sample in ("GRAZE_METHOD_EWA", "GRAZE_PLUGIN_WRAP", "offsetof(graze_plugin_entry, draw)"):
+        assert sample in released
+
+
+def test_functions_are_exported_with_their_types(release):
+    symbols = (release / "symbols.txt").read_text().split()
+    exported = run("nm", "-D", "--defined-only", "-j", BUILD / "lib/libgraze.so.0").stdout.split()
+    assert set(symbols) <= set(exported)
+    prototypes = re.findall(r"^GRAZE_API ([^;]*;)", declarations(release), re.M)
+    assert len(prototypes) == len(symbols)
+    Path("again.c").write_text("\n".join(["#include <graze/graze.h>", *prototypes]))
+    run("cc", *STRICT, f"-I{ROOT}/include", "-fsyntax-only", "again.c")
+
+
+@pytest.mark.parametrize("headers", ["released", "today's"])
+def test_native_program_still_runs(release, headers):
+    include = (release if headers == "released" else ROOT) / "include"
+    run("cc", *STRICT, f"-I{include}", release / "program.c", f"-L{BUILD}/lib", "-lgraze")
+    run("./a.out", env={"LD_LIBRARY_PATH": str(BUILD / "lib")})
+    called = run("nm", "-D", "--undefined-only", "-j", "a.out").stdout.split()
+    assert set((release / "symbols.txt").read_text().split()) <= set(called)
+
+
+@pytest.mark.parametrize("headers", ["released", "today's"])
+def test_a_plugin_still_runs(release, headers):
+    include = (release if headers == "released" else ROOT) / "include"
+    run("cc", *STRICT, f"-I{include}", "-shared", "-fPIC", release / "plugin.c", "-oold.so", "-lm")
+    rows = results(
+        *("--plugin=./old.so", "--filter=plugin|isotropic/nearest/|build/mip/", *BRIEF),
+        *("--texture=noise:64", "--scene=head-on", "--size=64x32", "--rounding=floor"),
+    )
+    checksums = {row["method"]: row["checksum"] for row in rows}
+    for entry in ("runs", "frames", "triangles"):
+        assert checksums[entry] == checksums["nearest"]
+    assert checksums["levels"] == checksums["mip"]
+    assert {row["n"] for row in rows if row["method"] == "runs"} == {"1", "2", "4", "8", "16"}
+    assert strict_json("out/run.json")["plugins"] == {"triangles": "its own"}
+
+
+def test_every_flag_is_still_offered(release):
+    for line in (release / "flags.txt").read_text().splitlines():
+        program, *words = line.split()
+        command = [word for word in words if not word.startswith("--")]
+        shown = bench(*command, "--help") if program == "bench" else script(program, "--help")
+        offered = re.findall(r"^  (--[a-z-]+=?)", shown.stdout, re.M)
+        assert set(words) - set(command) <= set(offered), line
+
+
+@pytest.mark.parametrize("name", ["quick", "default", "gate", "full", "count", "native-peers"])
+def test_every_case_keeps_its_name(release, name):
+    """A file's first line is the command. `best` stands for this CPU's best back end."""
+    command, *released = (release / f"cases/{name}.txt").read_text().splitlines()
+    best = bench("--list", "--isa=best", "--filter=build/mip/").stdout.split("/")[2]
+    listed = bench(*command.split(), "--list").stdout.replace(f"/{best}/", "/best/").splitlines()
+    assert released and set(released) <= set(listed)
+
+
+@pytest.mark.parametrize("folder, command", [("run", BRIEF), ("measure", ("measure",))])
+def test_every_column_and_key_keeps_its_place(release, folder, command):
+    bench(*command, *TINY, *["--filter=n:4"] * (folder == "run"), "--out=out")
+    for path in (release / "written" / folder).glob("*.csv"):
+        released = path.read_text().splitlines()[0].split(",")
+        header = Path("out", path.name).read_text().splitlines()[0].split(",")
+        assert header[: len(released)] == released
+    for path in (release / "written" / folder).glob("*.json"):
+        assert set(strict_json(path)) <= set(strict_json(Path("out", path.name)))
+
+
+def test_a_run_compares_with_the_same_run_today(release):
+    stored = release / "written/run"
+    *arguments, _ = strict_json(stored / "run.json")["arguments"]
+    best = strict_json(stored / "run.json")["best_backend"]
+    shutil.copytree(stored, "old")
+    today = results(*arguments, *BRIEF, "--isa=golden,best")
+    for row in table(stored / "results.csv"):
+        assert row["checksum"] in {other["checksum"] for other in today}
+    ours = strict_json("out/run.json")["best_backend"]
+    Path("old/results.csv").write_text((stored / "results.csv").read_text().replace(best, ours))
+    verdict = script("compare", "old", "out", "--threshold=1e6").stdout
+    assert f"Exact figures: passed ({len(today)} same)" in verdict
+
+
+def test_a_run_and_a_measurement_still_plot(release):
+    shutil.copytree(release / "written", "old")
+    Path("old/measure/memory-saved.png").unlink()
+    script("plot", "old/run")
+    script("plot", "old/measure")
+    report = Path("old/run/report.html").read_text()
+    assert all(row["name"] in report for row in table("old/run/results.csv"))
+    assert report.count('<div class="frame">') == len(table("old/run/frames.csv")) - 1
+    assert Path("old/measure/memory-saved.png").exists()
+
+
+def test_the_gate_judges_exact_figures_against_the_baseline(release):
+    baseline = files.read_table(release / "written" / gate.EXACT, exact.COLUMNS)
+    chosen = "isotropic/bi.*floor-turned$|build/mip/.*:511"
+    section = exact.judge_exact(BENCH, [f"--filter={chosen}"], baseline)
+    assert [finding.verdict for finding in section.findings] == ["same"] * 3
+
+
+def test_native_gate_counts_against_the_baseline(release, monkeypatch):
+    """Whatever the toolchain: the counts must be found and judged, and need not agree."""
+    stored = table(release / "written" / gate.COUNTS)
+    monkeypatch.setattr(gate, "toolchain_of", lambda built: stored[0]["toolchain"])
+    built = Build(BENCH, BUILD / "lib/graze/self.so")
+    section = gate.count_layer(release / "written", built, None, ["--filter=/bilinear@golden"])
+    (finding,) = section.findings
+    assert finding.verdict in ("same", "more instructions", "fewer instructions")
