@@ -13,11 +13,11 @@ if(GRAZE_EMULATE_AVX512)
   add_compile_definitions(GRAZE_EMULATE_AVX512)
 endif()
 
-file(GLOB driver_sources CONFIGURE_DEPENDS *.c)
+file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
 # Its loops are so short that, rolled up, their speed depends on where they lie.
-set_source_files_properties(coverage.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
-file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.c)
-file(GLOB kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+set_source_files_properties(build/alpha_coverage.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
+file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
+file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 
 function(graze_add_isa isa)
   add_library(graze_${isa} OBJECT ${kernel_sources})

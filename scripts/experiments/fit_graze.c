@@ -7,7 +7,7 @@
 #include "fit_views.h"
 
 #define CONSTANT(name, value) static float name = value;
-#include "golden/graze.c" // NOLINT(bugprone-suspicious-include): with constants that can vary.
+#include "sample/golden/graze.c" // NOLINT(bugprone-suspicious-include): with constants that can vary.
 
 #include <glib.h>
 #include <stdio.h>
@@ -18,7 +18,7 @@ static const struct {
     float *value;
 } CONSTANTS[] = {
 #define CONSTANT(name, value) {#name, &name},
-#include "graze_constants.h"
+#include "sample/graze_constants.h"
 };
 
 /* Mostly error against the box. The Gaussian's term keeps the filter from being sharper than is

@@ -7,7 +7,7 @@
 #endif
 
 #define LANES 8
-#define HALF_WIDTH_BACKEND graze_sse4_backend
+#define HALF_WIDTH_ISA sse4
 #define FOR_GROUPS(each) each(0), each(4)
 #define EACH_GROUP(...) __VA_ARGS__, __VA_ARGS__
 #include "types.h"

@@ -21,7 +21,7 @@ ALWAYS_INLINE bool any(vint mask) {
 }
 
 #ifndef GRAZE_EMULATE_AVX512
-#define HALF_WIDTH_BACKEND graze_avx2_backend
+#define HALF_WIDTH_ISA avx2
 #define HAS_MASKED_TAILS
 
 ALWAYS_INLINE vint load_tail(const void *at, int count) {

@@ -3,7 +3,7 @@
 #ifndef GRAZE_SIMD_TYPES_H
 #define GRAZE_SIMD_TYPES_H
 
-#include "common.h"
+#include "core/common.h"
 
 enum { VECTOR_BYTES = 4 * LANES };
 

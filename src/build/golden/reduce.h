@@ -1,0 +1,10 @@
+#ifndef GRAZE_BUILD_GOLDEN_REDUCE_H
+#define GRAZE_BUILD_GOLDEN_REDUCE_H
+
+#include "build/reduction.h"
+#include "texel/golden.h"
+
+reduce_row graze_golden_reduce_halves, graze_golden_reduce_srgb_halves, graze_golden_reduce_area,
+    graze_golden_reduce_separable;
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef GRAZE_BUILD_KERNELS_REDUCE_H
+#define GRAZE_BUILD_KERNELS_REDUCE_H
+
+#include "build/reduction.h"
+#include "texel/kernels.h"
+
+reduce_row KERNEL(reduce_halves), KERNEL(reduce_srgb_halves), KERNEL(reduce_area),
+    KERNEL(reduce_separable);
+void KERNEL(end_streams)(void);
+
+#endif

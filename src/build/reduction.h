@@ -1,0 +1,92 @@
+/* What golden and the kernels share for builds: one level being reduced to the next. */
+#ifndef GRAZE_BUILD_REDUCTION_H
+#define GRAZE_BUILD_REDUCTION_H
+
+#include "core/backend.h"
+#include "core/formats.h"
+
+enum {
+    /* Kernels reach this far to each side of a row, in source texels. */
+    ROW_MARGIN = 64,
+    /* The widest back end's lanes: tables and scratch rows are padded to a multiple of it. */
+    MAX_LANES = 16
+};
+
+/* Weighted alpha counts a transparent texel this much, so that where all are, they are averaged. */
+#define TRANSPARENT_WEIGHT 0x1p-30f
+
+/* Target texel t is the sum over k of weight(t, k) times source texel 2t + first + k. */
+typedef struct axis_filter {
+    int first, taps;
+    bool varies; /* whether weights depend on t, as they do for an odd side */
+    bool halves; /* otherwise the side is kept, and the source texel is t */
+    ptrdiff_t pitch;
+    float *weights;
+} axis_filter;
+
+static inline float filter_weight(const axis_filter *filter, int target, int tap) {
+    return filter->weights[filter->varies ? tap * filter->pitch + target : tap];
+}
+
+static inline int filter_source(const axis_filter *filter, int target, int tap) {
+    return (filter->halves ? 2 * target : target) + filter->first + tap;
+}
+
+typedef struct level_view {
+    uint8_t *data;
+    ptrdiff_t stride;
+    int width, height;
+} level_view;
+
+static inline uint8_t *row_of(const level_view *level, int y) {
+    return level->data + y * level->stride;
+}
+
+typedef enum reducer {
+    REDUCE_HALVES,      /* 8-bit linear box, where each side halves exactly or is kept */
+    REDUCE_SRGB_HALVES, /* 8-bit sRGB box, where both sides halve exactly */
+    REDUCE_AREA,        /* linear box of any size, in exact integers */
+    REDUCE_SEPARABLE,   /* everything else, in floats */
+    REDUCER_COUNT
+} reducer;
+
+typedef struct reduction {
+    level_view source, target;
+    reducer reducer;
+    texel_kind kind;
+    bool floor;
+    bool weighted;
+    graze_wrap wrap_u, wrap_v;
+    /* For REDUCE_HALVES: a second place for the row, written past the caches. It is aligned to a
+     * texel, and the width is a power of two, of a cache line or more. */
+    uint8_t *streamed_copy;
+    axis_filter across, down; /* for REDUCE_SEPARABLE */
+} reduction;
+
+/* Floats in one channel of a scratch row. */
+static inline ptrdiff_t scratch_pitch(int source_width) {
+    return (ptrdiff_t)(divide_up(source_width, 2 * MAX_LANES) + 1) * 2 * MAX_LANES +
+           (ptrdiff_t)2 * ROW_MARGIN;
+}
+
+/* Makes target row `y`. REDUCE_SEPARABLE needs CHANNELS scratch rows. */
+typedef void reduce_row(const reduction *step, int y, float *scratch);
+
+/* What each back end gives for builds. */
+typedef struct row_functions {
+    reduce_row *reduce[REDUCER_COUNT];
+    /* Waits until streamed copies can be seen. NULL where the back end makes none. */
+    void (*end_streams)(void);
+} row_functions;
+
+#define ROW(constant, id, ...) extern const row_functions graze_##id##_row_functions;
+FOR_EACH_BACKEND(ROW)
+#undef ROW
+
+/* Sets up the filter but for its weights, and returns how many floats those take. */
+size_t graze_plan_filter(const graze_texture_desc *desc, int source_side, int target_side,
+                         axis_filter *filter);
+void graze_fill_filter(const graze_texture_desc *desc, int source_side, int target_side,
+                       const axis_filter *filter);
+
+#endif

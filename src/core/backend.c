@@ -1,0 +1,43 @@
+#include "backend.h"
+
+enum { DEFAULT_CACHE_BYTES = 512 << 10 };
+
+static const char *const NAMES[] = {"auto", "golden", "sse4", "avx2", "avx512", "neon"};
+
+static bool is_runnable(graze_backend which) {
+#define ROW(constant, id, is_supported)                                                            \
+    if (which == GRAZE_BACKEND_##constant)                                                         \
+        return is_supported;
+    FOR_EACH_BACKEND(ROW)
+#undef ROW
+    return false;
+}
+
+const char *graze_backend_name(graze_backend which) {
+    return (unsigned)which < COUNT_OF(NAMES) ? NAMES[which] : NULL;
+}
+
+bool graze_backend_available(graze_backend which) {
+    return which == GRAZE_BACKEND_AUTO || is_runnable(which);
+}
+
+graze_backend graze_backend_best(void) {
+    graze_backend best = GRAZE_BACKEND_GOLDEN;
+#define ROW(constant, id, is_supported) best = (is_supported) ? GRAZE_BACKEND_##constant : best;
+    FOR_EACH_SIMD_BACKEND(ROW)
+#undef ROW
+    return best;
+}
+
+graze_status graze_resolve_execution(const graze_execution *execution, executor *run) {
+    static const graze_execution defaults;
+    if (!execution)
+        execution = &defaults;
+    if (execution->threads > GRAZE_MAX_THREADS || !RESERVED_IS_CLEAR(execution))
+        return GRAZE_ERROR_OPTION;
+    run->backend =
+        execution->backend == GRAZE_BACKEND_AUTO ? graze_backend_best() : execution->backend;
+    run->threads = max_int(1, (int)execution->threads);
+    run->cache_bytes = execution->cache_bytes ? execution->cache_bytes : DEFAULT_CACHE_BYTES;
+    return is_runnable(run->backend) ? GRAZE_OK : GRAZE_ERROR_BACKEND;
+}

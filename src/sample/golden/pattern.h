@@ -1,0 +1,132 @@
+/* A filter turns a pixel's footprint into a pattern: which probes to take, on which level. */
+#ifndef GRAZE_SAMPLE_GOLDEN_PATTERN_H
+#define GRAZE_SAMPLE_GOLDEN_PATTERN_H
+
+#include "sample/sampling.h"
+#include "texel/golden.h"
+
+typedef struct vec2 {
+    float u, v;
+} vec2;
+
+typedef struct footprint {
+    vec2 centre;
+    vec2 dx, dy; /* the pixel's sides, in level-0 texels */
+    float lod;
+} footprint;
+
+/* An evenly weighted grid. For READ_ELLIPSE the two steps are the semi-axes, in level-0 texels. */
+typedef struct pattern {
+    int level;
+    int blend; /* the weight of the next level, read at the same places */
+    int columns, rows;
+    vec2 first, column_step, row_step;
+} pattern;
+
+typedef struct ellipse {
+    float major_squared, minor_squared;
+    float area; /* major times minor */
+    vec2 direction;
+} ellipse;
+
+typedef void plan_function(const sampling *settings, const footprint *pixel, pattern *probes);
+#define ROW(constant, id, ...) plan_function graze_golden_plan_##id;
+FOR_EACH_METHOD(ROW)
+#undef ROW
+
+/* Each returns the work done, and writes the pixel unless `out` is NULL. */
+typedef int read_function(const sampling *settings, const pattern *probes, uint8_t *out);
+read_function graze_golden_read_grid, graze_golden_read_texel, graze_golden_read_cubic,
+    graze_golden_read_ellipse;
+
+static inline float dot(vec2 a, vec2 b) {
+    return a.u * b.u + a.v * b.v;
+}
+
+static inline vec2 scaled(vec2 a, float factor) {
+    return (vec2){a.u * factor, a.v * factor};
+}
+
+static inline vec2 added(vec2 a, vec2 b) {
+    return (vec2){a.u + b.u, a.v + b.v};
+}
+
+static inline float ceiling(float x) {
+    return -floorf(-x);
+}
+
+static inline float power_of_two(int exponent) {
+    uint32_t bits = (uint32_t)(exponent + 127) << 23;
+    float power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
+}
+
+/* The eigenvalues of J J^T, and the larger one's eigenvector. */
+static inline ellipse ellipse_of(const footprint *pixel) {
+    vec2 dx = pixel->dx;
+    vec2 dy = pixel->dy;
+    float uu = dx.u * dx.u + dy.u * dy.u;
+    float vv = dx.v * dx.v + dy.v * dy.v;
+    float uv = dx.u * dx.v + dy.u * dy.v;
+    float half_gap = (uu - vv) * 0.5f;
+    float root = sqrtf(half_gap * half_gap + uv * uv);
+    ellipse shape = {.major_squared = max_float((uu + vv) * 0.5f + root, TINY),
+                     .area = fabsf(dx.u * dy.v - dx.v * dy.u)};
+    /* From the determinant, as subtracting the root would cancel. */
+    shape.minor_squared = max_float(shape.area * shape.area / shape.major_squared, TINY);
+    /* Of the eigenvector's two forms, the one that does not vanish. */
+    float longer = root + fabsf(half_gap) + TINY;
+    vec2 axis = half_gap >= 0 ? (vec2){longer, uv} : (vec2){uv, longer};
+    shape.direction = scaled(axis, 1 / sqrtf(dot(axis, axis)));
+    return shape;
+}
+
+/* log2 of a length, given its square, then the explicit level and the bias; not yet clamped. */
+static inline int biased_lod(const sampling *settings, const footprint *pixel, float squared) {
+    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
+        return (int)(pixel->lod * WEIGHT_ONE) + settings->lod_bias;
+    int32_t bits;
+    squared = max_float(squared, TINY);
+    memcpy(&bits, &squared, sizeof bits);
+    float mantissa = (float)(bits & 0x7fffff) * 0x1p-23f;
+    int fraction = (int)(POLYNOMIAL(LOG2_SERIES, mantissa) * mantissa * WEIGHT_ONE);
+    return ((((bits >> 23) - 127) * WEIGHT_ONE + fraction) >> 1) + settings->lod_bias;
+}
+
+static inline int lod_of(const sampling *settings, const footprint *pixel, float squared) {
+    return clamp_int(biased_lod(settings, pixel, squared), settings->min_lod, settings->max_lod);
+}
+
+static inline void one_probe(const footprint *pixel, int level, pattern *probes) {
+    probes->level = level;
+    probes->blend = 0;
+    probes->columns = probes->rows = 1;
+    probes->first = pixel->centre;
+    probes->column_step = probes->row_step = (vec2){0, 0};
+}
+
+static inline void one_trilinear_read(const footprint *pixel, int lod, pattern *probes) {
+    one_probe(pixel, lod >> WEIGHT_BITS, probes);
+    probes->blend = lod & (WEIGHT_ONE - 1);
+}
+
+/* Repeats the pattern `count` times about its centre, a `step` of level-0 texels apart. */
+static inline vec2 spread(const sampling *settings, pattern *probes, float count, vec2 step) {
+    vec2 step_uv = {step.u * settings->per_width, step.v * settings->per_height};
+    probes->first = added(probes->first, scaled(step_uv, (1 - count) * 0.5f));
+    return step_uv;
+}
+
+static inline void spread_columns(const sampling *settings, pattern *probes, float count,
+                                  vec2 step) {
+    probes->columns = (int)count;
+    probes->column_step = spread(settings, probes, count, step);
+}
+
+static inline void spread_rows(const sampling *settings, pattern *probes, float count, vec2 step) {
+    probes->rows = (int)count;
+    probes->row_step = spread(settings, probes, count, step);
+}
+
+#endif

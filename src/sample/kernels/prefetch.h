@@ -1,0 +1,32 @@
+/* Asks for the texels that a span a few rows further down will read. No result depends on it. */
+#ifndef GRAZE_SAMPLE_KERNELS_PREFETCH_H
+#define GRAZE_SAMPLE_KERNELS_PREFETCH_H
+
+#include "address.h"
+
+/* A level that is this small, with all that follow it, is left to the caches. */
+enum { CACHED_BYTES = 8 << 20, PIXELS_DOWN = 4 };
+
+ALWAYS_INLINE bool is_cached(const graze_texture *texture, int level) {
+    size_t texel_count = texture->texel_count - (size_t)texture->levels[level].start;
+    return texel_count * (size_t)texel_bytes(texture->kind) < CACHED_BYTES;
+}
+
+ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {
+    const graze_texture *texture = settings->texture;
+    lane_levels levels = look_up_levels(texture, ints(level));
+    vec2 at = {pixel->centre.u + pixel->dy.u * (PIXELS_DOWN * settings->per_width),
+               pixel->centre.v + pixel->dy.v * (PIXELS_DOWN * settings->per_height)};
+    vint x = position_of(at.u, levels.width, levels.scale.u, texture->wrap_u);
+    vint y = position_of(at.v, levels.height, levels.scale.v, texture->wrap_v);
+    /* Through memory, which is cheaper than taking a vector apart. */
+    volatile union {
+        vint vector;
+        uint32_t lanes[LANES];
+    } index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
+    size_t size = (size_t)texel_bytes(texture->kind);
+    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
+        __builtin_prefetch(texture->texels + index.lanes[lane] * size);
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The one list of filters. Each names a plan_<id>, which golden/ and kernels/ both define. */
+#ifndef GRAZE_SAMPLE_METHODS_H
+#define GRAZE_SAMPLE_METHODS_H
+
+/* How a filter's pattern is read from the texture. */
+typedef enum reader { READ_GRID, READ_TEXEL, READ_CUBIC, READ_ELLIPSE } reader;
+
+/* ROW(constant, id, name, pyramid, reader, anisotropic, takes N) */
+#define FOR_EACH_METHOD(ROW)                                                                       \
+    ROW(NEAREST, finest_level, "nearest", NONE, READ_TEXEL, false, false)                          \
+    ROW(BILINEAR, finest_level, "bilinear", NONE, READ_GRID, false, false)                         \
+    ROW(BICUBIC, finest_level, "bicubic", NONE, READ_CUBIC, false, false)                          \
+    ROW(MIP_NEAREST, trilinear, "mip-nearest", MIP, READ_TEXEL, false, false)                      \
+    ROW(TRILINEAR, trilinear, "trilinear", MIP, READ_GRID, false, false)                           \
+    ROW(NSAMPLE, nsample, "nsample", MIP, READ_GRID, true, true)                                   \
+    ROW(VULKAN, vulkan, "vulkan", MIP, READ_GRID, true, true)                                      \
+    ROW(GRAZE, graze, "graze", MIP, READ_GRID, true, true)                                         \
+    ROW(RIPMAP, ripmap, "ripmap", RIP, READ_GRID, true, false)                                     \
+    ROW(EWA, ewa, "ewa", MIP, READ_ELLIPSE, true, false)
+
+#endif

@@ -1,0 +1,96 @@
+/* What golden and the kernels share for sampling: the checked settings, and the constants. */
+#ifndef GRAZE_SAMPLE_SAMPLING_H
+#define GRAZE_SAMPLE_SAMPLING_H
+
+#include "core/backend.h"
+#include "methods.h"
+#include "texture/layout.h"
+
+enum {
+    /* A pixel's weights are integers that sum to exactly this, so sums are exact in any order.
+     * Levels of detail use the same scale: their fraction is the next level's weight. */
+    WEIGHT_BITS = 14,
+    WEIGHT_ONE = 1 << WEIGHT_BITS,
+    /* Positions in a level are fixed point. */
+    SUBTEXEL_BITS = 15,
+    SUBTEXEL_ONE = 1 << SUBTEXEL_BITS,
+    /* The most pixels in a span. */
+    SPAN_PIXELS = 64,
+    MAX_GRID_ROWS = 3
+};
+
+/* Inputs are clamped to these, which keeps every product finite and every conversion in range. */
+#define MAX_COORDINATE 0x1p22f
+#define MAX_DERIVATIVE 0x1p24f
+#define MAX_LOD 64.0f
+/* Keeps divisions finite and squares normal where a footprint has no extent. */
+#define TINY 0x1p-40f
+/* Keeps rounding error from buying another probe when a ratio is a whole number. */
+#define RATIO_SLACK 0x1p-10f
+
+/* log2(1 + m) / m on [0, 1). The product stays below 1, so whole levels come from the exponent. */
+static const float LOG2_SERIES[] = {1.43887893f, -0.67892279f, 0.32349801f, -0.08350415f};
+
+/* (exp(-2 r^2) - exp(-2)) / s, where s = 1 - r^2. */
+static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
+#define EWA_MAX_RATIO 16.0f
+/* In texels of the level read. It bounds the cost where the level is clamped. */
+#define EWA_MAX_MINOR 2.0f
+
+#ifndef CONSTANT
+#define CONSTANT(name, value) static const float name = value;
+#endif
+#include "graze_constants.h"
+#undef CONSTANT
+
+typedef struct sampling {
+    const graze_texture *texture; /* NULL when only levels are counted */
+    graze_method method;
+    reader reader;
+    graze_level_rule level_rule;
+    float n;
+    float width, height;
+    float per_width, per_height;
+    /* In 1 / WEIGHT_ONE of a level. A ripmap's v axis has limits of its own. */
+    int32_t lod_bias, min_lod, max_lod;
+    int32_t min_lod_v, max_lod_v;
+    int32_t levels_u;
+} sampling;
+
+/* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all. */
+typedef struct span {
+    int count;
+    const float *u, *v, *dudx, *dvdx, *dudy, *dvdy, *lod;
+    const float *plane;
+    int x, y;
+} span;
+
+extern const float graze_zeros[SPAN_PIXELS];
+
+/* Each pixel's finest level, plus this flag. */
+enum { MAGNIFIED_FLAG = GRAZE_MAX_MIP_LEVELS };
+
+/* What each back end gives for sampling. */
+typedef struct span_functions {
+    void (*sample)(const sampling *settings, const span *pixels, uint8_t *out);
+    /* `levels` has room for SPAN_PIXELS. */
+    void (*find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
+} span_functions;
+
+#define ROW(constant, id, ...) extern const span_functions graze_##id##_span_functions;
+FOR_EACH_BACKEND(ROW)
+#undef ROW
+extern const span_functions *const graze_span_functions[]; /* by graze_backend */
+
+void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work);
+graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float dudx, float dvdx,
+                                       float dudy, float dvdy);
+
+/* `texture` may be NULL. */
+graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
+                                    const graze_sampler *sampler, sampling *prepared);
+graze_status graze_check_coordinates(const graze_coordinates *coordinates);
+/* The span that starts `offset` values into every array. */
+void graze_span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count, span *pixels);
+
+#endif
