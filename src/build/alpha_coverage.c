@@ -25,7 +25,7 @@ static uint16_t *fine_from(const ranked_level *level, int x, int y) {
 /* Alpha is the top of a texel's last word. */
 ALWAYS_INLINE void copy_alphas(texel_kind kind, bool writes, uint8_t *restrict texels, int count,
                                uint16_t *restrict alphas) {
-    int shift = is_wide(kind) ? 16 : 24;
+    int shift = is_16bit(kind) ? 16 : 24;
     for (ptrdiff_t i = 0; i < count; i++) {
         uint32_t word;
         uint8_t *at = texels + (i + 1) * texel_bytes(kind) - sizeof word;
@@ -71,7 +71,7 @@ static void average_chunk(const ranked_level *parent, const ranked_level *level,
             rows[k] = fine_from(parent, x << step_x, (y << step_y) + k * step_y);
         else
             read_alphas(parent, x << step_x, (y << step_y) + k * step_y, alphas[k]);
-    int scale = parent->fine || is_wide(parent->kind) ? 1 : 257;
+    int scale = parent->fine || is_16bit(parent->kind) ? 1 : 257;
     int count = min_int(CHUNK / 2, level->view->width - x);
     uint16_t *out = fine_from(level, x, y);
     for (ptrdiff_t i = 0; i < count && step_x; i++)

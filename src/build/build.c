@@ -57,13 +57,13 @@ static reducer choose_reducer(const graze_texture_desc *desc, const reduction *s
     const level_view *target = &step->target;
     if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted)
         return REDUCE_SEPARABLE;
-    if (step->kind == LINEAR8 && is_exact_ratio(source->width, target->width) &&
+    if (has_shortcut(step->kind, BYTE_HALVES) && is_exact_ratio(source->width, target->width) &&
         is_exact_ratio(source->height, target->height))
         return REDUCE_HALVES;
-    if (step->kind == SRGB8 && source->width == 2 * target->width &&
+    if (has_shortcut(step->kind, SRGB_HALVES) && source->width == 2 * target->width &&
         source->height == 2 * target->height)
         return REDUCE_SRGB_HALVES;
-    return is_srgb(step->kind) ? REDUCE_SEPARABLE : REDUCE_AREA;
+    return has_shortcut(step->kind, EXACT_AREA) ? REDUCE_AREA : REDUCE_SEPARABLE;
 }
 
 static void plan_step(build *job, int level) {

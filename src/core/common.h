@@ -12,6 +12,8 @@ enum { CACHE_LINE = 64 };
 /* For code that is specialised by a constant argument. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+#define UNROLL _Pragma("GCC unroll 8")
+
 #define RETURN_IF_ERROR(call)                                                                      \
     do {                                                                                           \
         graze_status status_of_call = (call);                                                      \

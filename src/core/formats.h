@@ -1,76 +1,102 @@
-/* The kinds of texel, and the constants of their transfer functions. */
+/* The one table of texel kinds. A kind is a format in a colour space. */
 #ifndef GRAZE_CORE_FORMATS_H
 #define GRAZE_CORE_FORMATS_H
 
 #include "common.h"
 
-typedef enum texel_kind { LINEAR8, SRGB8, LINEAR16, SRGB16 } texel_kind;
-
 enum { CHANNELS = 4, ALPHA = 3 };
 
+/* Integer routines for RGBA that a kind may use. With none, it takes the general ones, in floats.
+ */
+enum {
+    NO_SHORTCUTS = 0,
+    INTEGER_TAPS = 1 << 0, /* probes are summed in integers */
+    BYTE_HALVES = 1 << 1,  /* REDUCE_HALVES */
+    SRGB_HALVES = 1 << 2,  /* REDUCE_SRGB_HALVES */
+    EXACT_AREA = 1 << 3    /* REDUCE_AREA */
+};
+
+/* A new kind is a row here, and a fetch_<id> and a store_<id> in each of texel/golden.h and
+ * texel/kernels.h. Floats have a largest code of 0. The arguments after ROW are passed on to it.
+ *
+ * ROW(kind, id, format, colour space, channels, bytes a channel, largest code, shortcuts, ...) */
+// clang-format off
+#define FOR_EACH_TEXEL_KIND(ROW, ...) \
+    ROW(LINEAR8,  linear8,  RGBA8,  LINEAR, 4, 1, 255,   INTEGER_TAPS | BYTE_HALVES | EXACT_AREA, __VA_ARGS__) \
+    ROW(SRGB8,    srgb8,    RGBA8,  SRGB,   4, 1, 255,   INTEGER_TAPS | SRGB_HALVES,              __VA_ARGS__) \
+    ROW(LINEAR16, linear16, RGBA16, LINEAR, 4, 2, 65535, INTEGER_TAPS | EXACT_AREA,               __VA_ARGS__) \
+    ROW(SRGB16,   srgb16,   RGBA16, SRGB,   4, 2, 65535, NO_SHORTCUTS,                            __VA_ARGS__)
+// clang-format on
+
+#define ROW(kind, ...) kind,
+typedef enum texel_kind { FOR_EACH_TEXEL_KIND(ROW, ) NO_TEXEL_KIND } texel_kind;
+#undef ROW
+
+#define ROW(kind, id, format, color, channels, channel_bytes, ...)                                 \
+    uint8_t id[channels * channel_bytes];
+typedef union any_texel {
+    FOR_EACH_TEXEL_KIND(ROW, )
+} any_texel;
+#undef ROW
+
+static const struct {
+    graze_format format;
+    graze_color color;
+    int channels, channel_bytes, bytes, largest_code, shortcuts;
+} TEXEL_KINDS[] = {
+#define ROW(kind, id, format, color, channels, channel_bytes, largest_code, shortcuts, ...)        \
+    {GRAZE_FORMAT_##format,    GRAZE_COLOR_##color, channels, channel_bytes,                       \
+     channels * channel_bytes, largest_code,        shortcuts},
+    FOR_EACH_TEXEL_KIND(ROW, )
+#undef ROW
+};
+
 static inline texel_kind kind_of(const graze_texture_desc *desc) {
-    bool srgb = desc->color == GRAZE_COLOR_SRGB;
-    if (desc->format == GRAZE_FORMAT_RGBA8)
-        return srgb ? SRGB8 : LINEAR8;
-    return srgb ? SRGB16 : LINEAR16;
+    texel_kind kind = 0;
+    while (kind < NO_TEXEL_KIND &&
+           (TEXEL_KINDS[kind].format != desc->format || TEXEL_KINDS[kind].color != desc->color))
+        kind++;
+    return kind;
 }
 
-static inline bool is_wide(texel_kind kind) {
-    return kind == LINEAR16 || kind == SRGB16;
+ALWAYS_INLINE ptrdiff_t texel_bytes(texel_kind kind) {
+    return TEXEL_KINDS[kind].bytes;
 }
 
-static inline bool is_srgb(texel_kind kind) {
-    return kind == SRGB8 || kind == SRGB16;
+ALWAYS_INLINE int largest_code(texel_kind kind) {
+    return TEXEL_KINDS[kind].largest_code;
 }
 
-static inline ptrdiff_t texel_bytes(texel_kind kind) {
-    return is_wide(kind) ? 8 : 4;
+ALWAYS_INLINE bool is_16bit(texel_kind kind) {
+    return TEXEL_KINDS[kind].channel_bytes == 2;
 }
 
-static inline int largest_code(texel_kind kind) {
-    return is_wide(kind) ? 65535 : 255;
+ALWAYS_INLINE bool has_shortcut(texel_kind kind, int shortcut) {
+    return TEXEL_KINDS[kind].shortcuts & shortcut;
 }
 
 /* Calls `function(kind, ...)` with a constant kind, so that it is compiled once for each. */
 #define SPECIALISE(kind, function, ...)                                                            \
-    ((kind) == LINEAR8    ? function(LINEAR8, __VA_ARGS__)                                         \
-     : (kind) == SRGB8    ? function(SRGB8, __VA_ARGS__)                                           \
-     : (kind) == LINEAR16 ? function(LINEAR16, __VA_ARGS__)                                        \
-                          : function(SRGB16, __VA_ARGS__))
+    do {                                                                                           \
+        FOR_EACH_TEXEL_KIND(IF_KIND_PASS_IT, kind, function, __VA_ARGS__) __builtin_unreachable(); \
+    } while (0)
+#define IF_KIND_PASS_IT(constant, id, format, color, channels, channel_bytes, largest_code,        \
+                        shortcuts, kind, function, ...)                                            \
+    if ((kind) == constant) {                                                                      \
+        function(constant, __VA_ARGS__);                                                           \
+        break;                                                                                     \
+    }
 
-/* What `floor` adds first where sums are floats, so that their error cannot darken a constant. */
-static inline float floor_slack(texel_kind kind, int channel) {
-    if (is_srgb(kind) && channel != ALPHA)
-        return 0.125f;
-    return is_wide(kind) ? 0.0625f : 0x1p-10f;
-}
-
-/* 8-bit sRGB decodes to 16-bit light in integers, with no table lookup in the kernels. Past the
- * toe, light = y^2 p(code), where y is the code plus sRGB's offset. Within 0.05 of a code. */
-enum {
-    SRGB8_WHITE = 64000,
-    SRGB8_LAST_TOE_CODE = 10,
-    SRGB8_TOE_SLOPE = 4992, /* per 256 codes */
-    SRGB8_Y_SLOPE = 243,
-    SRGB8_Y_OFFSET = 3408
-};
-static const int SRGB8_DECODE[] = {49785, 17973, -4227, 2027, -2934, 1796};
-/* The same function, for golden. */
-extern const uint16_t graze_srgb8_light[256];
-
-/* The float curves are polynomials in a fourth root less a centre, lowest power first. */
-#define SRGB_TOE_SLOPE 12.92f
-#define SRGB_TOE_LIGHT 0.0031308f
-#define SRGB16_TOE_CODE (0.04045f * 65535)
-#define SRGB16_Y_SLOPE (1 / (1.055f * 65535))
-#define SRGB16_Y_OFFSET (0.055f / 1.055f)
-#define SRGB_DECODE_CENTRE 0.75f
-#define SRGB_ENCODE_CENTRE 0.625f
-static const float SRGB16_DECODE[] = {0.631099796f,   1.3463483f,    0.538522088f,
-                                      -0.0959440799f, 0.0459175431f, -0.02533388f};
-static const float SRGB8_ENCODE[] = {0.427018078f, 1.28579587f, 0.684532375f, -0.132848637f,
-                                     0.0784711025f};
-static const float SRGB16_ENCODE[] = {0.427005757f,  1.28535296f,    0.685580496f,  -0.122115717f,
-                                      0.0630617813f, -0.0438642513f, 0.0619059037f, -0.0739483838f};
+/* Calls the kind's own `verb_<id>(...)`. */
+#define CALL_FOR_KIND(kind, verb, ...)                                                             \
+    do {                                                                                           \
+        FOR_EACH_TEXEL_KIND(IF_KIND_CALL_ITS, kind, verb, __VA_ARGS__) __builtin_unreachable();    \
+    } while (0)
+#define IF_KIND_CALL_ITS(constant, id, format, color, channels, channel_bytes, largest_code,       \
+                         shortcuts, kind, verb, ...)                                               \
+    if ((kind) == constant) {                                                                      \
+        verb##_##id(__VA_ARGS__);                                                                  \
+        break;                                                                                     \
+    }
 
 #endif

@@ -44,13 +44,13 @@ ALWAYS_INLINE vfloat round_down(vfloat x) {
 #endif
 }
 
-ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
+ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
 #ifdef GRAZE_EMULATE_AVX512
     for (int half = 0; half < 2 * LANES; half++)
         a[half] = (uint16_t)((uint32_t)a[half] * b[half] >> 16);
     return a;
 #else
-    return (vhalf)_mm512_mulhi_epu16((native)a, (native)b);
+    return (vu16)_mm512_mulhi_epu16((native)a, (native)b);
 #endif
 }
 

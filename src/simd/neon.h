@@ -33,44 +33,44 @@ ALWAYS_INLINE vint max_ints(vint a, vint b) {
 ALWAYS_INLINE bool any(vint mask) {
     return vmaxvq_u32((vuint)mask);
 }
-ALWAYS_INLINE vint add_halves(vhalf a) {
-    return vpaddlq_s16((vshort)a);
+ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
+    return vpaddlq_s16((vi16)a);
 }
 
 /* It saturates -1 times -1, which no kernel multiplies. */
-ALWAYS_INLINE vhalf multiply_q15(vhalf a, vhalf b) {
-    return (vhalf)vqrdmulhq_s16((vshort)a, (vshort)b);
+ALWAYS_INLINE vu16 multiply_q15(vu16 a, vu16 b) {
+    return (vu16)vqrdmulhq_s16((vi16)a, (vi16)b);
 }
 
-ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
-    return vuzp2q_u16((vhalf)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
-                      (vhalf)vmull_high_u16(a, b));
+ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
+    return vuzp2q_u16((vu16)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
+                      (vu16)vmull_high_u16(a, b));
 }
 
 ALWAYS_INLINE vint average_bytes(vint a, vint b) {
-    return (vint)vrhaddq_u8((vbyte)a, (vbyte)b);
+    return (vint)vrhaddq_u8((vu8)a, (vu8)b);
 }
 
-#define SHUFFLE_BYTES(vector, ...) vqtbl1q_u8((vbyte)(vector), (vbyte){__VA_ARGS__})
+#define SHUFFLE_BYTES(vector, ...) vqtbl1q_u8((vu8)(vector), (vu8){__VA_ARGS__})
 
-ALWAYS_INLINE vhalf pair_from_bytes(vint texels) {
-    return vmovl_u8(vget_low_u8((vbyte)texels));
+ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
+    return vmovl_u8(vget_low_u8((vu8)texels));
 }
-ALWAYS_INLINE vhalf pair_from_halves(vint texels) {
-    return (vhalf)texels;
+ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
+    return (vu16)texels;
 }
 
-ALWAYS_INLINE vint weigh_pair(vint sums, vhalf pair, vhalf weights, int lane) {
+ALWAYS_INLINE vint weigh_pair(vint sums, vu16 pair, vu16 weights, int lane) {
 #define WEIGH(left)                                                                                \
-    vmlal_high_laneq_s16(vmlal_laneq_s16(sums, vget_low_s16((vshort)pair), (vshort)weights, left), \
-                         (vshort)pair, (vshort)weights, (left) + 1)
+    vmlal_high_laneq_s16(vmlal_laneq_s16(sums, vget_low_s16((vi16)pair), (vi16)weights, left),     \
+                         (vi16)pair, (vi16)weights, (left) + 1)
     return lane == 0 ? WEIGH(0) : lane == 1 ? WEIGH(2) : lane == 2 ? WEIGH(4) : WEIGH(6);
 #undef WEIGH
 }
 
 ALWAYS_INLINE vint pack_groups(const vint parts[4]) {
-    vshort low = vqmovn_high_s32(vqmovn_s32(parts[0]), parts[1]);
-    vshort high = vqmovn_high_s32(vqmovn_s32(parts[2]), parts[3]);
+    vi16 low = vqmovn_high_s32(vqmovn_s32(parts[0]), parts[1]);
+    vi16 high = vqmovn_high_s32(vqmovn_s32(parts[2]), parts[3]);
     return (vint)vqmovun_high_s16(vqmovun_s16(low), high);
 }
 

@@ -22,8 +22,8 @@ ALWAYS_INLINE bool any(vint mask) {
     return simde_mm_movemask_ps((vfloat)mask);
 }
 
-ALWAYS_INLINE vhalf multiply_high(vhalf a, vhalf b) {
-    return (vhalf)simde_mm_mulhi_epu16((native)a, (native)b);
+ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
+    return (vu16)simde_mm_mulhi_epu16((native)a, (native)b);
 }
 
 ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {

@@ -10,9 +10,9 @@ enum { VECTOR_BYTES = 4 * LANES };
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
-typedef uint16_t vhalf __attribute__((vector_size(4 * LANES)));
-typedef int16_t vshort __attribute__((vector_size(4 * LANES)));
-typedef uint8_t vbyte __attribute__((vector_size(4 * LANES)));
+typedef uint16_t vu16 __attribute__((vector_size(4 * LANES)));
+typedef int16_t vi16 __attribute__((vector_size(4 * LANES)));
+typedef uint8_t vu8 __attribute__((vector_size(4 * LANES)));
 
 /* Lanes of two vints, by constant index; those of `b` are numbered from LANES. */
 #ifdef __clang__

@@ -16,16 +16,14 @@
 /* A kernel's name in this ISA's copy. */
 #define KERNEL(name) EXPAND_NAME(GRAZE_ISA, name)
 
-#define UNROLL _Pragma("GCC unroll 8")
-
 ALWAYS_INLINE vfloat floats(float x) {
     return x - (vfloat){0};
 }
 ALWAYS_INLINE vint ints(int32_t x) {
     return x + (vint){0};
 }
-ALWAYS_INLINE vhalf halves(int x) {
-    return (uint16_t)x + (vhalf){0};
+ALWAYS_INLINE vu16 u16s(int x) {
+    return (uint16_t)x + (vu16){0};
 }
 ALWAYS_INLINE vfloat to_float(vint x) {
     return __builtin_convertvector(x, vfloat);

@@ -20,8 +20,8 @@ ALWAYS_INLINE vint max_ints(vint a, vint b) {
 }
 
 /* (a b + 2^14) >> 15, signed. */
-ALWAYS_INLINE vhalf multiply_q15(vhalf a, vhalf b) {
-    return (vhalf)X86(mulhrs_epi16)((native)a, (native)b);
+ALWAYS_INLINE vu16 multiply_q15(vu16 a, vu16 b) {
+    return (vu16)X86(mulhrs_epi16)((native)a, (native)b);
 }
 
 /* (a + b + 1) >> 1 for each byte. */
@@ -30,7 +30,7 @@ ALWAYS_INLINE vint average_bytes(vint a, vint b) {
 }
 
 /* The sum of each lane's two signed halves. */
-ALWAYS_INLINE vint add_halves(vhalf a) {
+ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
     return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
 }
 
@@ -39,17 +39,17 @@ ALWAYS_INLINE vint add_halves(vhalf a) {
 
 /* Picks bytes within each group; 255 gives 0. */
 #define SHUFFLE_BYTES(vector, ...)                                                                 \
-    X86(shuffle_epi8)((native)(vector), (native)(vbyte){EACH_GROUP(__VA_ARGS__)})
+    X86(shuffle_epi8)((native)(vector), (native)(vu8){EACH_GROUP(__VA_ARGS__)})
 
 /* A "pair" is two neighbouring texels in a group, as 16-bit values in the order that weigh_pair
  * wants. These make one from the group's first 8 bytes, and from its 16. */
-ALWAYS_INLINE vhalf pair_from_bytes(vint texels) {
-    return (vhalf)SHUFFLE_BYTES(texels, 0, 255, 4, 255, 1, 255, 5, 255, 2, 255, 6, 255, 3, 255, 7,
-                                255);
+ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
+    return (vu16)SHUFFLE_BYTES(texels, 0, 255, 4, 255, 1, 255, 5, 255, 2, 255, 6, 255, 3, 255, 7,
+                               255);
 }
 
-ALWAYS_INLINE vhalf pair_from_halves(vint texels) {
-    return (vhalf)SHUFFLE_BYTES(texels, 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
+    return (vu16)SHUFFLE_BYTES(texels, 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
 }
 
 #define SAME_0(g) g, g, g, g
@@ -59,7 +59,7 @@ ALWAYS_INLINE vhalf pair_from_halves(vint texels) {
 #define SPREAD_LANE(vector, lane) PICK(vector, vector, FOR_GROUPS(SAME_##lane))
 
 /* Adds a pair's signed channels to the group's four sums, weighed by the halves of `lane`. */
-ALWAYS_INLINE vint weigh_pair(vint sums, vhalf pair, vhalf weights, int lane) {
+ALWAYS_INLINE vint weigh_pair(vint sums, vu16 pair, vu16 weights, int lane) {
     vint both = (vint)weights;
     vint spread = lane == 0   ? SPREAD_LANE(both, 0)
                   : lane == 1 ? SPREAD_LANE(both, 1)

@@ -1,64 +1,83 @@
-/* Loading, storing, decoding and encoding a vector of texels. One lane is one texel. */
+/* A vector of texels of each kind, to and from four linear floats, with the bits of golden.h. */
 #ifndef GRAZE_TEXEL_KERNELS_H
 #define GRAZE_TEXEL_KERNELS_H
 
-#include "core/formats.h"
-#include "simd/vector.h"
+#include "constants.h"
+#include "stored.h"
 
-/* As stored: an 8-bit texel is one word, and a 16-bit one has blue and alpha in the second. */
-typedef struct texels {
-    vint first, second;
-} texels;
-
-ALWAYS_INLINE texels load_texels(texel_kind kind, const uint8_t *row, int x, int width) {
-    const uint8_t *at = row + x * texel_bytes(kind);
-    if (!is_wide(kind))
-        return (texels){.first = load_lanes(at, width - x)};
-    vint front = load_lanes(at, 2 * (width - x));
-    vint back = load_lanes(at + VECTOR_BYTES, 2 * (width - x) - LANES);
-    return (texels){evens(front, back), odds(front, back)};
+ALWAYS_INLINE vint quantise(vfloat value, bool floor, float slack) {
+    return floor ? truncated(value + slack) : rounded(value);
 }
 
-ALWAYS_INLINE texels gather_texels(texel_kind kind, const uint8_t *base, vint indices) {
-    if (!is_wide(kind))
-        return (texels){.first = gather(base, indices, 4)};
-    return (texels){gather(base, indices, 8), gather(base + 4, indices, 8)};
+ALWAYS_INLINE void fetch_codes(texel_kind kind, texels stored, vfloat linear[CHANNELS]) {
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        linear[c] = to_float(code_of(kind, stored, c));
 }
 
-ALWAYS_INLINE void store_texels(texel_kind kind, uint8_t *row, int x, int width, texels stored) {
-    uint8_t *at = row + x * texel_bytes(kind);
-    if (!is_wide(kind)) {
-        store_lanes(at, stored.first, width - x);
-        return;
-    }
-    store_lanes(at, zip_front(stored.first, stored.second), 2 * (width - x));
-    store_lanes(at + VECTOR_BYTES, zip_back(stored.first, stored.second), 2 * (width - x) - LANES);
+ALWAYS_INLINE texels store_codes(texel_kind kind, const vfloat linear[CHANNELS], bool floor,
+                                 float slack) {
+    vint codes[CHANNELS];
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        codes[c] = quantise(clamp_floats(linear[c], 0, (float)largest_code(kind)), floor, slack);
+    return pack_codes(kind, codes);
 }
 
-ALWAYS_INLINE vint code_of(texel_kind kind, texels stored, int channel) {
-    if (!is_wide(kind))
-        return shift_down(stored.first, 8 * channel) & 0xff;
-    return shift_down(channel < 2 ? stored.first : stored.second, 16 * (channel % 2)) & 0xffff;
+ALWAYS_INLINE void fetch_linear8(texels stored, vfloat linear[CHANNELS]) {
+    fetch_codes(LINEAR8, stored, linear);
 }
 
-ALWAYS_INLINE texels pack_codes(texel_kind kind, const vint codes[CHANNELS]) {
-    if (is_wide(kind))
-        return (texels){codes[0] | shift_up(codes[1], 16), codes[2] | shift_up(codes[3], 16)};
-    return (texels){.first = codes[0] | shift_up(codes[1], 8) | shift_up(codes[2], 16) |
-                             shift_up(codes[3], 24)};
+ALWAYS_INLINE void store_linear8(texels *stored, const vfloat linear[CHANNELS], bool floor) {
+    *stored = store_codes(LINEAR8, linear, floor, FLOOR_SLACK_8);
 }
 
-ALWAYS_INLINE vhalf decode_srgb8(vhalf codes) {
-    vhalf high = codes << 8;
-    vhalf centred = high ^ 0x8000;
-    vhalf p = halves(SRGB8_DECODE[COUNT_OF(SRGB8_DECODE) - 1]);
+ALWAYS_INLINE vu16 decode_srgb8(vu16 codes) {
+    vu16 high = codes << 8;
+    vu16 centred = high ^ 0x8000;
+    vu16 p = u16s(SRGB8_DECODE[COUNT_OF(SRGB8_DECODE) - 1]);
     UNROLL
     for (int i = (int)COUNT_OF(SRGB8_DECODE) - 2; i >= 0; i--)
-        p = multiply_q15(p, centred) + halves(SRGB8_DECODE[i]);
-    vhalf y = codes * SRGB8_Y_SLOPE + SRGB8_Y_OFFSET;
-    return (vhalf)select_ints((vint)((vshort)codes > SRGB8_LAST_TOE_CODE),
-                              (vint)multiply_high(multiply_high(y, y), p),
-                              (vint)multiply_high(high, halves(SRGB8_TOE_SLOPE)));
+        p = multiply_q15(p, centred) + u16s(SRGB8_DECODE[i]);
+    vu16 y = codes * SRGB8_Y_SLOPE + SRGB8_Y_OFFSET;
+    return (vu16)select_ints((vint)((vi16)codes > SRGB8_LAST_TOE_CODE),
+                             (vint)multiply_high(multiply_high(y, y), p),
+                             (vint)multiply_high(high, u16s(SRGB8_TOE_SLOPE)));
+}
+
+ALWAYS_INLINE void fetch_srgb8(texels stored, vfloat linear[CHANNELS]) {
+    vint red_blue = (vint)decode_srgb8((vu16)stored.words[0] & 0xff);
+    linear[0] = to_float(red_blue & 0xffff);
+    linear[1] = to_float((vint)decode_srgb8((vu16)code_of(SRGB8, stored, 1)));
+    linear[2] = to_float(shift_down(red_blue, 16));
+    linear[ALPHA] = to_float(code_of(SRGB8, stored, ALPHA));
+}
+
+ALWAYS_INLINE vfloat encode_srgb(const float *curve, int terms, vfloat linear) {
+    linear = clamp_floats(linear, 0, 1);
+    vfloat t = square_root(square_root(linear)) - SRGB_ENCODE_CENTRE;
+    return select_floats(linear <= SRGB_TOE_LINEAR, linear * SRGB_TOE_SLOPE,
+                         polynomial(curve, terms, t));
+}
+
+ALWAYS_INLINE void store_srgb8(texels *stored, const vfloat linear[CHANNELS], bool floor) {
+    vint codes[CHANNELS];
+    UNROLL
+    for (int c = 0; c < ALPHA; c++) {
+        vfloat encoded =
+            encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), linear[c] * (1.0f / SRGB8_WHITE));
+        codes[c] = quantise(255 * encoded, floor, FLOOR_SLACK_SRGB);
+    }
+    codes[ALPHA] = quantise(clamp_floats(linear[ALPHA], 0, 255), floor, FLOOR_SLACK_8);
+    *stored = pack_codes(SRGB8, codes);
+}
+
+ALWAYS_INLINE void fetch_linear16(texels stored, vfloat linear[CHANNELS]) {
+    fetch_codes(LINEAR16, stored, linear);
+}
+
+ALWAYS_INLINE void store_linear16(texels *stored, const vfloat linear[CHANNELS], bool floor) {
+    *stored = store_codes(LINEAR16, linear, floor, FLOOR_SLACK_16);
 }
 
 ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
@@ -68,39 +87,32 @@ ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
     return select_floats(code <= SRGB16_TOE_CODE, code * (1 / (SRGB_TOE_SLOPE * 65535)), curve);
 }
 
-ALWAYS_INLINE void decode(texel_kind kind, texels stored, vfloat light[CHANNELS]) {
+ALWAYS_INLINE void fetch_srgb16(texels stored, vfloat linear[CHANNELS]) {
+    fetch_codes(SRGB16, stored, linear);
     UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        light[c] = to_float(code_of(kind, stored, c));
-        if (kind == SRGB16 && c != ALPHA)
-            light[c] = decode_srgb16(light[c]);
-    }
-    if (kind == SRGB8) {
-        vint red_blue = (vint)decode_srgb8((vhalf)stored.first & 0xff);
-        light[0] = to_float(red_blue & 0xffff);
-        light[1] = to_float((vint)decode_srgb8((vhalf)code_of(kind, stored, 1)));
-        light[2] = to_float(shift_down(red_blue, 16));
-    }
+    for (int c = 0; c < ALPHA; c++)
+        linear[c] = decode_srgb16(linear[c]);
 }
 
-ALWAYS_INLINE texels encode(texel_kind kind, const vfloat light[CHANNELS], bool floor) {
-    float top = (float)largest_code(kind);
+ALWAYS_INLINE void store_srgb16(texels *stored, const vfloat linear[CHANNELS], bool floor) {
     vint codes[CHANNELS];
     UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        vfloat code = light[c];
-        if (is_srgb(kind) && c != ALPHA) {
-            vfloat unit = clamp_floats(kind == SRGB8 ? code * (1.0f / SRGB8_WHITE) : code, 0, 1);
-            vfloat t = square_root(square_root(unit)) - SRGB_ENCODE_CENTRE;
-            vfloat curve =
-                kind == SRGB8 ? POLYNOMIAL(SRGB8_ENCODE, t) : POLYNOMIAL(SRGB16_ENCODE, t);
-            code = top * select_floats(unit <= SRGB_TOE_LIGHT, unit * SRGB_TOE_SLOPE, curve);
-        } else {
-            code = clamp_floats(code, 0, top);
-        }
-        codes[c] = floor ? truncated(code + floor_slack(kind, c)) : rounded(code);
+    for (int c = 0; c < ALPHA; c++) {
+        vfloat encoded = encode_srgb(SRGB16_ENCODE, COUNT_OF(SRGB16_ENCODE), linear[c]);
+        codes[c] = quantise(65535 * encoded, floor, FLOOR_SLACK_SRGB);
     }
-    return pack_codes(kind, codes);
+    codes[ALPHA] = quantise(clamp_floats(linear[ALPHA], 0, 65535), floor, FLOOR_SLACK_16);
+    *stored = pack_codes(SRGB16, codes);
+}
+
+ALWAYS_INLINE void fetch(texel_kind kind, texels stored, vfloat linear[CHANNELS]) {
+    CALL_FOR_KIND(kind, fetch, stored, linear);
+}
+
+ALWAYS_INLINE texels store(texel_kind kind, const vfloat linear[CHANNELS], bool floor) {
+    texels stored;
+    CALL_FOR_KIND(kind, store, &stored, linear, floor);
+    return stored;
 }
 
 #endif

@@ -19,12 +19,17 @@ static bool weights_are_usable(const graze_texture_desc *desc) {
 }
 
 static bool options_are_in_range(const graze_texture_desc *desc) {
+    texel_kind kind = kind_of(desc);
+    if (kind == NO_TEXEL_KIND)
+        return false;
     for (int channel = 0; channel < CHANNELS; channel++)
-        if (desc->border[channel] > largest_code(kind_of(desc)))
+        if (desc->border[channel] > largest_code(kind))
             return false;
-    return (unsigned)desc->format <= GRAZE_FORMAT_RGBA16 &&
-           (unsigned)desc->color <= GRAZE_COLOR_SRGB &&
-           (unsigned)desc->pyramid <= GRAZE_PYRAMID_NONE &&
+    /* Coverage ranks and rewrites alpha codes in place. */
+    if (desc->alpha == GRAZE_ALPHA_COVERAGE &&
+        (TEXEL_KINDS[kind].channels < CHANNELS || largest_code(kind) == 0))
+        return false;
+    return (unsigned)desc->pyramid <= GRAZE_PYRAMID_NONE &&
            (unsigned)desc->wrap_u <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->wrap_v <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->kernel <= GRAZE_KERNEL_CUSTOM &&

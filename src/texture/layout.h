@@ -31,7 +31,7 @@ struct graze_texture {
     pyramid_shape shape;
     texel_kind kind;
     graze_wrap wrap_u, wrap_v;
-    uint8_t border[8];
+    uint8_t border[sizeof(any_texel)];
     int first_level;
     uint8_t *texels;
     size_t texel_count;

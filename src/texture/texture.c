@@ -1,6 +1,7 @@
 /* The life of a sampleable texture: storage, aprons, and dropped levels. */
 #include "core/backend.h"
 #include "layout.h"
+#include "texel/golden.h"
 
 #include <stdlib.h>
 #ifdef __linux__
@@ -40,11 +41,8 @@ static graze_texture *allocate_texture(const graze_texture_desc *desc, const pyr
     texture->wrap_u = desc->wrap_u;
     texture->wrap_v = desc->wrap_v;
     texture->first_level = first_level;
-    if (is_wide(texture->kind))
-        memcpy(texture->border, desc->border, sizeof desc->border);
-    else
-        for (int channel = 0; channel < CHANNELS; channel++)
-            texture->border[channel] = (uint8_t)desc->border[channel];
+    for (int channel = 0; channel < TEXEL_KINDS[texture->kind].channels; channel++)
+        write_code(texture->kind, texture->border, 0, channel, desc->border[channel]);
     texture->texel_count = graze_place_levels(shape, first_level, texture->levels);
     texture->texels = allocate_texels(texture->texel_count, texture->kind);
     if (texture->texels)

@@ -13,6 +13,8 @@ TEST(bad_descriptors_name_their_cause) {
         {{.width = GRAZE_MAX_SIDE + 1, .height = 1}, GRAZE_ERROR_TOO_LARGE},
         {{.width = 1, .height = GRAZE_MAX_RIPMAP_SIDE + 1, .pyramid = GRAZE_PYRAMID_RIP},
          GRAZE_ERROR_TOO_LARGE},
+        {{.width = 4, .height = 4, .format = 99}, GRAZE_ERROR_OPTION},
+        {{.width = 4, .height = 4, .color = 99}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .wrap_v = 4}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .border = {256}}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .alpha_cutoff = NAN}, GRAZE_ERROR_OPTION},

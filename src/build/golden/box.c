@@ -11,7 +11,7 @@ void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
     uint8_t *out = row_of(&step->target, y);
     bool floor = step->floor;
     for (int x = step->target.width; x > 0; x--) {
-#pragma GCC unroll 4
+        UNROLL
         for (int c = 0; c < CHANNELS; c++) {
             int sum = top[c] + top[right + c] + bottom[c] + bottom[right + c];
             out[c] = (uint8_t)(floor ? sum >> 2 : (sum + 1 + (sum >> 2 & 1)) >> 2);
@@ -27,15 +27,16 @@ void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratc
     const uint8_t *top = row_of(&step->source, 2 * y);
     const uint8_t *bottom = top + step->source.stride;
     uint8_t *out = row_of(&step->target, y);
-    for (ptrdiff_t x = 0; x < step->target.width; x++)
-#pragma GCC unroll 4
-        for (int c = 0; c < CHANNELS; c++) {
-            float sum = decode(SRGB8, c, read_code(SRGB8, top, 2 * x, c)) +
-                        decode(SRGB8, c, read_code(SRGB8, top, 2 * x + 1, c)) +
-                        decode(SRGB8, c, read_code(SRGB8, bottom, 2 * x, c)) +
-                        decode(SRGB8, c, read_code(SRGB8, bottom, 2 * x + 1, c));
-            write_code(SRGB8, out, x, c, encode(SRGB8, c, sum * 0.25f, step->floor));
-        }
+    for (ptrdiff_t x = 0; x < step->target.width; x++) {
+        float corners[4][CHANNELS], mean[CHANNELS];
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            fetch(SRGB8, i < 2 ? top : bottom, 2 * x + i % 2, corners[i]);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            mean[c] = (corners[0][c] + corners[1][c] + corners[2][c] + corners[3][c]) * 0.25f;
+        store(SRGB8, out, x, mean, step->floor);
+    }
 }
 
 typedef struct overlap {
@@ -58,11 +59,10 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
         int64_t sums[CHANNELS] = {0};
         for (int j = 0; j < down.count; j++)
             for (int i = 0; i < across.count; i++)
-#pragma GCC unroll 4
-                for (int c = 0; c < CHANNELS; c++)
-                    sums[c] +=
-                        down.weights[j] * across.weights[i] *
-                        read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
+                UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            sums[c] += down.weights[j] * across.weights[i] *
+                       read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
         int64_t area = down.total * across.total;
         for (int c = 0; c < CHANNELS; c++) {
             int64_t mean = sums[c] / area;
@@ -74,7 +74,7 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
 
 void graze_golden_reduce_area(const reduction *step, int y, float *scratch) {
     (void)scratch;
-    if (is_wide(step->kind))
+    if (is_16bit(step->kind))
         reduce_area(LINEAR16, step, y);
     else
         reduce_area(LINEAR8, step, y);

@@ -1,45 +1,45 @@
-/* Any separable kernel: filter down the columns into one row of light, then along that row. */
+/* Any separable kernel: filter down the columns into one linear row, then along that row. */
 #include "reduce.h"
 
-ALWAYS_INLINE void filter_down(texel_kind kind, const reduction *step, int y, float *light) {
-    memset(light, 0, (size_t)step->source.width * CHANNELS * sizeof *light);
+ALWAYS_INLINE void filter_down(texel_kind kind, const reduction *step, int y, float *linear) {
+    memset(linear, 0, (size_t)step->source.width * CHANNELS * sizeof *linear);
     for (int tap = 0; tap < step->down.taps; tap++) {
         int source_y =
             wrap_index(filter_source(&step->down, y, tap), step->source.height, step->wrap_v);
         const uint8_t *row = row_of(&step->source, source_y);
         float weight = filter_weight(&step->down, y, tap);
         for (ptrdiff_t x = 0; x < step->source.width; x++) {
-            float alpha = (float)read_code(kind, row, x, ALPHA);
+            float texel[CHANNELS];
+            fetch(kind, row, x, texel);
+            float alpha = texel[ALPHA];
             float colour_weight = weight;
             if (step->weighted) {
                 alpha = max_float(alpha, TRANSPARENT_WEIGHT);
                 colour_weight = weight * alpha;
             }
-#pragma GCC unroll 3
+            UNROLL
             for (int c = 0; c < ALPHA; c++)
-                light[CHANNELS * x + c] +=
-                    colour_weight * decode(kind, c, read_code(kind, row, x, c));
-            light[CHANNELS * x + ALPHA] += weight * alpha;
+                linear[CHANNELS * x + c] += colour_weight * texel[c];
+            linear[CHANNELS * x + ALPHA] += weight * alpha;
         }
     }
 }
 
-ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int y, float *light) {
-    filter_down(kind, step, y, light);
+ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int y, float *linear) {
+    filter_down(kind, step, y, linear);
     for (int x = 0; x < step->target.width; x++) {
         float sums[CHANNELS] = {0};
         for (int tap = 0; tap < step->across.taps; tap++) {
             ptrdiff_t source_x =
                 wrap_index(filter_source(&step->across, x, tap), step->source.width, step->wrap_u);
-#pragma GCC unroll 4
+            UNROLL
             for (int c = 0; c < CHANNELS; c++)
-                sums[c] += filter_weight(&step->across, x, tap) * light[CHANNELS * source_x + c];
+                sums[c] += filter_weight(&step->across, x, tap) * linear[CHANNELS * source_x + c];
         }
-#pragma GCC unroll 4
-        for (int c = 0; c < CHANNELS; c++) {
-            float mean = step->weighted && c != ALPHA ? sums[c] / sums[ALPHA] : sums[c];
-            write_code(kind, row_of(&step->target, y), x, c, encode(kind, c, mean, step->floor));
-        }
+        UNROLL
+        for (int c = 0; c < ALPHA; c++)
+            sums[c] = step->weighted ? sums[c] / sums[ALPHA] : sums[c];
+        store(kind, row_of(&step->target, y), x, sums, step->floor);
     }
 }
 

@@ -31,7 +31,7 @@ ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step,
         vint totals[CHANNELS] = {{0}};
         UNROLL
         for (int tap = 0; tap < taps; tap++) {
-            texels stored = load_texels(kind, top + tap * stride, first + x, width);
+            texels stored = read_texels(kind, top + tap * stride, first + x, width);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 totals[c] +=
@@ -86,8 +86,7 @@ ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step
                 mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x],
                             min_ints(lanes + (first + x), ints(width - 1)), width, area, floor);
         texels means = pack_codes(kind, codes);
-        store_texels(kind, out, first + x, width,
-                     taps == 1 ? means : (texels){sorted(means.first), sorted(means.second)});
+        write_texels(kind, out, first + x, width, taps == 1 ? means : sorted_texels(kind, means));
     }
 }
 
@@ -117,7 +116,7 @@ ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y
 
 void KERNEL(reduce_area)(const reduction *step, int y, float *scratch) {
     (void)scratch;
-    if (is_wide(step->kind))
+    if (is_16bit(step->kind))
         reduce_area_row(LINEAR16, step, y);
     else
         reduce_area_row(LINEAR8, step, y);

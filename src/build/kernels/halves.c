@@ -7,7 +7,7 @@ enum { LOW_BITS = 0x01010101, BYTES_AHEAD = 2048 };
 ALWAYS_INLINE vint mean_of_two(vint a, vint b, bool floor) {
     vint up = average_bytes(a, b);
     vint too_high = floor ? a ^ b : (a ^ b) & up;
-    return (vint)((vbyte)up - (vbyte)(too_high & LOW_BITS));
+    return (vint)((vu8)up - (vu8)(too_high & LOW_BITS));
 }
 
 /* The sum is 4 up - 2 lost_last - lost_first - lost_second. */
@@ -21,7 +21,7 @@ ALWAYS_INLINE vint mean_of_four(vint a, vint b, vint c, vint d, bool floor) {
     vint too_high =
         floor ? lost_first | lost_second | lost_last
               : (lost_last & (lost_first | lost_second | up)) | (lost_first & lost_second & up);
-    return (vint)((vbyte)up - (vbyte)(too_high & LOW_BITS));
+    return (vint)((vu8)up - (vu8)(too_high & LOW_BITS));
 }
 
 /* A source row's texels from 2x on, split into the left and right of each pair. */
@@ -41,23 +41,23 @@ ALWAYS_INLINE vint srgb_mean(pairs top, pairs bottom, bool floor) {
     vuint red_blue = {0};
     vint blue = {0};
     vint green = ints(4 * 0x8000);
-    vhalf alpha = {0};
+    vu16 alpha = {0};
     UNROLL
     for (int i = 0; i < 4; i++) {
-        vint light = (vint)decode_srgb8((vhalf)corners[i] & 0xff);
-        red_blue += (vuint)light;
-        blue += shift_down(light, 16);
-        alpha += (vhalf)corners[i] >> 8;
+        vint linear = (vint)decode_srgb8((vu16)corners[i] & 0xff);
+        red_blue += (vuint)linear;
+        blue += shift_down(linear, 16);
+        alpha += (vu16)corners[i] >> 8;
     }
     UNROLL
     for (int i = 0; i < 4; i += 2) {
         vint codes = (shift_down(corners[i], 8) & 0xff) | (shift_up(corners[i + 1], 8) & 0xff0000);
-        green += add_halves(decode_srgb8((vhalf)codes) ^ 0x8000);
+        green += add_pairs_i16(decode_srgb8((vu16)codes) ^ 0x8000);
     }
     vint red = (vint)(red_blue - (vuint)shift_up(blue, 16));
     const vfloat means[] = {to_float(red) * 0.25f, to_float(green) * 0.25f, to_float(blue) * 0.25f,
                             to_float(shift_down((vint)alpha, 16)) * 0.25f};
-    return encode(SRGB8, means, floor).first;
+    return store(SRGB8, means, floor).words[0];
 }
 
 typedef enum halving { HALVE_BOTH, HALVE_SRGB, HALVE_U, HALVE_V } halving;

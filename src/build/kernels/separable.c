@@ -1,8 +1,8 @@
-/* Any separable kernel. The row of light is kept a channel at a time, with wrapped margins. */
+/* Any separable kernel. The linear row is kept a channel at a time, with wrapped margins. */
 #include "reduce.h"
 
 ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reduction *step, int y,
-                                  float *light, ptrdiff_t pitch) {
+                                  float *linear, ptrdiff_t pitch) {
     const uint8_t *rows[ROW_MARGIN];
     float weights[ROW_MARGIN];
     int taps = step->down.taps;
@@ -16,7 +16,7 @@ ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reductio
         vfloat sums[CHANNELS] = {{0}};
         for (int tap = 0; tap < taps; tap++) {
             vfloat texel[CHANNELS];
-            decode(kind, load_texels(kind, rows[tap], x, width), texel);
+            fetch(kind, read_texels(kind, rows[tap], x, width), texel);
             vfloat weight = floats(weights[tap]);
             vfloat alpha =
                 weight * (weighted ? at_least(texel[ALPHA], TRANSPARENT_WEIGHT) : texel[ALPHA]);
@@ -27,18 +27,18 @@ ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reductio
         }
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            store_lanes(light + c * pitch + x, (vint)sums[c], LANES);
+            store_lanes(linear + c * pitch + x, (vint)sums[c], LANES);
     }
 }
 
-static void fill_margins(const reduction *step, float *light, ptrdiff_t pitch) {
+static void fill_margins(const reduction *step, float *linear, ptrdiff_t pitch) {
     int width = step->source.width;
     int last = filter_source(&step->across, step->target.width - 1, step->across.taps - 1);
-    for (int c = 0; c < CHANNELS; c++, light += pitch) {
+    for (int c = 0; c < CHANNELS; c++, linear += pitch) {
         for (int x = step->across.first; x < 0; x++)
-            light[x] = light[wrap_index(x, width, step->wrap_u)];
+            linear[x] = linear[wrap_index(x, width, step->wrap_u)];
         for (int x = width; x <= last; x++)
-            light[x] = light[wrap_index(x, width, step->wrap_u)];
+            linear[x] = linear[wrap_index(x, width, step->wrap_u)];
     }
 }
 
@@ -49,12 +49,12 @@ ALWAYS_INLINE vfloat weights_at(const axis_filter *filter, int x, int tap) {
     return (vfloat)unsorted(load_lanes(filter->weights + tap * filter->pitch + x, LANES));
 }
 
-ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *light, ptrdiff_t pitch, int x,
-                              vfloat sums[CHANNELS]) {
+ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *linear, ptrdiff_t pitch,
+                              int x, vfloat sums[CHANNELS]) {
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        sums[c] =
-            filter->halves ? floats(0) : (vfloat)unsorted(load_lanes(light + c * pitch + x, LANES));
+        sums[c] = filter->halves ? floats(0)
+                                 : (vfloat)unsorted(load_lanes(linear + c * pitch + x, LANES));
     /* Two taps share their loads. */
     for (int tap = 0; filter->halves && tap < filter->taps; tap += 2) {
         vfloat even_weight = weights_at(filter, x, tap);
@@ -62,7 +62,7 @@ ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *light, ptr
         vfloat odd_weight = weights_at(filter, x, tap + has_odd);
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
-            const float *source = light + c * pitch + filter_source(filter, x, tap);
+            const float *source = linear + c * pitch + filter_source(filter, x, tap);
             vint front = load_lanes(source, LANES);
             vint back = load_lanes(source + LANES, LANES);
             sums[c] += even_weight * (vfloat)unsorted_evens(front, back);
@@ -75,24 +75,24 @@ ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *light, ptr
 ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, int y,
                                         float *scratch) {
     ptrdiff_t pitch = scratch_pitch(step->source.width);
-    float *light = scratch + ROW_MARGIN;
+    float *linear = scratch + ROW_MARGIN;
     if (step->weighted)
-        filter_columns(kind, true, step, y, light, pitch);
+        filter_columns(kind, true, step, y, linear, pitch);
     else
-        filter_columns(kind, false, step, y, light, pitch);
-    fill_margins(step, light, pitch);
+        filter_columns(kind, false, step, y, linear, pitch);
+    fill_margins(step, linear, pitch);
     const axis_filter across = step->across;
     for (int x = 0; x < step->target.width; x += LANES) {
         vfloat sums[CHANNELS];
-        filter_row(&across, light, pitch, x, sums);
+        filter_row(&across, linear, pitch, x, sums);
         if (step->weighted) {
             UNROLL
             for (int c = 0; c < ALPHA; c++)
                 sums[c] /= sums[ALPHA];
         }
-        texels means = encode(kind, sums, step->floor);
-        store_texels(kind, row_of(&step->target, y), x, step->target.width,
-                     (texels){sorted(means.first), sorted(means.second)});
+        texels means = store(kind, sums, step->floor);
+        write_texels(kind, row_of(&step->target, y), x, step->target.width,
+                     sorted_texels(kind, means));
     }
 }
 

@@ -16,7 +16,7 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
 }
 
 ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
-                            int level, float share, float light[CHANNELS]) {
+                            int level, float share, float linear[CHANNELS]) {
     const graze_texture *texture = settings->texture;
     const level_place *place = &texture->levels[level];
     vec2 size = {(float)place->width, (float)place->height};
@@ -51,32 +51,33 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
             int column =
                 nearest_of((base.u + (float)i + 0.5f) / size.u, place->width, texture->wrap_u);
-            ptrdiff_t index = texel_index(place, column, row);
-#pragma GCC unroll 4
+            float texel[CHANNELS];
+            fetch(kind, texture->texels, texel_index(place, column, row), texel);
+            UNROLL
             for (int c = 0; c < CHANNELS; c++)
-                sums[c] += weight * decode(kind, c, read_code(kind, texture->texels, index, c));
+                sums[c] += weight * texel[c];
             total += weight;
             texel_count++;
         }
     }
     for (int c = 0; c < CHANNELS; c++)
-        light[c] += sums[c] * (share / total);
+        linear[c] += sums[c] * (share / total);
     return texel_count;
 }
 
-ALWAYS_INLINE int read_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
-                               uint8_t *out) {
-    float light[CHANNELS] = {0};
+ALWAYS_INLINE void read_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
+                                uint8_t *out, int *texel_count) {
+    float linear[CHANNELS] = {0};
     float blend = (float)probes->blend * (1.0f / WEIGHT_ONE);
-    int texel_count = 0;
     for (int next = 0; next <= (probes->blend > 0); next++)
-        texel_count += add_level(kind, settings, probes, probes->level + next,
-                                 next ? blend : 1 - blend, light);
-    for (int c = 0; out && c < CHANNELS; c++)
-        write_code(kind, out, 0, c, encode(kind, c, light[c], false));
-    return texel_count;
+        *texel_count += add_level(kind, settings, probes, probes->level + next,
+                                  next ? blend : 1 - blend, linear);
+    if (out)
+        store(kind, out, 0, linear, false);
 }
 
 int graze_golden_read_ellipse(const sampling *settings, const pattern *probes, uint8_t *out) {
-    return SPECIALISE(settings->texture->kind, read_ellipse, settings, probes, out);
+    int texel_count = 0;
+    SPECIALISE(settings->texture->kind, read_ellipse, settings, probes, out, &texel_count);
+    return texel_count;
 }

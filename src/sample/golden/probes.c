@@ -1,10 +1,10 @@
 /* The readers that are made of bilinear probes, and the one that takes a single texel. */
 #include "address.h"
 
-/* Sums are integers, but for 16-bit sRGB, whose dark end needs more than 16 bits of light. */
+/* Sums are integers where the kind allows. The dark end of 16-bit sRGB needs more than 16 bits. */
 typedef struct probe_sum {
     int32_t fixed[CHANNELS];
-    float light[CHANNELS];
+    float linear[CHANNELS];
 } probe_sum;
 
 static int share_of(int weight, int position) {
@@ -13,16 +13,20 @@ static int share_of(int weight, int position) {
 
 ALWAYS_INLINE void add_texel(texel_kind kind, const uint8_t *texels, ptrdiff_t index, int weight,
                              probe_sum *sum) {
-#pragma GCC unroll 4
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        int code = read_code(kind, texels, index, channel);
-        if (kind == SRGB16)
-            sum->light[channel] += (float)weight * decode(kind, channel, code);
-        else if (kind == SRGB8)
-            sum->fixed[channel] +=
-                weight * (channel == ALPHA ? code << 8 : graze_srgb8_light[code]);
-        else
-            sum->fixed[channel] += weight * code;
+    if (!has_shortcut(kind, INTEGER_TAPS)) {
+        float linear[CHANNELS];
+        fetch(kind, texels, index, linear);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            sum->linear[c] += (float)weight * linear[c];
+        return;
+    }
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+        int code = read_code(kind, texels, index, c);
+        if (kind == SRGB8)
+            code = c == ALPHA ? code << 8 : graze_srgb8_to_linear[code];
+        sum->fixed[c] += weight * code;
     }
 }
 
@@ -43,16 +47,20 @@ ALWAYS_INLINE void add_probe(texel_kind kind, const graze_texture *texture,
 }
 
 ALWAYS_INLINE void write_pixel(texel_kind kind, const probe_sum *sum, uint8_t *out) {
-#pragma GCC unroll 4
-    for (int channel = 0; channel < CHANNELS; channel++) {
-        float total = kind == SRGB16 ? sum->light[channel] : (float)sum->fixed[channel];
-        float unit =
-            kind == SRGB8 && channel == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE;
-        int code = kind == LINEAR8
-                       ? clamp_int((sum->fixed[channel] + WEIGHT_ONE / 2) >> WEIGHT_BITS, 0, 255)
-                       : encode(kind, channel, total * unit, false);
-        write_code(kind, out, 0, channel, code);
+    if (kind == LINEAR8) {
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            out[c] = (uint8_t)clamp_int((sum->fixed[c] + WEIGHT_ONE / 2) >> WEIGHT_BITS, 0, 255);
+        return;
     }
+    float linear[CHANNELS];
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++) {
+        float total = has_shortcut(kind, INTEGER_TAPS) ? (float)sum->fixed[c] : sum->linear[c];
+        linear[c] =
+            total * (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
+    }
+    store(kind, out, 0, linear, false);
 }
 
 ALWAYS_INLINE void read_grid(texel_kind kind, const graze_texture *texture, const pattern *probes,
@@ -124,14 +132,17 @@ int graze_golden_read_cubic(const sampling *settings, const pattern *probes, uin
     return 9;
 }
 
+ALWAYS_INLINE void copy_texel(texel_kind kind, const uint8_t *texels, ptrdiff_t index,
+                              uint8_t *out) {
+    memcpy(out, texels + index * texel_bytes(kind), (size_t)texel_bytes(kind));
+}
+
 int graze_golden_read_texel(const sampling *settings, const pattern *probes, uint8_t *out) {
     const graze_texture *texture = settings->texture;
     const level_place *place = &texture->levels[probes->level];
     ptrdiff_t index = texel_index(place, nearest_of(probes->first.u, place->width, texture->wrap_u),
                                   nearest_of(probes->first.v, place->height, texture->wrap_v));
-    if (out && is_wide(texture->kind))
-        memcpy(out, texture->texels + 8 * index, 8);
-    else if (out)
-        memcpy(out, texture->texels + 4 * index, 4);
+    if (out)
+        SPECIALISE(texture->kind, copy_texel, texture->texels, index, out);
     return 1;
 }

@@ -59,9 +59,9 @@ static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_PIXELS];
     pattern probes[SPAN_PIXELS];
     plan_span(settings, pixels, footprints, probes);
+    ptrdiff_t size = texel_bytes(settings->texture->kind);
     for (int i = 0; i < pixels->count; i++)
-        READERS[settings->reader](settings, &probes[i],
-                                  out + i * texel_bytes(settings->texture->kind));
+        READERS[settings->reader](settings, &probes[i], out + i * size);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {

@@ -18,7 +18,7 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
 
 /* Each lane walks its own rows and spans; those that are done add nothing. */
 ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
-                               vint level, vfloat share, vfloat light[CHANNELS]) {
+                               vint level, vfloat share, vfloat linear[CHANNELS]) {
     const graze_texture *texture = settings->texture;
     lane_levels levels = look_up_levels(texture, level);
     vec2 size = {to_float(levels.width), to_float(levels.height)};
@@ -52,8 +52,8 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
             vint column = nearest_of((base.u + i + 0.5f) / size.u, levels.width, levels.scale.u,
                                      texture->wrap_u);
             vfloat texel[CHANNELS];
-            decode(kind, gather_texels(kind, texture->texels, texel_index(&levels, column, row)),
-                   texel);
+            fetch(kind, gather_texels(kind, texture->texels, texel_index(&levels, column, row)),
+                  texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];
@@ -61,19 +61,19 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
         }
     }
     for (int c = 0; c < CHANNELS; c++)
-        light[c] += sums[c] * (share / total);
+        linear[c] += sums[c] * (share / total);
 }
 
 ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, const pattern *probes,
                                  int count, uint8_t *out) {
     for (int x = 0; x < count; x += LANES, probes++) {
-        vfloat light[CHANNELS] = {{0}};
+        vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);
         vint blends = probes->blend > 0;
         for (int next = 0; next <= (int)any(blends); next++)
             add_ellipse(kind, settings, probes, probes->level + (blends & next),
-                        next ? blend : 1 - blend, light);
-        store_texels(kind, out, x, count, encode(kind, light, false));
+                        next ? blend : 1 - blend, linear);
+        write_texels(kind, out, x, count, store(kind, linear, false));
     }
 }
 

@@ -10,10 +10,10 @@ ALWAYS_INLINE void write_tap(const lane_levels *levels, graze_wrap wrap_u, graze
     vint top = texel_index(levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     out->index[0].vector = top;
     out->index[1].vector = top + levels->pitch;
-    vhalf right = multiply_q15((vhalf)weight, (vhalf)(x & (SUBTEXEL_ONE - 1)));
-    vhalf both = ((vhalf)weight - right) | (vhalf)shift_up((vint)right, 16);
-    vhalf down = (vhalf)SHUFFLE_BYTES(y & (SUBTEXEL_ONE - 1), 0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9,
-                                      12, 13, 12, 13);
+    vu16 right = multiply_q15((vu16)weight, (vu16)(x & (SUBTEXEL_ONE - 1)));
+    vu16 both = ((vu16)weight - right) | (vu16)shift_up((vint)right, 16);
+    vu16 down = (vu16)SHUFFLE_BYTES(y & (SUBTEXEL_ONE - 1), 0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12,
+                                    13, 12, 13);
     out->weights[1] = multiply_q15(both, down);
     out->weights[0] = both - out->weights[1];
 }
@@ -122,14 +122,17 @@ void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, int cou
     read_probes(READ_CUBIC, texture->wrap_u, texture->wrap_v, texture, probes, count, out);
 }
 
-void KERNEL(read_texel)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
-    const graze_texture *texture = settings->texture;
+ALWAYS_INLINE void read_nearest(texel_kind kind, const graze_texture *texture,
+                                const pattern *probes, int count, uint8_t *out) {
     for (int x = 0; x < count; x += LANES, probes++) {
         lane_levels levels = look_up_levels(texture, probes->level);
         vint index = texel_index(
             &levels, nearest_of(probes->first.u, levels.width, levels.scale.u, texture->wrap_u),
             nearest_of(probes->first.v, levels.height, levels.scale.v, texture->wrap_v));
-        store_texels(texture->kind, out, x, count,
-                     gather_texels(texture->kind, texture->texels, index));
+        write_texels(kind, out, x, count, gather_texels(kind, texture->texels, index));
     }
+}
+
+void KERNEL(read_texel)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
+    SPECIALISE(settings->texture->kind, read_nearest, settings->texture, probes, count, out);
 }

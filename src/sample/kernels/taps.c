@@ -4,15 +4,14 @@
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. */
 enum { SIGN_OFFSET = 0x8000 };
 
-ALWAYS_INLINE vhalf pair_of(texel_kind kind, vint stored) {
+ALWAYS_INLINE vu16 pair_of(texel_kind kind, vint stored) {
     if (kind == LINEAR16)
-        return pair_from_halves(stored) ^ SIGN_OFFSET;
-    vhalf codes = pair_from_bytes(stored);
+        return pair_from_u16(stored) ^ SIGN_OFFSET;
+    vu16 codes = pair_from_u8(stored);
     if (kind == LINEAR8)
         return codes;
-    vint is_alpha = (vint)((vshort)pair_from_bytes(shift_up(ints(1), 24)) > 0);
-    return (vhalf)select_ints(is_alpha, (vint)(codes << 8), (vint)decode_srgb8(codes)) ^
-           SIGN_OFFSET;
+    vint is_alpha = (vint)((vi16)pair_from_u8(shift_up(ints(1), 24)) > 0);
+    return (vu16)select_ints(is_alpha, (vint)(codes << 8), (vint)decode_srgb8(codes)) ^ SIGN_OFFSET;
 }
 
 /* Group g of sums[k] holds the channels of pixel 4g + k. */
@@ -38,32 +37,33 @@ ALWAYS_INLINE texels sum_in_integers(texel_kind kind, const uint8_t *base, const
         UNROLL
         for (int k = 0; k < 4; k++)
             sums[k] >>= WEIGHT_BITS;
-        return (texels){.first = pack_groups(sums)};
+        return (texels){{pack_groups(sums)}};
     }
     transpose_groups(sums);
-    vfloat light[CHANNELS];
+    vfloat linear[CHANNELS];
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        light[c] = to_float(sums[c]) *
-                   (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
-    return encode(kind, light, false);
+        linear[c] = to_float(sums[c]) *
+                    (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
+    return store(kind, linear, false);
 }
 
-static texels sum_srgb16(const uint8_t *base, const tap *next, const tap *end) {
+ALWAYS_INLINE texels sum_in_floats(texel_kind kind, const uint8_t *base, const tap *next,
+                                   const tap *end) {
     vfloat sums[CHANNELS] = {{0}};
     for (; next < end; next++)
         for (int corner = 0; corner < 4; corner++) {
             vint both = (vint)next->weights[corner / 2];
             vfloat weight = to_float((corner % 2 ? both : shift_up(both, 16)) >> 16);
-            vfloat light[CHANNELS];
-            decode(SRGB16, gather_texels(SRGB16, base, next->index[corner / 2].vector + corner % 2),
-                   light);
+            vfloat linear[CHANNELS];
+            fetch(kind, gather_texels(kind, base, next->index[corner / 2].vector + corner % 2),
+                  linear);
             for (int c = 0; c < CHANNELS; c++)
-                sums[c] += weight * light[c];
+                sums[c] += weight * linear[c];
         }
     for (int c = 0; c < CHANNELS; c++)
         sums[c] *= 1.0f / WEIGHT_ONE;
-    return encode(SRGB16, sums, false);
+    return store(kind, sums, false);
 }
 
 ALWAYS_INLINE void sum_queue(texel_kind kind, const uint8_t *base, const tap_queue *queue,
@@ -71,9 +71,9 @@ ALWAYS_INLINE void sum_queue(texel_kind kind, const uint8_t *base, const tap_que
     const tap *next = queue->taps;
     for (int vector = 0; vector * LANES < count; vector++) {
         const tap *end = queue->ends[vector];
-        store_texels(kind, out, vector * LANES, count,
-                     kind == SRGB16 ? sum_srgb16(base, next, end)
-                                    : sum_in_integers(kind, base, next, end));
+        write_texels(kind, out, vector * LANES, count,
+                     has_shortcut(kind, INTEGER_TAPS) ? sum_in_integers(kind, base, next, end)
+                                                      : sum_in_floats(kind, base, next, end));
         next = end;
     }
 }

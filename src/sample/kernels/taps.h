@@ -9,8 +9,8 @@ typedef struct tap {
     union {
         vint vector;
         uint32_t lanes[LANES];
-    } index[2];       /* of the left texel in the top and bottom rows */
-    vhalf weights[2]; /* left and right in each lane, for the same rows */
+    } index[2];      /* of the left texel in the top and bottom rows */
+    vu16 weights[2]; /* left and right in each lane, for the same rows */
 } tap;
 
 enum {
