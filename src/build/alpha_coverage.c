@@ -2,16 +2,19 @@
  * Texels are therefore ranked by alpha first, and then by an unrounded mean kept beside it. */
 #include "alpha_coverage.h"
 
+#include "core/parallel.h"
+
 #include <math.h>
 
 /* Rows are taken in chunks of alphas, over which the loops vectorise. */
 enum { BINS = 1 << 16, CHUNK = 512 };
 
 typedef struct ranked_level {
+    const struct ranked_level *parent;
     const level_view *view;
     uint16_t *fine; /* NULL for level 0, whose alpha is exact */
     texel_kind kind;
-    int threads;
+    executor run;
 } ranked_level;
 
 static int64_t texels_in(const level_view *view) {
@@ -47,18 +50,32 @@ static int read_alphas(const ranked_level *level, int x, int y, uint16_t alphas[
     return count;
 }
 
-static double passing_share(const ranked_level *level, int cutoff) {
-    int64_t passing = 0;
-#pragma omp parallel for num_threads(level->threads) if (level->threads > 1) reduction(+ : passing)
-    for (int y = 0; y < level->view->height; y++)
-        for (int x = 0; x < level->view->width; x += CHUNK) {
+typedef struct passing_count {
+    const ranked_level *level;
+    int cutoff;
+    uint64_t passing;
+} passing_count;
+
+static void count_passing_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    passing_count *job = context;
+    uint16_t cutoff = (uint16_t)job->cutoff;
+    uint64_t passing = 0;
+    for (int y = top; y < end; y++)
+        for (int x = 0; x < job->level->view->width; x += CHUNK) {
             uint16_t alphas[CHUNK];
             uint16_t in_chunk = 0;
-            for (int i = 0, count = read_alphas(level, x, y, alphas); i < count; i++)
-                in_chunk = (uint16_t)(in_chunk + (alphas[i] >= (uint16_t)cutoff));
+            for (int i = 0, count = read_alphas(job->level, x, y, alphas); i < count; i++)
+                in_chunk = (uint16_t)(in_chunk + (alphas[i] >= cutoff));
             passing += in_chunk;
         }
-    return (double)passing / (double)texels_in(level->view);
+    add_atomically(&job->passing, passing);
+}
+
+static double passing_share(const ranked_level *level, int cutoff) {
+    passing_count job = {level, cutoff, 0};
+    parallel_for_even_shares(&level->run, level->view->height, count_passing_rows, &job);
+    return (double)job.passing / (double)texels_in(level->view);
 }
 
 static void average_chunk(const ranked_level *parent, const ranked_level *level, int x, int y) {
@@ -84,11 +101,12 @@ static void average_chunk(const ranked_level *parent, const ranked_level *level,
         out[i] = (uint16_t)(((rows[0][i] + rows[1][i]) * scale + 1) >> 1);
 }
 
-static void average_fine(const ranked_level *parent, const ranked_level *level) {
-#pragma omp parallel for num_threads(level->threads) if (level->threads > 1)
-    for (int y = 0; y < level->view->height; y++)
+static void average_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    const ranked_level *level = context;
+    for (int y = top; y < end; y++)
         for (int x = 0; x < level->view->width; x += CHUNK / 2)
-            average_chunk(parent, level, x, y);
+            average_chunk(level->parent, level, x, y);
 }
 
 /* Only the bins from `low` to `high` may be other than 0. */
@@ -182,11 +200,18 @@ static void rescale_chunk(const ranked_level *level, int x, int y, rank threshol
                row_of(level->view, y) + x * texel_bytes(level->kind), count, alphas);
 }
 
-static void rescale(const ranked_level *level, rank threshold, int cutoff) {
-#pragma omp parallel for num_threads(level->threads) if (level->threads > 1)
-    for (int y = 0; y < level->view->height; y++)
-        for (int x = 0; x < level->view->width; x += CHUNK)
-            rescale_chunk(level, x, y, threshold, cutoff);
+typedef struct rescaling {
+    const ranked_level *level;
+    rank threshold;
+    int cutoff;
+} rescaling;
+
+static void rescale_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    const rescaling *job = context;
+    for (int y = top; y < end; y++)
+        for (int x = 0; x < job->level->view->width; x += CHUNK)
+            rescale_chunk(job->level, x, y, job->threshold, job->cutoff);
 }
 
 size_t graze_coverage_scratch_bytes(const pyramid_shape *shape, const level_view *levels) {
@@ -205,15 +230,21 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
     uint16_t *fine = (uint16_t *)(counts.bins + BINS);
     ranked_level ranked[GRAZE_MAX_LEVELS];
     double share = 0;
-    for (int level = 0; level < shape->level_count; level++) {
-        int threads = threads_for_bytes(run, texels_in(&levels[level]) * texel_bytes(kind));
-        ranked[level] = (ranked_level){&levels[level], level ? fine : NULL, kind, threads};
-        if (level == 0) {
-            share = passing_share(&ranked[0], cutoff);
+    for (int index = 0; index < shape->level_count; index++) {
+        ranked_level *level = &ranked[index];
+        int64_t texel_count = texels_in(&levels[index]);
+        *level = (ranked_level){.view = &levels[index],
+                                .kind = kind,
+                                .run = narrowed_to_bytes(run, texel_count * texel_bytes(kind))};
+        if (index == 0) {
+            share = passing_share(level, cutoff);
             continue;
         }
-        fine += texels_in(&levels[level]);
-        average_fine(&ranked[graze_parent_level(shape, level)], &ranked[level]);
-        rescale(&ranked[level], find_threshold(&ranked[level], share, cutoff, &counts), cutoff);
+        level->parent = &ranked[graze_parent_level(shape, index)];
+        level->fine = fine;
+        fine += texel_count;
+        parallel_for_even_shares(&level->run, level->view->height, average_rows, level);
+        rescaling job = {level, find_threshold(level, share, cutoff, &counts), cutoff};
+        parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
     }
 }

@@ -1,7 +1,8 @@
 /* Drives a build: chooses each level's reducer, and runs the rows in bands across threads. */
 #include "alpha_coverage.h"
 
-#include <omp.h>
+#include "core/parallel.h"
+
 #include <stdlib.h>
 
 enum { NO_LEVEL = -1, MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8 };
@@ -171,10 +172,16 @@ static void make_row(const build *job, int level, int y, float *scratch, uint8_t
     }
 }
 
-static void make_band(const build *job, int level, int top, int end, int thread) {
+typedef struct banded_level {
+    const build *job;
+    int level;
+} banded_level;
+
+static void make_band(void *context, int top, int end, int thread) {
+    const build *job = ((const banded_level *)context)->job;
     float *scratch = job->rows ? job->rows + job->row_floats * (size_t)thread : NULL;
     for (int y = top; y < end; y++)
-        make_row(job, level, y, scratch, NULL);
+        make_row(job, ((const banded_level *)context)->level, y, scratch, NULL);
     if (job->streams)
         ROW_FUNCTIONS[job->run.backend]->end_streams();
 }
@@ -185,19 +192,12 @@ static void make_level(build *job, int level) {
         fill_filters(job, step);
     int height = step->target.height;
     int64_t bytes = (int64_t)step->source.width * step->source.height * texel_bytes(step->kind);
-    int threads = threads_for_bytes(&job->run, step->reducer == REDUCE_HALVES ? bytes : 8 * bytes);
-    if (threads == 1) {
-        attach_followers(job, level, GRAZE_MAX_SIDE);
-        make_band(job, level, 0, height, 0);
-        return;
-    }
-    int band_rows = MIN_BAND_ROWS;
-    while (2 * band_rows * BANDS_PER_THREAD * threads <= height)
+    executor run = narrowed_to_bytes(&job->run, step->reducer == REDUCE_HALVES ? bytes : 8 * bytes);
+    int band_rows = run.threads == 1 ? GRAZE_MAX_SIDE : MIN_BAND_ROWS;
+    while (2 * band_rows * BANDS_PER_THREAD * run.threads <= height)
         band_rows *= 2;
     attach_followers(job, level, band_rows);
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (int top = 0; top < height; top += band_rows)
-        make_band(job, level, top, min_int(top + band_rows, height), omp_get_thread_num());
+    graze_parallel_for(&run, height, band_rows, make_band, &(banded_level){job, level});
 }
 
 graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,

@@ -34,11 +34,4 @@ typedef struct executor {
 
 graze_status graze_resolve_execution(const graze_execution *execution, executor *run);
 
-/* Waking a thread costs more than it saves until it has about a cache of its own to work through.
- */
-static inline int threads_for_bytes(const executor *run, int64_t bytes) {
-    int64_t shares = bytes / (2 * run->cache_bytes);
-    return shares >= run->threads ? run->threads : max_int(1, (int)shares);
-}
-
 #endif

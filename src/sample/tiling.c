@@ -1,5 +1,7 @@
 #include "tiling.h"
 
+#include "core/parallel.h"
+
 /* Below this many pixels a thread, waking it costs more than it saves. */
 enum { MIN_PIXELS_PER_THREAD = 2048, TILES_PER_THREAD = 32 };
 enum { ROWS_AHEAD = 2 };
@@ -111,57 +113,64 @@ ALWAYS_INLINE void prefetch_row(const frame_walk *walk, const graze_frame *frame
 
 /* A tile's texels, at about 64 bytes a pixel, should fit the cache; but threads need enough tiles
  * to even out the horizon's cost. */
-static int tile_height(const executor *run, const graze_frame *frame, int threads) {
+static int tile_height(const executor *run, const graze_frame *frame) {
     int by_cache = (int)(run->cache_bytes / 64 / SPAN_PIXELS);
     int tiles_across = divide_up((int)frame->width, SPAN_PIXELS);
-    int by_balance = (int)frame->height * tiles_across / (TILES_PER_THREAD * threads);
+    int by_balance = (int)frame->height * tiles_across / (TILES_PER_THREAD * run->threads);
     return max_int(1, min_int(by_cache, by_balance));
 }
 
-static void add_shared(uint64_t *sum, uint64_t part) {
-#pragma omp atomic
-    *sum += part;
-}
-
 static void add_tally(tally *sum, const tally *part) {
-    add_shared(&sum->work.pixels, part->work.pixels);
-    add_shared(&sum->work.probes, part->work.probes);
-    add_shared(&sum->work.texels, part->work.texels);
+    add_atomically(&sum->work.pixels, part->work.pixels);
+    add_atomically(&sum->work.probes, part->work.probes);
+    add_atomically(&sum->work.texels, part->work.texels);
     for (size_t i = 0; i < COUNT_OF(sum->levels); i++)
         if (part->levels[i])
-            add_shared(&sum->levels[i], part->levels[i]);
+            add_atomically(&sum->levels[i], part->levels[i]);
+}
+
+typedef struct tile_grid {
+    frame_walk *walk;
+    graze_frame frame;
+    ptrdiff_t target_bytes;
+    int tiles_across, tile_height;
+} tile_grid;
+
+static void visit_tiles(void *context, int first_tile, int end_tile, int thread) {
+    (void)thread;
+    const tile_grid *grid = context;
+    const graze_frame *frame = &grid->frame;
+    int height = (int)frame->height;
+    tally totals = {0};
+    for (int tile = first_tile; tile < end_tile; tile++) {
+        int x = tile % grid->tiles_across * SPAN_PIXELS;
+        int end = min_int(x + SPAN_PIXELS, (int)frame->width);
+        int top = tile / grid->tiles_across * grid->tile_height;
+        int bottom = min_int(top + grid->tile_height, height);
+        for (int y = top; y < bottom; y++) {
+            if (y + ROWS_AHEAD < height)
+                prefetch_row(grid->walk, frame, x, end - x, y + ROWS_AHEAD, grid->target_bytes);
+            visit_row(grid->walk, frame, x, end, y, &totals);
+        }
+    }
+    if (!grid->target_bytes)
+        add_tally(&grid->walk->totals, &totals);
 }
 
 graze_status graze_walk_frame(frame_walk *walk, const graze_frame *given, ptrdiff_t target_bytes) {
-    graze_frame frame;
-    RETURN_IF_ERROR(resolve_frame(given, &frame));
-    int width = (int)frame.width;
-    int height = (int)frame.height;
+    tile_grid grid = {.walk = walk, .target_bytes = target_bytes};
+    RETURN_IF_ERROR(resolve_frame(given, &grid.frame));
+    int width = (int)grid.frame.width;
+    int height = (int)grid.frame.height;
     if (target_bytes && !walk->target.data)
         return GRAZE_ERROR_NULL;
     RETURN_IF_ERROR(resolve_stride(&walk->target.stride, width * target_bytes));
 
-    int threads = clamp_int(width * height / MIN_PIXELS_PER_THREAD, 1, walk->run.threads);
-    int rows = tile_height(&walk->run, &frame, threads);
-    int across = divide_up(width, SPAN_PIXELS);
-    int tiles = across * divide_up(height, rows);
-#pragma omp parallel num_threads(threads) if (threads > 1)
-    {
-        tally totals = {0};
-#pragma omp for schedule(dynamic) nowait
-        for (int tile = 0; tile < tiles; tile++) {
-            int x = tile % across * SPAN_PIXELS;
-            int end = min_int(x + SPAN_PIXELS, width);
-            int top = tile / across * rows;
-            for (int y = top; y < min_int(top + rows, height); y++) {
-                if (y + ROWS_AHEAD < height)
-                    prefetch_row(walk, &frame, x, end - x, y + ROWS_AHEAD, target_bytes);
-                visit_row(walk, &frame, x, end, y, &totals);
-            }
-        }
-        if (!target_bytes)
-            add_tally(&walk->totals, &totals);
-    }
+    executor run = narrowed_to_shares(&walk->run, width * height / MIN_PIXELS_PER_THREAD);
+    grid.tiles_across = divide_up(width, SPAN_PIXELS);
+    grid.tile_height = tile_height(&run, &grid.frame);
+    graze_parallel_for(&run, grid.tiles_across * divide_up(height, grid.tile_height), 1,
+                       visit_tiles, &grid);
     return GRAZE_OK;
 }
 

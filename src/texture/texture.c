@@ -1,5 +1,5 @@
 /* The life of a sampleable texture: storage, aprons, and dropped levels. */
-#include "core/backend.h"
+#include "core/parallel.h"
 #include "layout.h"
 #include "texel/golden.h"
 
@@ -7,6 +7,8 @@
 #ifdef __linux__
 #include <sys/mman.h>
 #endif
+
+static const executor CALLING_THREAD = {.threads = 1};
 
 /* A rotated view touches a new small page with almost every row that it reads. */
 static void prefer_huge_pages(uint8_t *block, size_t bytes) {
@@ -83,18 +85,30 @@ static void fill_apron(graze_texture *texture, int level) {
     }
 }
 
+typedef struct row_copy {
+    graze_const_pixels source;
+    graze_pixels target;
+    ptrdiff_t row_bytes;
+} row_copy;
+
+static void copy_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    const row_copy *copy = context;
+    for (int y = top; y < end; y++)
+        memmove((uint8_t *)copy->target.data + y * copy->target.stride,
+                (const uint8_t *)copy->source.data + y * copy->source.stride,
+                (size_t)copy->row_bytes);
+}
+
 static graze_status copy_level(graze_texture *texture, int level, graze_const_pixels source,
-                               int threads) {
+                               const executor *run) {
     const level_place *place = &texture->levels[level];
-    ptrdiff_t row_bytes = place->width * texel_bytes(texture->kind);
+    row_copy copy = {source, level_pixels(texture, level),
+                     place->width * texel_bytes(texture->kind)};
     if (!source.data)
         return GRAZE_ERROR_NULL;
-    RETURN_IF_ERROR(resolve_stride(&source.stride, row_bytes));
-    graze_pixels target = level_pixels(texture, level);
-#pragma omp parallel for num_threads(threads) if (threads > 1)
-    for (int y = 0; y < place->height; y++)
-        memmove((uint8_t *)target.data + y * target.stride,
-                (const uint8_t *)source.data + y * source.stride, (size_t)row_bytes);
+    RETURN_IF_ERROR(resolve_stride(&copy.source.stride, copy.row_bytes));
+    parallel_for_even_shares(run, place->height, copy_rows, &copy);
     fill_apron(texture, level);
     return GRAZE_OK;
 }
@@ -125,8 +139,8 @@ graze_status graze_texture_create(const graze_texture_desc *desc, graze_const_pi
         levels[level] = level_pixels(made, level);
     graze_status status = graze_build(desc, level0, levels, execution);
     if (status == GRAZE_OK) {
-        int64_t bytes = level_pixels(made, 0).stride * shape.height;
-        status = copy_level(made, 0, level0, threads_for_bytes(&run, bytes));
+        executor copier = narrowed_to_bytes(&run, level_pixels(made, 0).stride * shape.height);
+        status = copy_level(made, 0, level0, &copier);
         for (int level = 1; level < shape.level_count; level++)
             fill_apron(made, level);
     }
@@ -149,7 +163,7 @@ graze_status graze_texture_from_levels(const graze_texture_desc *desc,
         return GRAZE_ERROR_MEMORY;
     graze_status status = GRAZE_OK;
     for (int level = first_level; level < shape.level_count && status == GRAZE_OK; level++)
-        status = copy_level(made, level, levels[level], 1);
+        status = copy_level(made, level, levels[level], &CALLING_THREAD);
     return hand_over(made, status, texture);
 }
 
@@ -170,7 +184,7 @@ static graze_status check_resident(const graze_texture *texture, uint32_t level)
 graze_status graze_texture_replace_level(graze_texture *texture, uint32_t level,
                                          graze_const_pixels pixels) {
     RETURN_IF_ERROR(check_resident(texture, level));
-    return copy_level(texture, (int)level, pixels, 1);
+    return copy_level(texture, (int)level, pixels, &CALLING_THREAD);
 }
 
 graze_status graze_texture_get_level(const graze_texture *texture, uint32_t level,
