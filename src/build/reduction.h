@@ -6,7 +6,7 @@
 #include "core/formats.h"
 
 enum {
-    /* Kernels reach this far to each side of a row, in source texels. */
+    /* Mip kernels reach this far to each side of a row, in source texels. */
     ROW_MARGIN = 64,
     /* The widest back end's lanes: tables and scratch rows are padded to a multiple of it. */
     MAX_LANES = 16
@@ -16,20 +16,20 @@ enum {
 #define TRANSPARENT_WEIGHT 0x1p-30f
 
 /* Target texel t is the sum over k of weight(t, k) times source texel 2t + first + k. */
-typedef struct axis_filter {
+typedef struct axis_weights {
     int first, taps;
     bool varies; /* whether weights depend on t, as they do for an odd side */
     bool halves; /* otherwise the side is kept, and the source texel is t */
     ptrdiff_t pitch;
     float *weights;
-} axis_filter;
+} axis_weights;
 
-static inline float filter_weight(const axis_filter *filter, int target, int tap) {
-    return filter->weights[filter->varies ? tap * filter->pitch + target : tap];
+static inline float tap_weight(const axis_weights *axis, int target, int tap) {
+    return axis->weights[axis->varies ? tap * axis->pitch + target : tap];
 }
 
-static inline int filter_source(const axis_filter *filter, int target, int tap) {
-    return (filter->halves ? 2 * target : target) + filter->first + tap;
+static inline int tap_source(const axis_weights *axis, int target, int tap) {
+    return (axis->halves ? 2 * target : target) + axis->first + tap;
 }
 
 typedef struct level_view {
@@ -60,7 +60,7 @@ typedef struct reduction {
     /* For REDUCE_HALVES: a second place for the row, written past the caches. It is aligned to a
      * texel, and the width is a power of two, of a cache line or more. */
     uint8_t *streamed_copy;
-    axis_filter across, down; /* for REDUCE_SEPARABLE */
+    axis_weights across, down; /* for REDUCE_SEPARABLE */
 } reduction;
 
 /* Floats in one channel of a scratch row. */
@@ -82,11 +82,12 @@ typedef struct row_functions {
 #define ROW(constant, id, ...) extern const row_functions graze_##id##_row_functions;
 FOR_EACH_BACKEND(ROW)
 #undef ROW
+extern const row_functions *const graze_row_functions[]; /* by graze_backend */
 
-/* Sets up the filter but for its weights, and returns how many floats those take. */
-size_t graze_plan_filter(const graze_texture_desc *desc, int source_side, int target_side,
-                         axis_filter *filter);
-void graze_fill_filter(const graze_texture_desc *desc, int source_side, int target_side,
-                       const axis_filter *filter);
+/* Sets up the axis but for its weights, and returns how many floats those take. */
+size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
+                          axis_weights *axis);
+void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side,
+                        const axis_weights *axis);
 
 #endif

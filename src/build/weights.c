@@ -95,40 +95,40 @@ static double kernel_weight(const graze_texture_desc *desc, double offset, doubl
     }
 }
 
-size_t graze_plan_filter(const graze_texture_desc *desc, int source_side, int target_side,
-                         axis_filter *filter) {
-    *filter = (axis_filter){.taps = 1, .pitch = 1};
+size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
+                          axis_weights *axis) {
+    *axis = (axis_weights){.taps = 1, .pitch = 1};
     if (source_side == target_side)
         return 1;
     /* Target t is centred at (t + 1/2) ratio, which for an odd side drifts by a source texel. */
     double ratio = (double)source_side / target_side;
     double reach = kernel_radius(desc) * ratio;
     double last_centre = (target_side - 0.5) * ratio - 2 * (target_side - 1);
-    filter->halves = true;
-    filter->varies = source_side % 2;
-    filter->first = (int)floor(ratio / 2 - reach + 1e-9);
-    filter->taps = -(int)floor(1e-9 - last_centre - reach) - filter->first;
-    filter->pitch = filter->varies ? divide_up(target_side, MAX_LANES) * MAX_LANES : 1;
-    return (size_t)(filter->taps * filter->pitch);
+    axis->halves = true;
+    axis->varies = source_side % 2;
+    axis->first = (int)floor(ratio / 2 - reach + 1e-9);
+    axis->taps = -(int)floor(1e-9 - last_centre - reach) - axis->first;
+    axis->pitch = axis->varies ? divide_up(target_side, MAX_LANES) * MAX_LANES : 1;
+    return (size_t)(axis->taps * axis->pitch);
 }
 
-void graze_fill_filter(const graze_texture_desc *desc, int source_side, int target_side,
-                       const axis_filter *filter) {
-    if (!filter->halves) {
-        filter->weights[0] = 1;
+void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side,
+                        const axis_weights *axis) {
+    if (!axis->halves) {
+        axis->weights[0] = 1;
         return;
     }
     double ratio = (double)source_side / target_side;
-    for (int target = 0; target < filter->pitch; target++) {
+    for (int target = 0; target < axis->pitch; target++) {
         int centre = min_int(target, target_side - 1);
         double weights[ROW_MARGIN];
         double sum = 0;
-        for (int tap = 0; tap < filter->taps; tap++) {
-            double offset = (filter_source(filter, centre, tap) + 0.5) / ratio - (centre + 0.5);
+        for (int tap = 0; tap < axis->taps; tap++) {
+            double offset = (tap_source(axis, centre, tap) + 0.5) / ratio - (centre + 0.5);
             weights[tap] = kernel_weight(desc, offset, 1 / ratio);
             sum += weights[tap];
         }
-        for (int tap = 0; tap < filter->taps; tap++)
-            filter->weights[tap * filter->pitch + target] = (float)(weights[tap] / sum);
+        for (int tap = 0; tap < axis->taps; tap++)
+            axis->weights[tap * axis->pitch + target] = (float)(weights[tap] / sum);
     }
 }

@@ -1,13 +1,13 @@
-/* Any separable kernel: filter down the columns into one linear row, then along that row. */
+/* Any separable mip kernel: convolve down the columns into one linear row, then along that row. */
 #include "reduce.h"
 
-ALWAYS_INLINE void filter_down(texel_kind kind, const reduction *step, int y, float *linear) {
+ALWAYS_INLINE void convolve_down(texel_kind kind, const reduction *step, int y, float *linear) {
     memset(linear, 0, (size_t)step->source.width * CHANNELS * sizeof *linear);
     for (int tap = 0; tap < step->down.taps; tap++) {
         int source_y =
-            wrap_index(filter_source(&step->down, y, tap), step->source.height, step->wrap_v);
+            wrap_index(tap_source(&step->down, y, tap), step->source.height, step->wrap_v);
         const uint8_t *row = row_of(&step->source, source_y);
-        float weight = filter_weight(&step->down, y, tap);
+        float weight = tap_weight(&step->down, y, tap);
         for (ptrdiff_t x = 0; x < step->source.width; x++) {
             float texel[CHANNELS];
             fetch(kind, row, x, texel);
@@ -26,15 +26,15 @@ ALWAYS_INLINE void filter_down(texel_kind kind, const reduction *step, int y, fl
 }
 
 ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int y, float *linear) {
-    filter_down(kind, step, y, linear);
+    convolve_down(kind, step, y, linear);
     for (int x = 0; x < step->target.width; x++) {
         float sums[CHANNELS] = {0};
         for (int tap = 0; tap < step->across.taps; tap++) {
             ptrdiff_t source_x =
-                wrap_index(filter_source(&step->across, x, tap), step->source.width, step->wrap_u);
+                wrap_index(tap_source(&step->across, x, tap), step->source.width, step->wrap_u);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
-                sums[c] += filter_weight(&step->across, x, tap) * linear[CHANNELS * source_x + c];
+                sums[c] += tap_weight(&step->across, x, tap) * linear[CHANNELS * source_x + c];
         }
         UNROLL
         for (int c = 0; c < ALPHA; c++)

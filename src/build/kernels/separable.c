@@ -1,16 +1,16 @@
-/* Any separable kernel. The linear row is kept a channel at a time, with wrapped margins. */
+/* Any separable mip kernel. The linear row is kept a channel at a time, with wrapped margins. */
 #include "reduce.h"
 
-ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reduction *step, int y,
-                                  float *linear, ptrdiff_t pitch) {
+ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction *step, int y,
+                                 float *linear, ptrdiff_t pitch) {
     const uint8_t *rows[ROW_MARGIN];
     float weights[ROW_MARGIN];
     int taps = step->down.taps;
     int width = step->source.width;
     for (int tap = 0; tap < taps; tap++) {
-        rows[tap] = row_of(&step->source, wrap_index(filter_source(&step->down, y, tap),
+        rows[tap] = row_of(&step->source, wrap_index(tap_source(&step->down, y, tap),
                                                      step->source.height, step->wrap_v));
-        weights[tap] = filter_weight(&step->down, y, tap);
+        weights[tap] = tap_weight(&step->down, y, tap);
     }
     for (int x = 0; x < width; x += LANES) {
         vfloat sums[CHANNELS] = {{0}};
@@ -33,7 +33,7 @@ ALWAYS_INLINE void filter_columns(texel_kind kind, bool weighted, const reductio
 
 static void fill_margins(const reduction *step, float *linear, ptrdiff_t pitch) {
     int width = step->source.width;
-    int last = filter_source(&step->across, step->target.width - 1, step->across.taps - 1);
+    int last = tap_source(&step->across, step->target.width - 1, step->across.taps - 1);
     for (int c = 0; c < CHANNELS; c++, linear += pitch) {
         for (int x = step->across.first; x < 0; x++)
             linear[x] = linear[wrap_index(x, width, step->wrap_u)];
@@ -43,26 +43,26 @@ static void fill_margins(const reduction *step, float *linear, ptrdiff_t pitch) 
 }
 
 /* In the unsorted order of lanes. */
-ALWAYS_INLINE vfloat weights_at(const axis_filter *filter, int x, int tap) {
-    if (!filter->varies)
-        return floats(filter->weights[tap]);
-    return (vfloat)unsorted(load_lanes(filter->weights + tap * filter->pitch + x, LANES));
+ALWAYS_INLINE vfloat weights_at(const axis_weights *axis, int x, int tap) {
+    if (!axis->varies)
+        return floats(axis->weights[tap]);
+    return (vfloat)unsorted(load_lanes(axis->weights + tap * axis->pitch + x, LANES));
 }
 
-ALWAYS_INLINE void filter_row(const axis_filter *filter, const float *linear, ptrdiff_t pitch,
-                              int x, vfloat sums[CHANNELS]) {
+ALWAYS_INLINE void convolve_across(const axis_weights *axis, const float *linear, ptrdiff_t pitch,
+                                   int x, vfloat sums[CHANNELS]) {
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        sums[c] = filter->halves ? floats(0)
-                                 : (vfloat)unsorted(load_lanes(linear + c * pitch + x, LANES));
+        sums[c] =
+            axis->halves ? floats(0) : (vfloat)unsorted(load_lanes(linear + c * pitch + x, LANES));
     /* Two taps share their loads. */
-    for (int tap = 0; filter->halves && tap < filter->taps; tap += 2) {
-        vfloat even_weight = weights_at(filter, x, tap);
-        bool has_odd = tap + 1 < filter->taps;
-        vfloat odd_weight = weights_at(filter, x, tap + has_odd);
+    for (int tap = 0; axis->halves && tap < axis->taps; tap += 2) {
+        vfloat even_weight = weights_at(axis, x, tap);
+        bool has_odd = tap + 1 < axis->taps;
+        vfloat odd_weight = weights_at(axis, x, tap + has_odd);
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
-            const float *source = linear + c * pitch + filter_source(filter, x, tap);
+            const float *source = linear + c * pitch + tap_source(axis, x, tap);
             vint front = load_lanes(source, LANES);
             vint back = load_lanes(source + LANES, LANES);
             sums[c] += even_weight * (vfloat)unsorted_evens(front, back);
@@ -77,14 +77,14 @@ ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, 
     ptrdiff_t pitch = scratch_pitch(step->source.width);
     float *linear = scratch + ROW_MARGIN;
     if (step->weighted)
-        filter_columns(kind, true, step, y, linear, pitch);
+        convolve_down(kind, true, step, y, linear, pitch);
     else
-        filter_columns(kind, false, step, y, linear, pitch);
+        convolve_down(kind, false, step, y, linear, pitch);
     fill_margins(step, linear, pitch);
-    const axis_filter across = step->across;
+    const axis_weights across = step->across;
     for (int x = 0; x < step->target.width; x += LANES) {
         vfloat sums[CHANNELS];
-        filter_row(&across, linear, pitch, x, sums);
+        convolve_across(&across, linear, pitch, x, sums);
         if (step->weighted) {
             UNROLL
             for (int c = 0; c < ALPHA; c++)
