@@ -16,8 +16,15 @@ enum {
     SUBTEXEL_ONE = 1 << SUBTEXEL_BITS,
     /* The most pixels in a span. */
     SPAN_PIXELS = 64,
-    MAX_GRID_ROWS = 3
+    /* The largest pattern that a filter may plan: a grid, on a level and the next. */
+    MAX_GRID_COLUMNS = 16,
+    MAX_GRID_ROWS = 3,
+    MAX_GRID_LEVELS = 2,
+    CUBIC_PROBES = 9,
+    /* A level that is smaller than this, with all that follow it, is left to the caches. */
+    PREFETCHED_BYTES = 8 << 20
 };
+_Static_assert(GRAZE_MAX_N <= MAX_GRID_COLUMNS, "a filter may put all its probes in one row");
 
 /* Inputs are clamped to these, which keeps every product finite and every conversion in range. */
 #define MAX_COORDINATE 0x1p22f

@@ -7,6 +7,7 @@
 
 enum { VECTOR_BYTES = 4 * LANES };
 
+/* The last three see the same bits as narrower integers. */
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));

@@ -29,7 +29,7 @@ ALWAYS_INLINE vint average_bytes(vint a, vint b) {
     return (vint)X86(avg_epu8)((native)a, (native)b);
 }
 
-/* The sum of each lane's two signed halves. */
+/* The sum of each lane's two signed 16-bit values. */
 ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
     return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
 }
@@ -58,7 +58,7 @@ ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
 #define SAME_3(g) g + 3, g + 3, g + 3, g + 3
 #define SPREAD_LANE(vector, lane) PICK(vector, vector, FOR_GROUPS(SAME_##lane))
 
-/* Adds a pair's signed channels to the group's four sums, weighed by the halves of `lane`. */
+/* Adds a pair's signed channels to the group's four sums, weighed by the two in `lane`. */
 ALWAYS_INLINE vint weigh_pair(vint sums, vu16 pair, vu16 weights, int lane) {
     vint both = (vint)weights;
     vint spread = lane == 0   ? SPREAD_LANE(both, 0)

@@ -1,4 +1,4 @@
-/* The box kernel: each texel is the mean of the source area that it covers. */
+/* The box: each texel is the mean of the source area that it covers. */
 #include "reduce.h"
 
 void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {

@@ -1,4 +1,4 @@
-/* The box kernel at any size, exactly. Sums reach 2^46, yet 32-bit lanes do: a float estimates each
+/* The box at any size, exactly. Sums reach 2^46, yet 32-bit lanes do: a float estimates each
  * mean to within 1, and the remainder, which is small, is right even though the sum wraps. */
 #include "reduce.h"
 
@@ -43,6 +43,9 @@ ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step,
     }
 }
 
+/* With an area of 5 and a sum of 513, the estimate rounds to 103 and the remainder is -2. Flooring
+ * takes 1 off for a negative remainder, which gives 102; rounding keeps 103, as twice the remainder
+ * is within the area. `odd` sends a tie to the even side. A true comparison is -1. */
 ALWAYS_INLINE vint exact_mean(vfloat estimate, vuint wrapped_sum, int area, bool floor) {
     vint mean = rounded(estimate * (1 / (float)area));
     vint remainder = (vint)(wrapped_sum - (vuint)mean * (uint32_t)area);
@@ -53,6 +56,9 @@ ALWAYS_INLINE vint exact_mean(vfloat estimate, vuint wrapped_sum, int area, bool
     return mean - (twice + odd > area) + (twice - odd < -area);
 }
 
+/* Along an odd side of 2 half + 1, target x covers sources 2x to 2x + 2 with weights half - x, half
+ * and x + 1. From 5 to 2, those are 2 2 1 and 1 2 2, so 0 0 0 0 255 gives 0 and 510 / 5 = 102.
+ * The integer sum is the same one regrouped: (left + middle) half + (right - left) x + right. */
 ALWAYS_INLINE vint mean_across(int taps, const int32_t *sums, vint x, int half, int area,
                                bool floor) {
     vint front = load_lanes(sums, LANES);

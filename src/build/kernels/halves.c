@@ -1,4 +1,4 @@
-/* The box kernel where sides halve exactly: the common case, kept in bytes or 16 bits. */
+/* The box where sides halve exactly: the common case, kept in bytes or 16 bits. */
 #include "reduce.h"
 
 enum { LOW_BITS = 0x01010101, BYTES_AHEAD = 2048 };
@@ -10,7 +10,8 @@ ALWAYS_INLINE vint mean_of_two(vint a, vint b, bool floor) {
     return (vint)((vu8)up - (vu8)(too_high & LOW_BITS));
 }
 
-/* The sum is 4 up - 2 lost_last - lost_first - lost_second. */
+/* The sum is 4 up - 2 lost_last - lost_first - lost_second. For 2, 3, 2, 2: first is 3, second 2
+ * and up 3; lost_first and lost_last are set, so the sum is 12 - 2 - 1 = 9, and 1 comes off. */
 ALWAYS_INLINE vint mean_of_four(vint a, vint b, vint c, vint d, bool floor) {
     vint first = average_bytes(a, b);
     vint second = average_bytes(c, d);

@@ -129,7 +129,7 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const graze_texture *texture, con
 int graze_golden_read_cubic(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
         SPECIALISE(settings->texture->kind, read_cubic, settings->texture, probes, out);
-    return 9;
+    return CUBIC_PROBES;
 }
 
 ALWAYS_INLINE void copy_texel(texel_kind kind, const uint8_t *texels, ptrdiff_t index,

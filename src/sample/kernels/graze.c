@@ -9,8 +9,10 @@ typedef struct grid_size {
 } grid_size;
 
 ALWAYS_INLINE vfloat count_rows(float n, vfloat width, vfloat wanted_columns) {
-    vfloat extra = masked(width > GRAZE_SECOND_ROW, floats(n >= 4 ? 1 : 0)) +
-                   masked(width > GRAZE_THIRD_ROW, floats(n >= 9 ? 1 : 0));
+    const vfloat gained[] = {masked(width > GRAZE_SECOND_ROW, floats(n >= 4 ? 1 : 0)),
+                             masked(width > GRAZE_THIRD_ROW, floats(n >= 9 ? 1 : 0))};
+    _Static_assert(1 + COUNT_OF(gained) <= MAX_GRID_ROWS, "the tap queue is sized for these");
+    vfloat extra = gained[0] + gained[1];
     return extra + masked(wanted_columns * extra * GRAZE_CROWDING <= n, floats(1));
 }
 

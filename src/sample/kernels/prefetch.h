@@ -4,12 +4,11 @@
 
 #include "address.h"
 
-/* A level that is this small, with all that follow it, is left to the caches. */
-enum { CACHED_BYTES = 8 << 20, PIXELS_DOWN = 4 };
+enum { PIXELS_DOWN = 4 };
 
 ALWAYS_INLINE bool is_cached(const graze_texture *texture, int level) {
     size_t texel_count = texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * (size_t)texel_bytes(texture->kind) < CACHED_BYTES;
+    return texel_count * (size_t)texel_bytes(texture->kind) < PREFETCHED_BYTES;
 }
 
 ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {

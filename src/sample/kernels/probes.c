@@ -2,7 +2,12 @@
 #include "address.h"
 #include "taps.h"
 
-/* A weight is 16 bits, in the low half of its lane. */
+/* A weight is 16 bits, in the low half of its lane. It is split by the position's fractions, each
+ * time into a rounded share and the rest, so that no weight is lost. With 16384 at (0.25, 0.5):
+ *
+ *   both         12288 | 4096    left | right
+ *   weights[1]    6144 | 2048    the bottom row's half of each
+ *   weights[0]    6144 | 2048    what is left, for the top row */
 ALWAYS_INLINE void write_tap(const lane_levels *levels, graze_wrap wrap_u, graze_wrap wrap_v,
                              vec2 at, vint weight, tap *out) {
     vint x = position_of(at.u, levels->width, levels->scale.u, wrap_u);
@@ -79,7 +84,7 @@ ALWAYS_INLINE tap *queue_cubic(const graze_texture *texture, graze_wrap wrap_u, 
     cubic_probes(probes->first.u, to_float(levels.width), us, across);
     cubic_probes(probes->first.v, to_float(levels.height), vs, down);
     vint remaining = ints(WEIGHT_ONE);
-    for (int k = 0; k < 9; k++) {
+    for (int k = 0; k < CUBIC_PROBES; k++) {
         if (k == 4)
             continue;
         vint weight = rounded(across[k % 3] * down[k / 3] * (float)WEIGHT_ONE);
@@ -97,7 +102,7 @@ ALWAYS_INLINE void read_probes(reader shape, graze_wrap wrap_u, graze_wrap wrap_
     while (count > 0) {
         tap *end = queue.taps;
         int vectors = 0;
-        while (vectors * LANES < count && end <= queue.taps + (QUEUE_TAPS - MAX_VECTOR_TAPS)) {
+        while (vectors * LANES < count && end <= queue.taps + SUM_AFTER_TAPS) {
             end = shape == READ_CUBIC ? queue_cubic(texture, wrap_u, wrap_v, probes++, end)
                                       : queue_grid(texture, wrap_u, wrap_v, probes++, end);
             queue.ends[vectors++] = end;

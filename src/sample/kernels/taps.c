@@ -4,6 +4,14 @@
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. */
 enum { SIGN_OFFSET = 0x8000 };
 
+/* Widens a texel and its right neighbour to 16-bit linear values. On x86 a group goes
+ *
+ *   from   R0 G0 B0 A0 R1 G1 B1 A1        as stored
+ *   to     R0 R1 G0 G1 B0 B1 A0 A1        times  w0 w1 w0 w1 w0 w1 w0 w1
+ *
+ * so one multiply-add of neighbours gives R0 w0 + R1 w1, and the same for G, B and A. The offset
+ * costs nothing later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times
+ * that. sRGB's alpha is not decoded, but moved up 8 bits. */
 ALWAYS_INLINE vu16 pair_of(texel_kind kind, vint stored) {
     if (kind == LINEAR16)
         return pair_from_u16(stored) ^ SIGN_OFFSET;
@@ -14,7 +22,10 @@ ALWAYS_INLINE vu16 pair_of(texel_kind kind, vint stored) {
     return (vu16)select_ints(is_alpha, (vint)(codes << 8), (vint)decode_srgb8(codes)) ^ SIGN_OFFSET;
 }
 
-/* Group g of sums[k] holds the channels of pixel 4g + k. */
+/* Group g of sums[k] holds the channels of pixel 4g + k. With 8 lanes:
+ *
+ *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
+ *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
 ALWAYS_INLINE texels sum_in_integers(texel_kind kind, const uint8_t *base, const tap *next,
                                      const tap *end) {
     vint sums[4];

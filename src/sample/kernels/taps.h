@@ -14,15 +14,21 @@ typedef struct tap {
 } tap;
 
 enum {
-    /* Lanes differ, so a vector can take the most rows times the most columns. */
-    MAX_VECTOR_TAPS = MAX_GRID_ROWS * GRAZE_MAX_N,
-    QUEUE_TAPS = MAX_VECTOR_TAPS + 48
+    /* Lanes differ, so one vector can take the most levels, rows and columns all at once. */
+    MAX_VECTOR_TAPS = MAX_GRID_LEVELS * MAX_GRID_ROWS * MAX_GRID_COLUMNS,
+    /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
+     */
+    SUM_AFTER_TAPS = 48,
+    QUEUE_TAPS = SUM_AFTER_TAPS + MAX_VECTOR_TAPS
 };
 
 typedef struct tap_queue {
     tap taps[QUEUE_TAPS];
     const tap *ends[SPAN_VECTORS]; /* where each vector's taps end */
 } tap_queue;
+
+_Static_assert((int)CUBIC_PROBES <= MAX_VECTOR_TAPS, "a vector's taps must fit the queue");
+_Static_assert(sizeof(tap_queue) <= 40 << 10, "the queue lies on the caller's stack");
 
 /* Writes the `count` pixels whose taps are in the queue. */
 void KERNEL(sum_taps)(const graze_texture *texture, const tap_queue *queue, int count,
