@@ -37,8 +37,9 @@ static uint8_t *staged_row(float *scratch, int32_t stage, ptrdiff_t row_bytes, i
     return (uint8_t *)(scratch + stage) + y % 2 * row_bytes;
 }
 
-/* The step, narrowed to row `y` and pointed at the stages that it reads and writes. */
-static reduction row_through_stages(const build_step *step, int y, float *scratch) {
+/* Runs the step narrowed to row `y`, and pointed at the stages that it reads and writes. */
+static void reduce_through_stages(reduce_row *reduce, const build_step *step, int y,
+                                  float *scratch) {
     const reduction *whole = &step->reduction;
     ptrdiff_t size = texel_bytes(whole->kind);
     int source_y = whole->source.height > whole->target.height ? 2 * y : y;
@@ -53,7 +54,7 @@ static reduction row_through_stages(const build_step *step, int y, float *scratc
         row.streamed_copy = row.target.data;
         row.target.data = staged_row(scratch, step->stage, whole->target.width * size, y);
     }
-    return row;
+    reduce(&row, 0, NULL);
 }
 
 typedef struct running_pass {
@@ -69,13 +70,11 @@ static void run_band(void *context, int top, int end, int thread) {
     for (int y = top; y < end; y++)
         for (const build_step *step = job->pass->first;
              step && (y + 1) % (1 << step->row_shift) == 0; step = step->next) {
-            if (step->stage == NOT_STAGED && step->source_stage == NOT_STAGED) {
-                functions->reduce[step->reduction.reducer](&step->reduction, y >> step->row_shift,
-                                                           scratch);
-            } else {
-                reduction row = row_through_stages(step, y >> step->row_shift, scratch);
-                functions->reduce[REDUCE_HALVES](&row, 0, NULL);
-            }
+            reduce_row *reduce = functions->reduce[step->reduction.reducer];
+            if (step->stage == NOT_STAGED && step->source_stage == NOT_STAGED)
+                reduce(&step->reduction, y >> step->row_shift, scratch);
+            else
+                reduce_through_stages(reduce, step, y >> step->row_shift, scratch);
         }
     if (job->plan->streams)
         functions->end_streams();

@@ -88,10 +88,10 @@ ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
 }
 
 ALWAYS_INLINE void fetch_srgb16(texels stored, vfloat linear[CHANNELS]) {
-    fetch_codes(SRGB16, stored, linear);
     UNROLL
     for (int c = 0; c < ALPHA; c++)
-        linear[c] = decode_srgb16(linear[c]);
+        linear[c] = decode_srgb16(to_float(code_of(SRGB16, stored, c)));
+    linear[ALPHA] = to_float(code_of(SRGB16, stored, ALPHA));
 }
 
 ALWAYS_INLINE void store_srgb16(texels *stored, const vfloat linear[CHANNELS], bool floor) {

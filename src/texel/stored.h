@@ -56,10 +56,11 @@ ALWAYS_INLINE void write_texels(texel_kind kind, uint8_t *row, int x, int width,
 
 /* From a texture, whose storage has slack after its last texel. */
 ALWAYS_INLINE texels gather_texels(texel_kind kind, const uint8_t *base, vint indices) {
-    texels stored = {{{0}}};
+    size_t size = (size_t)texel_bytes(kind);
+    texels stored = {{gather(base, indices, size)}};
     UNROLL
-    for (ptrdiff_t k = 0; k < texel_words(kind); k++)
-        stored.words[k] = gather(base + 4 * k, indices, (size_t)texel_bytes(kind));
+    for (ptrdiff_t k = 1; k < texel_words(kind); k++)
+        stored.words[k] = gather(base + 4 * k, indices, size);
     return stored;
 }
 

@@ -1,7 +1,8 @@
 /* Any separable mip kernel: convolve down the columns into one linear row, then along that row. */
 #include "reduce.h"
 
-ALWAYS_INLINE void convolve_down(texel_kind kind, const reduction *step, int y, float *linear) {
+ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction *step, int y,
+                                 float *linear) {
     memset(linear, 0, (size_t)step->source.width * CHANNELS * sizeof *linear);
     for (int tap = 0; tap < step->down.taps; tap++) {
         int source_y =
@@ -13,7 +14,7 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, const reduction *step, int y, 
             fetch(kind, row, x, texel);
             float alpha = texel[ALPHA];
             float colour_weight = weight;
-            if (step->weighted) {
+            if (weighted) {
                 alpha = max_float(alpha, TRANSPARENT_WEIGHT);
                 colour_weight = weight * alpha;
             }
@@ -26,7 +27,10 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, const reduction *step, int y, 
 }
 
 ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int y, float *linear) {
-    convolve_down(kind, step, y, linear);
+    if (step->weighted)
+        convolve_down(kind, true, step, y, linear);
+    else
+        convolve_down(kind, false, step, y, linear);
     for (int x = 0; x < step->target.width; x++) {
         float sums[CHANNELS] = {0};
         for (int tap = 0; tap < step->across.taps; tap++) {

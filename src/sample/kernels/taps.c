@@ -69,6 +69,7 @@ ALWAYS_INLINE texels sum_in_floats(texel_kind kind, const uint8_t *base, const t
             vfloat linear[CHANNELS];
             fetch(kind, gather_texels(kind, base, next->index[corner / 2].vector + corner % 2),
                   linear);
+            UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * linear[c];
         }
