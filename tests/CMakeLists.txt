@@ -1,3 +1,6 @@
+# For constants alone: the tests call the library as its users do.
+include_directories(${PROJECT_SOURCE_DIR}/src)
+
 add_executable(equivalence library/equivalence.c)
 target_link_libraries(equivalence PRIVATE graze)
 add_test(NAME equivalence COMMAND equivalence)

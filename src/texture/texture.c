@@ -149,9 +149,11 @@ graze_status graze_texture_create(const graze_texture_desc *desc, graze_const_pi
 
 graze_status graze_texture_from_levels(const graze_texture_desc *desc,
                                        const graze_const_pixels *levels, graze_texture **texture) {
-    if (!texture || !levels)
+    if (!texture)
         return GRAZE_ERROR_NULL;
     *texture = NULL;
+    if (!levels)
+        return GRAZE_ERROR_NULL;
     pyramid_shape shape;
     RETURN_IF_ERROR(graze_shape_of(desc, &shape));
     int first_level = 0;

@@ -54,7 +54,7 @@ static double expected_code(const graze_texture *texture, const graze_texture_de
             if (desc->alpha == GRAZE_ALPHA_WEIGHTED && channel != 3)
                 weight *= code_at(texture, desc, 0, column, row, 3) + 1e-9;
             sum +=
-                weight * to_light(desc, channel, code_at(texture, desc, 0, column, row, channel));
+                weight * to_linear(desc, channel, code_at(texture, desc, 0, column, row, channel));
             total += weight;
         }
     }

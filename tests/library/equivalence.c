@@ -2,6 +2,7 @@
  * It needs only libgraze, so that it also runs cross-compiled; the checksums that it prints must be
  * the same on every CPU. Usage: equivalence [ROUNDS [SEED]] */
 #include "random.h"
+#include "sample/sampling.h"
 
 #include <graze/graze.h>
 
@@ -14,13 +15,14 @@
 
 #define PICK(random, choices) (choices)[below(random, sizeof(choices) / sizeof((choices)[0]))]
 
-enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7 };
+enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7, ROUNDS_PER_LARGE_TEXTURE = 75 };
 
 /* One random call, which writes all that it produces into `out`. */
 typedef struct trial trial;
 struct trial {
     const char *kind;
     uint64_t seed;
+    bool is_large; /* enough for the kernels to prefetch its texels */
     size_t out_bytes;
     graze_status (*run)(const trial *call, uint8_t *out, const graze_execution *execution);
     graze_texture_desc desc;
@@ -48,7 +50,7 @@ static uint32_t random_side(rng *random) {
 }
 
 static size_t texel_size(const trial *call) {
-    return call->desc.format == GRAZE_FORMAT_RGBA16 ? 8 : 4;
+    return (size_t)texel_bytes(kind_of(&call->desc));
 }
 
 /* Wide powers of two with no options, which take the fastest paths. */
@@ -80,6 +82,10 @@ static void choose_texture(rng *random, trial *call) {
     if (is_plain(call))
         *desc = (graze_texture_desc){.width = 256U << below(random, 3),
                                      .height = 1U << below(random, 7)};
+    if (call->is_large) {
+        desc->width = 1000 + below(random, 1000);
+        desc->height = 1 + (uint32_t)(PREFETCHED_BYTES / texel_size(call)) / desc->width;
+    }
     desc->wrap_u = below(random, 2) ? below(random, 4) : 0;
     desc->wrap_v = below(random, 2) ? below(random, 4) : 0;
     for (int channel = 0; channel < 4; channel++)
@@ -140,7 +146,9 @@ static void choose_sampler(rng *random, trial *call) {
         methods++;
     sampler->method = below(random, 5) ? below(random, methods) : GRAZE_METHOD_GRAZE;
     sampler->n = below(random, GRAZE_MAX_N + 1);
-    if (below(random, 3))
+    /* A largest level of 0 keeps the filter on the large one. */
+    sampler->has_max_lod = call->is_large;
+    if (call->is_large || below(random, 3))
         return;
     sampler->level_rule = below(random, 3);
     sampler->lod_bias = between(random, -3, 3);
@@ -205,10 +213,11 @@ static float *choose_sampling(rng *random, trial *call) {
     call->desc.pyramid = needed == GRAZE_PYRAMID_NONE ? below(random, 3) : needed;
     require(!graze_texture_create(&call->desc, call->level0, NULL, &call->texture), call,
             "no texture");
-    if (call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3 && below(random, 6) == 0)
+    if (call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3 && !call->is_large &&
+        below(random, 6) == 0)
         require(!graze_texture_drop_levels(call->texture, 1 + below(random, 2)), call, "no drop");
     graze_frame *frame = &call->frame;
-    frame->width = random_side(random);
+    frame->width = random_side(random) + (call->is_large ? SPAN_PIXELS : 0);
     frame->height = below(random, 30) ? 1 + below(random, 3) : 40;
     float *values =
         malloc((size_t)frame->width * frame->height * (INPUT_COUNT * sizeof(float) + 1));
@@ -251,6 +260,14 @@ static void compare_backends(rng *random, trial *call, uint64_t *checksum) {
     graze_texture_destroy(call->texture);
 }
 
+static void compare_sampling(rng *random, uint64_t seed, bool is_large, uint64_t *checksum) {
+    trial call = {
+        .kind = "a frame differs", .seed = seed, .is_large = is_large, .out_bytes = GUARD_BYTES};
+    float *values = choose_sampling(random, &call);
+    compare_backends(random, &call, checksum);
+    free(values);
+}
+
 int main(int argc, char **argv) {
     uint64_t rounds = argc > 1 ? strtoull(argv[1], NULL, 10) : 3000;
     uint64_t first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
@@ -261,10 +278,9 @@ int main(int argc, char **argv) {
         trial build = {.kind = "a build differs", .seed = seed, .out_bytes = GUARD_BYTES};
         choose_build(&random, &build);
         compare_backends(&random, &build, &builds);
-        trial sampling = {.kind = "a frame differs", .seed = seed, .out_bytes = GUARD_BYTES};
-        float *values = choose_sampling(&random, &sampling);
-        compare_backends(&random, &sampling, &frames);
-        free(values);
+        compare_sampling(&random, seed, false, &frames);
+        if (seed % ROUNDS_PER_LARGE_TEXTURE == 0)
+            compare_sampling(&random, seed, true, &(uint64_t){0});
     }
     printf("builds %016" PRIx64 "\nframes %016" PRIx64 "\n", builds, frames);
     return 0;

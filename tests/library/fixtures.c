@@ -78,16 +78,28 @@ static graze_coordinates coordinates_of(const graze_texture_desc *desc, pixel *a
 
 rgba sample_at(const graze_texture *texture, const graze_texture_desc *desc, graze_sampler sampler,
                pixel at) {
-    graze_coordinates coordinates = coordinates_of(desc, &at);
+    /* A wide back end hands a few pixels down to a narrower one. This many fill a vector and most
+     * of another on each. */
+    enum { COPIES = 29 };
+    graze_coordinates one = coordinates_of(desc, &at);
+    const float *inputs[] = {one.u, one.v, one.dudx, one.dvdx, one.dudy, one.dvdy, one.lod};
+    float copies[COUNT_OF(inputs)][COPIES];
+    for (size_t i = 0; i < COUNT_OF(inputs) * COPIES; i++)
+        copies[i / COPIES][i % COPIES] = *inputs[i / COPIES];
+    graze_coordinates many = {copies[0], copies[1], copies[2], copies[3],
+                              copies[4], copies[5], copies[6], {0}};
+    graze_layout layout;
+    assert_ok(graze_get_layout(desc, &layout));
     uint16_t first[4] = {0};
-    assert_ok(graze_sample(texture, &sampler, &coordinates, 1, first, NULL));
+    assert_ok(graze_sample(texture, &sampler, &one, 1, first, NULL));
     for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++) {
-        uint16_t again[4] = {0};
+        uint8_t again[COPIES * sizeof first] = {0};
         if (!graze_backend_available(backend))
             continue;
-        assert_ok(graze_sample(texture, &sampler, &coordinates, 1, again,
+        assert_ok(graze_sample(texture, &sampler, &many, COPIES, again,
                                &(graze_execution){.backend = backend}));
-        assert_memory_equal(first, again, sizeof first);
+        for (size_t i = 0; i < COPIES; i++)
+            assert_memory_equal(first, again + i * layout.texel_bytes, layout.texel_bytes);
     }
     rgba found;
     for (int channel = 0; channel < 4; channel++)
@@ -103,18 +115,18 @@ uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
     return work.probes;
 }
 
-double to_light(const graze_texture_desc *desc, int channel, double code) {
+double to_linear(const graze_texture_desc *desc, int channel, double code) {
     double unit = code / top_code(desc);
     if (desc->color == GRAZE_COLOR_LINEAR || channel == 3)
         return unit;
     return unit <= 0.04045 ? unit / 12.92 : pow((unit + 0.055) / 1.055, 2.4);
 }
 
-double to_code(const graze_texture_desc *desc, int channel, double light) {
-    light = fmin(fmax(light, 0), 1);
+double to_code(const graze_texture_desc *desc, int channel, double linear) {
+    linear = fmin(fmax(linear, 0), 1);
     if (desc->color == GRAZE_COLOR_SRGB && channel != 3)
-        light = light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055;
-    return light * top_code(desc);
+        linear = linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+    return linear * top_code(desc);
 }
 
 int wrapped(int index, int side, graze_wrap wrap) {

@@ -45,8 +45,8 @@ uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
                    graze_sampler sampler, pixel at);
 
 /* sRGB's curves, and the wrap modes, in double precision. A border texel's index is -1. */
-double to_light(const graze_texture_desc *desc, int channel, double code);
-double to_code(const graze_texture_desc *desc, int channel, double light);
+double to_linear(const graze_texture_desc *desc, int channel, double code);
+double to_code(const graze_texture_desc *desc, int channel, double linear);
 int wrapped(int index, int side, graze_wrap wrap);
 
 #endif

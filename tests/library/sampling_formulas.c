@@ -2,6 +2,9 @@
  * wrong together. */
 #include "fixtures.h"
 
+#define CONSTANT(name, value) static const double name = value;
+#include "sample/graze_constants.h"
+
 typedef struct query {
     graze_texture *texture;
     graze_texture_desc desc;
@@ -9,7 +12,8 @@ typedef struct query {
     pixel at;
     int n, channel;
     double major, minor, angle;
-    bool is_near_a_step; /* where rounding may fairly choose another level, count or texel */
+    bool is_near_a_step;     /* where rounding may fairly choose another level, count or texel */
+    unsigned row_counts_met; /* a bit for each */
 } query;
 
 static int whole(query *q, double x) {
@@ -17,15 +21,20 @@ static int whole(query *q, double x) {
     return (int)floor(x);
 }
 
+static bool exceeds(query *q, double x, double limit) {
+    q->is_near_a_step |= fabs(x - limit) < 0.004;
+    return x > limit;
+}
+
 static double texel(const query *q, int level, int x, int y) {
     uint32_t width, height;
     assert_ok(graze_get_level_size(&q->desc, (uint32_t)level, &width, &height));
     x = wrapped(x, (int)width, q->desc.wrap_u);
     y = wrapped(y, (int)height, q->desc.wrap_v);
-    return to_light(&q->desc, q->channel,
-                    x < 0 || y < 0
-                        ? q->desc.border[q->channel]
-                        : code_at(q->texture, &q->desc, (uint32_t)level, x, y, q->channel));
+    return to_linear(&q->desc, q->channel,
+                     x < 0 || y < 0
+                         ? q->desc.border[q->channel]
+                         : code_at(q->texture, &q->desc, (uint32_t)level, x, y, q->channel));
 }
 
 typedef struct place {
@@ -132,7 +141,60 @@ static double ewa(const query *q) {
            fmod(lod, 1) * ellipse_mean(q, (int)lod + 1, minor);
 }
 
-static double expected_light(query *q, graze_method method) {
+/* In the ellipse's own axes. */
+typedef struct offset {
+    double along, across;
+} offset;
+
+static offset in_axes(const query *q, const float side[2]) {
+    return (offset){side[0] * cos(q->angle) + side[1] * sin(q->angle),
+                    side[1] * cos(q->angle) - side[0] * sin(q->angle)};
+}
+
+/* Of probe k among `count`, as a share of the side that they cover. */
+static double place_of_probe(int k, int count) {
+    return (k - (count - 1) / 2.0) * (1.0 / count + GRAZE_STRETCH / pow(count, 3));
+}
+
+/* The four steps of docs/graze-filter.md. */
+static double graze(query *q) {
+    double n = q->n;
+    double texel_squared = fmax(fmax(GRAZE_AREA_PER_TEXEL * q->major * q->minor / n,
+                                     GRAZE_LENGTH_PER_TEXEL * pow(q->major / n, 2)),
+                                GRAZE_WIDTH_PER_TEXEL * pow(q->minor, 2));
+    int level = level_of(q, sqrt(texel_squared), q->layout.level_count);
+
+    double length = sqrt(fmax(0, pow(q->major, 2) - GRAZE_BLUR_ALONG * (pow(4, level) - 1)));
+    double width = sqrt(fmax(0, pow(q->minor, 2) - GRAZE_BLUR_ACROSS * (pow(4, level) - 1)));
+
+    double wanted = ldexp(length, -level) * GRAZE_COLUMNS_PER_TEXEL + GRAZE_EXTRA_COLUMNS;
+    int rows = 1 + (n >= 4 && exceeds(q, ldexp(width, -level), GRAZE_SECOND_ROW)) +
+               (n >= 9 && exceeds(q, ldexp(width, -level), GRAZE_THIRD_ROW));
+    rows -= exceeds(q, wanted * (rows - 1) * GRAZE_CROWDING, n);
+    int columns = exceeds(q, ldexp(length, -level), GRAZE_SECOND_COLUMN)
+                      ? (int)fmin(fmax(-whole(q, -wanted), 2), floor(n / rows))
+                      : 1;
+    q->row_counts_met |= 1U << rows;
+
+    bool x_is_longer = exceeds(q, length_of(q->at.dx), length_of(q->at.dy));
+    offset longer = in_axes(q, x_is_longer ? q->at.dx : q->at.dy);
+    offset shorter = in_axes(q, x_is_longer ? q->at.dy : q->at.dx);
+    if (rows == 1) {
+        double taper = 2 * fabs(longer.along * shorter.along) / pow(q->major, 2);
+        longer = (offset){q->major * (1 - GRAZE_TAPER * taper), 0};
+    }
+    double sum = 0;
+    for (int k = 0; k < rows * columns; k++) {
+        double s = place_of_probe(k % columns, columns), t = place_of_probe(k / columns, rows);
+        double along = (s * longer.along + t * shorter.along) * length / q->major;
+        double across = (s * longer.across + t * shorter.across) * width / q->minor;
+        sum += reconstruct(q, tent, level, along * cos(q->angle) - across * sin(q->angle),
+                           along * sin(q->angle) + across * cos(q->angle));
+    }
+    return sum / (rows * columns);
+}
+
+static double expected_linear(query *q, graze_method method) {
     double longer = fmax(length_of(q->at.dx), length_of(q->at.dy));
     switch (method) {
     case GRAZE_METHOD_NEAREST:
@@ -151,9 +213,13 @@ static double expected_light(query *q, graze_method method) {
         return vulkan(q);
     case GRAZE_METHOD_RIPMAP:
         return ripmap(q);
-    default:
+    case GRAZE_METHOD_EWA:
         return ewa(q);
+    case GRAZE_METHOD_GRAZE:
+        return graze(q);
     }
+    fail_msg("%s has no formula here", graze_get_method_info(method)->name);
+    return NAN;
 }
 
 /* From a known ellipse, so that the test solves no eigenproblem of its own. */
@@ -171,7 +237,14 @@ static void choose_footprint(rng *random, query *q) {
     q->n = 1 + (int)below(random, GRAZE_MAX_N);
 }
 
-static void check_method(graze_method method, rng *random, uint32_t round) {
+enum { TEXTURES = 64, PIXELS_A_TEXTURE = 40 };
+
+typedef struct tally {
+    int pixels_judged;
+    unsigned row_counts_met;
+} tally;
+
+static void check_method(graze_method method, rng *random, uint32_t round, tally *checked) {
     query q = {.desc = {.width = 64,
                         .height = 64,
                         .pyramid = graze_get_method_info(method)->pyramid,
@@ -186,31 +259,41 @@ static void check_method(graze_method method, rng *random, uint32_t round) {
     }
     q.texture = make_noise(q.desc, random);
     assert_ok(graze_get_layout(&q.desc, &q.layout));
-    for (int i = 0; i < 40; i++) {
+    for (int i = 0; i < PIXELS_A_TEXTURE; i++) {
         choose_footprint(random, &q);
         q.at.u = between(random, -1.2f, 2.2f);
         q.at.v = between(random, -1.2f, 2.2f);
         q.channel = i % 4;
         q.is_near_a_step = false;
-        double light = expected_light(&q, method);
+        q.row_counts_met = 0;
+        double linear = expected_linear(&q, method);
         int code = sample_at(q.texture, &q.desc,
                              (graze_sampler){.method = method, .n = (uint32_t)q.n}, q.at)
                        .code[q.channel];
-        /* Half a code of rounding; the rest is the weights' precision, which errs in light. */
+        /* Half a code of rounding; the rest is the weights' precision, which errs before encoding.
+         */
         double slack = method == GRAZE_METHOD_EWA ? 4e-3 : 1.2e-3;
-        double low = to_code(&q.desc, q.channel, light - slack),
-               high = to_code(&q.desc, q.channel, light + slack);
-        if (!q.is_near_a_step)
-            assert_near(code, (low + high) / 2, (high - low) / 2 + 0.55);
+        double low = to_code(&q.desc, q.channel, linear - slack),
+               high = to_code(&q.desc, q.channel, linear + slack);
+        if (q.is_near_a_step)
+            continue;
+        assert_near(code, (low + high) / 2, (high - low) / 2 + 0.55);
+        checked->pixels_judged++;
+        checked->row_counts_met |= q.row_counts_met;
     }
     graze_texture_destroy(q.texture);
 }
 
 TEST(filters_follow_their_definitions) {
     rng random = {8};
-    for (graze_method method = GRAZE_METHOD_NEAREST; graze_get_method_info(method); method++)
-        for (uint32_t round = 0; round < 64; round++)
-            check_method(method, &random, round);
+    for (graze_method method = 0; graze_get_method_info(method); method++) {
+        tally checked = {0};
+        for (uint32_t round = 0; round < TEXTURES; round++)
+            check_method(method, &random, round, &checked);
+        assert_true(checked.pixels_judged > 0.9 * TEXTURES * PIXELS_A_TEXTURE);
+        if (method == GRAZE_METHOD_GRAZE)
+            assert_int_equal(checked.row_counts_met, 1 << 1 | 1 << 2 | 1 << 3);
+    }
 }
 
 /* On a ramp a filter gives its centre of mass, and on a parabola its variance. A pixel's box has a

@@ -37,6 +37,28 @@ TEST(bad_descriptors_name_their_cause) {
     }
 }
 
+TEST(a_refused_texture_is_null) {
+    const graze_const_pixels whole[5] = {
+        {BLANK, 0}, {BLANK, 0}, {BLANK, 0}, {BLANK, 0}, {BLANK, 0}};
+    const struct {
+        const graze_texture_desc *desc;
+        const graze_const_pixels *levels;
+    } cases[] = {{&SMALL, NULL},
+                 {NULL, whole},
+                 {&SMALL, (graze_const_pixels[5]){{0}}},
+                 {&SMALL, (graze_const_pixels[5]){{BLANK, 1}}}};
+    graze_texture *earlier = make_constant(SMALL, 1);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        graze_texture *copied = earlier, *built = earlier;
+        assert_int_not_equal(graze_texture_from_levels(cases[i].desc, cases[i].levels, &copied),
+                             GRAZE_OK);
+        graze_const_pixels level0 = cases[i].levels ? cases[i].levels[0] : (graze_const_pixels){0};
+        assert_int_not_equal(graze_texture_create(cases[i].desc, level0, NULL, &built), GRAZE_OK);
+        assert_true(!copied && !built);
+    }
+    graze_texture_destroy(earlier);
+}
+
 TEST(a_refused_build_writes_nothing) {
     uint8_t out[4][4 * 8 * 4];
     memset(out, 7, sizeof out);
@@ -123,6 +145,7 @@ TEST(dropped_levels_are_freed_and_never_read) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_descriptors_name_their_cause),
+        cmocka_unit_test(a_refused_texture_is_null),
         cmocka_unit_test(a_refused_build_writes_nothing),
         cmocka_unit_test(bad_samplers_name_their_cause),
         cmocka_unit_test(the_longest_sides_build_and_sample),
