@@ -7,7 +7,7 @@
 /* As typed; NULL where a flag was not given. */
 typedef struct flags {
     char **arguments, **operands, **benchmark;
-    char **filters, **textures, **scenes, **plugins;
+    char **patterns, **textures, **scenes, **plugins;
     char *size, *isa, *threads, *batch, *uv, *reference, *out, *method, *n;
     char *wrap, *color, *format, *kernel, *rounding, *alpha;
     char *eye, *look_at, *up, *fov;
@@ -32,25 +32,26 @@ extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
 void read_flags(const command *chosen, char **arguments, flags *given);
 
 graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap);
-viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);
+bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);
 /* The caller adds the contenders. */
 selection selection_of(const flags *given, case_set default_set);
 void selection_clear(selection *wanted);
-void add_filter(selection *wanted, const char *pattern);
+void add_pattern(selection *wanted, const char *pattern);
 const char *required_out(const flags *given, const char *what);
 
 /* One sampler on one scene, as `render` and `measure` take them. */
-typedef struct shot {
+typedef struct render_setup {
     GArray *contenders;
-    approach how;
-    scene *world;
+    run_config config;
+    bench_scene *scene;
     texture_source *texture;
-    subject *shown;
-    viewport port;
-    camera lens;
-} shot;
+    textured_scene *textured;
+    bench_viewport viewport;
+    bench_camera camera;
+} render_setup;
 
-shot shot_of(const flags *given, const char *default_method, viewport port);
-void shot_clear(shot *taken);
+render_setup render_setup_of(const flags *given, const char *default_method,
+                             bench_viewport viewport);
+void render_setup_clear(render_setup *setup);
 
 #endif

@@ -5,10 +5,10 @@
 
 #include <stdlib.h>
 
-void counted_call(trial *ready);
+void counted_call(bench_trial *trial);
 
-__attribute__((noinline)) void counted_call(trial *ready) {
-    ready->run(ready);
+__attribute__((noinline)) void counted_call(bench_trial *trial) {
+    trial->run(trial);
     /* A tail call would end the function, and the count, before the work. */
     __asm__ volatile("");
 }
@@ -17,16 +17,16 @@ static int count_cases(const flags *given) {
     selection wanted = selection_of(given, SET_GATE);
     wanted.contenders = load_plugin(given->operands[0]);
     case_list *list = select_cases(&wanted);
-    stock *held = NULL;
+    input_cache *cache = NULL;
     for (size_t i = 0; i < list->cases->len && !given->list; i++) {
         const bench_case *item = list->cases->pdata[i];
-        held = restock(held, item->on);
-        g_autoptr(trial) ready = start_trial(held, &item->how);
+        cache = input_cache_for(cache, item->input);
+        g_autoptr(bench_trial) trial = start_trial(cache, &item->config);
         /* The first call binds symbols and grows the heap. */
-        ready->run(ready);
-        counted_call(ready);
+        trial->run(trial);
+        counted_call(trial);
     }
-    g_clear_pointer(&held, stock_free);
+    g_clear_pointer(&cache, input_cache_free);
     print_case_names(list);
     case_list_free(list);
     selection_clear(&wanted);

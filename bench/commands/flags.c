@@ -13,7 +13,7 @@
 
 static void add_entries(GOptionContext *context, const command *chosen, flags *given) {
     const GOptionEntry all[] = {
-        TEXTS("filter", filters, "REGEX", "Only cases with a match anywhere in their name"),
+        TEXTS("filter", patterns, "REGEX", "Only cases with a match anywhere in their name"),
         SWITCH("list", list, "Print the cases' names, and run nothing"),
         SWITCH("quick", quick, "One texture and scene, briefly timed"),
         SWITCH("full", full, "Every back end, size, texture, scene and variant"),

@@ -6,18 +6,19 @@
 
 #include <stdlib.h>
 
-static count_way choose_way(const flags *given, const contender *who) {
+static count_way choose_way(const flags *given, const bench_contender *contender) {
     static const char *const WAYS[] = {"derivatives", "calibration", "occlusion", NULL};
-    if (who->pyramid == GRAZE_PYRAMID_RIP || who->task != TASK_SAMPLE ||
-        (who->plugin && who->pyramid != GRAZE_PYRAMID_MIP))
-        fail("'%s' cannot be measured: it is not a filter that is given a mip chain", who->name);
-    count_way way = given->count  ? (count_way)parse_choice("--count", given->count, WAYS)
-                    : who->plugin ? COUNT_CALIBRATION
-                                  : COUNT_DERIVATIVES;
-    if (way == COUNT_DERIVATIVES && who->plugin)
+    if (contender->pyramid == GRAZE_PYRAMID_RIP || contender->task != TASK_SAMPLE ||
+        (contender->plugin && contender->pyramid != GRAZE_PYRAMID_MIP))
+        fail("'%s' cannot be measured: it is not a filter that is given a mip chain",
+             contender->name);
+    count_way way = given->count        ? (count_way)parse_choice("--count", given->count, WAYS)
+                    : contender->plugin ? COUNT_CALIBRATION
+                                        : COUNT_DERIVATIVES;
+    if (way == COUNT_DERIVATIVES && contender->plugin)
         fail("--count=derivatives knows only the library's filters; a plug-in needs calibration");
     if (way == COUNT_OCCLUSION &&
-        !(who->plugin && who->plugin->draw && who->plugin->count_fragments))
+        !(contender->plugin && contender->plugin->draw && contender->plugin->count_fragments))
         fail("--count=occlusion needs a plug-in with occlusion queries, such as --plugin=llvmpipe");
     return way;
 }
@@ -33,9 +34,9 @@ static uint32_t path_setting(const flags *given, const char *flag, const char *t
 static int measure(const flags *given) {
     const char *folder = given->out ? given->out : "results/measure";
     require_writable_folder(folder);
-    survey_settings settings = {
+    report_settings settings = {
         .threshold = 0.15,
-        .port = frame_size(given, 1920, 1080),
+        .viewport = frame_size(given, 1920, 1080),
         .frame_count = path_setting(given, "--frames", given->frames, 2, given->path ? 120 : 1),
         .scheduling = {path_setting(given, "--budget", given->budget, 1, 1),
                        path_setting(given, "--latency", given->latency, 0, 3),
@@ -44,20 +45,20 @@ static int measure(const flags *given) {
         parse_numbers("--threshold", given->threshold, &settings.threshold, 1, 1);
     if (settings.threshold < 0 || settings.threshold > 1)
         fail("--threshold is a share from 0 to 1, such as 0.15");
-    shot taken = shot_of(given, "trilinear", settings.port);
-    if (given->path && !taken.world->model)
+    render_setup setup = render_setup_of(given, "trilinear", settings.viewport);
+    if (given->path && !setup.scene->model)
         fail("--path moves a camera, which only a mesh has");
-    g_autofree camera *path =
-        given->path ? camera_path(given->path, &taken.lens, settings.frame_count) : NULL;
-    settings.how = taken.how;
-    settings.way = choose_way(given, taken.how.who);
-    settings.path = path ? path : &taken.lens;
-    survey *found = survey_new(taken.shown, &settings);
-    write_survey(found, folder);
+    g_autofree bench_camera *path =
+        given->path ? camera_path(given->path, &setup.camera, settings.frame_count) : NULL;
+    settings.config = setup.config;
+    settings.way = choose_way(given, setup.config.contender);
+    settings.path = path ? path : &setup.camera;
+    level_report *report = level_report_new(setup.textured, &settings);
+    write_level_report(report, folder);
     printf("Results: %s\n\n", folder);
-    print_survey(found);
-    survey_free(found);
-    shot_clear(&taken);
+    print_level_report(report);
+    level_report_free(report);
+    render_setup_clear(&setup);
     return EXIT_SUCCESS;
 }
 

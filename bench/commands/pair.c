@@ -12,11 +12,11 @@ enum { FEWEST_PAIRS = 4, MOST_PAIRS = 512 };
 /* Short enough that both of a pair meet the same noise, and long enough for the clock. */
 static const double SHORTEST_BLOCK_NS = 1e5;
 
-static double time_block(trial *ready, uint32_t calls) {
+static double time_block(bench_trial *trial, uint32_t calls) {
     struct timespec start, end;
     clock_gettime(CLOCK_MONOTONIC, &start);
     for (uint32_t i = 0; i < calls; i++)
-        ready->run(ready);
+        trial->run(trial);
     clock_gettime(CLOCK_MONOTONIC, &end);
     return (1e9 * (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec)) /
            calls;
@@ -27,7 +27,7 @@ typedef struct paired_times {
     uint32_t pairs;
 } paired_times;
 
-static paired_times time_pairs(trial *const sides[2], double budget_ns) {
+static paired_times time_pairs(bench_trial *const sides[2], double budget_ns) {
     double ns[2][MOST_PAIRS], ratios[MOST_PAIRS];
     double first_ns = time_block(sides[0], 1);
     double second_ns = time_block(sides[1], 1);
@@ -47,32 +47,32 @@ static paired_times time_pairs(trial *const sides[2], double budget_ns) {
                           pairs};
 }
 
-static const contender *counterpart(const GArray *contenders, const bench_case *item) {
-    const contender *old = item->how.who;
+static const bench_contender *counterpart(const GArray *contenders, const bench_case *item) {
+    const bench_contender *old = item->config.contender;
     for (size_t i = 0; i < contenders->len; i++) {
-        const contender *who = &g_array_index(contenders, contender, i);
-        g_autofree char *obstacle = find_obstacle(who, item->on);
-        if (g_str_equal(who->name, old->name) && is_builder(who) == is_builder(old) &&
-            who->takes_n == old->takes_n && (item->how.threads == 1 || takes_threads(who)) &&
-            !obstacle)
-            return who;
+        const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        g_autofree char *obstacle = find_obstacle(contender, item->input);
+        if (g_str_equal(contender->name, old->name) && is_builder(contender) == is_builder(old) &&
+            contender->takes_n == old->takes_n &&
+            (item->config.threads == 1 || takes_threads(contender)) && !obstacle)
+            return contender;
     }
     return NULL;
 }
 
-static void pair_case(GString *csv, const bench_case *item, stock *held, const GArray *newer,
+static void pair_case(GString *csv, const bench_case *item, input_cache *cache, const GArray *newer,
                       double budget_ns) {
-    approach how[] = {item->how, item->how};
-    how[1].who = counterpart(newer, item);
-    if (!how[1].who) {
+    run_config config[] = {item->config, item->config};
+    config[1].contender = counterpart(newer, item);
+    if (!config[1].contender) {
         csv_row(csv, "sfffus", item->name, NAN, NAN, NAN, 0, "missing");
         return;
     }
-    g_autoptr(trial) first = start_trial(held, &how[0]);
-    g_autoptr(trial) second = start_trial(held, &how[1]);
+    g_autoptr(bench_trial) first = start_trial(cache, &config[0]);
+    g_autoptr(bench_trial) second = start_trial(cache, &config[1]);
     bool is_same = trial_check(first) == trial_check(second);
-    paired_times found = time_pairs((trial *[]){first, second}, budget_ns);
-    double items = stock_items(held);
+    paired_times found = time_pairs((bench_trial *[]){first, second}, budget_ns);
+    double items = input_items(cache);
     csv_row(csv, "sfffus", item->name, found.ns[0] / items, found.ns[1] / items, found.ratio,
             found.pairs, is_same ? "same" : "differs");
 }
@@ -87,13 +87,13 @@ static int time_pair(const flags *given) {
     wanted.contenders = loaded[0];
     case_list *list = select_cases(&wanted);
     g_autoptr(GString) csv = csv_new("name,first_ns,second_ns,ratio,pairs,output");
-    stock *held = NULL;
+    input_cache *cache = NULL;
     for (size_t i = 0; i < list->cases->len && !given->list; i++) {
         const bench_case *item = list->cases->pdata[i];
-        held = restock(held, item->on);
-        pair_case(csv, item, held, loaded[1], budget_ns);
+        cache = input_cache_for(cache, item->input);
+        pair_case(csv, item, cache, loaded[1], budget_ns);
     }
-    g_clear_pointer(&held, stock_free);
+    g_clear_pointer(&cache, input_cache_free);
     if (given->list)
         print_case_names(list);
     else

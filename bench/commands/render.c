@@ -5,24 +5,26 @@
 
 #include <stdlib.h>
 
-static void shade_untextured(const workload *load) {
-    unsigned full = largest_code(load->canvas->format);
-    for (size_t i = 0; i < view_pixels(load->seen); i++)
-        for (int c = 0; c < 4 && load->seen->objects[i] != NO_OBJECT && !material_at(load, i); c++)
-            set_code(load->canvas, i, c, c == 3 ? full : full / 2);
+static void shade_untextured(const bench_workload *workload) {
+    unsigned full = largest_code(workload->canvas->format);
+    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
+        for (int c = 0;
+             c < 4 && workload->uvs->objects[i] != NO_OBJECT && !material_at(workload, i); c++)
+            set_code(workload->canvas, i, c, c == 3 ? full : full / 2);
 }
 
 static int render(const flags *given) {
     const char *path = required_out(given, "a PNG file");
-    shot taken = shot_of(given, "graze", frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
-    workload *load = workload_new(taken.shown, taken.port, &taken.lens);
-    require_coverage(load);
-    paint(&taken.how, load);
-    shade_untextured(load);
-    png_write(stage_file(NULL, path), load->canvas);
+    render_setup setup =
+        render_setup_of(given, "graze", frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+    bench_workload *workload = workload_new(setup.textured, setup.viewport, &setup.camera);
+    require_covered_pixel(workload);
+    render_once(&setup.config, workload);
+    shade_untextured(workload);
+    png_write(stage_file(NULL, path), workload->canvas);
     commit_files();
-    workload_free(load);
-    shot_clear(&taken);
+    workload_free(workload);
+    render_setup_clear(&setup);
     return EXIT_SUCCESS;
 }
 

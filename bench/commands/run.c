@@ -49,7 +49,7 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
         else if (g_str_equal(name, "--benchmark_repetitions"))
             own.repetitions = parse_count(name, value, 1, 1000);
         else if (g_str_equal(name, "--benchmark_filter"))
-            add_filter(wanted, value);
+            add_pattern(wanted, value);
         else if (g_str_equal(name, "--benchmark_list_tests"))
             own.lists = !g_str_equal(value, "false");
         else if (g_str_equal(name, "--benchmark_out"))
@@ -71,7 +71,7 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
     return own;
 }
 
-static void write_results(const flags *given, const session *run, const timing_flags *timing,
+static void write_results(const flags *given, const bench_run *run, const timing_flags *timing,
                           const char *folder) {
     g_autofree char *results = results_csv(run->list);
     g_autofree char *description = describe_run(run, given->arguments);
@@ -92,17 +92,17 @@ static void write_results(const flags *given, const session *run, const timing_f
     print_table(run->list);
 }
 
-static int run_cases(const flags *given, case_list *list, const timing_flags *timing,
-                     reference weighting) {
+static int run_and_write(const flags *given, case_list *list, const timing_flags *timing,
+                         reference weighting) {
     const char *folder = given->out ? given->out : "results/latest";
     require_writable_folder(folder);
-    session run = {.list = list,
-                   .with_quality = !given->no_quality,
-                   .with_timing = !given->no_timing,
-                   .weighting = weighting,
-                   .repetitions = timing->repetitions};
+    bench_run run = {.list = list,
+                     .with_quality = !given->no_quality,
+                     .with_timing = !given->no_timing,
+                     .weighting = weighting,
+                     .repetitions = timing->repetitions};
     details_init(&run.extras);
-    run_session(&run);
+    run_cases(&run);
     if (run.mismatches == 0)
         write_results(given, &run, timing, folder);
     details_clear(&run.extras);
@@ -127,7 +127,7 @@ static int run_command(const flags *given) {
     }
     case_list *list = select_cases(&wanted);
     int status = given->list || timing.lists ? print_case_names(list)
-                                             : run_cases(given, list, &timing, weighting);
+                                             : run_and_write(given, list, &timing, weighting);
     case_list_free(list);
     selection_clear(&wanted);
     return status;

@@ -85,21 +85,22 @@ static vec3 read_vector(const char *flag, const char *text) {
 }
 
 static camera_flags camera_settings(const flags *given) {
-    camera_flags lens = {read_vector("--eye", given->eye), read_vector("--look-at", given->look_at),
-                         read_vector("--up", given->up), 0};
-    if (length_of(lens.up) == 0)
+    camera_flags camera = {read_vector("--eye", given->eye),
+                           read_vector("--look-at", given->look_at), read_vector("--up", given->up),
+                           0};
+    if (length_of(camera.up) == 0)
         fail("--up has no direction");
-    if (given->fov && parse_numbers("--fov", given->fov, &lens.fov, 1, 1) &&
-        !(lens.fov > 0 && lens.fov < 180))
+    if (given->fov && parse_numbers("--fov", given->fov, &camera.fov, 1, 1) &&
+        !(camera.fov > 0 && camera.fov < 180))
         fail("--fov must be above 0 and below 180 degrees");
-    return lens;
+    return camera;
 }
 
-viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height) {
-    viewport port = {.width = default_width, .height = default_height};
+bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height) {
+    bench_viewport viewport = {.width = default_width, .height = default_height};
     if (given->size)
-        parse_size("--size", given->size, MAX_FRAME_SIDE, &port.width, &port.height);
-    return port;
+        parse_size("--size", given->size, MAX_FRAME_SIDE, &viewport.width, &viewport.height);
+    return viewport;
 }
 
 static void add_backends(GArray *list, const char *name) {
@@ -145,13 +146,13 @@ static GArray *read_list(const char *text, void (*add)(GArray *, const char *)) 
     return list;
 }
 
-void add_filter(selection *wanted, const char *pattern) {
+void add_pattern(selection *wanted, const char *pattern) {
     GError *error = NULL;
     g_autofree char *text = g_utf8_make_valid(pattern, -1);
     GRegex *regex = g_regex_new(text, 0, 0, &error);
     if (!regex)
         fail("--filter: %s", error->message);
-    g_ptr_array_add(wanted->filters, regex);
+    g_ptr_array_add(wanted->patterns, regex);
 }
 
 selection selection_of(const flags *given, case_set default_set) {
@@ -161,11 +162,11 @@ selection selection_of(const flags *given, case_set default_set) {
                                : given->full ? SET_FULL
                                : given->gate ? SET_GATE
                                              : default_set,
-                        .filters = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
+                        .patterns = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref),
                         .textures = given->textures,
                         .scenes = given->scenes,
-                        .port = frame_size(given, 0, 0),
-                        .lens = camera_settings(given),
+                        .viewport = frame_size(given, 0, 0),
+                        .camera = camera_settings(given),
                         .backends = read_list(given->isa, add_backends),
                         .threads = read_list(given->threads, add_threads),
                         .batches = read_list(given->batch, add_batch),
@@ -174,13 +175,13 @@ selection selection_of(const flags *given, case_set default_set) {
                         .has_format = given->format,
                         .has_settings = given->wrap || given->color || given->format ||
                                         given->kernel || given->rounding || given->alpha};
-    for (char **pattern = given->filters; pattern && *pattern; pattern++)
-        add_filter(&wanted, *pattern);
+    for (char **pattern = given->patterns; pattern && *pattern; pattern++)
+        add_pattern(&wanted, *pattern);
     return wanted;
 }
 
 void selection_clear(selection *wanted) {
-    g_ptr_array_unref(wanted->filters);
+    g_ptr_array_unref(wanted->patterns);
     g_clear_pointer(&wanted->backends, g_array_unref);
     g_clear_pointer(&wanted->threads, g_array_unref);
     g_clear_pointer(&wanted->batches, g_array_unref);

@@ -61,14 +61,15 @@ typedef struct lister {
     GArray *backends, *threads;
 } lister;
 
-camera choose_camera(const scene *world, viewport port, const camera_flags *flags) {
-    if (!world->model)
+bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
+                           const camera_flags *flags) {
+    if (!scene->model)
         return *flags;
-    camera lens = frame_mesh(world->model, port, flags->fov);
-    lens.eye = isnan(flags->eye.x) ? lens.eye : flags->eye;
-    lens.target = isnan(flags->target.x) ? lens.target : flags->target;
-    lens.up = isnan(flags->up.x) ? lens.up : flags->up;
-    return lens;
+    bench_camera camera = frame_mesh(scene->model, viewport, flags->fov);
+    camera.eye = isnan(flags->eye.x) ? camera.eye : flags->eye;
+    camera.target = isnan(flags->target.x) ? camera.target : flags->target;
+    camera.up = isnan(flags->up.x) ? camera.up : flags->up;
+    return camera;
 }
 
 static void make_label_unique(case_list *list, char **label) {
@@ -85,19 +86,19 @@ static texture_source *get_texture(case_list *list, const char *spec) {
     return texture;
 }
 
-static const scene *get_scene(const lister *self, const char *spec) {
-    scene *world = g_hash_table_lookup(self->list->scenes, spec);
-    if (!world) {
-        world = scene_open(spec, !self->wanted->textures);
-        make_label_unique(self->list, &world->label);
-        g_hash_table_insert(self->list->scenes, (char *)spec, world);
+static const bench_scene *get_scene(const lister *self, const char *spec) {
+    bench_scene *scene = g_hash_table_lookup(self->list->scenes, spec);
+    if (!scene) {
+        scene = scene_open(spec, !self->wanted->textures);
+        make_label_unique(self->list, &scene->label);
+        g_hash_table_insert(self->list->scenes, (char *)spec, scene);
     }
-    return world;
+    return scene;
 }
 
 static bool is_selected(const lister *self, const char *name) {
-    for (size_t i = 0; i < self->wanted->filters->len; i++)
-        if (!g_regex_match(self->wanted->filters->pdata[i], name, 0, NULL))
+    for (size_t i = 0; i < self->wanted->patterns->len; i++)
+        if (!g_regex_match(self->wanted->patterns->pdata[i], name, 0, NULL))
             return false;
     return true;
 }
@@ -108,27 +109,28 @@ static void free_case(void *item) {
     g_free(item);
 }
 
-char *find_obstacle(const contender *who, const input *on) {
-    if (who->pyramid == GRAZE_PYRAMID_RIP && on->texture &&
-        MAX(on->texture->width, on->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
-        return g_strdup_printf("%s is past the limit of %d a side for ripmaps", on->texture->label,
-                               GRAZE_MAX_RIPMAP_SIDE);
-    const char *lack =
-        who->plugin ? plugin_lacks(who, &on->desc, !on->world || !on->world->dump) : NULL;
-    return lack ? g_strdup_printf("plug-in '%s' cannot take %s", who->name, lack) : NULL;
+char *find_obstacle(const bench_contender *contender, const bench_input *input) {
+    if (contender->pyramid == GRAZE_PYRAMID_RIP && input->texture &&
+        MAX(input->texture->width, input->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
+        return g_strdup_printf("%s is past the limit of %d a side for ripmaps",
+                               input->texture->label, GRAZE_MAX_RIPMAP_SIDE);
+    const char *lack = contender->plugin ? plugin_lacks(contender, &input->desc,
+                                                        !input->scene || !input->scene->dump)
+                                         : NULL;
+    return lack ? g_strdup_printf("plug-in '%s' cannot take %s", contender->name, lack) : NULL;
 }
 
-static void add_case(lister *self, approach how, const input *on, breadth reach) {
+static void add_case(lister *self, run_config config, const bench_input *input, breadth reach) {
     bench_case *item = g_new0(bench_case, 1);
-    item->how = how;
-    item->on = on;
+    item->config = config;
+    item->input = input;
     name_case(item);
     bool is_wanted = is_selected(self, item->name);
-    char *obstacle = is_wanted ? find_obstacle(how.who, on) : NULL;
+    char *obstacle = is_wanted ? find_obstacle(config.contender, input) : NULL;
     const bench_case *twin = g_hash_table_lookup(self->names, item->name);
-    if (twin && twin->how.who != how.who)
+    if (twin && twin->config.contender != config.contender)
         fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
-             how.who->name);
+             config.contender->name);
     if (is_wanted && !obstacle && !twin) {
         g_hash_table_insert(self->names, item->name, item);
         g_ptr_array_add(self->list->cases, item);
@@ -140,86 +142,92 @@ static void add_case(lister *self, approach how, const input *on, breadth reach)
     free_case(item);
 }
 
-static void add_executions(lister *self, approach how, const input *on, breadth reach) {
-    const contender *who = how.who;
-    bool has_one_backend = who->plugin || who->task == TASK_MEMORY_FLOOR;
+static void add_executions(lister *self, run_config config, const bench_input *input,
+                           breadth reach) {
+    const bench_contender *contender = config.contender;
+    bool has_one_backend = contender->plugin || contender->task == TASK_MEMORY_FLOOR;
     for (size_t b = 0; b < (has_one_backend ? 1 : self->backends->len); b++) {
-        how.backend =
+        config.backend =
             has_one_backend ? GRAZE_BACKEND_GOLDEN : g_array_index(self->backends, uint32_t, b);
-        bool is_serial =
-            !takes_threads(who) || (!has_one_backend && how.backend == GRAZE_BACKEND_GOLDEN &&
-                                    !(self->wanted->backends && self->wanted->threads));
+        bool is_serial = !takes_threads(contender) ||
+                         (!has_one_backend && config.backend == GRAZE_BACKEND_GOLDEN &&
+                          !(self->wanted->backends && self->wanted->threads));
         /* Supersampling is a yardstick, not a kernel: its golden time would double a quick run. */
-        if (who->task == TASK_SUPERSAMPLE && how.backend == GRAZE_BACKEND_GOLDEN &&
+        if (contender->task == TASK_SUPERSAMPLE && config.backend == GRAZE_BACKEND_GOLDEN &&
             self->backends->len > 1 && !self->wanted->backends)
             continue;
         for (size_t t = 0; t < (is_serial ? 1 : self->threads->len); t++) {
-            how.threads = is_serial ? 1 : g_array_index(self->threads, uint32_t, t);
-            add_case(self, how, on, reach);
+            config.threads = is_serial ? 1 : g_array_index(self->threads, uint32_t, t);
+            add_case(self, config, input, reach);
         }
     }
 }
 
 /* Whether the contender has a case that takes its input in this way. */
-static bool suits(const approach *how, const input *on) {
-    const contender *who = how->who;
-    if (is_builder(who) != !on->world)
+static bool suits(const run_config *config, const bench_input *input) {
+    const bench_contender *contender = config->contender;
+    if (is_builder(contender) != !input->scene)
         return false;
-    if (how->batch)
-        return who->task == TASK_SAMPLE && how->uv == UV_ARRAYS &&
-               (!who->plugin || who->plugin->sample);
-    if (how->uv == UV_ARRAYS || !on->world)
+    if (config->batch)
+        return contender->task == TASK_SAMPLE && config->uv == UV_ARRAYS &&
+               (!contender->plugin || contender->plugin->sample);
+    if (config->uv == UV_ARRAYS || !input->scene)
         return true;
-    return who->task == TASK_SAMPLE && (!who->plugin || who->plugin->sample_frame) &&
-           (how->uv != UV_PLANE || is_plane(on->world));
+    return contender->task == TASK_SAMPLE &&
+           (!contender->plugin || contender->plugin->sample_frame) &&
+           (config->uv != UV_PLANE || is_plane(input->scene));
 }
 
-static bool is_main(const contender *who, case_set set) {
-    if (who->task == TASK_BUILD)
-        return who->pyramid == GRAZE_PYRAMID_MIP;
-    return who->task == TASK_SAMPLE && (who->takes_n || who->method == GRAZE_METHOD_TRILINEAR ||
-                                        (who->plugin && set != SET_GATE));
+static bool is_main(const bench_contender *contender, case_set set) {
+    if (contender->task == TASK_BUILD)
+        return contender->pyramid == GRAZE_PYRAMID_MIP;
+    return contender->task == TASK_SAMPLE &&
+           (contender->takes_n || contender->method == GRAZE_METHOD_TRILINEAR ||
+            (contender->plugin && set != SET_GATE));
 }
 
-static void add_contenders(lister *self, const input *on, breadth reach, uint32_t batch,
+static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
                            uv_source uv) {
     GArray *contenders = self->wanted->contenders;
     for (size_t i = 0; i < contenders->len; i++) {
-        approach how = {.who = &g_array_index(contenders, contender, i),
-                        .batch = batch,
-                        .uv = on->world ? uv : UV_ARRAYS};
-        if (!suits(&how, on) || (reach == MAIN_CONTENDERS && !is_main(how.who, self->set)))
+        run_config config = {.contender = &g_array_index(contenders, bench_contender, i),
+                             .batch = batch,
+                             .uv = input->scene ? uv : UV_ARRAYS};
+        if (!suits(&config, input) ||
+            (reach == MAIN_CONTENDERS && !is_main(config.contender, self->set)))
             continue;
-        bool takes_every_n = reach == EVERYONE && how.who->task != TASK_COUNT_LEVELS;
-        for (uint32_t n = how.who->takes_n && takes_every_n ? 1 : GRAZE_MAX_N; n <= GRAZE_MAX_N;
-             n *= 2) {
-            how.n = how.who->takes_n ? n : 0;
-            add_executions(self, how, on, reach);
+        bool takes_every_n = reach == EVERYONE && config.contender->task != TASK_COUNT_LEVELS;
+        for (uint32_t n = config.contender->takes_n && takes_every_n ? 1 : GRAZE_MAX_N;
+             n <= GRAZE_MAX_N; n *= 2) {
+            config.n = config.contender->takes_n ? n : 0;
+            add_executions(self, config, input, reach);
         }
     }
 }
 
-static input *add_input(lister *self, const char *texture, const char *scene_spec,
-                        const graze_texture_desc *desc) {
+static bench_input *add_input(lister *self, const char *texture, const char *scene_spec,
+                              const graze_texture_desc *desc) {
     const selection *wanted = self->wanted;
-    input *on = g_new0(input, 1);
-    g_ptr_array_add(self->list->inputs, on);
-    on->world = scene_spec ? get_scene(self, scene_spec) : NULL;
-    bool has_own_textures = on->world && on->world->model && !wanted->textures;
-    on->texture = has_own_textures ? NULL : get_texture(self->list, texture);
-    on->desc = *desc;
+    bench_input *input = g_new0(bench_input, 1);
+    g_ptr_array_add(self->list->inputs, input);
+    input->scene = scene_spec ? get_scene(self, scene_spec) : NULL;
+    bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
+    input->texture = has_own_textures ? NULL : get_texture(self->list, texture);
+    input->desc = *desc;
     if (!wanted->has_format && desc->format == GRAZE_FORMAT_RGBA8)
-        on->desc.format = natural_format(on->world, on->texture);
-    if (!on->world) {
-        on->port = (viewport){.width = on->texture->width, .height = on->texture->height};
-        return on;
+        input->desc.format = natural_format(input->scene, input->texture);
+    if (!input->scene) {
+        input->viewport =
+            (bench_viewport){.width = input->texture->width, .height = input->texture->height};
+        return input;
     }
-    const view *dump = on->world->dump;
-    on->port = dump                 ? (viewport){.width = dump->width, .height = dump->height}
-               : wanted->port.width ? wanted->port
-                                    : (viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
-    on->lens = choose_camera(on->world, on->port, &wanted->lens);
-    return on;
+    const uv_buffer *dump = input->scene->dump;
+    input->viewport = dump ? (bench_viewport){.width = dump->width, .height = dump->height}
+                      : wanted->viewport.width
+                          ? wanted->viewport
+                          : (bench_viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
+    input->camera = choose_camera(input->scene, input->viewport, &wanted->camera);
+    return input;
 }
 
 static const char *spec_at(char **given, const char *const *own, const char *(*builtin)(size_t),
@@ -229,7 +237,7 @@ static const char *spec_at(char **given, const char *const *own, const char *(*b
 
 static bool has_drawer(const GArray *contenders) {
     for (size_t i = 0; i < contenders->len; i++) {
-        const graze_plugin_entry *entry = g_array_index(contenders, contender, i).plugin;
+        const graze_plugin_entry *entry = g_array_index(contenders, bench_contender, i).plugin;
         if (entry && entry->draw)
             return true;
     }
@@ -237,13 +245,13 @@ static bool has_drawer(const GArray *contenders) {
 }
 
 /* A peer that draws also computes its UVs, so beside one the library is timed doing that too. */
-static void add_beside_drawers(lister *self, const input *on, breadth reach) {
+static void add_beside_drawers(lister *self, const bench_input *input, breadth reach) {
     GArray *backends = self->backends;
     g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     self->backends = g_array_append_val(best, g_array_index(backends, uint32_t, backends->len - 1));
     if (has_drawer(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
         !self->wanted->batches)
-        add_contenders(self, on, reach, 0, UV_PLANE);
+        add_contenders(self, input, reach, 0, UV_PLANE);
     self->backends = backends;
 }
 
@@ -258,33 +266,33 @@ static void add_sampling(lister *self, bool with_extras) {
         for (size_t s = 0;
              (scene_spec = spec_at(wanted->scenes, SETS[self->set].scenes, builtin_scene_name, s));
              s++) {
-            const input *on = add_input(self, texture, scene_spec, &wanted->desc);
+            const bench_input *input = add_input(self, texture, scene_spec, &wanted->desc);
             for (size_t b = 0; b < (wanted->batches ? wanted->batches->len : 1); b++)
-                add_contenders(self, on, EVERYONE,
+                add_contenders(self, input, EVERYONE,
                                wanted->batches ? g_array_index(wanted->batches, uint32_t, b) : 0,
                                wanted->uv);
-            add_beside_drawers(self, on, EVERYONE);
+            add_beside_drawers(self, input, EVERYONE);
             if (!with_extras || t > 0 || s > 0)
                 continue;
             for (size_t b = 0; b < G_N_ELEMENTS(BATCHES); b++)
-                add_contenders(self, on, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE,
+                add_contenders(self, input, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE,
                                BATCHES[b], UV_ARRAYS);
-            add_contenders(self, on, MAIN_CONTENDERS, 0, UV_PLANE);
-            add_contenders(self, on, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
+            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
+            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
             for (const variant *v = SAMPLING_VARIANTS;
                  !wanted->has_settings && v < SAMPLING_VARIANTS + G_N_ELEMENTS(SAMPLING_VARIANTS);
                  v++)
                 if (!v->texture || !wanted->textures) {
-                    input *varied =
+                    bench_input *varied =
                         add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
                     varied->stands_apart = v->texture;
                     add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
                 }
         }
     if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
-        !wanted->port.width) {
-        input *large = add_input(self, "noise:8192", "floor-rolled", &wanted->desc);
-        large->port = (viewport){.width = 3840, .height = 2160};
+        !wanted->viewport.width) {
+        bench_input *large = add_input(self, "noise:8192", "floor-rolled", &wanted->desc);
+        large->viewport = (bench_viewport){.width = 3840, .height = 2160};
         large->too_large_for_truth = large->stands_apart = true;
         add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
         add_beside_drawers(self, large, MAIN_CONTENDERS);
@@ -349,7 +357,7 @@ case_list *select_cases(const selection *wanted) {
         fail("%s", (char *)reasons->data);
     if (list->cases->len == 0)
         fail("no case matches the filter '%s'; --list shows their names",
-             wanted->filters->len ? g_regex_get_pattern(wanted->filters->pdata[0]) : "");
+             wanted->patterns->len ? g_regex_get_pattern(wanted->patterns->pdata[0]) : "");
     for (GList *reason = reasons; reason; reason = reason->next)
         warn("%s, so those cases are left out", (char *)reason->data);
     return list;

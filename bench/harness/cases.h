@@ -6,18 +6,18 @@
 #include "trial.h"
 
 /* What a case runs on. Cases that share one point to the same. */
-typedef struct input {
-    texture_source *texture; /* NULL for a mesh in its own textures */
-    const scene *world;      /* NULL for a build */
-    graze_texture_desc desc; /* the settings, and the format */
-    viewport port;
-    camera lens;
+typedef struct bench_input {
+    texture_source *texture;  /* NULL for a mesh in its own textures */
+    const bench_scene *scene; /* NULL for a build */
+    graze_texture_desc desc;  /* the settings, and the format */
+    bench_viewport viewport;
+    bench_camera camera;
     bool too_large_for_truth;
     bool stands_apart; /* only some filters run on its texture, so means must leave it out */
-} input;
+} bench_input;
 
 /* Why the contender cannot run on the input, or NULL. The caller frees it. */
-char *find_obstacle(const contender *who, const input *on);
+char *find_obstacle(const bench_contender *contender, const bench_input *input);
 
 /* NaN where a figure does not apply. */
 typedef struct figures {
@@ -31,24 +31,25 @@ typedef struct figures {
 typedef struct bench_case {
     char *name;
     char *variant; /* the name's trailing settings, each with its slash */
-    approach how;
-    const input *on;
+    run_config config;
+    const bench_input *input;
     figures found;
 } bench_case;
 
 /* Where the camera of a mesh stands; a NaN or a fov of 0 leaves the default. */
-typedef camera camera_flags;
-camera choose_camera(const scene *world, viewport port, const camera_flags *flags);
+typedef bench_camera camera_flags;
+bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
+                           const camera_flags *flags);
 
 typedef enum case_set { SET_QUICK, SET_DEFAULT, SET_FULL, SET_GATE } case_set;
 
 /* A list that is NULL, and a number that is 0, leave the set's own choice. */
 typedef struct selection {
     case_set set;
-    GPtrArray *filters; /* GRegex; a name must match them all */
+    GPtrArray *patterns; /* GRegex; a name must match them all */
     char **textures, **scenes;
-    viewport port;
-    camera_flags lens;
+    bench_viewport viewport;
+    camera_flags camera;
     GArray *backends, *threads, *batches; /* uint32_t */
     uv_source uv;
     graze_texture_desc desc;
@@ -68,7 +69,7 @@ void case_list_free(case_list *list);
 
 /* The text of a case's settings, as its name and its row give them. */
 typedef struct case_labels {
-    const char *backend, *texture, *scene;
+    const char *backend, *texture, *bench_scene;
     char size[24], wrap[32], kernel[512], alpha[32];
 } case_labels;
 

@@ -1,6 +1,6 @@
 #include "contenders.h"
 
-static const contender OTHERS[] = {
+static const bench_contender OTHERS[] = {
     {"aniso", "supersample", TASK_SUPERSAMPLE, GRAZE_METHOD_BILINEAR, GRAZE_PYRAMID_NONE, false,
      NULL},
     {"control", "lod-plus-one", TASK_LOD_PLUS_ONE, GRAZE_METHOD_MIP_NEAREST, GRAZE_PYRAMID_MIP,
@@ -23,29 +23,30 @@ static void add_methods(GArray *all, task what) {
         const char *family = what == TASK_COUNT_LEVELS ? "measure"
                              : info->anisotropic       ? "aniso"
                                                        : "isotropic";
-        contender who = {family, info->name, what, method, info->pyramid, info->takes_n, NULL};
+        bench_contender contender = {family,        info->name,    what, method,
+                                     info->pyramid, info->takes_n, NULL};
         if (what == TASK_SAMPLE || info->pyramid == GRAZE_PYRAMID_MIP)
-            g_array_append_val(all, who);
+            g_array_append_val(all, contender);
     }
 }
 
 GArray *own_contenders(void) {
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(contender));
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(bench_contender));
     add_methods(all, TASK_SAMPLE);
     g_array_append_vals(all, OTHERS, G_N_ELEMENTS(OTHERS));
     add_methods(all, TASK_COUNT_LEVELS);
     return all;
 }
 
-const contender *find_painter(const GArray *contenders, const char *name) {
+const bench_contender *find_sampler(const GArray *contenders, const char *name) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < contenders->len; i++) {
-        const contender *who = &g_array_index(contenders, contender, i);
-        if (!is_painter(who))
+        const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        if (!is_sampler(contender))
             continue;
-        if (!name || g_str_equal(who->name, name))
-            return who;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", who->name);
+        if (!name || g_str_equal(contender->name, name))
+            return contender;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", contender->name);
     }
     if (names->len == 0)
         fail("the plug-in has no sampler");

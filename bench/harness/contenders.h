@@ -18,23 +18,23 @@ typedef enum task {
     TASK_MEMORY_FLOOR
 } task;
 
-typedef struct contender {
+typedef struct bench_contender {
     const char *family, *name;
     task task;
     graze_method method;
     graze_pyramid pyramid;
     bool takes_n;
     const graze_plugin_entry *plugin;
-} contender;
+} bench_contender;
 
-static inline bool is_builder(const contender *who) {
-    return who->task >= TASK_BUILD;
+static inline bool is_builder(const bench_contender *contender) {
+    return contender->task >= TASK_BUILD;
 }
-static inline bool is_painter(const contender *who) {
-    return who->task < TASK_COUNT_LEVELS;
+static inline bool is_sampler(const bench_contender *contender) {
+    return contender->task < TASK_COUNT_LEVELS;
 }
-static inline bool takes_threads(const contender *who) {
-    return !who->plugin || who->plugin->flags & GRAZE_PLUGIN_THREADS;
+static inline bool takes_threads(const bench_contender *contender) {
+    return !contender->plugin || contender->plugin->flags & GRAZE_PLUGIN_THREADS;
 }
 
 /* Arrays of contender. */
@@ -44,14 +44,15 @@ GArray *load_plugin(const char *spec);
 /* Loads two builds of a plug-in, and fails unless each runs code of its own. */
 void load_plugin_pair(const char *const specs[2], GArray *loaded[2]);
 /* With a NULL name, the first painter. */
-const contender *find_painter(const GArray *contenders, const char *name);
+const bench_contender *find_sampler(const GArray *contenders, const char *name);
 
 /* What the plug-in lacks for these settings, or NULL. */
-const char *plugin_lacks(const contender *who, const graze_texture_desc *desc, bool has_triangles);
+const char *plugin_lacks(const bench_contender *contender, const graze_texture_desc *desc,
+                         bool has_triangles);
 /* `job` must outlive the state. */
-void *plugin_create(const contender *who, graze_plugin_job *job);
-void plugin_destroy(const contender *who, void *state);
-void plugin_check(const contender *who, const char *call, const char *message);
+void *plugin_create(const bench_contender *contender, graze_plugin_job *job);
+void plugin_destroy(const bench_contender *contender, void *state);
+void plugin_check(const bench_contender *contender, const char *call, const char *message);
 /* From an entry's name to what it said of itself. */
 GHashTable *plugin_descriptions(void);
 

@@ -48,26 +48,26 @@ static void keep_picture(details *extras, const char *name, const image *picture
     csv_row(extras->frames, "ss", name, file);
 }
 
-void note_frame(details *extras, const bench_case *item, const stock *held) {
+void note_frame(details *extras, const bench_case *item, const input_cache *cache) {
     if (!extras->pictured) {
-        g_autoptr(image) exact = truth_image(held->exact, held->load->seen);
+        g_autoptr(image) exact = truth_image(cache->exact, cache->workload->uvs);
         keep_picture(extras, "truth", exact);
-        extras->pictured = item->on;
+        extras->pictured = item->input;
     }
-    bool is_repeat = item->how.batch || item->how.uv != UV_ARRAYS ||
-                     (item->how.who->plugin && item->how.threads > 1);
-    if (item->on == extras->pictured && !is_repeat)
-        keep_picture(extras, item->name, held->load->canvas);
+    bool is_repeat = item->config.batch || item->config.uv != UV_ARRAYS ||
+                     (item->config.contender->plugin && item->config.threads > 1);
+    if (item->input == extras->pictured && !is_repeat)
+        keep_picture(extras, item->name, cache->workload->canvas);
 }
 
-static void note_levels(details *extras, const case_labels *labels, const workload *load,
+static void note_levels(details *extras, const case_labels *labels, const bench_workload *workload,
                         graze_method method) {
     uint64_t pixels[GRAZE_MAX_MIP_LEVELS] = {0};
-    for (size_t i = 0; i < load->shown->material_count; i++) {
-        graze_frame frame = frame_of(load->seen, &load->regions[i]);
+    for (size_t i = 0; i < workload->textured->material_count; i++) {
+        graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
         graze_level_counts counts = {0};
-        if (load->regions[i].count)
-            require_ok(graze_count_levels(&load->shown->materials[i].desc,
+        if (workload->regions[i].count)
+            require_ok(graze_count_levels(&workload->textured->materials[i].desc,
                                           &(graze_sampler){.method = method}, &frame, NULL,
                                           &counts),
                        "counting");
@@ -77,31 +77,31 @@ static void note_levels(details *extras, const case_labels *labels, const worklo
     g_autofree char *quantity = g_strconcat("level:", graze_get_method_info(method)->name, NULL);
     for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
         if (pixels[level])
-            csv_row(extras->footprints, "sssuf", labels->texture, labels->scene, quantity, level,
-                    (double)pixels[level]);
+            csv_row(extras->footprints, "sssuf", labels->texture, labels->bench_scene, quantity,
+                    level, (double)pixels[level]);
 }
 
-void note_footprints(details *extras, const bench_case *item, const workload *load) {
-    const input *first = extras->pictured;
-    if (first && item->on->world == first->world && item->on->texture == first->texture)
+void note_footprints(details *extras, const bench_case *item, const bench_workload *workload) {
+    const bench_input *first = extras->pictured;
+    if (first && item->input->scene == first->scene && item->input->texture == first->texture)
         return;
     case_labels labels = labels_of(item);
-    note_levels(extras, &labels, load, GRAZE_METHOD_TRILINEAR);
-    note_levels(extras, &labels, load, GRAZE_METHOD_GRAZE);
+    note_levels(extras, &labels, workload, GRAZE_METHOD_TRILINEAR);
+    note_levels(extras, &labels, workload, GRAZE_METHOD_GRAZE);
     double pixels[RATIO_BINS] = {0};
-    for (size_t i = 0; i < view_pixels(load->seen); i++) {
-        const material *surface = material_at(load, i);
-        if (!surface)
+    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++) {
+        const bench_material *material = material_at(workload, i);
+        if (!material)
             continue;
-        graze_coordinates at = coordinates_at(load->seen, i);
-        graze_footprint shape = graze_get_footprint(surface->desc.width, surface->desc.height,
+        graze_coordinates at = coordinates_at(workload->uvs, i);
+        graze_footprint shape = graze_get_footprint(material->desc.width, material->desc.height,
                                                     *at.dudx, *at.dvdx, *at.dudy, *at.dvdy);
         pixels[(int)fmin(fmax(BINS_PER_OCTAVE * log2((double)shape.major / shape.minor), 0),
                          RATIO_BINS - 1)]++;
     }
     for (int bin = 0; bin < RATIO_BINS; bin++)
         if (pixels[bin] > 0)
-            csv_row(extras->footprints, "sssff", labels.texture, labels.scene, "ratio",
+            csv_row(extras->footprints, "sssff", labels.texture, labels.bench_scene, "ratio",
                     exp2((double)bin / BINS_PER_OCTAVE), pixels[bin]);
 }
 

@@ -2,13 +2,15 @@
 #include "cases.h"
 
 case_labels labels_of(const bench_case *item) {
-    const input *on = item->on;
-    const graze_texture_desc *desc = &on->desc;
-    case_labels labels = {.backend = item->how.who->plugin ? "plugin"
-                                                           : graze_backend_name(item->how.backend),
-                          .texture = on->texture ? on->texture->label : "materials",
-                          .scene = on->world ? on->world->label : NULL};
-    snprintf(labels.size, sizeof labels.size, "%ux%u", on->port.width, on->port.height);
+    const bench_input *input = item->input;
+    const graze_texture_desc *desc = &input->desc;
+    case_labels labels = {.backend = item->config.contender->plugin
+                                         ? "plugin"
+                                         : graze_backend_name(item->config.backend),
+                          .texture = input->texture ? input->texture->label : "materials",
+                          .bench_scene = input->scene ? input->scene->label : NULL};
+    snprintf(labels.size, sizeof labels.size, "%ux%u", input->viewport.width,
+             input->viewport.height);
     const uint16_t *border = desc->border;
     if (border[0] || border[1] || border[2] || border[3])
         snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
@@ -32,13 +34,14 @@ static void add_setting(GString *name, bool differs, const char *key, const char
 }
 
 void name_case(bench_case *item) {
-    const approach *how = &item->how;
-    const input *on = item->on;
-    const graze_texture_desc *desc = &on->desc;
+    const run_config *config = &item->config;
+    const bench_input *input = item->input;
+    const graze_texture_desc *desc = &input->desc;
     case_labels labels = labels_of(item);
     GString *variant = g_string_new(NULL);
     add_setting(variant,
-                on->world && (on->port.width != DEFAULT_WIDTH || on->port.height != DEFAULT_HEIGHT),
+                input->scene && (input->viewport.width != DEFAULT_WIDTH ||
+                                 input->viewport.height != DEFAULT_HEIGHT),
                 "size", labels.size);
     add_setting(variant, desc->format, "format", FORMAT_NAMES[desc->format]);
     add_setting(variant, desc->color, "color", COLOR_NAMES[desc->color]);
@@ -46,18 +49,19 @@ void name_case(bench_case *item) {
     add_setting(variant, desc->kernel, "kernel", labels.kernel);
     add_setting(variant, desc->alpha, "alpha", labels.alpha);
     add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);
-    if (how->batch)
-        g_string_append_printf(variant, "/batch:%u", how->batch);
-    add_setting(variant, how->uv, "uv", UV_NAMES[how->uv]);
+    if (config->batch)
+        g_string_append_printf(variant, "/batch:%u", config->batch);
+    add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
     item->variant = g_string_free(variant, FALSE);
 
     GString *name = g_string_new(NULL);
-    g_string_printf(name, "%s/%s", how->who->family, how->who->name);
-    if (how->n)
-        g_string_append_printf(name, "/n:%u", how->n);
-    g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, how->threads, labels.texture);
-    if (labels.scene)
-        g_string_append_printf(name, "/%s", labels.scene);
+    g_string_printf(name, "%s/%s", config->contender->family, config->contender->name);
+    if (config->n)
+        g_string_append_printf(name, "/n:%u", config->n);
+    g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, config->threads,
+                           labels.texture);
+    if (labels.bench_scene)
+        g_string_append_printf(name, "/%s", labels.bench_scene);
     item->name = g_string_free(g_string_append(name, item->variant), FALSE);
 }
 

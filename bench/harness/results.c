@@ -22,8 +22,8 @@ char *results_csv(const case_list *list) {
                            "probes_per_pixel,texels_per_pixel,bytes,overhead,checksum");
     for (size_t i = 0; i < list->cases->len; i++) {
         const bench_case *item = list->cases->pdata[i];
-        const approach *how = &item->how;
-        const graze_texture_desc *desc = &item->on->desc;
+        const run_config *config = &item->config;
+        const graze_texture_desc *desc = &item->input->desc;
         const figures *found = &item->found;
         case_labels labels = labels_of(item);
         /* The leading letter keeps a spreadsheet from reading a hash as a number. */
@@ -35,13 +35,15 @@ char *results_csv(const case_list *list) {
                 "fffff"
                 "sffffff"
                 "ffffs",
-                SCHEMA, item->name, how->who->family, how->who->name, how->n ? (double)how->n : NAN,
-                labels.backend, how->threads, labels.texture, labels.scene, labels.size,
-                FORMAT_NAMES[desc->format], COLOR_NAMES[desc->color], labels.wrap, labels.kernel,
-                labels.alpha, ROUNDING_NAMES[desc->rounding], how->batch ? (double)how->batch : NAN,
-                labels.scene
-                    ? how->who->plugin && how->who->plugin->draw ? "triangles" : UV_NAMES[how->uv]
-                    : NULL,
+                SCHEMA, item->name, config->contender->family, config->contender->name,
+                config->n ? (double)config->n : NAN, labels.backend, config->threads,
+                labels.texture, labels.bench_scene, labels.size, FORMAT_NAMES[desc->format],
+                COLOR_NAMES[desc->color], labels.wrap, labels.kernel, labels.alpha,
+                ROUNDING_NAMES[desc->rounding], config->batch ? (double)config->batch : NAN,
+                labels.bench_scene ? config->contender->plugin && config->contender->plugin->draw
+                                         ? "triangles"
+                                         : UV_NAMES[config->uv]
+                                   : NULL,
                 input_hash, found->items, found->ns, found->ns_low, found->ns_high, found->speedup,
                 found->reference, found->error.mae, found->error.psnr, found->error.max_error,
                 found->error.bias, found->flicker, found->left_out, found->probes, found->texels,
@@ -103,7 +105,7 @@ static void add_software(cJSON *root) {
         cJSON_AddStringToObject(plugins, name, text);
 }
 
-char *describe_run(const session *run, char **arguments) {
+char *describe_run(const bench_run *run, char **arguments) {
     cJSON *root = cJSON_CreateObject();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");

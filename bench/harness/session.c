@@ -14,8 +14,8 @@ enum { WARM_UP_LIMIT_US = 20000 };
 
 typedef struct timed_case {
     bench_case *item;
-    stock *held;
-    trial *ready;
+    input_cache *cache;
+    bench_trial *trial;
     GArray *seconds;
     gint64 last_warm_up_us;
     uint32_t starts;
@@ -24,8 +24,8 @@ typedef struct timed_case {
 } timed_case;
 
 typedef struct group {
-    session *run;
-    GPtrArray *stocks;
+    bench_run *run;
+    GPtrArray *caches;
     GArray *cases;
     size_t repetitions_done;
     /* Cases that must give one output follow each other: the first finds its figures for all. */
@@ -33,60 +33,62 @@ typedef struct group {
 } group;
 
 static bool must_agree(const bench_case *a, const bench_case *b) {
-    return a->on == b->on && a->how.who == b->how.who && a->how.n == b->how.n &&
-           a->how.uv == b->how.uv && a->how.batch == b->how.batch;
+    return a->input == b->input && a->config.contender == b->config.contender &&
+           a->config.n == b->config.n && a->config.uv == b->config.uv &&
+           a->config.batch == b->config.batch;
 }
 
-static void count_bytes(bench_case *item, const stock *held) {
-    const contender *who = item->how.who;
+static void count_bytes(bench_case *item, const input_cache *cache) {
+    const bench_contender *contender = item->config.contender;
     double level0 = 0;
     item->found.bytes = 0;
-    for (size_t i = 0; i < (held->shown ? held->shown->material_count : 1); i++) {
-        graze_texture_desc desc =
-            held->shown ? held->shown->materials[i].desc : held->chains[who->pyramid]->desc;
+    for (size_t i = 0; i < (cache->textured ? cache->textured->material_count : 1); i++) {
+        graze_texture_desc desc = cache->textured ? cache->textured->materials[i].desc
+                                                  : cache->chains[contender->pyramid]->desc;
         graze_layout layout;
-        desc.pyramid = who->pyramid;
+        desc.pyramid = contender->pyramid;
         require_ok(graze_get_layout(&desc, &layout), item->name);
-        bool is_packed = who->plugin || who->task == TASK_BUILD || who->task == TASK_MEMORY_FLOOR;
+        bool is_packed = contender->plugin || contender->task == TASK_BUILD ||
+                         contender->task == TASK_MEMORY_FLOOR;
         item->found.bytes += (double)(is_packed ? layout.payload_bytes : layout.texture_bytes);
         level0 += (double)desc.width * desc.height * layout.texel_bytes;
     }
     item->found.overhead = item->found.bytes / level0;
 }
 
-static void judge_painting(session *run, bench_case *item, stock *held) {
+static void judge_frame(bench_run *run, bench_case *item, input_cache *cache) {
     figures *found = &item->found;
-    bool is_first = !held->exact;
-    stock_truth(held, run->weighting);
+    bool is_first = !cache->exact;
+    cache_truth(cache, run->weighting);
     if (is_first)
-        note_footprints(&run->extras, item, held->load);
+        note_footprints(&run->extras, item, cache->workload);
     found->reference = REFERENCE_NAMES[run->weighting];
-    found->error = measure_error(held->load->canvas, held->exact);
-    found->left_out = (double)held->exact->left_out;
-    note_frame(&run->extras, item, held);
-    approach how = item->how;
-    how.backend = GRAZE_BACKEND_AUTO;
-    paint(&how, held->shifted);
-    found->flicker = measure_flicker(held->load->canvas, held->exact, held->shifted->canvas,
-                                     held->shifted_exact);
+    found->error = measure_error(cache->workload->canvas, cache->exact);
+    found->left_out = (double)cache->exact->left_out;
+    note_frame(&run->extras, item, cache);
+    run_config config = item->config;
+    config.backend = GRAZE_BACKEND_AUTO;
+    render_once(&config, cache->shifted);
+    found->flicker = measure_flicker(cache->workload->canvas, cache->exact, cache->shifted->canvas,
+                                     cache->shifted_exact);
 }
 
-static void judge_pyramid(session *run, bench_case *item, const pyramid *chain) {
+static void judge_pyramid(bench_run *run, bench_case *item, const pyramid *chain) {
     error_figures levels[GRAZE_MAX_LEVELS];
     item->found.reference = "area";
-    item->found.error = measure_pyramid(chain, item->on->desc.color, levels);
+    item->found.error = measure_pyramid(chain, item->input->desc.color, levels);
     note_build_levels(&run->extras, item, chain, levels);
 }
 
 /* Finds every figure but time: from golden's output, or from a plug-in's own. */
-static void judge(session *run, timed_case *timed) {
+static void judge(bench_run *run, timed_case *timed) {
     bench_case *item = timed->item;
-    stock *held = timed->held;
-    const contender *who = item->how.who;
-    approach golden = item->how;
+    input_cache *cache = timed->cache;
+    const bench_contender *contender = item->config.contender;
+    run_config golden = item->config;
     golden.backend = GRAZE_BACKEND_GOLDEN;
     golden.threads = 1;
-    g_autoptr(trial) own = who->plugin ? NULL : start_trial(held, &golden);
+    g_autoptr(bench_trial) own = contender->plugin ? NULL : start_trial(cache, &golden);
     figures *found = &item->found;
     *found = (figures){.ns = NAN,
                        .ns_low = NAN,
@@ -99,33 +101,35 @@ static void judge(session *run, timed_case *timed) {
                        .texels = NAN,
                        .bytes = NAN,
                        .overhead = NAN,
-                       .input_hash = held->hash};
-    found->items = stock_items(held);
-    found->checksum = trial_check(own ? own : timed->ready);
-    if (who->task != TASK_COUNT_LEVELS)
-        count_bytes(item, held);
-    if (own && is_painter(who)) {
-        graze_work work = painter_work(own);
+                       .input_hash = cache->hash};
+    found->items = input_items(cache);
+    found->checksum = trial_check(own ? own : timed->trial);
+    if (contender->task != TASK_COUNT_LEVELS)
+        count_bytes(item, cache);
+    if (own && is_sampler(contender)) {
+        graze_work work = sampler_trial_work(own);
         found->probes = (double)work.probes / found->items;
         found->texels = (double)work.texels / found->items;
     }
-    if (run->with_quality && is_painter(who) && !item->on->too_large_for_truth)
-        judge_painting(run, item, held);
-    if (run->with_quality && is_builder(who) && who->task != TASK_MEMORY_FLOOR)
-        judge_pyramid(run, item, held->chains[who->pyramid]);
+    if (run->with_quality && is_sampler(contender) && !item->input->too_large_for_truth)
+        judge_frame(run, item, cache);
+    if (run->with_quality && is_builder(contender) && contender->task != TASK_MEMORY_FLOOR)
+        judge_pyramid(run, item, cache->chains[contender->pyramid]);
 }
 
 static void prepare(group *batch, timed_case *timed) {
     bench_case *item = timed->item;
     timed->is_prepared = true;
-    timed->ready = start_trial(timed->held, &item->how);
-    if (item->how.who->plugin || !batch->last_judged || !must_agree(batch->last_judged, item)) {
+    timed->trial = start_trial(timed->cache, &item->config);
+    if (item->config.contender->plugin || !batch->last_judged ||
+        !must_agree(batch->last_judged, item)) {
         judge(batch->run, timed);
         batch->last_judged = item;
     }
     item->found = batch->last_judged->found;
-    bool is_golden = item->how.backend == GRAZE_BACKEND_GOLDEN && item->how.threads == 1;
-    if (item->how.who->plugin || is_golden || trial_check(timed->ready) == item->found.checksum)
+    bool is_golden = item->config.backend == GRAZE_BACKEND_GOLDEN && item->config.threads == 1;
+    if (item->config.contender->plugin || is_golden ||
+        trial_check(timed->trial) == item->found.checksum)
         return;
     clear_progress();
     fprintf(stderr, "bench: mismatch: %s differs from golden\n", item->name);
@@ -134,8 +138,8 @@ static void prepare(group *batch, timed_case *timed) {
 
 static void warm_up(void *data) {
     timed_case *timed = data;
-    const session *run = timed->within->run;
-    place_threads(timed->item->how.threads);
+    const bench_run *run = timed->within->run;
+    place_threads(timed->item->config.threads);
     if (timed->starts++ < run->repetitions)
         timed->within->repetitions_done++;
     show_progress("timing, case", timed->within->repetitions_done / run->repetitions,
@@ -143,13 +147,13 @@ static void warm_up(void *data) {
     if (timed->last_warm_up_us > WARM_UP_LIMIT_US)
         return;
     gint64 start = g_get_monotonic_time();
-    timed->ready->run(timed->ready);
+    timed->trial->run(timed->trial);
     timed->last_warm_up_us = g_get_monotonic_time() - start;
 }
 
 static void run_once(void *data) {
-    trial *ready = ((timed_case *)data)->ready;
-    ready->run(ready);
+    bench_trial *trial = ((timed_case *)data)->trial;
+    trial->run(trial);
 }
 
 static void record(void *data, double seconds) {
@@ -183,23 +187,23 @@ static void time_prepared(group *batch) {
     for (timed_case *timed = first; timed < end; timed++) {
         shim_case call = {
             timed->item->name, timed->item->found.items, timed, warm_up, run_once, record};
-        if (timed->ready)
+        if (timed->trial)
             g_array_append_val(calls, call);
     }
     if (batch->run->with_timing && batch->run->mismatches == 0)
         shim_time((const shim_case *)calls->data, calls->len);
     for (timed_case *timed = first; timed < end; timed++) {
-        if (timed->ready && timed->seconds->len)
+        if (timed->trial && timed->seconds->len)
             summarise(timed->seconds, &timed->item->found);
-        g_clear_pointer(&timed->ready, trial_free);
+        g_clear_pointer(&timed->trial, trial_free);
     }
 }
 
 /* A driver has one thread count at a time, so the further counts of a plug-in with state are timed
  * afterwards. */
 static bool waits(const bench_case *item) {
-    const graze_plugin_entry *entry = item->how.who->plugin;
-    return entry && entry->create && item->how.threads > 1;
+    const graze_plugin_entry *entry = item->config.contender->plugin;
+    return entry && entry->create && item->config.threads > 1;
 }
 
 static void finish_group(group *batch) {
@@ -209,25 +213,26 @@ static void finish_group(group *batch) {
     for (timed_case *timed = first; timed < end; timed++) {
         if (!timed->is_prepared) {
             for (timed_case *alike = timed; alike < end; alike++)
-                if (!alike->is_prepared && alike->item->how.threads == timed->item->how.threads)
+                if (!alike->is_prepared &&
+                    alike->item->config.threads == timed->item->config.threads)
                     prepare(batch, alike);
             time_prepared(batch);
         }
     }
     for (timed_case *timed = first; timed < end; timed++)
         g_array_unref(timed->seconds);
-    g_ptr_array_set_size(batch->stocks, 0);
+    g_ptr_array_set_size(batch->caches, 0);
     for (timed_case *timed = first; timed < end; timed++)
-        if (timed->item->on->texture)
-            texture_trim(timed->item->on->texture);
+        if (timed->item->input->texture)
+            texture_trim(timed->item->input->texture);
     g_array_set_size(batch->cases, 0);
 }
 
 static void find_speedups(const GPtrArray *cases) {
     for (size_t i = 0; i < cases->len; i++) {
         const bench_case *golden = cases->pdata[i];
-        if (golden->how.who->plugin || golden->how.backend != GRAZE_BACKEND_GOLDEN ||
-            golden->how.threads != 1)
+        if (golden->config.contender->plugin || golden->config.backend != GRAZE_BACKEND_GOLDEN ||
+            golden->config.threads != 1)
             continue;
         for (size_t k = 0; k < cases->len; k++) {
             bench_case *item = cases->pdata[k];
@@ -244,33 +249,33 @@ static size_t bytes_in_use(void) {
 
 /* A scene that covers nothing should stop the run now, and not after minutes of timing. */
 static void check_scenes(const GPtrArray *cases) {
-    const scene *checked = NULL;
+    const bench_scene *checked = NULL;
     for (size_t i = 0; i < cases->len; i++) {
-        const input *on = ((const bench_case *)cases->pdata[i])->on;
-        if (on->world && !on->world->builtin && on->world != checked)
-            stock_free(stock_new(on));
-        checked = on->world;
+        const bench_input *input = ((const bench_case *)cases->pdata[i])->input;
+        if (input->scene && !input->scene->builtin && input->scene != checked)
+            input_cache_free(input_cache_new(input));
+        checked = input->scene;
     }
 }
 
-void run_session(session *run) {
+void run_cases(bench_run *run) {
     const GPtrArray *cases = run->list->cases;
-    g_autoptr(GPtrArray) stocks = g_ptr_array_new_with_free_func((GDestroyNotify)stock_free);
+    g_autoptr(GPtrArray) caches = g_ptr_array_new_with_free_func((GDestroyNotify)input_cache_free);
     g_autoptr(GArray) timed_cases = g_array_new(FALSE, FALSE, sizeof(timed_case));
-    group batch = {.run = run, .stocks = stocks, .cases = timed_cases};
-    stock *held = NULL;
+    group batch = {.run = run, .caches = caches, .cases = timed_cases};
+    input_cache *cache = NULL;
     check_scenes(cases);
     for (size_t i = 0; i < cases->len; i++) {
         bench_case *item = cases->pdata[i];
         show_progress("checking, case", i, cases->len);
-        if (!held || held->on != item->on) {
+        if (!cache || cache->input != item->input) {
             if (!run->with_timing || bytes_in_use() > GROUP_BYTES)
                 finish_group(&batch);
-            held = stock_new(item->on);
-            g_ptr_array_add(stocks, held);
+            cache = input_cache_new(item->input);
+            g_ptr_array_add(caches, cache);
         }
         timed_case timed = {.item = item,
-                            .held = held,
+                            .cache = cache,
                             .seconds = g_array_new(FALSE, FALSE, sizeof(double)),
                             .within = &batch};
         if (!waits(item))

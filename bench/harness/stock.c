@@ -2,67 +2,68 @@
 
 #include "topology.h"
 
-stock *stock_new(const input *on) {
-    stock *held = g_new0(stock, 1);
-    held->on = on;
+input_cache *input_cache_new(const bench_input *input) {
+    input_cache *cache = g_new0(input_cache, 1);
+    cache->input = input;
     place_threads(get_topology()->threads);
-    if (!on->world) {
-        held->hash = hash_image(0, texture_image(on->texture, on->desc.format));
-        return held;
+    if (!input->scene) {
+        cache->hash = hash_image(0, texture_image(input->texture, input->desc.format));
+        return cache;
     }
-    held->shown = subject_new(on->world, on->texture, &on->desc);
-    held->load = workload_new(held->shown, on->port, &on->lens);
-    require_coverage(held->load);
-    held->hash = hash_workload(held->load);
-    return held;
+    cache->textured = textured_scene_new(input->scene, input->texture, &input->desc);
+    cache->workload = workload_new(cache->textured, input->viewport, &input->camera);
+    require_covered_pixel(cache->workload);
+    cache->hash = hash_workload(cache->workload);
+    return cache;
 }
 
-void stock_free(stock *held) {
-    g_clear_pointer(&held->exact, truth_free);
-    g_clear_pointer(&held->shifted_exact, truth_free);
-    g_clear_pointer(&held->load, workload_free);
-    g_clear_pointer(&held->shifted, workload_free);
-    g_clear_pointer(&held->shown, subject_free);
+void input_cache_free(input_cache *cache) {
+    g_clear_pointer(&cache->exact, truth_free);
+    g_clear_pointer(&cache->shifted_exact, truth_free);
+    g_clear_pointer(&cache->workload, workload_free);
+    g_clear_pointer(&cache->shifted, workload_free);
+    g_clear_pointer(&cache->textured, textured_scene_free);
     for (int kind = 0; kind < PYRAMID_KINDS; kind++)
-        pyramid_free(held->chains[kind]);
-    g_free(held);
+        pyramid_free(cache->chains[kind]);
+    g_free(cache);
 }
 
-stock *restock(stock *held, const input *on) {
-    if (held && held->on == on)
-        return held;
-    g_clear_pointer(&held, stock_free);
-    return stock_new(on);
+input_cache *input_cache_for(input_cache *cache, const bench_input *input) {
+    if (cache && cache->input == input)
+        return cache;
+    g_clear_pointer(&cache, input_cache_free);
+    return input_cache_new(input);
 }
 
-double stock_items(const stock *held) {
-    return held->load ? (double)held->load->covered
-                      : (double)held->on->port.width * held->on->port.height;
+double input_items(const input_cache *cache) {
+    return cache->workload ? (double)cache->workload->covered
+                           : (double)cache->input->viewport.width * cache->input->viewport.height;
 }
 
-trial *start_trial(stock *held, const approach *how) {
-    const contender *who = how->who;
-    if (!is_builder(who))
-        return is_painter(who) ? painter_new(how, held->load) : counter_new(how, held->load);
-    const input *on = held->on;
-    if (!held->chains[who->pyramid])
-        held->chains[who->pyramid] =
-            pyramid_new(texture_image(on->texture, on->desc.format), &on->desc, who->pyramid);
-    return builder_new(how, &on->desc, held->chains[who->pyramid]);
+bench_trial *start_trial(input_cache *cache, const run_config *config) {
+    const bench_contender *contender = config->contender;
+    if (!is_builder(contender))
+        return is_sampler(contender) ? sampler_trial_new(config, cache->workload)
+                                     : level_count_trial_new(config, cache->workload);
+    const bench_input *input = cache->input;
+    if (!cache->chains[contender->pyramid])
+        cache->chains[contender->pyramid] = pyramid_new(
+            texture_image(input->texture, input->desc.format), &input->desc, contender->pyramid);
+    return build_trial_new(config, &input->desc, cache->chains[contender->pyramid]);
 }
 
-void stock_truth(stock *held, reference weighting) {
-    if (held->exact)
+void cache_truth(input_cache *cache, reference weighting) {
+    if (cache->exact)
         return;
-    viewport port = held->on->port;
-    port.shift_x = 0.3;
-    port.shift_y = 0.2;
+    bench_viewport viewport = cache->input->viewport;
+    viewport.shift_x = 0.3;
+    viewport.shift_y = 0.2;
     place_threads(get_topology()->threads);
-    held->shifted = workload_new(held->shown, port, &held->on->lens);
-    held->exact = truth_new(held->load, weighting, 1);
-    held->shifted_exact = truth_new(held->shifted, weighting, 1);
-    if (held->exact->left_out * 10 > held->load->covered)
+    cache->shifted = workload_new(cache->textured, viewport, &cache->input->camera);
+    cache->exact = truth_new(cache->workload, weighting, 1);
+    cache->shifted_exact = truth_new(cache->shifted, weighting, 1);
+    if (cache->exact->left_out * 10 > cache->workload->covered)
         warn("%s: truth did not converge for %zu of %zu pixels, which are left out of the error "
              "figures",
-             held->on->world->label, held->exact->left_out, held->load->covered);
+             cache->input->scene->label, cache->exact->left_out, cache->workload->covered);
 }

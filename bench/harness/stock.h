@@ -4,23 +4,23 @@
 
 #include "cases.h"
 
-typedef struct stock {
-    const input *on;
+typedef struct input_cache {
+    const bench_input *input;
     uint64_t hash;
-    subject *shown;
-    workload *load, *shifted;
+    textured_scene *textured;
+    bench_workload *workload, *shifted;
     truth *exact, *shifted_exact;
     pyramid *chains[PYRAMID_KINDS];
-} stock;
+} input_cache;
 
-stock *stock_new(const input *on);
-void stock_free(stock *held);
+input_cache *input_cache_new(const bench_input *input);
+void input_cache_free(input_cache *cache);
 /* `held` if it is this input's; otherwise it is freed, and a new one made. */
-stock *restock(stock *held, const input *on);
+input_cache *input_cache_for(input_cache *cache, const bench_input *input);
 /* Covered pixels, or a build's level-0 texels. */
-double stock_items(const stock *held);
-trial *start_trial(stock *held, const approach *how);
+double input_items(const input_cache *cache);
+bench_trial *start_trial(input_cache *cache, const run_config *config);
 /* Makes both truths, and the shifted frame that flicker needs. */
-void stock_truth(stock *held, reference weighting);
+void cache_truth(input_cache *cache, reference weighting);
 
 #endif

@@ -37,17 +37,17 @@ static row *row_at(const table *grid, size_t index) {
 }
 
 static row *find_row(table *grid, const bench_case *item) {
-    const contender *who = item->how.who;
+    const bench_contender *contender = item->config.contender;
     GString *label = g_string_new(NULL);
-    g_string_printf(label, "%s/%s", who->family, who->name);
-    if (item->how.n)
-        g_string_append_printf(label, "/n:%u", item->how.n);
-    if (is_builder(who) || item->on->stands_apart)
-        g_string_append_printf(label, "/%s", item->on->texture->label);
+    g_string_printf(label, "%s/%s", contender->family, contender->name);
+    if (item->config.n)
+        g_string_append_printf(label, "/n:%u", item->config.n);
+    if (is_builder(contender) || item->input->stands_apart)
+        g_string_append_printf(label, "/%s", item->input->texture->label);
     row added = {.label = g_string_free(g_string_append(label, item->variant), FALSE),
                  .first = item};
     for (size_t i = 0; i < grid->rows->len; i++)
-        if (row_at(grid, i)->first->how.who == who &&
+        if (row_at(grid, i)->first->config.contender == contender &&
             g_str_equal(row_at(grid, i)->label, added.label)) {
             g_free(added.label);
             return row_at(grid, i);
@@ -58,7 +58,7 @@ static row *find_row(table *grid, const bench_case *item) {
 
 static void add_case(table *grid, const bench_case *item) {
     row *line = find_row(grid, item);
-    char *heading = g_strdup_printf("%s/%u", labels_of(item).backend, item->how.threads);
+    char *heading = g_strdup_printf("%s/%u", labels_of(item).backend, item->config.threads);
     guint column;
     if (g_ptr_array_find_with_equal_func(grid->columns, heading, g_str_equal, &column)) {
         g_free(heading);
@@ -92,17 +92,18 @@ static double best_time(const table *grid, const row *line) {
 static bool competes(const table *grid, const row *line) {
     const bench_case *item = line->first;
     const bench_case *lead = row_at(grid, 0)->first;
-    if (item->how.who->task > TASK_SUPERSAMPLE ||
+    if (item->config.contender->task > TASK_SUPERSAMPLE ||
         isnan(value_in(line->mae) + best_time(grid, line)))
         return false;
-    if (item->on != lead->on || item->how.batch != lead->how.batch ||
-        (item->how.uv == UV_DIFFERENCES) != (lead->how.uv == UV_DIFFERENCES))
+    if (item->input != lead->input || item->config.batch != lead->config.batch ||
+        (item->config.uv == UV_DIFFERENCES) != (lead->config.uv == UV_DIFFERENCES))
         return false;
     for (size_t i = 0; i < grid->rows->len; i++) {
         const row *other = row_at(grid, i);
-        bool is_twin = other->first->on == item->on && other->first->how.who == item->how.who &&
-                       other->first->how.n == item->how.n;
-        if (is_twin && other->first->how.uv == UV_PLANE && other != line)
+        bool is_twin = other->first->input == item->input &&
+                       other->first->config.contender == item->config.contender &&
+                       other->first->config.n == item->config.n;
+        if (is_twin && other->first->config.uv == UV_PLANE && other != line)
             return false;
     }
     return true;
@@ -178,12 +179,12 @@ void print_table(const case_list *list) {
         table grid = {.rows = rows, .columns = columns, .fewest_threads = UINT32_MAX};
         for (size_t i = 0; i < list->cases->len; i++) {
             const bench_case *item = list->cases->pdata[i];
-            if (is_builder(item->how.who) != builds)
+            if (is_builder(item->config.contender) != builds)
                 continue;
             add_case(&grid, item);
             /* Golden is always on one thread, and says nothing of what the run asked for. */
-            if (item->how.backend != GRAZE_BACKEND_GOLDEN)
-                grid.fewest_threads = MIN(grid.fewest_threads, item->how.threads);
+            if (item->config.backend != GRAZE_BACKEND_GOLDEN)
+                grid.fewest_threads = MIN(grid.fewest_threads, item->config.threads);
         }
         if (rows->len == 0)
             continue;

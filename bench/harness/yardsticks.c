@@ -5,10 +5,10 @@
 
 #include <math.h>
 
-float *bend_derivatives(task control, const view *seen, const graze_texture_desc *desc,
-                        graze_frame *frame) {
-    size_t count = (size_t)(frame->height - 1) * seen->width + frame->width;
-    float *bent = allocate(4 * count * sizeof(float), "a control's derivatives");
+float *distort_derivatives(task control, const uv_buffer *uvs, const graze_texture_desc *desc,
+                           graze_frame *frame) {
+    size_t count = (size_t)(frame->height - 1) * uvs->width + frame->width;
+    float *distorted = allocate(4 * count * sizeof(float), "a control's derivatives");
     graze_coordinates *at = &frame->coordinates;
     const float **arrays[] = {&at->dudx, &at->dvdx, &at->dudy, &at->dvdy};
     float width = (float)desc->width;
@@ -16,26 +16,26 @@ float *bend_derivatives(task control, const view *seen, const graze_texture_desc
     for (size_t i = 0; i < count; i++) {
         if (control == TASK_LOD_PLUS_ONE) {
             for (size_t k = 0; k < 4; k++)
-                bent[k * count + i] = 2 * (*arrays[k])[i];
+                distorted[k * count + i] = 2 * (*arrays[k])[i];
             continue;
         }
         float along_u = width * sqrtf(at->dudx[i] * at->dudx[i] + at->dudy[i] * at->dudy[i]);
         float along_v = height * sqrtf(at->dvdx[i] * at->dvdx[i] + at->dvdy[i] * at->dvdy[i]);
         float both = control == TASK_RIP_MAJOR ? MAX(along_u, along_v) : MIN(along_u, along_v);
-        bent[i] = both / width;
-        bent[3 * count + i] = both / height;
+        distorted[i] = both / width;
+        distorted[3 * count + i] = both / height;
     }
     for (size_t k = 0; k < 4; k++)
-        *arrays[k] = bent + k * count;
-    return bent;
+        *arrays[k] = distorted + k * count;
+    return distorted;
 }
 
 enum { SIDE = 8, SAMPLES = SIDE * SIDE };
 
-static void place_samples(const view *seen, size_t pixel, float u[SAMPLES], float v[SAMPLES]) {
+static void place_samples(const uv_buffer *uvs, size_t pixel, float u[SAMPLES], float v[SAMPLES]) {
     float at[AT_COUNT];
     for (int k = 0; k < AT_COUNT; k++)
-        at[k] = seen->at[k][pixel];
+        at[k] = uvs->at[k][pixel];
     for (int i = 0; i < SAMPLES; i++) {
         int row = i / SIDE;
         float s = ((float)(i % SIDE) + 0.5f) / SIDE - 0.5f;
@@ -46,7 +46,7 @@ static void place_samples(const view *seen, size_t pixel, float u[SAMPLES], floa
     }
 }
 
-static void write_mean(const image *samples, const double *light, graze_color color, image *canvas,
+static void write_mean(const image *samples, const double *linear, graze_color color, image *canvas,
                        size_t pixel) {
     uint32_t sums[4] = {0};
     for (size_t i = 0; i < SAMPLES; i++)
@@ -57,25 +57,27 @@ static void write_mean(const image *samples, const double *light, graze_color co
     for (int c = 0; c < 3 && color == GRAZE_COLOR_SRGB; c++) {
         double sum = 0;
         for (size_t i = 0; i < SAMPLES; i++)
-            sum += light[get_code(samples, i, c)];
+            sum += linear[get_code(samples, i, c)];
         set_code(
             canvas, pixel, c,
-            (unsigned)(encode_light(sum / SAMPLES, color) * largest_code(canvas->format) / 255 +
+            (unsigned)(encode_linear(sum / SAMPLES, color) * largest_code(canvas->format) / 255 +
                        0.5));
     }
 }
 
 void supersample(const graze_texture *texture, const graze_execution *execution,
-                 const double *light, const workload *load, size_t first_pixel, size_t count) {
+                 const double *linear, const bench_workload *workload, size_t first_pixel,
+                 size_t count) {
     static const graze_sampler bilinear = {.method = GRAZE_METHOD_BILINEAR};
     float u[SAMPLES], v[SAMPLES];
     uint16_t texels[4 * SAMPLES];
-    const image samples = {SAMPLES, 1, load->canvas->format, (uint8_t *)texels};
+    const image samples = {SAMPLES, 1, workload->canvas->format, (uint8_t *)texels};
     const graze_coordinates at = {.u = u, .v = v};
     for (size_t pixel = first_pixel; pixel < first_pixel + count; pixel++) {
-        place_samples(load->seen, pixel, u, v);
+        place_samples(workload->uvs, pixel, u, v);
         require_ok(graze_sample(texture, &bilinear, &at, SAMPLES, texels, execution),
                    "supersample");
-        write_mean(&samples, light, load->shown->materials[0].desc.color, load->canvas, pixel);
+        write_mean(&samples, linear, workload->textured->materials[0].desc.color, workload->canvas,
+                   pixel);
     }
 }

@@ -15,7 +15,7 @@ enum { CHANNEL_ALPHA = 15, SAMPLE_IS_LINEAR = 0x10 };
 
 typedef struct ktx2_header {
     char identifier[12];
-    uint32_t vk_format, type_size, width, height, depth, layer_count, face_count, level_count,
+    uint32_t vk_format, type_size, width, height, depth, draw_count, face_count, level_count,
         supercompression;
     uint32_t descriptor_offset, descriptor_bytes, metadata_offset, metadata_bytes;
     uint64_t global_data_offset, global_data_bytes;

@@ -3,58 +3,61 @@
 
 #include "harness/topology.h"
 
-uint32_t level_count_of(const material *surface) {
-    return g_bit_storage(MAX(surface->desc.width, surface->desc.height));
+uint32_t level_count_of(const bench_material *material) {
+    return g_bit_storage(MAX(material->desc.width, material->desc.height));
 }
 
-double resident_bytes(const material *surface, uint32_t first_level) {
-    graze_texture_desc desc = surface->desc;
+double resident_bytes(const bench_material *material, uint32_t first_level) {
+    graze_texture_desc desc = material->desc;
     graze_layout layout;
-    require_ok(graze_get_level_size(&surface->desc, first_level, &desc.width, &desc.height),
-               surface->label);
-    require_ok(graze_get_layout(&desc, &layout), surface->label);
+    require_ok(graze_get_level_size(&material->desc, first_level, &desc.width, &desc.height),
+               material->label);
+    require_ok(graze_get_layout(&desc, &layout), material->label);
     return (double)layout.payload_bytes;
 }
 
-static void count_by_derivatives(const approach *how, const workload *load, census *taken) {
-    const subject *shown = load->shown;
+static void count_by_derivatives(const run_config *config, const bench_workload *workload,
+                                 frame_level_counts *counted) {
+    const textured_scene *textured = workload->textured;
     /* For a plug-in this only finds the share that is magnified, which no filter changes. */
-    graze_sampler sampler = {.method = how->who->plugin ? GRAZE_METHOD_TRILINEAR : how->who->method,
-                             .n = how->n};
-    graze_execution execution = execution_for(how->backend, how->threads);
-    region *regions = regions_new(load->seen, NULL, shown->object_count);
-    for (size_t i = 0; i < shown->object_count; i++) {
-        if (shown->object_materials[i] == NO_OBJECT)
+    graze_sampler sampler = {.method = config->contender->plugin ? GRAZE_METHOD_TRILINEAR
+                                                                 : config->contender->method,
+                             .n = config->n};
+    graze_execution execution = execution_for(config->backend, config->threads);
+    region *regions = regions_new(workload->uvs, NULL, textured->object_count);
+    for (size_t i = 0; i < textured->object_count; i++) {
+        if (textured->object_materials[i] == NO_OBJECT)
             continue;
-        const material *surface = &shown->materials[shown->object_materials[i]];
-        taken->objects[i].level_count = level_count_of(surface);
+        const bench_material *material = &textured->materials[textured->object_materials[i]];
+        counted->objects[i].level_count = level_count_of(material);
         if (regions[i].count == 0)
             continue;
-        graze_frame frame = frame_of(load->seen, &regions[i]);
-        graze_pixels levels = {taken->levels + pixel_of(load->seen, &regions[i], 0, 0),
-                               load->seen->width};
+        graze_frame frame = frame_of(workload->uvs, &regions[i]);
+        graze_pixels levels = {counted->levels + pixel_of(workload->uvs, &regions[i], 0, 0),
+                               workload->uvs->width};
         require_ok(
-            graze_count_levels(&surface->desc, &sampler, &frame, &execution, &taken->objects[i]),
+            graze_count_levels(&material->desc, &sampler, &frame, &execution, &counted->objects[i]),
             "counting");
-        require_ok(graze_map_levels(&surface->desc, &sampler, &frame, &execution, levels),
+        require_ok(graze_map_levels(&material->desc, &sampler, &frame, &execution, levels),
                    "counting");
     }
-    regions_free(regions, shown->object_count);
+    regions_free(regions, textured->object_count);
 }
 
-census take_census(const approach *how, count_way way, workload *load) {
-    census taken = {g_new0(graze_level_counts, load->shown->object_count),
-                    allocate(view_pixels(load->seen), "a frame's levels")};
-    place_threads(how->threads);
-    count_by_derivatives(how, load, &taken);
+frame_level_counts count_frame_levels(const run_config *config, count_way way,
+                                      bench_workload *workload) {
+    frame_level_counts counted = {g_new0(graze_level_counts, workload->textured->object_count),
+                                  allocate(uv_buffer_pixels(workload->uvs), "a frame's levels")};
+    place_threads(config->threads);
+    count_by_derivatives(config, workload, &counted);
     if (way != COUNT_DERIVATIVES)
-        count_by_calibration(how, load, &taken);
+        count_by_calibration(config, workload, &counted);
     if (way == COUNT_OCCLUSION)
-        count_by_occlusion(how, load, &taken);
-    return taken;
+        count_by_occlusion(config, workload, &counted);
+    return counted;
 }
 
-void census_clear(census *taken) {
-    g_free(taken->objects);
-    release(taken->levels);
+void frame_level_counts_clear(frame_level_counts *counted) {
+    g_free(counted->objects);
+    release(counted->levels);
 }

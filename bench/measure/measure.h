@@ -7,35 +7,39 @@
 
 /* ---- Painting with other levels than a subject's own ---- */
 
-typedef struct stand_in stand_in;
+typedef struct level_override level_override;
 
-stand_in *stand_in_new(const approach *how, subject *original);
-void stand_in_free(stand_in *self);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(stand_in, stand_in_free)
+level_override *level_override_new(const run_config *config, textured_scene *original);
+void level_override_free(level_override *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(level_override, level_override_free)
 /* Gives a material the chain's levels from `first_level` on, and no others. */
-void stand_in_set(stand_in *self, size_t material_index, const pyramid *chain,
-                  uint32_t first_level);
-void stand_in_paint(stand_in *self, workload *load);
+void level_override_set(level_override *self, size_t material_index, const pyramid *chain,
+                        uint32_t first_level);
+void level_override_render(level_override *self, bench_workload *workload);
 /* Returns the frame, painted with each material's own levels from its first on; NULL is all. */
-image *paint_from_levels(stand_in *self, workload *load, const uint32_t *first_levels);
+image *render_from_levels(level_override *self, bench_workload *workload,
+                          const uint32_t *first_levels);
 
 /* ---- Counting ---- */
 
 typedef enum count_way { COUNT_DERIVATIVES, COUNT_CALIBRATION, COUNT_OCCLUSION } count_way;
 
-typedef struct census {
+typedef struct frame_level_counts {
     graze_level_counts *objects; /* with no levels for an object that has no texture */
     uint8_t *levels;             /* each textured pixel's finest */
-} census;
+} frame_level_counts;
 
-census take_census(const approach *how, count_way way, workload *load);
-void census_clear(census *taken);
+frame_level_counts count_frame_levels(const run_config *config, count_way way,
+                                      bench_workload *workload);
+void frame_level_counts_clear(frame_level_counts *counted);
 /* Both fill what they can of `taken`, whose counts have their level_count. */
-void count_by_calibration(const approach *how, workload *load, census *taken);
-void count_by_occlusion(const approach *how, workload *load, census *taken);
-uint32_t level_count_of(const material *surface);
+void count_by_calibration(const run_config *config, bench_workload *workload,
+                          frame_level_counts *counted);
+void count_by_occlusion(const run_config *config, bench_workload *workload,
+                        frame_level_counts *counted);
+uint32_t level_count_of(const bench_material *material);
 /* The texels' own bytes, from a level on. */
-double resident_bytes(const material *surface, uint32_t first_level);
+double resident_bytes(const bench_material *material, uint32_t first_level);
 
 /* ---- The residency scheduler, over a path ---- */
 
@@ -53,24 +57,24 @@ typedef struct frame_outcome {
 
 typedef struct schedule schedule;
 
-schedule *schedule_new(const approach *how, subject *shown, policy kind,
+schedule *schedule_new(const run_config *config, textured_scene *textured, policy kind,
                        schedule_settings settings);
 void schedule_free(schedule *self);
 /* Runs a frame. `full` is that frame drawn with every level. */
-frame_outcome schedule_step(schedule *self, workload *load, const camera *lens, const census *taken,
-                            double threshold, const image *full);
+frame_outcome schedule_step(schedule *self, bench_workload *workload, const bench_camera *camera,
+                            const frame_level_counts *counted, double threshold, const image *full);
 
 /* ---- The whole measurement ---- */
 
-typedef struct survey_settings {
-    approach how;
+typedef struct report_settings {
+    run_config config;
     count_way way;
     double threshold;
-    viewport port;
-    const camera *path;
+    bench_viewport viewport;
+    const bench_camera *path;
     uint32_t frame_count;
     schedule_settings scheduling;
-} survey_settings;
+} report_settings;
 
 /* What a threshold decides for each material. */
 typedef struct decision {
@@ -87,21 +91,21 @@ typedef struct texture_use {
 
 enum { DECISION_COUNT = 4 };
 
-typedef struct survey {
-    survey_settings settings;
-    subject *shown;
+typedef struct level_report {
+    report_settings settings;
+    textured_scene *textured;
     graze_level_counts *objects;             /* from each one's most demanding frame */
     texture_use *uses;                       /* by material */
     decision decisions[DECISION_COUNT];      /* the chosen threshold, then 0, 15 and 30% */
     frame_outcome (*outcomes)[POLICY_COUNT]; /* by frame; NULL without a path */
     image *picture;
-} survey;
+} level_report;
 
-survey *survey_new(subject *shown, const survey_settings *settings);
-void survey_free(survey *found);
-void write_survey(const survey *found, const char *folder);
-void print_survey(const survey *found);
+level_report *level_report_new(textured_scene *textured, const report_settings *settings);
+void level_report_free(level_report *report);
+void write_level_report(const level_report *report, const char *folder);
+void print_level_report(const level_report *report);
 /* False colours for the levels, above a legend. */
-image *draw_levels(const workload *load, const uint8_t *levels);
+image *draw_levels(const bench_workload *workload, const uint8_t *levels);
 
 #endif

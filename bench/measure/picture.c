@@ -28,24 +28,25 @@ static void write_text(image *picture, uint32_t x, uint32_t y, uint32_t dot_size
                 fill(picture, x + i % 3 * dot_size, y + i / 3 * dot_size, dot_size, dot_size, INK);
 }
 
-image *draw_levels(const workload *load, const uint8_t *levels) {
-    const view *seen = load->seen;
+image *draw_levels(const bench_workload *workload, const uint8_t *levels) {
+    const uv_buffer *uvs = workload->uvs;
     uint32_t level_count = 0;
-    for (size_t i = 0; i < load->shown->material_count; i++)
-        level_count = MAX(level_count, level_count_of(&load->shown->materials[i]));
+    for (size_t i = 0; i < workload->textured->material_count; i++)
+        level_count = MAX(level_count, level_count_of(&workload->textured->materials[i]));
     uint32_t legend_width = TITLE_DOTS + level_count * SWATCH_DOTS;
-    uint32_t dot_size = CLAMP(seen->width / legend_width, 1, 1 + seen->width / 400);
-    image *picture = image_new(MAX(seen->width, legend_width),
-                               seen->height + LEGEND_DOTS * dot_size, GRAZE_FORMAT_RGBA8);
+    uint32_t dot_size = CLAMP(uvs->width / legend_width, 1, 1 + uvs->width / 400);
+    image *picture = image_new(MAX(uvs->width, legend_width), uvs->height + LEGEND_DOTS * dot_size,
+                               GRAZE_FORMAT_RGBA8);
     fill(picture, 0, 0, picture->width, picture->height, BACKGROUND);
-    for (uint32_t y = 0; y < seen->height; y++)
-        for (uint32_t x = 0; x < seen->width; x++) {
-            size_t pixel = (size_t)y * seen->width + x;
-            if (seen->objects[pixel] != NO_OBJECT)
+    for (uint32_t y = 0; y < uvs->height; y++)
+        for (uint32_t x = 0; x < uvs->width; x++) {
+            size_t pixel = (size_t)y * uvs->width + x;
+            if (uvs->objects[pixel] != NO_OBJECT)
                 fill(picture, x, y, 1, 1,
-                     material_at(load, pixel) ? LEVEL_COLOURS[levels[pixel]] : NO_TEXTURE_COLOUR);
+                     material_at(workload, pixel) ? LEVEL_COLOURS[levels[pixel]]
+                                                  : NO_TEXTURE_COLOUR);
         }
-    uint32_t top = seen->height + 3 * dot_size;
+    uint32_t top = uvs->height + 3 * dot_size;
     write_text(picture, 3 * dot_size, top, dot_size, "LEVEL");
     for (uint32_t level = 0; level < level_count; level++) {
         g_autofree char *number = g_strdup_printf("%u", level);

@@ -13,10 +13,10 @@ static double mae_of(const error_sum *sum) {
 }
 
 /* With no decision, of every level. */
-static double total_bytes(const subject *shown, const decision *choice) {
+static double total_bytes(const textured_scene *textured, const decision *choice) {
     double bytes = 0;
-    for (size_t i = 0; i < shown->material_count; i++)
-        bytes += resident_bytes(&shown->materials[i], choice ? choice->first_levels[i] : 0);
+    for (size_t i = 0; i < textured->material_count; i++)
+        bytes += resident_bytes(&textured->materials[i], choice ? choice->first_levels[i] : 0);
     return bytes;
 }
 
@@ -28,63 +28,64 @@ static const char *trend_of(const texture_use *use) {
                                 : "steady";
 }
 
-static const char *object_name(const subject *shown, size_t object) {
-    return shown->world->model ? object_at(shown->world->model, object)->name : shown->world->label;
+static const char *object_name(const textured_scene *textured, size_t object) {
+    return textured->scene->model ? object_at(textured->scene->model, object)->name
+                                  : textured->scene->label;
 }
 
-static GString *levels_csv(const survey *found) {
-    const subject *shown = found->shown;
+static GString *levels_csv(const level_report *report) {
+    const textured_scene *textured = report->textured;
     GString *csv = csv_new("object,texture,level,fragments,reference,ratio");
-    for (size_t i = 0; i < shown->object_count; i++) {
-        const graze_level_counts *counts = &found->objects[i];
+    for (size_t i = 0; i < textured->object_count; i++) {
+        const graze_level_counts *counts = &report->objects[i];
         double visible = (double)counts->reference;
         for (uint32_t level = 0; level < counts->level_count; level++)
-            csv_row(csv, "ssufff", object_name(shown, i),
-                    shown->materials[shown->object_materials[i]].label, level,
+            csv_row(csv, "ssufff", object_name(textured, i),
+                    textured->materials[textured->object_materials[i]].label, level,
                     (double)counts->fragments[level], visible,
                     visible > 0 ? (double)counts->fragments[level] / visible : NAN);
     }
     return csv;
 }
 
-static GString *residency_csv(const survey *found) {
-    const decision *choice = &found->decisions[0];
+static GString *residency_csv(const level_report *report) {
+    const decision *choice = &report->decisions[0];
     GString *csv = csv_new("texture,first_level,bytes_full,bytes_resident,mae_after_drop,width,"
                            "height,visible,magnified,trend");
-    for (size_t i = 0; i < found->shown->material_count; i++) {
-        const material *surface = &found->shown->materials[i];
-        const texture_use *use = &found->uses[i];
-        csv_row(csv, "sufffuuufs", surface->label, choice->first_levels[i],
-                resident_bytes(surface, 0), resident_bytes(surface, choice->first_levels[i]),
-                mae_of(&choice->errors[i]), surface->desc.width, surface->desc.height,
+    for (size_t i = 0; i < report->textured->material_count; i++) {
+        const bench_material *material = &report->textured->materials[i];
+        const texture_use *use = &report->uses[i];
+        csv_row(csv, "sufffuuufs", material->label, choice->first_levels[i],
+                resident_bytes(material, 0), resident_bytes(material, choice->first_levels[i]),
+                mae_of(&choice->errors[i]), material->desc.width, material->desc.height,
                 use->frames_seen > 0, use->frames_seen ? use->magnified / use->fragments : NAN,
                 trend_of(use));
     }
     return csv;
 }
 
-static bool repeats_chosen(const survey *found, const decision *choice) {
-    return choice != found->decisions && choice->threshold == found->decisions[0].threshold;
+static bool repeats_chosen(const level_report *report, const decision *choice) {
+    return choice != report->decisions && choice->threshold == report->decisions[0].threshold;
 }
 
-static GString *thresholds_csv(const survey *found) {
+static GString *thresholds_csv(const level_report *report) {
     GString *csv = csv_new("threshold,bytes_full,bytes_resident,saved,mae");
-    double full = total_bytes(found->shown, NULL);
-    for (const decision *choice = found->decisions; choice < found->decisions + DECISION_COUNT;
+    double full = total_bytes(report->textured, NULL);
+    for (const decision *choice = report->decisions; choice < report->decisions + DECISION_COUNT;
          choice++) {
-        double resident = total_bytes(found->shown, choice);
-        if (!repeats_chosen(found, choice))
+        double resident = total_bytes(report->textured, choice);
+        if (!repeats_chosen(report, choice))
             csv_row(csv, "fffff", choice->threshold, full, resident, 1 - resident / full,
                     mae_of(&choice->total_error));
     }
     return csv;
 }
 
-static GString *path_csv(const survey *found) {
+static GString *path_csv(const level_report *report) {
     GString *csv = csv_new("policy,frame,bytes_resident,pops,mae");
-    for (policy kind = 0; kind < POLICY_COUNT && found->outcomes; kind++)
-        for (uint32_t frame = 0; frame < found->settings.frame_count; frame++) {
-            const frame_outcome *outcome = &found->outcomes[frame][kind];
+    for (policy kind = 0; kind < POLICY_COUNT && report->outcomes; kind++)
+        for (uint32_t frame = 0; frame < report->settings.frame_count; frame++) {
+            const frame_outcome *outcome = &report->outcomes[frame][kind];
             csv_row(csv, "sufuf", POLICY_NAMES[kind], frame, outcome->resident_bytes, outcome->pops,
                     outcome->mae);
         }
@@ -96,30 +97,31 @@ static void stage_csv(const char *folder, const char *name, GString *csv) {
     g_string_free(csv, TRUE);
 }
 
-void write_survey(const survey *found, const char *folder) {
-    stage_csv(folder, "levels.csv", levels_csv(found));
-    stage_csv(folder, "residency.csv", residency_csv(found));
-    stage_csv(folder, "thresholds.csv", thresholds_csv(found));
-    stage_csv(folder, "path.csv", path_csv(found));
-    png_write(stage_file(folder, "levels.png"), found->picture);
+void write_level_report(const level_report *report, const char *folder) {
+    stage_csv(folder, "levels.csv", levels_csv(report));
+    stage_csv(folder, "residency.csv", residency_csv(report));
+    stage_csv(folder, "thresholds.csv", thresholds_csv(report));
+    stage_csv(folder, "path.csv", path_csv(report));
+    png_write(stage_file(folder, "levels.png"), report->picture);
     commit_files();
 }
 
-static void print_textures(const survey *found) {
-    const subject *shown = found->shown;
-    const decision *choice = &found->decisions[0];
+static void print_textures(const level_report *report) {
+    const textured_scene *textured = report->textured;
+    const decision *choice = &report->decisions[0];
     int width = (int)strlen("texture");
-    for (size_t i = 0; i < shown->material_count; i++)
-        width = MAX(width, (int)strlen(shown->materials[i].label));
+    for (size_t i = 0; i < textured->material_count; i++)
+        width = MAX(width, (int)strlen(textured->materials[i].label));
     printf("%-*s %11s %9s %10s %10s %7s %6s %9s  %s\n", width, "texture", "size", "keep from",
            "full KiB", "kept KiB", "saved", "MAE", "magnified", "trend");
-    for (size_t i = 0; i < shown->material_count; i++) {
-        const material *surface = &shown->materials[i];
-        const texture_use *use = &found->uses[i];
-        double full = resident_bytes(surface, 0);
-        double kept = resident_bytes(surface, choice->first_levels[i]);
-        g_autofree char *size = g_strdup_printf("%ux%u", surface->desc.width, surface->desc.height);
-        printf("%-*s %11s  level %2u %10.1f %10.1f %6.2f%% ", width, surface->label, size,
+    for (size_t i = 0; i < textured->material_count; i++) {
+        const bench_material *material = &textured->materials[i];
+        const texture_use *use = &report->uses[i];
+        double full = resident_bytes(material, 0);
+        double kept = resident_bytes(material, choice->first_levels[i]);
+        g_autofree char *size =
+            g_strdup_printf("%ux%u", material->desc.width, material->desc.height);
+        printf("%-*s %11s  level %2u %10.1f %10.1f %6.2f%% ", width, material->label, size,
                choice->first_levels[i], full / 1024, kept / 1024, 100 - 100 * kept / full);
         if (use->frames_seen)
             printf("%6.2f %8.1f%%  %s\n", mae_of(&choice->errors[i]),
@@ -129,22 +131,22 @@ static void print_textures(const survey *found) {
     }
 }
 
-static void print_hidden_objects(const survey *found) {
+static void print_hidden_objects(const level_report *report) {
     enum { MOST_NAMED = 12 };
     size_t count = 0;
-    for (size_t i = 0; i < found->shown->object_count; i++)
-        if (found->objects[i].level_count && found->objects[i].reference == 0 &&
+    for (size_t i = 0; i < report->textured->object_count; i++)
+        if (report->objects[i].level_count && report->objects[i].reference == 0 &&
             count++ < MOST_NAMED)
             printf("%s%s", count == 1 ? "\nObjects not visible: " : ", ",
-                   object_name(found->shown, i));
+                   object_name(report->textured, i));
     if (count > MOST_NAMED)
         printf(" and %zu more", count - MOST_NAMED);
     if (count)
         putchar('\n');
 }
 
-static void print_policies(const survey *found) {
-    const survey_settings *settings = &found->settings;
+static void print_policies(const level_report *report) {
+    const report_settings *settings = &report->settings;
     printf("\nStreaming over %u frames, %u measured a frame, answers %u frames late:\n%-20s %9s "
            "%6s %9s %10s\n",
            settings->frame_count, settings->scheduling.budget, settings->scheduling.latency,
@@ -153,7 +155,7 @@ static void print_policies(const survey *found) {
         frame_outcome sum = {0};
         double worst = 0;
         for (uint32_t frame = 0; frame < settings->frame_count; frame++) {
-            const frame_outcome *outcome = &found->outcomes[frame][kind];
+            const frame_outcome *outcome = &report->outcomes[frame][kind];
             sum = (frame_outcome){sum.resident_bytes + outcome->resident_bytes,
                                   sum.mae + fmax(outcome->mae, 0), sum.pops + outcome->pops};
             worst = fmax(worst, outcome->mae);
@@ -164,21 +166,21 @@ static void print_policies(const survey *found) {
     }
 }
 
-void print_survey(const survey *found) {
-    print_textures(found);
-    print_hidden_objects(found);
-    if (found->outcomes)
-        print_policies(found);
-    double full = total_bytes(found->shown, NULL);
+void print_level_report(const level_report *report) {
+    print_textures(report);
+    print_hidden_objects(report);
+    if (report->outcomes)
+        print_policies(report);
+    double full = total_bytes(report->textured, NULL);
     printf("\n%9s %10s %7s %6s\n", "threshold", "kept MiB", "saved", "MAE");
-    for (const decision *choice = found->decisions + 1; choice < found->decisions + DECISION_COUNT;
-         choice++) {
-        double kept = total_bytes(found->shown, choice);
+    for (const decision *choice = report->decisions + 1;
+         choice < report->decisions + DECISION_COUNT; choice++) {
+        double kept = total_bytes(report->textured, choice);
         printf("%8g%% %10.2f %6.2f%% %6.2f\n", 100 * choice->threshold, kept / MIB,
                100 - 100 * kept / full, mae_of(&choice->total_error));
     }
-    const decision *choice = &found->decisions[0];
-    double saved = full - total_bytes(found->shown, choice);
+    const decision *choice = &report->decisions[0];
+    double saved = full - total_bytes(report->textured, choice);
     printf("\nAt a threshold of %g%%, dropping the levels finer than \"keep from\" saves %.2f of "
            "%.2f MiB (%.2f%%), at an MAE of %.2f.\n",
            100 * choice->threshold, saved / MIB, full / MIB, 100 * saved / full,

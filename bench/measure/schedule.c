@@ -16,34 +16,34 @@ typedef struct entry {
 } entry;
 
 struct schedule {
-    const subject *shown;
+    const textured_scene *textured;
     schedule_settings settings;
     graze_residency *residency;
-    stand_in *dropped;
+    level_override *dropped;
     GArray *entries, *answers;
     uint32_t *first_levels, frame;
 };
 
-schedule *schedule_new(const approach *how, subject *shown, policy kind,
+schedule *schedule_new(const run_config *config, textured_scene *textured, policy kind,
                        schedule_settings settings) {
     schedule *self = g_new(schedule, 1);
-    *self = (schedule){.shown = shown,
+    *self = (schedule){.textured = textured,
                        .settings = settings,
-                       .dropped = stand_in_new(how, shown),
+                       .dropped = level_override_new(config, textured),
                        .entries = g_array_new(FALSE, FALSE, sizeof(entry)),
                        .answers = g_array_new(FALSE, FALSE, sizeof(answer)),
-                       .first_levels = g_new0(uint32_t, shown->material_count)};
-    g_autofree uint32_t *textures = g_new(uint32_t, shown->object_count);
-    g_autofree uint32_t *level_counts = g_new(uint32_t, shown->material_count);
-    for (size_t i = 0; i < shown->material_count; i++)
-        level_counts[i] = level_count_of(&shown->materials[i]);
-    for (size_t i = 0; i < shown->object_count; i++)
-        if (shown->object_materials[i] != NO_OBJECT) {
-            textures[self->entries->len] = (uint32_t)shown->object_materials[i];
+                       .first_levels = g_new0(uint32_t, textured->material_count)};
+    g_autofree uint32_t *textures = g_new(uint32_t, textured->object_count);
+    g_autofree uint32_t *level_counts = g_new(uint32_t, textured->material_count);
+    for (size_t i = 0; i < textured->material_count; i++)
+        level_counts[i] = level_count_of(&textured->materials[i]);
+    for (size_t i = 0; i < textured->object_count; i++)
+        if (textured->object_materials[i] != NO_OBJECT) {
+            textures[self->entries->len] = (uint32_t)textured->object_materials[i];
             g_array_append_vals(self->entries, &(entry){.object = i}, 1);
         }
     graze_residency_desc desc = {.object_count = self->entries->len,
-                                 .texture_count = (uint32_t)shown->material_count,
+                                 .texture_count = (uint32_t)textured->material_count,
                                  .object_textures = textures,
                                  .level_counts = level_counts,
                                  .budget = settings.budget,
@@ -55,15 +55,15 @@ schedule *schedule_new(const approach *how, subject *shown, policy kind,
 
 void schedule_free(schedule *self) {
     graze_residency_destroy(self->residency);
-    stand_in_free(self->dropped);
+    level_override_free(self->dropped);
     g_array_unref(self->entries);
     g_array_unref(self->answers);
     g_free(self->first_levels);
     g_free(self);
 }
 
-static double size_on_screen(sphere bounds, const camera *lens, const camera_axes *axes) {
-    vec3 offset = minus(bounds.centre, lens->eye);
+static double size_on_screen(sphere bounds, const bench_camera *camera, const camera_axes *axes) {
+    vec3 offset = minus(bounds.centre, camera->eye);
     const vec3 sides[] = {axes->right, times(axes->right, -1), axes->down, times(axes->down, -1)};
     for (size_t i = 0; i < G_N_ELEMENTS(sides); i++) {
         vec3 outward = minus(sides[i], axes->forward);
@@ -74,13 +74,14 @@ static double size_on_screen(sphere bounds, const camera *lens, const camera_axe
 }
 
 /* From bounding spheres alone, which is all that an engine knows before it measures. */
-static void give_hints(schedule *self, const view *seen, const camera *lens) {
-    camera_axes axes = axes_of(lens, (viewport){.width = seen->width, .height = seen->height});
+static void give_hints(schedule *self, const uv_buffer *uvs, const bench_camera *camera) {
+    camera_axes axes =
+        axes_of(camera, (bench_viewport){.width = uvs->width, .height = uvs->height});
     double round_trip = (double)self->entries->len / self->settings.budget;
     for (uint32_t i = 0; i < self->entries->len; i++) {
         entry *known = &g_array_index(self->entries, entry, i);
-        double size = size_on_screen(object_at(self->shown->world->model, known->object)->bounds,
-                                     lens, &axes);
+        double size = size_on_screen(object_at(self->textured->scene->model, known->object)->bounds,
+                                     camera, &axes);
         double levels_gained = size == 0 ? 0
                                : known->size_on_screen == 0
                                    ? 1
@@ -94,12 +95,13 @@ static void give_hints(schedule *self, const view *seen, const camera *lens) {
     }
 }
 
-static void exchange_measurements(schedule *self, const census *taken, double threshold) {
+static void exchange_measurements(schedule *self, const frame_level_counts *counted,
+                                  double threshold) {
     g_autofree uint32_t *asked = g_new(uint32_t, self->settings.budget);
     uint32_t count = graze_residency_begin_frame(self->residency, asked);
     for (uint32_t i = 0; i < count; i++) {
         const graze_level_counts *counts =
-            &taken->objects[g_array_index(self->entries, entry, asked[i]).object];
+            &counted->objects[g_array_index(self->entries, entry, asked[i]).object];
         answer late = {self->frame + self->settings.latency, asked[i],
                        graze_first_level_to_keep(counts, threshold)};
         g_array_append_val(self->answers, late);
@@ -112,31 +114,32 @@ static void exchange_measurements(schedule *self, const census *taken, double th
 }
 
 /* Whether some fragment of the material uses a level finer than this one. */
-static bool is_missed(const subject *shown, const census *taken, size_t material_index,
-                      uint32_t first_level) {
-    for (size_t i = 0; i < shown->object_count; i++)
-        if (shown->object_materials[i] == (int32_t)material_index &&
-            taken->objects[i].fragments[first_level - 1] > 0)
+static bool is_missed(const textured_scene *textured, const frame_level_counts *counted,
+                      size_t material_index, uint32_t first_level) {
+    for (size_t i = 0; i < textured->object_count; i++)
+        if (textured->object_materials[i] == (int32_t)material_index &&
+            counted->objects[i].fragments[first_level - 1] > 0)
             return true;
     return false;
 }
 
-frame_outcome schedule_step(schedule *self, workload *load, const camera *lens, const census *taken,
-                            double threshold, const image *full) {
-    give_hints(self, load->seen, lens);
-    exchange_measurements(self, taken, threshold);
+frame_outcome schedule_step(schedule *self, bench_workload *workload, const bench_camera *camera,
+                            const frame_level_counts *counted, double threshold,
+                            const image *full) {
+    give_hints(self, workload->uvs, camera);
+    exchange_measurements(self, counted, threshold);
     self->frame++;
     frame_outcome outcome = {0};
-    for (uint32_t i = 0; i < self->shown->material_count; i++) {
+    for (uint32_t i = 0; i < self->textured->material_count; i++) {
         uint32_t level = graze_residency_first_level(self->residency, i);
         outcome.pops += level != self->first_levels[i] &&
-                        is_missed(self->shown, taken, i, MAX(level, self->first_levels[i]));
-        outcome.resident_bytes += resident_bytes(&self->shown->materials[i], level);
+                        is_missed(self->textured, counted, i, MAX(level, self->first_levels[i]));
+        outcome.resident_bytes += resident_bytes(&self->textured->materials[i], level);
         self->first_levels[i] = level;
     }
-    g_autoptr(image) painted = paint_from_levels(self->dropped, load, self->first_levels);
+    g_autoptr(image) rendered = render_from_levels(self->dropped, workload, self->first_levels);
     error_sum total = {0};
-    compare_paintings(load, full, painted, &total, NULL);
+    compare_frames(workload, full, rendered, &total, NULL);
     outcome.mae = figures_of(&total).mae;
     return outcome;
 }

@@ -1,34 +1,35 @@
 #include "measure.h"
 
-typedef struct holding {
+typedef struct overridden_levels {
     const pyramid *chain;
     uint32_t first_level;
-} holding;
+} overridden_levels;
 
-struct stand_in {
-    approach how;
-    subject *original;
-    subject shown;
-    holding *held;
+struct level_override {
+    run_config config;
+    textured_scene *original;
+    textured_scene textured;
+    overridden_levels *overridden;
 };
 
-stand_in *stand_in_new(const approach *how, subject *original) {
-    stand_in *self = g_new(stand_in, 1);
-    *self = (stand_in){*how, original, *original, g_new0(holding, original->material_count)};
-    self->shown.materials = g_new(material, original->material_count);
+level_override *level_override_new(const run_config *config, textured_scene *original) {
+    level_override *self = g_new(level_override, 1);
+    *self = (level_override){*config, original, *original,
+                             g_new0(overridden_levels, original->material_count)};
+    self->textured.materials = g_new(bench_material, original->material_count);
     for (size_t i = 0; i < original->material_count; i++) {
-        const material *surface = &original->materials[i];
-        self->shown.materials[i] =
-            (material){.label = surface->label, .picture = surface->picture, .desc = surface->desc};
+        const bench_material *material = &original->materials[i];
+        self->textured.materials[i] = (bench_material){
+            .label = material->label, .picture = material->picture, .desc = material->desc};
     }
     return self;
 }
 
-void stand_in_free(stand_in *self) {
-    for (size_t i = 0; i < self->shown.material_count; i++)
-        material_clear(&self->shown.materials[i]);
-    g_free(self->shown.materials);
-    g_free(self->held);
+void level_override_free(level_override *self) {
+    for (size_t i = 0; i < self->textured.material_count; i++)
+        material_clear(&self->textured.materials[i]);
+    g_free(self->textured.materials);
+    g_free(self->overridden);
     g_free(self);
 }
 
@@ -44,40 +45,42 @@ static pyramid *tail_of(const pyramid *chain, uint32_t first_level) {
     return tail;
 }
 
-void stand_in_set(stand_in *self, size_t material_index, const pyramid *chain,
-                  uint32_t first_level) {
-    material *surface = &self->shown.materials[material_index];
-    graze_pyramid kind = self->how.who->pyramid;
-    material_clear(surface);
-    self->held[material_index] = (holding){chain, first_level};
-    if (self->how.who->plugin) {
-        surface->chains[kind] = tail_of(chain, first_level);
+void level_override_set(level_override *self, size_t material_index, const pyramid *chain,
+                        uint32_t first_level) {
+    bench_material *material = &self->textured.materials[material_index];
+    graze_pyramid kind = self->config.contender->pyramid;
+    material_clear(material);
+    self->overridden[material_index] = (overridden_levels){chain, first_level};
+    if (self->config.contender->plugin) {
+        material->chains[kind] = tail_of(chain, first_level);
         return;
     }
     graze_const_pixels levels[GRAZE_MAX_MIP_LEVELS] = {0};
     for (uint32_t level = first_level; level < chain->layout.level_count; level++)
         levels[level] = chain->sources[level];
-    require_memory(chain->layout.texture_bytes >> first_level, surface->label);
-    require_ok(graze_texture_from_levels(&chain->desc, levels, &surface->textures[kind]),
-               surface->label);
+    require_memory(chain->layout.texture_bytes >> first_level, material->label);
+    require_ok(graze_texture_from_levels(&chain->desc, levels, &material->textures[kind]),
+               material->label);
 }
 
-void stand_in_paint(stand_in *self, workload *load) {
-    load->shown = &self->shown;
-    paint(&self->how, load);
-    load->shown = self->original;
+void level_override_render(level_override *self, bench_workload *workload) {
+    workload->textured = &self->textured;
+    render_once(&self->config, workload);
+    workload->textured = self->original;
 }
 
-image *paint_from_levels(stand_in *self, workload *load, const uint32_t *first_levels) {
-    for (size_t i = 0; i < self->shown.material_count; i++) {
+image *render_from_levels(level_override *self, bench_workload *workload,
+                          const uint32_t *first_levels) {
+    for (size_t i = 0; i < self->textured.material_count; i++) {
         uint32_t first_level = first_levels ? first_levels[i] : 0;
-        if (load->regions[i].count &&
-            (!self->held[i].chain || self->held[i].first_level != first_level))
-            stand_in_set(self, i, material_chain(&self->original->materials[i], GRAZE_PYRAMID_MIP),
-                         first_level);
+        if (workload->regions[i].count &&
+            (!self->overridden[i].chain || self->overridden[i].first_level != first_level))
+            level_override_set(self, i,
+                               material_chain(&self->original->materials[i], GRAZE_PYRAMID_MIP),
+                               first_level);
     }
-    stand_in_paint(self, load);
-    image *painted = load->canvas;
-    load->canvas = image_new(painted->width, painted->height, painted->format);
-    return painted;
+    level_override_render(self, workload);
+    image *rendered = workload->canvas;
+    workload->canvas = image_new(rendered->width, rendered->height, rendered->format);
+    return rendered;
 }

@@ -11,22 +11,22 @@ static double mean_level(const graze_level_counts *counts) {
     return sum / (double)counts->reference;
 }
 
-static void note_uses(survey *found, const census *taken) {
-    const subject *shown = found->shown;
-    g_autofree graze_level_counts *totals = g_new0(graze_level_counts, shown->material_count);
-    for (size_t i = 0; i < shown->object_count; i++) {
-        const graze_level_counts *counts = &taken->objects[i];
+static void note_uses(level_report *report, const frame_level_counts *counted) {
+    const textured_scene *textured = report->textured;
+    g_autofree graze_level_counts *totals = g_new0(graze_level_counts, textured->material_count);
+    for (size_t i = 0; i < textured->object_count; i++) {
+        const graze_level_counts *counts = &counted->objects[i];
         if (counts->reference == 0)
             continue;
-        graze_level_counts *total = &totals[shown->object_materials[i]];
+        graze_level_counts *total = &totals[textured->object_materials[i]];
         total->level_count = counts->level_count;
         total->reference += counts->reference;
         total->magnified += counts->magnified;
         for (uint32_t level = 0; level < counts->level_count; level++)
             total->fragments[level] += counts->fragments[level];
     }
-    for (size_t i = 0; i < shown->material_count; i++) {
-        texture_use *use = &found->uses[i];
+    for (size_t i = 0; i < textured->material_count; i++) {
+        texture_use *use = &report->uses[i];
         if (totals[i].reference == 0)
             continue;
         use->fragments += (double)totals[i].reference;
@@ -37,101 +37,106 @@ static void note_uses(survey *found, const census *taken) {
     }
 }
 
-static void note_demands(survey *found, const census *taken) {
-    for (size_t i = 0; i < found->shown->object_count; i++) {
-        const graze_level_counts *counts = &taken->objects[i];
-        graze_level_counts *most = &found->objects[i];
+static void note_demands(level_report *report, const frame_level_counts *counted) {
+    for (size_t i = 0; i < report->textured->object_count; i++) {
+        const graze_level_counts *counts = &counted->objects[i];
+        graze_level_counts *most = &report->objects[i];
         if (counts->level_count == 0)
             continue;
-        uint32_t needed = graze_first_level_to_keep(counts, found->settings.threshold);
-        uint32_t before = graze_first_level_to_keep(most, found->settings.threshold);
+        uint32_t needed = graze_first_level_to_keep(counts, report->settings.threshold);
+        uint32_t before = graze_first_level_to_keep(most, report->settings.threshold);
         if (most->level_count == 0 || needed < before ||
             (needed == before && counts->reference > most->reference))
             *most = *counts;
-        for (decision *choice = found->decisions; choice < found->decisions + DECISION_COUNT;
+        for (decision *choice = report->decisions; choice < report->decisions + DECISION_COUNT;
              choice++) {
-            uint32_t *first_level = &choice->first_levels[found->shown->object_materials[i]];
+            uint32_t *first_level = &choice->first_levels[report->textured->object_materials[i]];
             *first_level = MIN(*first_level, graze_first_level_to_keep(counts, choice->threshold));
         }
     }
 }
 
-static void count_frames(survey *found, stand_in *whole) {
-    const survey_settings *settings = &found->settings;
+static void count_frames(level_report *report, level_override *whole) {
+    const report_settings *settings = &report->settings;
     schedule *schedules[POLICY_COUNT] = {0};
-    for (policy kind = 0; kind < POLICY_COUNT && found->outcomes; kind++)
-        schedules[kind] = schedule_new(&settings->how, found->shown, kind, settings->scheduling);
+    for (policy kind = 0; kind < POLICY_COUNT && report->outcomes; kind++)
+        schedules[kind] =
+            schedule_new(&settings->config, report->textured, kind, settings->scheduling);
     for (uint32_t frame = 0; frame < settings->frame_count; frame++) {
         show_progress("measuring, frame", frame, settings->frame_count);
-        g_autoptr(workload) load =
-            workload_new(found->shown, settings->port, &settings->path[frame]);
+        g_autoptr(bench_workload) workload =
+            workload_new(report->textured, settings->viewport, &settings->path[frame]);
         /* A mesh that is out of view is an answer; a plane that covers nothing is a mistake. */
-        if (!found->shown->world->model)
-            require_coverage(load);
-        census taken = take_census(&settings->how, settings->way, load);
-        note_uses(found, &taken);
-        note_demands(found, &taken);
+        if (!report->textured->scene->model)
+            require_covered_pixel(workload);
+        frame_level_counts counted = count_frame_levels(&settings->config, settings->way, workload);
+        note_uses(report, &counted);
+        note_demands(report, &counted);
         if (frame + 1 == settings->frame_count)
-            found->picture = draw_levels(load, taken.levels);
-        g_autoptr(image) full = found->outcomes ? paint_from_levels(whole, load, NULL) : NULL;
-        for (policy kind = 0; kind < POLICY_COUNT && found->outcomes; kind++)
-            found->outcomes[frame][kind] = schedule_step(
-                schedules[kind], load, &settings->path[frame], &taken, settings->threshold, full);
-        census_clear(&taken);
+            report->picture = draw_levels(workload, counted.levels);
+        g_autoptr(image) full = report->outcomes ? render_from_levels(whole, workload, NULL) : NULL;
+        for (policy kind = 0; kind < POLICY_COUNT && report->outcomes; kind++)
+            report->outcomes[frame][kind] =
+                schedule_step(schedules[kind], workload, &settings->path[frame], &counted,
+                              settings->threshold, full);
+        frame_level_counts_clear(&counted);
     }
     for (policy kind = 0; kind < POLICY_COUNT; kind++)
         g_clear_pointer(&schedules[kind], schedule_free);
 }
 
-static void judge_decisions(survey *found, stand_in *whole) {
-    const survey_settings *settings = &found->settings;
-    g_autoptr(stand_in) dropped = stand_in_new(&settings->how, found->shown);
+static void judge_decisions(level_report *report, level_override *whole) {
+    const report_settings *settings = &report->settings;
+    g_autoptr(level_override) dropped = level_override_new(&settings->config, report->textured);
     uint32_t judged = MIN(JUDGED_FRAMES, settings->frame_count);
     for (uint32_t i = 0; i < judged; i++) {
-        const camera *lens = &settings->path[i * (settings->frame_count - 1) / MAX(1, judged - 1)];
-        g_autoptr(workload) load = workload_new(found->shown, settings->port, lens);
-        g_autoptr(image) full = paint_from_levels(whole, load, NULL);
-        for (decision *choice = found->decisions; choice < found->decisions + DECISION_COUNT;
+        const bench_camera *camera =
+            &settings->path[i * (settings->frame_count - 1) / MAX(1, judged - 1)];
+        g_autoptr(bench_workload) workload =
+            workload_new(report->textured, settings->viewport, camera);
+        g_autoptr(image) full = render_from_levels(whole, workload, NULL);
+        for (decision *choice = report->decisions; choice < report->decisions + DECISION_COUNT;
              choice++) {
-            g_autoptr(image) painted = paint_from_levels(dropped, load, choice->first_levels);
-            compare_paintings(load, full, painted, &choice->total_error, choice->errors);
+            g_autoptr(image) rendered = render_from_levels(dropped, workload, choice->first_levels);
+            compare_frames(workload, full, rendered, &choice->total_error, choice->errors);
         }
     }
 }
 
-survey *survey_new(subject *shown, const survey_settings *settings) {
+level_report *level_report_new(textured_scene *textured, const report_settings *settings) {
     const double thresholds[DECISION_COUNT] = {settings->threshold, 0, 0.15, 0.3};
-    survey *found = g_new(survey, 1);
-    *found = (survey){.settings = *settings,
-                      .shown = shown,
-                      .objects = g_new0(graze_level_counts, shown->object_count),
-                      .uses = g_new0(texture_use, shown->material_count),
-                      .outcomes = settings->frame_count > 1
-                                      ? g_malloc_n(settings->frame_count, sizeof *found->outcomes)
-                                      : NULL};
+    level_report *report = g_new(level_report, 1);
+    *report =
+        (level_report){.settings = *settings,
+                       .textured = textured,
+                       .objects = g_new0(graze_level_counts, textured->object_count),
+                       .uses = g_new0(texture_use, textured->material_count),
+                       .outcomes = settings->frame_count > 1
+                                       ? g_malloc_n(settings->frame_count, sizeof *report->outcomes)
+                                       : NULL};
     for (size_t k = 0; k < DECISION_COUNT; k++) {
-        decision *choice = &found->decisions[k];
+        decision *choice = &report->decisions[k];
         *choice = (decision){.threshold = thresholds[k],
-                             .first_levels = g_new(uint32_t, shown->material_count),
-                             .errors = g_new0(error_sum, shown->material_count)};
-        for (size_t i = 0; i < shown->material_count; i++)
-            choice->first_levels[i] = level_count_of(&shown->materials[i]) - 1;
+                             .first_levels = g_new(uint32_t, textured->material_count),
+                             .errors = g_new0(error_sum, textured->material_count)};
+        for (size_t i = 0; i < textured->material_count; i++)
+            choice->first_levels[i] = level_count_of(&textured->materials[i]) - 1;
     }
-    g_autoptr(stand_in) whole = stand_in_new(&settings->how, shown);
-    count_frames(found, whole);
-    judge_decisions(found, whole);
+    g_autoptr(level_override) whole = level_override_new(&settings->config, textured);
+    count_frames(report, whole);
+    judge_decisions(report, whole);
     clear_progress();
-    return found;
+    return report;
 }
 
-void survey_free(survey *found) {
+void level_report_free(level_report *report) {
     for (size_t k = 0; k < DECISION_COUNT; k++) {
-        g_free(found->decisions[k].first_levels);
-        g_free(found->decisions[k].errors);
+        g_free(report->decisions[k].first_levels);
+        g_free(report->decisions[k].errors);
     }
-    g_free(found->objects);
-    g_free(found->uses);
-    g_free(found->outcomes);
-    image_free(found->picture);
-    g_free(found);
+    g_free(report->objects);
+    g_free(report->uses);
+    g_free(report->outcomes);
+    image_free(report->picture);
+    g_free(report);
 }

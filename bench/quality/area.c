@@ -35,7 +35,7 @@ static void add_row(const image *level, uint32_t y, uint32_t height, const rgb *
             if (!completes)
                 continue;
             add_error(sum, value_of(level, row * level->width + x, c) -
-                               encode_light(pending[x][c], color));
+                               encode_linear(pending[x][c], color));
             pending[x][c] = (double)(level->height - room) / height * means[x][c];
         }
 }
@@ -43,7 +43,7 @@ static void add_row(const image *level, uint32_t y, uint32_t height, const rgb *
 error_figures measure_pyramid(const pyramid *chain, graze_color color, error_figures *levels) {
     const image *source = &chain->levels[0];
     uint32_t count = chain->layout.level_count;
-    g_autofree double *light = light_table(source->format, color);
+    g_autofree double *linear = linear_table(source->format, color);
     g_autofree rgb *running = g_new0(rgb, source->width + 1);
     g_autofree rgb *means = g_new(rgb, source->width);
     rgb *pending[GRAZE_MAX_LEVELS] = {NULL};
@@ -54,7 +54,7 @@ error_figures measure_pyramid(const pyramid *chain, graze_color color, error_fig
         for (uint32_t x = 0; x < source->width; x++)
             for (int c = 0; c < 3; c++)
                 running[x + 1][c] =
-                    running[x][c] + light[get_code(source, (size_t)y * source->width + x, c)];
+                    running[x][c] + linear[get_code(source, (size_t)y * source->width + x, c)];
         /* A ripmap's levels of one width share their row of means. */
         for (uint32_t first = count > chain->layout.levels_u ? 0 : 1;
              first < chain->layout.levels_u; first++) {

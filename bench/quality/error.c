@@ -5,7 +5,7 @@
 /* Below this, a difference is truth's own rounding in double precision. */
 #define PERFECT 1e-9
 
-double *light_table(graze_format format, graze_color color) {
+double *linear_table(graze_format format, graze_color color) {
     unsigned top = largest_code(format);
     double *table = g_new(double, top + 1);
     for (unsigned code = 0; code <= top; code++) {
@@ -17,11 +17,11 @@ double *light_table(graze_format format, graze_color color) {
     return table;
 }
 
-double encode_light(double light, graze_color color) {
+double encode_linear(double linear, graze_color color) {
     if (color == GRAZE_COLOR_LINEAR)
-        return light;
-    return light <= 255 * 0.0031308 ? 12.92 * light
-                                    : 255 * (1.055 * pow(light / 255, 1 / 2.4) - 0.055);
+        return linear;
+    return linear <= 255 * 0.0031308 ? 12.92 * linear
+                                     : 255 * (1.055 * pow(linear / 255, 1 / 2.4) - 0.055);
 }
 
 error_figures figures_of(const error_sum *sum) {
@@ -52,15 +52,15 @@ double measure_flicker(const image *first, const truth *first_exact, const image
     return figures_of(&sum).mae;
 }
 
-void compare_paintings(const workload *load, const image *first, const image *second,
-                       error_sum *total, error_sum *by_material) {
+void compare_frames(const bench_workload *workload, const image *first, const image *second,
+                    error_sum *total, error_sum *by_material) {
     for (size_t i = 0; i < pixel_count(first); i++) {
-        const material *surface = material_at(load, i);
-        for (int c = 0; c < 3 && surface; c++) {
+        const bench_material *material = material_at(workload, i);
+        for (int c = 0; c < 3 && material; c++) {
             double error = value_of(second, i, c) - value_of(first, i, c);
             add_error(total, error);
             if (by_material)
-                add_error(&by_material[surface - load->shown->materials], error);
+                add_error(&by_material[material - workload->textured->materials], error);
         }
     }
 }

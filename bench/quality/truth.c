@@ -24,8 +24,8 @@ enum {
 
 /* A pixel's projective map, in texels, with texel centres at whole numbers. */
 typedef struct pixel_map {
-    const material *surface;
-    const double *light;
+    const bench_material *material;
+    const double *linear;
     reference weighting;
     double reach;
     double centre[2], dx[2], dy[2], slope[2];
@@ -53,24 +53,25 @@ static inline colour mixed(colour from, colour to, double share) {
 }
 
 static colour wrapped_texel(const pixel_map *map, int64_t x, int64_t y) {
-    const image *picture = map->surface->picture;
-    const graze_texture_desc *desc = &map->surface->desc;
+    const image *picture = map->material->picture;
+    const graze_texture_desc *desc = &map->material->desc;
     int64_t column = wrap_texel(x, picture->width, desc->wrap_u);
     int64_t row = wrap_texel(y, picture->height, desc->wrap_v);
-    double light[3];
+    double linear[3];
     for (int c = 0; c < 3; c++)
-        light[c] = map->light[column == OUTSIDE || row == OUTSIDE
-                                  ? desc->border[c]
-                                  : get_code(picture, (size_t)(row * picture->width + column), c)];
-    return (colour){light[0], light[1], light[2]};
+        linear[c] =
+            map->linear[column == OUTSIDE || row == OUTSIDE
+                            ? desc->border[c]
+                            : get_code(picture, (size_t)(row * picture->width + column), c)];
+    return (colour){linear[0], linear[1], linear[2]};
 }
 
-static inline colour texel_of(const double *light, const uint8_t *codes) {
-    return (colour){light[codes[0]], light[codes[1]], light[codes[2]]};
+static inline colour texel_of(const double *linear, const uint8_t *codes) {
+    return (colour){linear[codes[0]], linear[codes[1]], linear[codes[2]]};
 }
 
 static inline colour reconstruct(const pixel_map *map, double x, double y) {
-    const image *picture = map->surface->picture;
+    const image *picture = map->material->picture;
     int64_t left = (int64_t)x - (x < 0);
     int64_t top = (int64_t)y - (y < 0);
     double across = x - (double)left;
@@ -83,8 +84,9 @@ static inline colour reconstruct(const pixel_map *map, double x, double y) {
             down);
     const uint8_t *above = picture->pixels + 4 * (top * picture->width + left);
     const uint8_t *below = above + 4 * (size_t)picture->width;
-    return mixed(mixed(texel_of(map->light, above), texel_of(map->light, above + 4), across),
-                 mixed(texel_of(map->light, below), texel_of(map->light, below + 4), across), down);
+    return mixed(mixed(texel_of(map->linear, above), texel_of(map->linear, above + 4), across),
+                 mixed(texel_of(map->linear, below), texel_of(map->linear, below + 4), across),
+                 down);
 }
 
 static double offset_of(const pixel_map *map, int index, int count) {
@@ -119,15 +121,15 @@ static void integrate(const pixel_map *map, int columns, int rows, double rgb[3]
             ys[i] = map->centre[1] + (map->dx[1] * s + map->dy[1] * t) * per_w;
         }
         for (int i = 0; i < columns; i++) {
-            colour seen = reconstruct(map, xs[i], ys[i]);
+            colour sample = reconstruct(map, xs[i], ys[i]);
             double weight = row_weight * weights[i];
-            sum[0] += weight * seen.r;
-            sum[1] += weight * seen.g;
-            sum[2] += weight * seen.b;
+            sum[0] += weight * sample.r;
+            sum[1] += weight * sample.g;
+            sum[2] += weight * sample.b;
         }
     }
     for (int c = 0; c < 3; c++)
-        rgb[c] = encode_light(sum[c] / (across * down), map->surface->desc.color);
+        rgb[c] = encode_linear(sum[c] / (across * down), map->material->desc.color);
 }
 
 static double samples_along(const pixel_map *map, const double side[2]) {
@@ -164,44 +166,44 @@ static bool converge(const pixel_map *map, double density, double rgb[3]) {
     return false;
 }
 
-static void place_pixel(const view *seen, size_t pixel, pixel_map *map) {
-    const graze_texture_desc *desc = &map->surface->desc;
+static void place_pixel(const uv_buffer *uvs, size_t pixel, pixel_map *map) {
+    const graze_texture_desc *desc = &map->material->desc;
     for (int axis = 0; axis < 2; axis++) {
         double side = axis ? desc->height : desc->width;
         graze_wrap wrap = axis ? desc->wrap_v : desc->wrap_u;
-        double t = seen->at[AT_U + axis][pixel];
+        double t = uvs->at[AT_U + axis][pixel];
         double period = wrap == GRAZE_WRAP_MIRROR ? 2 : 1;
         t = wrap == GRAZE_WRAP_REPEAT || wrap == GRAZE_WRAP_MIRROR ? t - period * floor(t / period)
                                                                    : CLAMP(t, -1e9, 1e9);
         map->centre[axis] = t * side - 0.5;
-        map->dx[axis] = seen->at[AT_DUDX + axis][pixel] * side;
-        map->dy[axis] = seen->at[AT_DUDY + axis][pixel] * side;
-        map->slope[axis] = seen->at[AT_SLOPE_X + axis][pixel];
+        map->dx[axis] = uvs->at[AT_DUDX + axis][pixel] * side;
+        map->dy[axis] = uvs->at[AT_DUDY + axis][pixel] * side;
+        map->slope[axis] = uvs->at[AT_SLOPE_X + axis][pixel];
     }
 }
 
-truth *truth_new(const workload *load, reference weighting, double density) {
-    const view *seen = load->seen;
+truth *truth_new(const bench_workload *workload, reference weighting, double density) {
+    const uv_buffer *uvs = workload->uvs;
     truth *exact = g_new(truth, 1);
-    exact->rgb = allocate(view_pixels(seen) * sizeof *exact->rgb, "truth");
-    g_autofree double *light =
-        light_table(load->shown->format, load->shown->materials[0].desc.color);
+    exact->rgb = allocate(uv_buffer_pixels(uvs) * sizeof *exact->rgb, "truth");
+    g_autofree double *linear =
+        linear_table(workload->textured->format, workload->textured->materials[0].desc.color);
     size_t left_out = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : left_out)
-    for (size_t y = 0; y < seen->height; y++) {
+    for (size_t y = 0; y < uvs->height; y++) {
         if (omp_get_thread_num() == 0)
-            show_progress("truth, row", y, seen->height);
-        for (size_t i = y * seen->width; i < (y + 1) * seen->width; i++) {
-            pixel_map map = {.surface = material_at(load, i),
-                             .light = light,
+            show_progress("truth, row", y, uvs->height);
+        for (size_t i = y * uvs->width; i < (y + 1) * uvs->width; i++) {
+            pixel_map map = {.material = material_at(workload, i),
+                             .linear = linear,
                              .weighting = weighting,
                              .reach = weighting == REFERENCE_BOX ? 0.5 : GAUSSIAN_REACH};
-            if (map.surface)
-                place_pixel(seen, i, &map);
-            if (map.surface && converge(&map, density, exact->rgb[i]))
+            if (map.material)
+                place_pixel(uvs, i, &map);
+            if (map.material && converge(&map, density, exact->rgb[i]))
                 continue;
             exact->rgb[i][0] = NAN;
-            left_out += map.surface != NULL;
+            left_out += map.material != NULL;
         }
     }
     exact->left_out = left_out;
@@ -213,9 +215,9 @@ void truth_free(truth *exact) {
     g_free(exact);
 }
 
-image *truth_image(const truth *exact, const view *seen) {
-    image *picture = image_new(seen->width, seen->height, GRAZE_FORMAT_RGBA8);
-    for (size_t i = 0; i < view_pixels(seen); i++)
+image *truth_image(const truth *exact, const uv_buffer *uvs) {
+    image *picture = image_new(uvs->width, uvs->height, GRAZE_FORMAT_RGBA8);
+    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
         for (int c = 0; c < 4 && !isnan(exact->rgb[i][0]); c++)
             set_code(picture, i, c, c == 3 ? 255 : (unsigned)(exact->rgb[i][c] + 0.5));
     return picture;

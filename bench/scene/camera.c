@@ -12,54 +12,54 @@ static double half_fov_tangent(double degrees) {
     return sine_of_turns(degrees / 720) / cosine_of_turns(degrees / 720);
 }
 
-camera_axes axes_of(const camera *lens, viewport port) {
-    vec3 sight = minus(lens->target, lens->eye);
+camera_axes axes_of(const bench_camera *camera, bench_viewport viewport) {
+    vec3 sight = minus(camera->target, camera->eye);
     if (!(length_of(sight) > 0))
         fail("the camera's eye and the point that it looks at are the same");
     vec3 forward = unit(sight);
-    vec3 right = cross(forward, lens->up);
+    vec3 right = cross(forward, camera->up);
     /* Looking straight along the up vector, any roll will do. */
-    if (length_of(right) <= 1e-9 * length_of(lens->up))
+    if (length_of(right) <= 1e-9 * length_of(camera->up))
         right = cross(forward, fabs(forward.z) < 0.9 ? (vec3){0, 0, -1} : (vec3){0, 1, 0});
     right = unit(right);
-    double zoom = 1 / half_fov_tangent(lens->fov);
-    return (camera_axes){times(right, zoom * port.height / port.width),
+    double zoom = 1 / half_fov_tangent(camera->fov);
+    return (camera_axes){times(right, zoom * viewport.height / viewport.width),
                          times(cross(forward, right), zoom), forward};
 }
 
-camera frame_mesh(const mesh *model, viewport port, double fov) {
-    camera lens = model->own_camera;
-    bool has_own = lens.fov > 0;
-    lens.fov = fov > 0 ? fov : has_own ? lens.fov : DEFAULT_FOV;
+bench_camera frame_mesh(const mesh *model, bench_viewport viewport, double fov) {
+    bench_camera camera = model->own_camera;
+    bool has_own = camera.fov > 0;
+    camera.fov = fov > 0 ? fov : has_own ? camera.fov : DEFAULT_FOV;
     if (has_own)
-        return lens;
+        return camera;
     /* Off every axis, so that no flat model is seen edge-on. */
     vec3 towards_eye = unit((vec3){0.4, 0.45, 1});
-    lens.target = model->bounds.centre;
-    lens.eye = plus(lens.target, towards_eye);
-    lens.up = (vec3){0, 1, 0};
-    camera_axes axes = axes_of(&lens, port);
+    camera.target = model->bounds.centre;
+    camera.eye = plus(camera.target, towards_eye);
+    camera.up = (vec3){0, 1, 0};
+    camera_axes axes = axes_of(&camera, viewport);
     const double margin = 1.05;
     double distance = 0;
     for (size_t i = 0; i < model->vertices->len; i++) {
         vec3 at = minus(position_of(&g_array_index(model->vertices, graze_plugin_vertex, i)),
-                        lens.target);
+                        camera.target);
         distance =
             fmax(distance, margin * fmax(fabs(dot(at, axes.right)), fabs(dot(at, axes.down))) +
                                dot(at, towards_eye));
     }
-    lens.eye = plus(lens.target, times(towards_eye, fmax(distance, model->bounds.radius)));
-    return lens;
+    camera.eye = plus(camera.target, times(towards_eye, fmax(distance, model->bounds.radius)));
+    return camera;
 }
 
-static camera orbit(camera lens, double turns) {
-    vec3 axis = unit(lens.up);
-    vec3 arm = minus(lens.eye, lens.target);
+static bench_camera orbit(bench_camera camera, double turns) {
+    vec3 axis = unit(camera.up);
+    vec3 arm = minus(camera.eye, camera.target);
     vec3 along = times(axis, dot(arm, axis));
     vec3 around = plus(times(minus(arm, along), cosine_of_turns(turns)),
                        times(cross(axis, arm), sine_of_turns(turns)));
-    lens.eye = plus(lens.target, plus(along, around));
-    return lens;
+    camera.eye = plus(camera.target, plus(along, around));
+    return camera;
 }
 
 static vec3 blend(vec3 from, vec3 to, double share) {
@@ -76,7 +76,7 @@ static void require_usual_order(const char *path, const char *line) {
 }
 
 /* Six numbers a line: the eye, and the point that it looks at. */
-static GArray *read_key_frames(const char *path, const camera *start) {
+static GArray *read_key_frames(const char *path, const bench_camera *start) {
     GError *error = NULL;
     g_autoptr(GBytes) file = read_file(path, &error);
     if (!file)
@@ -86,7 +86,7 @@ static GArray *read_key_frames(const char *path, const camera *start) {
             ? g_utf8_make_valid(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file))
             : g_strdup("");
     g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
-    GArray *keys = g_array_new(FALSE, FALSE, sizeof(camera));
+    GArray *keys = g_array_new(FALSE, FALSE, sizeof(bench_camera));
     for (size_t i = 0; lines[i]; i++) {
         require_usual_order(path, lines[i]);
         /* Blank lines, comments and a header row hold no digit before any #. */
@@ -99,7 +99,7 @@ static GArray *read_key_frames(const char *path, const camera *start) {
         g_autofree char *place = g_strdup_printf("%s, line %zu", path, i + 1);
         double n[6];
         parse_numbers(place, numbers->str, n, 6, 6);
-        camera key = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, start->up, start->fov};
+        bench_camera key = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, start->up, start->fov};
         g_array_append_val(keys, key);
     }
     if (keys->len == 0)
@@ -107,18 +107,19 @@ static GArray *read_key_frames(const char *path, const camera *start) {
     return keys;
 }
 
-camera *camera_path(const char *spec, const camera *start, uint32_t frames) {
+bench_camera *camera_path(const char *spec, const bench_camera *start, uint32_t frames) {
     bool orbits = g_str_equal(spec, "orbit");
     g_autoptr(GArray) keys =
         orbits || g_str_equal(spec, "approach") ? NULL : read_key_frames(spec, start);
-    camera *path = g_new(camera, frames);
+    bench_camera *path = g_new(bench_camera, frames);
     for (uint32_t frame = 0; frame < frames; frame++) {
         double progress = (double)frame / MAX(1, frames - 1);
         path[frame] = *start;
         if (keys) {
             double place = progress * (keys->len - 1);
-            const camera *from = &g_array_index(keys, camera, (guint)place);
-            const camera *to = &g_array_index(keys, camera, MIN((guint)place + 1, keys->len - 1));
+            const bench_camera *from = &g_array_index(keys, bench_camera, (guint)place);
+            const bench_camera *to =
+                &g_array_index(keys, bench_camera, MIN((guint)place + 1, keys->len - 1));
             path[frame].eye = blend(from->eye, to->eye, place - floor(place));
             path[frame].target = blend(from->target, to->target, place - floor(place));
         } else if (orbits) {

@@ -62,41 +62,40 @@ static float value_at(const npy_array *array, size_t y, size_t x, size_t k) {
     return array->value_bytes == 8 ? (float)value.wide : value.narrow;
 }
 
-static float difference(const view *seen, const float *values, size_t i, size_t step,
+static float difference(const uv_buffer *uvs, const float *values, size_t i, size_t step,
                         bool has_previous, bool has_next) {
-    if (has_next && seen->objects[i + step] != NO_OBJECT)
+    if (has_next && uvs->objects[i + step] != NO_OBJECT)
         return values[i + step] - values[i];
-    return has_previous && seen->objects[i - step] != NO_OBJECT ? values[i] - values[i - step] : 0;
+    return has_previous && uvs->objects[i - step] != NO_OBJECT ? values[i] - values[i - step] : 0;
 }
 
-static void take_differences(view *seen) {
-    for (size_t i = 0; i < view_pixels(seen); i++)
-        for (int axis = 0; axis < 2 && seen->objects[i] != NO_OBJECT; axis++) {
-            const float *values = seen->at[AT_U + axis];
-            size_t x = i % seen->width;
-            seen->at[AT_DUDX + axis][i] =
-                difference(seen, values, i, 1, x > 0, x + 1 < seen->width);
-            seen->at[AT_DUDY + axis][i] = difference(seen, values, i, seen->width, i >= seen->width,
-                                                     i + seen->width < view_pixels(seen));
+static void take_differences(uv_buffer *uvs) {
+    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
+        for (int axis = 0; axis < 2 && uvs->objects[i] != NO_OBJECT; axis++) {
+            const float *values = uvs->at[AT_U + axis];
+            size_t x = i % uvs->width;
+            uvs->at[AT_DUDX + axis][i] = difference(uvs, values, i, 1, x > 0, x + 1 < uvs->width);
+            uvs->at[AT_DUDY + axis][i] = difference(uvs, values, i, uvs->width, i >= uvs->width,
+                                                    i + uvs->width < uv_buffer_pixels(uvs));
         }
 }
 
-view *dump_read(const char *path) {
+uv_buffer *dump_read(const char *path) {
     GError *error = NULL;
     g_autoptr(GBytes) file = read_file(path, &error);
     if (!file)
         fail("%s: %s", path, error->message);
     npy_array array = parse_array(path, g_bytes_get_data(file, NULL), g_bytes_get_size(file));
-    view *seen = view_new((uint32_t)array.shape[1], (uint32_t)array.shape[0]);
-    for (size_t y = 0, i = 0; y < seen->height; y++)
-        for (size_t x = 0; x < seen->width; x++, i++) {
+    uv_buffer *uvs = uv_buffer_new((uint32_t)array.shape[1], (uint32_t)array.shape[0]);
+    for (size_t y = 0, i = 0; y < uvs->height; y++)
+        for (size_t x = 0; x < uvs->width; x++, i++) {
             if (isnan(value_at(&array, y, x, AT_U)) || isnan(value_at(&array, y, x, AT_V)))
                 continue;
-            seen->objects[i] = 0;
+            uvs->objects[i] = 0;
             for (size_t k = 0; k < array.shape[2]; k++)
-                seen->at[k][i] = value_at(&array, y, x, k);
+                uvs->at[k][i] = value_at(&array, y, x, k);
         }
     if (array.shape[2] == 2)
-        take_differences(seen);
-    return seen;
+        take_differences(uvs);
+    return uvs;
 }

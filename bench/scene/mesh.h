@@ -36,10 +36,10 @@ typedef struct sphere {
     double radius;
 } sphere;
 
-typedef struct camera {
+typedef struct bench_camera {
     vec3 eye, target, up;
     double fov; /* vertical, in degrees */
-} camera;
+} bench_camera;
 
 typedef struct mesh_object {
     const char *name;
@@ -54,7 +54,7 @@ typedef struct mesh {
     GPtrArray *textures; /* texture_source */
     GHashTable *names;
     sphere bounds;
-    camera own_camera; /* with a fov of 0 where it has none */
+    bench_camera own_camera; /* with a fov of 0 where it has none */
 } mesh;
 
 static inline mesh_object *object_at(const mesh *model, size_t index) {
@@ -77,11 +77,11 @@ typedef struct camera_axes {
     vec3 right, down, forward;
 } camera_axes;
 
-camera_axes axes_of(const camera *lens, viewport port);
+camera_axes axes_of(const bench_camera *camera, bench_viewport viewport);
 /* The mesh's own camera, or else one that has all of it in view. */
-camera frame_mesh(const mesh *model, viewport port, double fov);
+bench_camera frame_mesh(const mesh *model, bench_viewport viewport, double fov);
 /* `frames` cameras along `orbit`, `approach`, or the key frames in a file. */
-camera *camera_path(const char *spec, const camera *start, uint32_t frames);
-view *rasterize(const mesh *model, const camera *lens, viewport port);
+bench_camera *camera_path(const char *spec, const bench_camera *start, uint32_t frames);
+uv_buffer *rasterize(const mesh *model, const bench_camera *camera, bench_viewport viewport);
 
 #endif

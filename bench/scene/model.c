@@ -6,7 +6,7 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
-static const char STAND_IN[] = "checker";
+static const char PLACEHOLDER[] = "checker";
 
 typedef struct model_reader {
     const struct aiScene *file;
@@ -74,13 +74,13 @@ static texture_source *read_texture(model_reader *reader, const char *written, c
     char *label = g_strdup(unique_label(reader->texture_labels, label_of_path(name)));
     if (picture)
         return texture_from_image(label, picture);
-    texture_source *stand_in = texture_open(STAND_IN);
+    texture_source *placeholder = texture_open(PLACEHOLDER);
     warn("texture '%s': %s; the built-in %s stands in for it", written,
-         error ? error->message : "file not found", STAND_IN);
-    g_free(stand_in->label);
-    stand_in->label = g_strconcat(label, " (stand-in)", NULL);
+         error ? error->message : "file not found", PLACEHOLDER);
+    g_free(placeholder->label);
+    placeholder->label = g_strconcat(label, " (stand-in)", NULL);
     g_free(label);
-    return stand_in;
+    return placeholder;
 }
 
 static int32_t texture_number(model_reader *reader, const char *written) {
@@ -199,10 +199,10 @@ mesh *model_read(const char *path, bool own_textures) {
              reader.without_uvs ? "no face has texture coordinates (UVs)"
                                 : "it has no triangle with an area");
     if (reader.model->textures->len == 0)
-        g_ptr_array_add(reader.model->textures, texture_open(STAND_IN));
+        g_ptr_array_add(reader.model->textures, texture_open(PLACEHOLDER));
     if (own_textures && !reader.own_textures)
         warn("%s: no material has a colour texture; the built-in %s stands in, or give --texture",
-             path, STAND_IN);
+             path, PLACEHOLDER);
     if (reader.without_uvs)
         warn("%s: %zu triangles have no UVs; they only hide others", path, reader.without_uvs);
     if (reader.bad_triangles)

@@ -46,17 +46,17 @@ static void rotate(double first[3], double second[3], double degrees) {
     }
 }
 
-void fit_builtin_plane(const builtin_plane *builtin, viewport port, double plane[9]) {
-    double unit = 1.0 / MAX(port.width, port.height);
+void fit_builtin_plane(const builtin_plane *builtin, bench_viewport viewport, double plane[9]) {
+    double unit = 1.0 / MAX(viewport.width, viewport.height);
     double across[] = {unit, 0, 0};
     double down[] = {0, unit, 0};
     double depth[] = {0, 0, 1};
     if (builtin->horizon_gap > 0) {
-        across[2] = -0.5 * port.width * unit;
-        down[2] = -0.5 * port.height * unit;
+        across[2] = -0.5 * viewport.width * unit;
+        down[2] = -0.5 * viewport.height * unit;
         rotate(across, down, builtin->roll);
-        double horizon =
-            (fabs(down[0]) * port.width + fabs(down[1]) * port.height) / 2 + builtin->horizon_gap;
+        double horizon = (fabs(down[0]) * viewport.width + fabs(down[1]) * viewport.height) / 2 +
+                         builtin->horizon_gap;
         for (int i = 0; i < 3; i++) {
             depth[i] += down[i] / horizon;
             down[i] *= builtin->stretch;
@@ -75,10 +75,10 @@ static double value_at(const float row[3], double x, double y) {
 }
 
 /* The frame's rectangle, cut where w falls to `least_w`, as a fan in homogeneous coordinates. */
-static void triangulate(view *seen, double least_w) {
-    const float *p = seen->plane;
+static void triangulate(uv_buffer *uvs, double least_w) {
+    const float *p = uvs->plane;
     const double corners[][2] = {
-        {0, 0}, {seen->width, 0}, {seen->width, seen->height}, {0, seen->height}, {0, 0}};
+        {0, 0}, {uvs->width, 0}, {uvs->width, uvs->height}, {0, uvs->height}, {0, 0}};
     graze_plugin_vertex outline[5];
     size_t count = 0;
     for (int i = 0; i < 4; i++) {
@@ -92,54 +92,55 @@ static void triangulate(view *seen, double least_w) {
             double y = corners[i][1] + share * (corners[i + 1][1] - corners[i][1]);
             double z = 1 / value_at(p + 6, x, y);
             outline[count++] = (graze_plugin_vertex){
-                (float)((2 * x / seen->width - 1) * z), (float)((2 * y / seen->height - 1) * z),
+                (float)((2 * x / uvs->width - 1) * z), (float)((2 * y / uvs->height - 1) * z),
                 (float)z, (float)(value_at(p, x, y) * z), (float)(value_at(p + 3, x, y) * z)};
         }
     }
     size_t vertices = 0;
     for (size_t i = 2; i < count; i++) {
-        seen->plane_vertices[vertices++] = outline[0];
-        seen->plane_vertices[vertices++] = outline[i - 1];
-        seen->plane_vertices[vertices++] = outline[i];
+        uvs->plane_vertices[vertices++] = outline[0];
+        uvs->plane_vertices[vertices++] = outline[i - 1];
+        uvs->plane_vertices[vertices++] = outline[i];
     }
-    seen->triangles = (graze_plugin_triangles){.matrix = {[0] = 1, [5] = 1, [11] = 1},
-                                               .vertices = seen->plane_vertices,
-                                               .vertex_count = vertices,
-                                               .textured_count = vertices};
+    uvs->triangles = (graze_plugin_triangles){.matrix = {[0] = 1, [5] = 1, [11] = 1},
+                                              .vertices = uvs->plane_vertices,
+                                              .vertex_count = vertices,
+                                              .textured_count = vertices};
 }
 
-view *plane_view(const double plane[9], viewport port) {
-    view *seen = view_new(port.width, port.height);
+uv_buffer *plane_uvs(const double plane[9], bench_viewport viewport) {
+    uv_buffer *uvs = uv_buffer_new(viewport.width, viewport.height);
     /* A plane's scale is free: bring w near 1, where floats have room. */
     int exponent;
     frexp(fmax(fmax(fabs(plane[6]), fabs(plane[7])), fabs(plane[8])), &exponent);
-    float *p = seen->plane;
+    float *p = uvs->plane;
     for (int i = 0; i < 9; i++) {
-        double shift = i % 3 == 2 ? plane[i - 2] * port.shift_x + plane[i - 1] * port.shift_y : 0;
+        double shift =
+            i % 3 == 2 ? plane[i - 2] * viewport.shift_x + plane[i - 1] * viewport.shift_y : 0;
         p[i] = (float)ldexp(plane[i] + shift, -exponent);
     }
     double least_w = INFINITY;
-    for (size_t i = 0; i < view_pixels(seen); i++) {
-        size_t row = i / seen->width;
-        float x = (float)(i % seen->width) + 0.5f;
+    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++) {
+        size_t row = i / uvs->width;
+        float x = (float)(i % uvs->width) + 0.5f;
         float y = (float)row + 0.5f;
         /* In the order of graze_frame's own plane, so that both give the same image. */
         float w = p[6] * x + (p[7] * y + p[8]);
-        if (plane[6] * (x + port.shift_x) + plane[7] * (y + port.shift_y) + plane[8] <= 0)
+        if (plane[6] * (x + viewport.shift_x) + plane[7] * (y + viewport.shift_y) + plane[8] <= 0)
             continue;
         float per_w = 1 / w;
         for (ptrdiff_t axis = 0; axis < 2; axis++) {
             const float *q = p + 3 * axis;
             float value = (q[0] * x + (q[1] * y + q[2])) * per_w;
-            seen->at[AT_U + axis][i] = value;
-            seen->at[AT_DUDX + axis][i] = (q[0] - value * p[6]) * per_w;
-            seen->at[AT_DUDY + axis][i] = (q[1] - value * p[7]) * per_w;
-            seen->at[AT_SLOPE_X + axis][i] = p[6 + axis] * per_w;
+            uvs->at[AT_U + axis][i] = value;
+            uvs->at[AT_DUDX + axis][i] = (q[0] - value * p[6]) * per_w;
+            uvs->at[AT_DUDY + axis][i] = (q[1] - value * p[7]) * per_w;
+            uvs->at[AT_SLOPE_X + axis][i] = p[6 + axis] * per_w;
         }
-        seen->objects[i] = 0;
+        uvs->objects[i] = 0;
         least_w = w > 0 ? fmin(least_w, w) : least_w;
     }
     if (isfinite(least_w))
-        triangulate(seen, least_w / 2);
-    return seen;
+        triangulate(uvs, least_w / 2);
+    return uvs;
 }

@@ -12,7 +12,7 @@ enum { SUBPIXELS = 256, CLIP_PLANES = 5, MAX_CORNERS = 3 + CLIP_PLANES };
 
 /* Points are in homogeneous pixels: (x / z, y / z) is on the screen, and z is the depth. */
 typedef struct raster {
-    view *seen;
+    uv_buffer *uvs;
     vec3 eye, rows[3];
     double near;
     float *closeness; /* 1 / depth */
@@ -36,7 +36,7 @@ static bool solve_weights(const vec3 corners[3], vec3 weights[3]) {
 static double inside_by(const raster *target, int plane, vec3 at) {
     if (plane == 0)
         return at.z - target->near;
-    double reach = GUARD_BAND * at.z * (plane <= 2 ? target->seen->width : target->seen->height);
+    double reach = GUARD_BAND * at.z * (plane <= 2 ? target->uvs->width : target->uvs->height);
     double along = plane <= 2 ? at.x : at.y;
     return plane % 2 ? reach + along : reach - along;
 }
@@ -96,19 +96,19 @@ static void fill(raster *target, point a, point b, point c, vec3 closeness, uint
     const point corners[] = {a, area > 0 ? b : c, area > 0 ? c : b, a};
     int64_t top = -floor_divide(-MIN(a.y, MIN(b.y, c.y)), SUBPIXELS);
     int64_t bottom = floor_divide(MAX(a.y, MAX(b.y, c.y)), SUBPIXELS);
-    view *seen = target->seen;
-    for (int64_t y = MAX(top, 0); area != 0 && y <= bottom && y < seen->height; y++) {
+    uv_buffer *uvs = target->uvs;
+    for (int64_t y = MAX(top, 0); area != 0 && y <= bottom && y < uvs->height; y++) {
         int64_t left = 0;
-        int64_t right = seen->width - 1;
+        int64_t right = uvs->width - 1;
         for (int edge = 0; edge < 3; edge++)
             cut_span(corners[edge], corners[edge + 1], y, &left, &right);
         for (int64_t x = left; x <= right; x++) {
-            size_t pixel = (size_t)(y * seen->width + x);
+            size_t pixel = (size_t)(y * uvs->width + x);
             float close = (float)dot(closeness, (vec3){(double)x + 0.5, (double)y + 0.5, 1});
             if (close > target->closeness[pixel]) {
                 target->closeness[pixel] = close;
                 target->triangles[pixel] = triangle;
-                seen->objects[pixel] = object;
+                uvs->objects[pixel] = object;
             }
         }
     }
@@ -145,12 +145,12 @@ static void solve_plane(const raster *target, const graze_plugin_vertex *vertice
 }
 
 static void resolve_row(const raster *target, const graze_plugin_vertex *vertices, uint32_t y) {
-    view *seen = target->seen;
+    uv_buffer *uvs = target->uvs;
     vec3 plane[3] = {{0}};
     uint32_t solved = UINT32_MAX;
-    for (uint32_t x = 0; x < seen->width; x++) {
-        size_t i = (size_t)y * seen->width + x;
-        if (seen->objects[i] == NO_OBJECT)
+    for (uint32_t x = 0; x < uvs->width; x++) {
+        size_t i = (size_t)y * uvs->width + x;
+        if (uvs->objects[i] == NO_OBJECT)
             continue;
         if (target->triangles[i] != solved) {
             solved = target->triangles[i];
@@ -160,23 +160,23 @@ static void resolve_row(const raster *target, const graze_plugin_vertex *vertice
         double depth = 1 / dot(plane[2], centre);
         for (int axis = 0; axis < 2; axis++) {
             double value = dot(plane[axis], centre) * depth;
-            seen->at[AT_U + axis][i] = (float)value;
-            seen->at[AT_DUDX + axis][i] = (float)((plane[axis].x - value * plane[2].x) * depth);
-            seen->at[AT_DUDY + axis][i] = (float)((plane[axis].y - value * plane[2].y) * depth);
+            uvs->at[AT_U + axis][i] = (float)value;
+            uvs->at[AT_DUDX + axis][i] = (float)((plane[axis].x - value * plane[2].x) * depth);
+            uvs->at[AT_DUDY + axis][i] = (float)((plane[axis].y - value * plane[2].y) * depth);
         }
-        seen->at[AT_SLOPE_X][i] = (float)(plane[2].x * depth);
-        seen->at[AT_SLOPE_Y][i] = (float)(plane[2].y * depth);
+        uvs->at[AT_SLOPE_X][i] = (float)(plane[2].x * depth);
+        uvs->at[AT_SLOPE_Y][i] = (float)(plane[2].y * depth);
     }
 }
 
 /* With the far plane at infinity. */
 static void describe_triangles(const raster *target, const mesh *model) {
-    view *seen = target->seen;
+    uv_buffer *uvs = target->uvs;
     vec3 forward = target->rows[2];
-    const vec3 rows[] = {minus(times(target->rows[0], 2.0 / seen->width), forward),
-                         minus(times(target->rows[1], 2.0 / seen->height), forward), forward,
+    const vec3 rows[] = {minus(times(target->rows[0], 2.0 / uvs->width), forward),
+                         minus(times(target->rows[1], 2.0 / uvs->height), forward), forward,
                          forward};
-    seen->triangles =
+    uvs->triangles =
         (graze_plugin_triangles){.vertices = (const graze_plugin_vertex *)model->vertices->data,
                                  .vertex_count = model->vertices->len,
                                  .needs_depth_test = true};
@@ -184,36 +184,36 @@ static void describe_triangles(const raster *target, const mesh *model) {
         const double entries[] = {rows[i].x, rows[i].y, rows[i].z,
                                   -dot(rows[i], target->eye) - (i == 2 ? 2 * target->near : 0)};
         for (int column = 0; column < 4; column++)
-            seen->triangles.matrix[4 * column + i] = (float)entries[column];
+            uvs->triangles.matrix[4 * column + i] = (float)entries[column];
     }
 }
 
-view *rasterize(const mesh *model, const camera *lens, viewport port) {
-    camera_axes axes = axes_of(lens, port);
-    double half_width = port.width / 2.0;
-    double half_height = port.height / 2.0;
-    raster target = {.seen = view_new(port.width, port.height),
-                     .eye = lens->eye,
+uv_buffer *rasterize(const mesh *model, const bench_camera *camera, bench_viewport viewport) {
+    camera_axes axes = axes_of(camera, viewport);
+    double half_width = viewport.width / 2.0;
+    double half_height = viewport.height / 2.0;
+    raster target = {.uvs = uv_buffer_new(viewport.width, viewport.height),
+                     .eye = camera->eye,
                      .rows = {plus(times(axes.right, half_width),
-                                   times(axes.forward, half_width - port.shift_x)),
+                                   times(axes.forward, half_width - viewport.shift_x)),
                               plus(times(axes.down, half_height),
-                                   times(axes.forward, half_height - port.shift_y)),
+                                   times(axes.forward, half_height - viewport.shift_y)),
                               axes.forward},
-                     .near = NEAR_SHARE *
-                             fmin(model->bounds.radius, length_of(minus(lens->target, lens->eye)))};
-    target.closeness = allocate(view_pixels(target.seen) * sizeof(float), "a depth buffer");
-    target.triangles = allocate(view_pixels(target.seen) * sizeof(uint32_t), "a depth buffer");
+                     .near = NEAR_SHARE * fmin(model->bounds.radius,
+                                               length_of(minus(camera->target, camera->eye)))};
+    target.closeness = allocate(uv_buffer_pixels(target.uvs) * sizeof(float), "a depth buffer");
+    target.triangles = allocate(uv_buffer_pixels(target.uvs) * sizeof(uint32_t), "a depth buffer");
     describe_triangles(&target, model);
-    const graze_plugin_vertex *vertices = target.seen->triangles.vertices;
+    const graze_plugin_vertex *vertices = target.uvs->triangles.vertices;
     for (size_t index = 0; index < model->objects->len; index++) {
         const mesh_object *object = object_at(model, index);
         for (size_t i = 0; i < object->vertex_count; i += 3)
             draw_triangle(&target, vertices, object->first_vertex + i, (int32_t)index);
     }
 #pragma omp parallel for schedule(dynamic, 16)
-    for (uint32_t y = 0; y < port.height; y++)
+    for (uint32_t y = 0; y < viewport.height; y++)
         resolve_row(&target, vertices, y);
     release(target.closeness);
     release(target.triangles);
-    return target.seen;
+    return target.uvs;
 }

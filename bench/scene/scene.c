@@ -15,52 +15,53 @@ static _Noreturn void fail_unknown(const char *spec) {
          names->str);
 }
 
-scene *scene_open(const char *spec, bool own_textures) {
-    scene *world = g_new0(scene, 1);
+bench_scene *scene_open(const char *spec, bool own_textures) {
+    bench_scene *scene = g_new0(bench_scene, 1);
     g_autofree char *lower = g_ascii_strdown(spec, -1);
-    world->label = label_of_path(spec);
-    world->builtin = find_builtin_plane(spec);
-    if (world->builtin)
-        return world;
+    scene->label = label_of_path(spec);
+    scene->builtin = find_builtin_plane(spec);
+    if (scene->builtin)
+        return scene;
     if (g_str_has_prefix(spec, "plane:"))
-        parse_numbers("plane", spec + strlen("plane:"), world->plane, 9, 9);
+        parse_numbers("plane", spec + strlen("plane:"), scene->plane, 9, 9);
     else if (g_str_equal(spec, TERRAIN))
-        world->model = terrain_new();
+        scene->model = terrain_new();
     else if (!g_file_test(spec, G_FILE_TEST_EXISTS))
         fail_unknown(spec);
     else if (g_str_has_suffix(lower, ".npy"))
-        world->dump = dump_read(spec);
+        scene->dump = dump_read(spec);
     else
-        world->model = model_read(spec, own_textures);
-    return world;
+        scene->model = model_read(spec, own_textures);
+    return scene;
 }
 
-void scene_free(scene *world) {
-    mesh_free(world->model);
-    view_free(world->dump);
-    g_free(world->label);
-    g_free(world);
+void scene_free(bench_scene *scene) {
+    mesh_free(scene->model);
+    uv_buffer_free(scene->dump);
+    g_free(scene->label);
+    g_free(scene);
 }
 
-static view *shifted_dump(const view *dump, viewport port) {
-    view *seen = view_new(dump->width, dump->height);
-    memcpy(seen->objects, dump->objects, view_pixels(dump) * sizeof *seen->objects);
+static uv_buffer *shifted_dump(const uv_buffer *dump, bench_viewport viewport) {
+    uv_buffer *uvs = uv_buffer_new(dump->width, dump->height);
+    memcpy(uvs->objects, dump->objects, uv_buffer_pixels(dump) * sizeof *uvs->objects);
     for (int k = 0; k < AT_COUNT; k++)
-        memcpy(seen->at[k], dump->at[k], view_pixels(dump) * sizeof(float));
-    for (int axis = 0; axis < 2 && (port.shift_x != 0 || port.shift_y != 0); axis++)
-        for (size_t i = 0; i < view_pixels(dump); i++)
-            seen->at[AT_U + axis][i] += (float)(port.shift_x * dump->at[AT_DUDX + axis][i] +
-                                                port.shift_y * dump->at[AT_DUDY + axis][i]);
-    return seen;
+        memcpy(uvs->at[k], dump->at[k], uv_buffer_pixels(dump) * sizeof(float));
+    for (int axis = 0; axis < 2 && (viewport.shift_x != 0 || viewport.shift_y != 0); axis++)
+        for (size_t i = 0; i < uv_buffer_pixels(dump); i++)
+            uvs->at[AT_U + axis][i] += (float)(viewport.shift_x * dump->at[AT_DUDX + axis][i] +
+                                               viewport.shift_y * dump->at[AT_DUDY + axis][i]);
+    return uvs;
 }
 
-view *scene_view(const scene *world, viewport port, const camera *lens) {
-    if (world->model)
-        return rasterize(world->model, lens, port);
-    if (world->dump)
-        return shifted_dump(world->dump, port);
+uv_buffer *scene_uvs(const bench_scene *scene, bench_viewport viewport,
+                     const bench_camera *camera) {
+    if (scene->model)
+        return rasterize(scene->model, camera, viewport);
+    if (scene->dump)
+        return shifted_dump(scene->dump, viewport);
     double fitted[9];
-    if (world->builtin)
-        fit_builtin_plane(world->builtin, port, fitted);
-    return plane_view(world->builtin ? fitted : world->plane, port);
+    if (scene->builtin)
+        fit_builtin_plane(scene->builtin, viewport, fitted);
+    return plane_uvs(scene->builtin ? fitted : scene->plane, viewport);
 }

@@ -82,6 +82,6 @@ mesh *terrain_new(void) {
     add_tower(model, "shed", add_texture(model, "zone-plate", g_strdup("shed")), (vec3){35, 5, 60},
               1);
     mesh_finish(model);
-    model->own_camera = (camera){{48, 19, 100}, {48, 5, 48}, {0, 1, 0}, 50};
+    model->own_camera = (bench_camera){{48, 19, 100}, {48, 5, 48}, {0, 1, 0}, 50};
     return model;
 }

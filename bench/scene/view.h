@@ -12,30 +12,30 @@ enum { MAX_FRAME_SIDE = 16384, NO_OBJECT = -1 };
  * u moves by (dudx s + dudy t) / (1 + slope_x s + slope_y t), and v likewise. */
 enum { AT_U, AT_V, AT_DUDX, AT_DVDX, AT_DUDY, AT_DVDY, AT_SLOPE_X, AT_SLOPE_Y, AT_COUNT };
 
-typedef struct view {
+typedef struct uv_buffer {
     uint32_t width, height;
     float *at[AT_COUNT];
     int32_t *objects; /* NO_OBJECT where the pixel is not covered */
     float plane[9];
     graze_plugin_triangles triangles; /* none for a dump of coordinates */
     graze_plugin_vertex plane_vertices[9];
-} view;
+} uv_buffer;
 
 /* A frame's size, and how far its pixel centres are moved. */
-typedef struct viewport {
+typedef struct bench_viewport {
     uint32_t width, height;
     double shift_x, shift_y;
-} viewport;
+} bench_viewport;
 
 /* Nothing is covered yet. */
-view *view_new(uint32_t width, uint32_t height);
-void view_free(view *seen);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(view, view_free)
-static inline size_t view_pixels(const view *seen) {
-    return (size_t)seen->width * seen->height;
+uv_buffer *uv_buffer_new(uint32_t width, uint32_t height);
+void uv_buffer_free(uv_buffer *uvs);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(uv_buffer, uv_buffer_free)
+static inline size_t uv_buffer_pixels(const uv_buffer *uvs) {
+    return (size_t)uvs->width * uvs->height;
 }
 /* The arrays, from a pixel on. */
-graze_coordinates coordinates_at(const view *seen, size_t pixel);
+graze_coordinates coordinates_at(const uv_buffer *uvs, size_t pixel);
 
 /* Some of a view's pixels, within their bounding box. */
 typedef struct region {
@@ -46,16 +46,17 @@ typedef struct region {
 
 /* One region for each group of objects. `groups` gives each object's, or NO_OBJECT for none; if it
  * is NULL, every object is its own group. */
-region *regions_new(const view *seen, const int32_t *groups, size_t count);
+region *regions_new(const uv_buffer *uvs, const int32_t *groups, size_t count);
 void regions_free(region *regions, size_t count);
-graze_frame frame_of(const view *seen, const region *part);
+graze_frame frame_of(const uv_buffer *uvs, const region *part);
 
 static inline bool region_has(const region *part, uint32_t column, uint32_t row) {
     return !part->mask || part->mask[(size_t)row * part->width + column];
 }
 
-static inline size_t pixel_of(const view *seen, const region *part, uint32_t column, uint32_t row) {
-    return (size_t)(part->y + row) * seen->width + part->x + column;
+static inline size_t pixel_of(const uv_buffer *uvs, const region *part, uint32_t column,
+                              uint32_t row) {
+    return (size_t)(part->y + row) * uvs->width + part->x + column;
 }
 
 #endif

@@ -6,52 +6,54 @@
 
 enum { PYRAMID_KINDS = GRAZE_PYRAMID_NONE + 1 };
 
-typedef struct material {
+typedef struct bench_material {
     const char *label;
     const image *picture;
     graze_texture_desc desc;
     /* Made when first asked for. */
     graze_texture *textures[PYRAMID_KINDS];
     pyramid *chains[PYRAMID_KINDS];
-} material;
+} bench_material;
 
-const graze_texture *material_texture(material *surface, graze_pyramid kind);
-const pyramid *material_chain(material *surface, graze_pyramid kind);
-void material_clear(material *surface);
+const graze_texture *material_texture(bench_material *material, graze_pyramid kind);
+const pyramid *material_chain(bench_material *material, graze_pyramid kind);
+void material_clear(bench_material *material);
 
-typedef struct subject {
-    const scene *world;
+typedef struct textured_scene {
+    const bench_scene *scene;
     graze_format format;
-    material *materials;
+    bench_material *materials;
     size_t material_count;
     int32_t *object_materials; /* NO_OBJECT for an object that only hides others */
     size_t object_count;
-} subject;
+} textured_scene;
 
 /* `texture` is NULL for a mesh in its own textures. The format is that of `settings`. */
-subject *subject_new(const scene *world, texture_source *texture,
-                     const graze_texture_desc *settings);
-void subject_free(subject *shown);
+textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
+                                   const graze_texture_desc *settings);
+void textured_scene_free(textured_scene *textured);
 /* The widest format among the textures that the subject would have. */
-graze_format natural_format(const scene *world, const texture_source *texture);
+graze_format natural_format(const bench_scene *scene, const texture_source *texture);
 
-typedef struct workload {
-    subject *shown;
-    view *seen;
+typedef struct bench_workload {
+    textured_scene *textured;
+    uv_buffer *uvs;
     region *regions; /* one a material */
     size_t covered;
     image *canvas; /* where samplers paint */
-} workload;
+} bench_workload;
 
-workload *workload_new(subject *shown, viewport port, const camera *lens);
-void workload_free(workload *load);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(workload, workload_free)
-void require_coverage(const workload *load);
-uint64_t hash_workload(const workload *load);
+bench_workload *workload_new(textured_scene *textured, bench_viewport viewport,
+                             const bench_camera *camera);
+void workload_free(bench_workload *workload);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_workload, workload_free)
+void require_covered_pixel(const bench_workload *workload);
+uint64_t hash_workload(const bench_workload *workload);
 uint64_t hash_image(uint64_t hash, const image *picture);
 /* NULL where the pixel is not covered or has no texture. */
-const material *material_at(const workload *load, size_t pixel);
+const bench_material *material_at(const bench_workload *workload, size_t pixel);
 /* The view's triangles, with a range of objects as the textured ones. */
-graze_plugin_triangles triangles_of(const workload *load, size_t first_object, size_t last_object);
+graze_plugin_triangles triangles_of(const bench_workload *workload, size_t first_object,
+                                    size_t last_object);
 
 #endif

@@ -7,9 +7,9 @@
 enum { VIEWS_PER_TEXTURE = 32, PIXELS = 384, WIDTH = 480, HEIGHT = 270 };
 
 typedef struct fit_view {
-    scene world;
+    bench_scene scene;
     const graze_texture *texture;
-    workload *still, *shifted;
+    bench_workload *still, *shifted;
     truth *box, *gaussian, *shifted_box;
 } fit_view;
 
@@ -45,9 +45,10 @@ static void random_plane(GRand *random, size_t index, const texture_source *text
 }
 
 /* Some of a frame's pixels, each moved to a random place in the texture. */
-static view *scatter(GRand *random, const double plane[9]) {
-    g_autoptr(view) frame = plane_view(plane, (viewport){.width = WIDTH, .height = HEIGHT});
-    view *chosen = view_new(PIXELS, 1);
+static uv_buffer *scatter(GRand *random, const double plane[9]) {
+    g_autoptr(uv_buffer) frame =
+        plane_uvs(plane, (bench_viewport){.width = WIDTH, .height = HEIGHT});
+    uv_buffer *chosen = uv_buffer_new(PIXELS, 1);
     for (size_t i = 0; i < PIXELS;) {
         int pixel = g_rand_int_range(random, 0, WIDTH * HEIGHT);
         if (frame->objects[pixel] == NO_OBJECT)
@@ -70,12 +71,14 @@ view_set *view_set_new(char **textures, uint32_t seed) {
             fit_view *next = &set->views[t * VIEWS_PER_TEXTURE + i];
             double plane[9];
             random_plane(random, i, texture, plane);
-            next->world.dump = scatter(random, plane);
-            subject *shown = subject_new(&next->world, texture, &(graze_texture_desc){0});
+            next->scene.dump = scatter(random, plane);
+            textured_scene *textured =
+                textured_scene_new(&next->scene, texture, &(graze_texture_desc){0});
             next->texture =
-                i ? next[-1].texture : material_texture(shown->materials, GRAZE_PYRAMID_MIP);
-            next->still = workload_new(shown, (viewport){0}, NULL);
-            next->shifted = workload_new(shown, (viewport){.shift_x = 0.3, .shift_y = 0.2}, NULL);
+                i ? next[-1].texture : material_texture(textured->materials, GRAZE_PYRAMID_MIP);
+            next->still = workload_new(textured, (bench_viewport){0}, NULL);
+            next->shifted =
+                workload_new(textured, (bench_viewport){.shift_x = 0.3, .shift_y = 0.2}, NULL);
             next->box = truth_new(next->still, REFERENCE_BOX, 1);
             next->gaussian = truth_new(next->still, REFERENCE_GAUSSIAN, 1);
             next->shifted_box = truth_new(next->shifted, REFERENCE_BOX, 1);
@@ -85,10 +88,11 @@ view_set *view_set_new(char **textures, uint32_t seed) {
     return set;
 }
 
-static graze_frame paint_with_golden(const fit_view *seen, const workload *load,
-                                     const graze_sampler *sampler) {
-    graze_frame frame = frame_of(load->seen, load->regions);
-    require_ok(graze_sample_frame(seen->texture, sampler, &frame, pixels_at(load->canvas, 0, 0),
+static graze_frame render_with_golden(const fit_view *fitted, const bench_workload *workload,
+                                      const graze_sampler *sampler) {
+    graze_frame frame = frame_of(workload->uvs, workload->regions);
+    require_ok(graze_sample_frame(fitted->texture, sampler, &frame,
+                                  pixels_at(workload->canvas, 0, 0),
                                   &(graze_execution){.backend = GRAZE_BACKEND_GOLDEN}),
                "sampling");
     return frame;
@@ -99,15 +103,15 @@ score score_filter(const view_set *views, graze_method method, uint32_t n) {
     double box = 0, gaussian = 0, flicker = 0, probes = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : box, gaussian, flicker, probes)
     for (size_t i = 0; i < views->count; i++) {
-        const fit_view *seen = &views->views[i];
-        graze_frame frame = paint_with_golden(seen, seen->still, &sampler);
-        paint_with_golden(seen, seen->shifted, &sampler);
+        const fit_view *fitted = &views->views[i];
+        graze_frame frame = render_with_golden(fitted, fitted->still, &sampler);
+        render_with_golden(fitted, fitted->shifted, &sampler);
         graze_work work;
-        require_ok(graze_count_work(seen->texture, &sampler, &frame, &work), "counting");
-        box += log(measure_error(seen->still->canvas, seen->box).mae);
-        gaussian += log(measure_error(seen->still->canvas, seen->gaussian).mae);
-        flicker += log(measure_flicker(seen->still->canvas, seen->box, seen->shifted->canvas,
-                                       seen->shifted_box));
+        require_ok(graze_count_work(fitted->texture, &sampler, &frame, &work), "counting");
+        box += log(measure_error(fitted->still->canvas, fitted->box).mae);
+        gaussian += log(measure_error(fitted->still->canvas, fitted->gaussian).mae);
+        flicker += log(measure_flicker(fitted->still->canvas, fitted->box, fitted->shifted->canvas,
+                                       fitted->shifted_box));
         probes += log((double)work.probes / PIXELS);
     }
     double count = (double)views->count;

@@ -4,36 +4,36 @@
 #include "../library/fixtures.h"
 
 typedef struct stage {
-    scene *world;
+    bench_scene *scene;
     texture_source *texture;
-    subject *shown;
-    workload *load;
+    textured_scene *textured;
+    bench_workload *workload;
 } stage;
 
-static stage stage_of(texture_source *texture, const char *scene_spec, viewport port,
+static stage stage_of(texture_source *texture, const char *scene_spec, bench_viewport viewport,
                       graze_color color) {
-    stage made = {.world = scene_open(scene_spec, false), .texture = texture};
-    made.shown = subject_new(made.world, texture, &(graze_texture_desc){.color = color});
-    made.load = workload_new(made.shown, port, NULL);
+    stage made = {.scene = scene_open(scene_spec, false), .texture = texture};
+    made.textured = textured_scene_new(made.scene, texture, &(graze_texture_desc){.color = color});
+    made.workload = workload_new(made.textured, viewport, NULL);
     return made;
 }
 
 static void stage_clear(stage *made) {
-    workload_free(made->load);
-    subject_free(made->shown);
+    workload_free(made->workload);
+    textured_scene_free(made->textured);
     texture_free(made->texture);
-    scene_free(made->world);
+    scene_free(made->scene);
 }
 
 TEST(doubling_the_samples_hardly_moves_truth) {
     const char *const textures[] = {"noise:64", "checker:64", "zone-plate:64"};
     for (size_t i = 0; i < 2 * COUNT_OF(textures); i++) {
         stage made = stage_of(texture_open(textures[i / 2]), "floor-rolled",
-                              (viewport){.width = 64, .height = 36}, 0);
-        g_autoptr(truth) usual = truth_new(made.load, i % 2, 1);
-        g_autoptr(truth) finer = truth_new(made.load, i % 2, 2);
+                              (bench_viewport){.width = 64, .height = 36}, 0);
+        g_autoptr(truth) usual = truth_new(made.workload, i % 2, 1);
+        g_autoptr(truth) finer = truth_new(made.workload, i % 2, 2);
         error_sum moved = {0};
-        for (size_t k = 0; k < view_pixels(made.load->seen); k++)
+        for (size_t k = 0; k < uv_buffer_pixels(made.workload->uvs); k++)
             if (!isnan(usual->rgb[k][0] + finer->rgb[k][0]))
                 add_error(&moved, usual->rgb[k][1] - finer->rgb[k][1]);
         assert_true(moved.count > 0.97 * 64 * 36);
@@ -46,8 +46,8 @@ static double truth_of_stripes(const char *plane, reference weighting, graze_col
     image *stripes = image_new(2, 1, GRAZE_FORMAT_RGBA8);
     set_code(stripes, 0, 0, 255);
     stage made = stage_of(texture_from_image(g_strdup("stripes"), stripes), plane,
-                          (viewport){.width = 1, .height = 1}, color);
-    g_autoptr(truth) exact = truth_new(made.load, weighting, 8);
+                          (bench_viewport){.width = 1, .height = 1}, color);
+    g_autoptr(truth) exact = truth_new(made.workload, weighting, 8);
     stage_clear(&made);
     return exact->rgb[0][0];
 }
