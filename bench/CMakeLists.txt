@@ -25,7 +25,8 @@ add_custom_target(build_commit BYPRODUCTS build_commit.h COMMAND ${CMAKE_COMMAND
   -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  commands/*.c harness/*.c harness/*.cc image/*.c measure/*.c quality/*.c scene/*.c support/*.c)
+  */*.c run/*.cc)
+list(FILTER harness_sources EXCLUDE REGEX "/peers/[^/]*$")
 add_library(graze_harness STATIC ${harness_sources})
 add_dependencies(graze_harness build_commit)
 target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

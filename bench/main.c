@@ -1,4 +1,4 @@
-#include "commands/commands.h"
+#include "commands/flags.h"
 
 static const command *const COMMANDS[] = {&RENDER, &MIPS, &MEASURE, &PAIR, &COUNT};
 

@@ -1,7 +1,7 @@
 /* `bench count`: each of a plug-in's cases once, in a function that callgrind can single out. */
-#include "commands.h"
-
-#include "harness/stock.h"
+#include "cases/names.h"
+#include "run/input_cache.h"
+#include "settings.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,8 @@
 /* Every flag's name and help. */
-#include "commands.h"
+#include "flags.h"
+
+#include "scene/scene.h"
+#include "scene/textures.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,9 @@
 /* `bench measure`: the levels that a scene uses, and what can be dropped. */
-#include "commands.h"
-
-#include "measure/measure.h"
-#include "support/output.h"
+#include "measure/report_tables.h"
+#include "render_setup.h"
+#include "results/output.h"
+#include "scene/camera_path.h"
+#include "settings.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 /* `bench mips`: a mip chain, exported. */
-#include "commands.h"
-
-#include "harness/topology.h"
-#include "support/output.h"
+#include "results/output.h"
+#include "run/topology.h"
+#include "settings.h"
 
 #include <stdlib.h>
 

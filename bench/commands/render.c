@@ -1,7 +1,8 @@
 /* `bench render`: one frame, as a PNG. */
-#include "commands.h"
-
-#include "support/output.h"
+#include "render_setup.h"
+#include "results/output.h"
+#include "run/trial.h"
+#include "settings.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,13 @@
 /* `bench`: checks, judges and times the selected cases. */
-#include "commands.h"
-
 #include "build_info.h"
-#include "harness/session.h"
-#include "harness/shim.h"
-#include "support/output.h"
+#include "cases/names.h"
+#include "results/columns.h"
+#include "results/output.h"
+#include "results/run_json.h"
+#include "results/table.h"
+#include "run/runner.h"
+#include "run/shim.h"
+#include "settings.h"
 
 #include <stdlib.h>
 
@@ -73,10 +76,11 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
 
 static void write_results(const flags *given, const bench_run *run, const timing_flags *timing,
                           const char *folder) {
-    g_autofree char *results = results_csv(run->list);
-    g_autofree char *description = describe_run(run, given->arguments);
+    g_autoptr(GString) results = results_csv(run->list);
+    g_autofree char *description =
+        describe_run(run->with_timing ? run->repetitions : 0, given->arguments);
     g_autofree char *json = benchmark_json();
-    stage_text(folder, "results.csv", results);
+    stage_text(folder, "results.csv", results->str);
     stage_text(folder, "run.json", description);
     stage_text(folder, "benchmark.json", json);
     if (timing->json_file)

@@ -1,7 +1,6 @@
-/* From the flags' text to checked settings. */
-#include "commands.h"
+#include "settings.h"
 
-#include "harness/topology.h"
+#include "run/topology.h"
 
 #include <math.h>
 
@@ -169,6 +168,7 @@ selection selection_of(const flags *given, case_set default_set) {
                         .camera = camera_settings(given),
                         .backends = read_list(given->isa, add_backends),
                         .threads = read_list(given->threads, add_threads),
+                        .most_threads = get_topology()->threads,
                         .batches = read_list(given->batch, add_batch),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
                         .desc = texture_settings(given, GRAZE_WRAP_REPEAT),

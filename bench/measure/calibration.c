@@ -2,7 +2,10 @@
  * to one level and clear beyond it, so a fragment's alpha is the weight that it gives to that level
  * and the finer ones. A ramp of alpha over four levels would take as many replays, and miss weights
  * below 2%. */
-#include "measure.h"
+#include "calibration.h"
+
+#include "level_override.h"
+#include "run/trial.h"
 
 enum { NOT_FOUND = UINT8_MAX };
 

@@ -1,5 +1,6 @@
-/* The false-colour picture of a frame's levels. */
-#include "measure.h"
+#include "picture.h"
+
+#include "level_counts.h"
 
 static const uint32_t LEVEL_COLOURS[GRAZE_MAX_MIP_LEVELS] = {
     0xd62f27, 0xf58b2e, 0xf7dd4a, 0x6fbf4a, 0x2fb5ad, 0x3579d1, 0x7448b8, 0xd96fc2,

@@ -1,5 +1,6 @@
-/* Drives the library's residency scheduler as an engine would, and scores each frame. */
-#include "measure.h"
+#include "schedule.h"
+
+#include "level_override.h"
 
 #include <math.h>
 

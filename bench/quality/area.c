@@ -1,5 +1,7 @@
 /* Judges a pyramid against the exact area means of level 0, in one pass over its rows. */
-#include "quality.h"
+#include "area.h"
+
+#include "transfer.h"
 
 #include <math.h>
 

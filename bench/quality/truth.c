@@ -1,6 +1,9 @@
 /* What each pixel should be: the weighted mean of bilinear level 0 over it, in double precision.
  * It shares no code with the library that it judges. */
-#include "quality.h"
+#include "truth.h"
+
+#include "measure/schedule.h"
+#include "transfer.h"
 
 #include <math.h>
 #include <omp.h>

@@ -1,5 +1,4 @@
-/* Coordinates that a renderer dumped as a NumPy array of shape (height, width, 6) or (.., 2). */
-#include "scene.h"
+#include "dump.h"
 
 #include <math.h>
 

@@ -1,6 +1,10 @@
 #include "mesh.h"
 
+#include "textures.h"
+
 #include <math.h>
+
+enum { DEFAULT_FOV = 50 };
 
 mesh *mesh_new(void) {
     mesh *model = g_new0(mesh, 1);
@@ -76,4 +80,29 @@ void mesh_free(mesh *model) {
     g_ptr_array_unref(model->textures);
     g_hash_table_unref(model->names);
     g_free(model);
+}
+
+bench_camera frame_mesh(const mesh *model, bench_viewport viewport, double fov) {
+    bench_camera camera = model->own_camera;
+    bool has_own = camera.fov > 0;
+    camera.fov = fov > 0 ? fov : has_own ? camera.fov : DEFAULT_FOV;
+    if (has_own)
+        return camera;
+    /* Off every axis, so that no flat model is seen edge-on. */
+    vec3 towards_eye = unit((vec3){0.4, 0.45, 1});
+    camera.target = model->bounds.centre;
+    camera.eye = plus(camera.target, towards_eye);
+    camera.up = (vec3){0, 1, 0};
+    camera_axes axes = axes_of(&camera, viewport);
+    const double margin = 1.05;
+    double distance = 0;
+    for (size_t i = 0; i < model->vertices->len; i++) {
+        vec3 at = minus(position_of(&g_array_index(model->vertices, graze_plugin_vertex, i)),
+                        camera.target);
+        distance =
+            fmax(distance, margin * fmax(fabs(dot(at, axes.right)), fabs(dot(at, axes.down))) +
+                               dot(at, towards_eye));
+    }
+    camera.eye = plus(camera.target, times(towards_eye, fmax(distance, model->bounds.radius)));
+    return camera;
 }

@@ -1,5 +1,7 @@
 /* Reads OBJ and glTF, with their materials' textures, through assimp. */
-#include "mesh.h"
+#include "model.h"
+
+#include "textures.h"
 
 #include <assimp/cimport.h>
 #include <assimp/material.h>

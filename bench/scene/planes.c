@@ -1,5 +1,4 @@
-/* Projective planes: the built-in ones, and the view of any. */
-#include "scene.h"
+#include "planes.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
 /* A perspective-correct rasterizer. It first finds each pixel's nearest triangle, and then takes
  * the coordinates from that triangle's plane, so that hidden fragments cost little. */
-#include "mesh.h"
+#include "raster.h"
+
+#include "measure/schedule.h"
 
 #include <math.h>
 

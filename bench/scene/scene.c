@@ -1,5 +1,10 @@
 #include "scene.h"
 
+#include "dump.h"
+#include "model.h"
+#include "raster.h"
+#include "terrain.h"
+
 static const char TERRAIN[] = "terrain";
 
 const char *builtin_scene_name(size_t index) {

@@ -1,6 +1,6 @@
 /* Where a texture's level 0 comes from: a built-in pattern, or a file. */
-#ifndef BENCH_TEXTURES_H
-#define BENCH_TEXTURES_H
+#ifndef BENCH_SCENE_TEXTURES_H
+#define BENCH_SCENE_TEXTURES_H
 
 #include "image/image.h"
 

@@ -1,8 +1,9 @@
 /* A scene dressed in its textures, and one frame of it. */
-#ifndef BENCH_WORKLOAD_H
-#define BENCH_WORKLOAD_H
+#ifndef BENCH_SCENE_WORKLOAD_H
+#define BENCH_SCENE_WORKLOAD_H
 
 #include "scene.h"
+#include "textures.h"
 
 enum { PYRAMID_KINDS = GRAZE_PYRAMID_NONE + 1 };
 
@@ -32,7 +33,7 @@ typedef struct textured_scene {
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings);
 void textured_scene_free(textured_scene *textured);
-/* The widest format among the textures that the subject would have. */
+/* The widest format among the textures that the scene would have. */
 graze_format natural_format(const bench_scene *scene, const texture_source *texture);
 
 typedef struct bench_workload {
@@ -40,7 +41,7 @@ typedef struct bench_workload {
     uv_buffer *uvs;
     region *regions; /* one a material */
     size_t covered;
-    image *canvas; /* where samplers paint */
+    image *canvas; /* where samplers write */
 } bench_workload;
 
 bench_workload *workload_new(textured_scene *textured, bench_viewport viewport,
@@ -52,7 +53,7 @@ uint64_t hash_workload(const bench_workload *workload);
 uint64_t hash_image(uint64_t hash, const image *picture);
 /* NULL where the pixel is not covered or has no texture. */
 const bench_material *material_at(const bench_workload *workload, size_t pixel);
-/* The view's triangles, with a range of objects as the textured ones. */
+/* The frame's triangles, with a range of objects as the textured ones. */
 graze_plugin_triangles triangles_of(const bench_workload *workload, size_t first_object,
                                     size_t last_object);
 

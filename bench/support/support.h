@@ -1,6 +1,6 @@
 /* What every part of `bench` uses: errors, large allocations, hashes and the names of choices. */
-#ifndef BENCH_SUPPORT_H
-#define BENCH_SUPPORT_H
+#ifndef BENCH_SUPPORT_SUPPORT_H
+#define BENCH_SUPPORT_SUPPORT_H
 
 #include <graze/graze.h>
 

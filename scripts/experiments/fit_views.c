@@ -1,6 +1,6 @@
 #include "fit_views.h"
 
-#include "quality/quality.h"
+#include "measure/schedule.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Truth and the error figures, on which every published number rests. */
-#include "quality/quality.h"
+#include "quality/area.h"
 
 #include "../library/fixtures.h"
 

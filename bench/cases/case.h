@@ -1,0 +1,62 @@
+/* A case: a contender, how it is run, its input, and the figures that are found for it. */
+#ifndef BENCH_CASES_CASE_H
+#define BENCH_CASES_CASE_H
+
+#include "contenders/contender.h"
+#include "quality/error.h"
+
+typedef enum uv_source { UV_ARRAYS, UV_PLANE, UV_DIFFERENCES } uv_source;
+extern const char *const UV_NAMES[];
+
+typedef struct run_config {
+    const bench_contender *contender;
+    uint32_t n; /* 0 where it does not apply */
+    graze_backend backend;
+    uint32_t threads;
+    uint32_t batch; /* pixels a call; 0 for whole frames */
+    uv_source uv;
+} run_config;
+
+/* What a case runs on. Cases that share one point to the same. */
+typedef struct bench_input {
+    texture_source *texture;  /* NULL for a mesh in its own textures */
+    const bench_scene *scene; /* NULL for a build */
+    graze_texture_desc desc;  /* the settings, and the format */
+    bench_viewport viewport;
+    bench_camera camera;
+    bool too_large_for_truth;
+    bool stands_apart; /* only some filters run on its texture, so means must leave it out */
+} bench_input;
+
+/* Why the contender cannot run on the input, or NULL. The caller frees it. */
+char *find_obstacle(const bench_contender *contender, const bench_input *input);
+
+/* NaN where a figure does not apply. */
+typedef struct figures {
+    double items, ns, ns_low, ns_high, speedup;
+    const char *reference;
+    error_figures error;
+    double flicker, left_out, probes, texels, bytes, overhead;
+    uint64_t input_hash, checksum;
+} figures;
+
+typedef struct bench_case {
+    char *name;
+    char *variant; /* the name's trailing settings, each with its slash */
+    run_config config;
+    const bench_input *input;
+    figures found;
+} bench_case;
+
+/* Whether two cases differ only in back end and threads, and so must give one output. */
+bool must_agree(const bench_case *a, const bench_case *b);
+
+typedef struct case_list {
+    GPtrArray *cases; /* bench_case, with those of an input together */
+    GPtrArray *inputs;
+    GHashTable *textures, *scenes, *labels;
+} case_list;
+
+enum { DEFAULT_WIDTH = 480, DEFAULT_HEIGHT = 270 };
+
+#endif

@@ -1,0 +1,74 @@
+#include "names.h"
+
+case_labels labels_of(const bench_case *item) {
+    const bench_input *input = item->input;
+    const graze_texture_desc *desc = &input->desc;
+    case_labels labels = {.backend = item->config.contender->plugin
+                                         ? "plugin"
+                                         : graze_backend_name(item->config.backend),
+                          .texture = input->texture ? input->texture->label : "materials",
+                          .scene = input->scene ? input->scene->label : NULL};
+    const graze_plugin_entry *entry = item->config.contender->plugin;
+    if (input->scene)
+        labels.uv = entry && entry->draw ? "triangles" : UV_NAMES[item->config.uv];
+    snprintf(labels.size, sizeof labels.size, "%ux%u", input->viewport.width,
+             input->viewport.height);
+    const uint16_t *border = desc->border;
+    if (border[0] || border[1] || border[2] || border[3])
+        snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
+                 border[2], border[3]);
+    else
+        g_strlcpy(labels.wrap, WRAP_NAMES[desc->wrap_u], sizeof labels.wrap);
+    size_t length = g_strlcpy(labels.kernel, KERNEL_NAMES[desc->kernel], sizeof labels.kernel);
+    for (uint32_t i = 0; i < desc->weight_count; i++)
+        length += (size_t)snprintf(labels.kernel + length, sizeof labels.kernel - length, "%c%g",
+                                   i ? ',' : ':', desc->weights[i]);
+    if (desc->alpha == GRAZE_ALPHA_COVERAGE)
+        snprintf(labels.alpha, sizeof labels.alpha, "coverage:%g", desc->alpha_cutoff);
+    else
+        g_strlcpy(labels.alpha, ALPHA_NAMES[desc->alpha], sizeof labels.alpha);
+    return labels;
+}
+
+static void add_setting(GString *name, bool differs, const char *key, const char *value) {
+    if (differs)
+        g_string_append_printf(name, "/%s:%s", key, value);
+}
+
+void name_case(bench_case *item) {
+    const run_config *config = &item->config;
+    const bench_input *input = item->input;
+    const graze_texture_desc *desc = &input->desc;
+    case_labels labels = labels_of(item);
+    GString *variant = g_string_new(NULL);
+    add_setting(variant,
+                input->scene && (input->viewport.width != DEFAULT_WIDTH ||
+                                 input->viewport.height != DEFAULT_HEIGHT),
+                "size", labels.size);
+    add_setting(variant, desc->format, "format", FORMAT_NAMES[desc->format]);
+    add_setting(variant, desc->color, "color", COLOR_NAMES[desc->color]);
+    add_setting(variant, desc->wrap_u, "wrap", labels.wrap);
+    add_setting(variant, desc->kernel, "kernel", labels.kernel);
+    add_setting(variant, desc->alpha, "alpha", labels.alpha);
+    add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);
+    if (config->batch)
+        g_string_append_printf(variant, "/batch:%u", config->batch);
+    add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
+    item->variant = g_string_free(variant, FALSE);
+
+    GString *name = g_string_new(NULL);
+    g_string_printf(name, "%s/%s", config->contender->family, config->contender->name);
+    if (config->n)
+        g_string_append_printf(name, "/n:%u", config->n);
+    g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, config->threads,
+                           labels.texture);
+    if (labels.scene)
+        g_string_append_printf(name, "/%s", labels.scene);
+    item->name = g_string_free(g_string_append(name, item->variant), FALSE);
+}
+
+int print_case_names(const case_list *list) {
+    for (size_t i = 0; i < list->cases->len; i++)
+        puts(((const bench_case *)list->cases->pdata[i])->name);
+    return 0;
+}

@@ -1,0 +1,18 @@
+/* Case names, and the labels that they are made of. */
+#ifndef BENCH_CASES_NAMES_H
+#define BENCH_CASES_NAMES_H
+
+#include "case.h"
+
+/* The text of a case's settings, as its name and its row give them. */
+typedef struct case_labels {
+    const char *backend, *texture, *scene, *uv; /* the last two are NULL for a build */
+    char size[24], wrap[32], kernel[512], alpha[32];
+} case_labels;
+
+case_labels labels_of(const bench_case *item);
+void name_case(bench_case *item);
+/* Returns an exit status. */
+int print_case_names(const case_list *list);
+
+#endif

@@ -1,0 +1,313 @@
+#include "select.h"
+
+#include "names.h"
+
+#include <math.h>
+
+typedef enum breadth { EVERYONE, MAIN_CONTENDERS } breadth;
+
+typedef struct lister {
+    const selection *wanted;
+    case_list *list;
+    case_set set;
+    GHashTable *names, *obstacles;
+    GArray *backends, *threads;
+} lister;
+
+bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
+                           const camera_flags *flags) {
+    if (!scene->model)
+        return *flags;
+    bench_camera camera = frame_mesh(scene->model, viewport, flags->fov);
+    camera.eye = isnan(flags->eye.x) ? camera.eye : flags->eye;
+    camera.target = isnan(flags->target.x) ? camera.target : flags->target;
+    camera.up = isnan(flags->up.x) ? camera.up : flags->up;
+    return camera;
+}
+
+static void make_label_unique(case_list *list, char **label) {
+    *label = g_strdup(unique_label(list->labels, *label));
+}
+
+static texture_source *get_texture(case_list *list, const char *spec) {
+    texture_source *texture = g_hash_table_lookup(list->textures, spec);
+    if (!texture) {
+        texture = texture_open(spec);
+        make_label_unique(list, &texture->label);
+        g_hash_table_insert(list->textures, (char *)spec, texture);
+    }
+    return texture;
+}
+
+static const bench_scene *get_scene(const lister *self, const char *spec) {
+    bench_scene *scene = g_hash_table_lookup(self->list->scenes, spec);
+    if (!scene) {
+        scene = scene_open(spec, !self->wanted->textures);
+        make_label_unique(self->list, &scene->label);
+        g_hash_table_insert(self->list->scenes, (char *)spec, scene);
+    }
+    return scene;
+}
+
+static bool is_selected(const lister *self, const char *name) {
+    for (size_t i = 0; i < self->wanted->patterns->len; i++)
+        if (!g_regex_match(self->wanted->patterns->pdata[i], name, 0, NULL))
+            return false;
+    return true;
+}
+
+static void free_case(void *item) {
+    g_free(((bench_case *)item)->name);
+    g_free(((bench_case *)item)->variant);
+    g_free(item);
+}
+
+static void add_case(lister *self, run_config config, const bench_input *input, breadth reach) {
+    bench_case *item = g_new0(bench_case, 1);
+    item->config = config;
+    item->input = input;
+    name_case(item);
+    bool is_wanted = is_selected(self, item->name);
+    char *obstacle = is_wanted ? find_obstacle(config.contender, input) : NULL;
+    const bench_case *twin = g_hash_table_lookup(self->names, item->name);
+    if (twin && twin->config.contender != config.contender)
+        fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
+             config.contender->name);
+    if (is_wanted && !obstacle && !twin) {
+        g_hash_table_insert(self->names, item->name, item);
+        g_ptr_array_add(self->list->cases, item);
+        return;
+    }
+    if (obstacle && reach == EVERYONE)
+        g_hash_table_add(self->obstacles, g_steal_pointer(&obstacle));
+    g_free(obstacle);
+    free_case(item);
+}
+
+static void add_executions(lister *self, run_config config, const bench_input *input,
+                           breadth reach) {
+    const bench_contender *contender = config.contender;
+    bool has_one_backend = contender->plugin || contender->task == TASK_MEMORY_FLOOR;
+    for (size_t b = 0; b < (has_one_backend ? 1 : self->backends->len); b++) {
+        config.backend =
+            has_one_backend ? GRAZE_BACKEND_GOLDEN : g_array_index(self->backends, uint32_t, b);
+        bool is_serial = !takes_threads(contender) ||
+                         (!has_one_backend && config.backend == GRAZE_BACKEND_GOLDEN &&
+                          !(self->wanted->backends && self->wanted->threads));
+        /* Supersampling is a yardstick, not a kernel: its golden time would double a quick run. */
+        if (contender->task == TASK_SUPERSAMPLE && config.backend == GRAZE_BACKEND_GOLDEN &&
+            self->backends->len > 1 && !self->wanted->backends)
+            continue;
+        for (size_t t = 0; t < (is_serial ? 1 : self->threads->len); t++) {
+            config.threads = is_serial ? 1 : g_array_index(self->threads, uint32_t, t);
+            add_case(self, config, input, reach);
+        }
+    }
+}
+
+/* Whether the contender has a case that takes its input in this way. */
+static bool suits(const run_config *config, const bench_input *input) {
+    const bench_contender *contender = config->contender;
+    if (is_builder(contender) != !input->scene)
+        return false;
+    if (config->batch)
+        return contender->task == TASK_SAMPLE && config->uv == UV_ARRAYS &&
+               (!contender->plugin || contender->plugin->sample);
+    if (config->uv == UV_ARRAYS || !input->scene)
+        return true;
+    return contender->task == TASK_SAMPLE &&
+           (!contender->plugin || contender->plugin->sample_frame) &&
+           (config->uv != UV_PLANE || is_plane(input->scene));
+}
+
+static bool is_main(const bench_contender *contender, case_set set) {
+    if (contender->task == TASK_BUILD)
+        return contender->pyramid == GRAZE_PYRAMID_MIP;
+    return contender->task == TASK_SAMPLE &&
+           (contender->takes_n || contender->method == GRAZE_METHOD_TRILINEAR ||
+            (contender->plugin && set != SET_GATE));
+}
+
+static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
+                           uv_source uv) {
+    GArray *contenders = self->wanted->contenders;
+    for (size_t i = 0; i < contenders->len; i++) {
+        run_config config = {.contender = &g_array_index(contenders, bench_contender, i),
+                             .batch = batch,
+                             .uv = input->scene ? uv : UV_ARRAYS};
+        if (!suits(&config, input) ||
+            (reach == MAIN_CONTENDERS && !is_main(config.contender, self->set)))
+            continue;
+        bool takes_every_n = reach == EVERYONE && config.contender->task != TASK_COUNT_LEVELS;
+        for (uint32_t n = config.contender->takes_n && takes_every_n ? 1 : GRAZE_MAX_N;
+             n <= GRAZE_MAX_N; n *= 2) {
+            config.n = config.contender->takes_n ? n : 0;
+            add_executions(self, config, input, reach);
+        }
+    }
+}
+
+static bench_input *add_input(lister *self, const char *texture, const char *scene_spec,
+                              const graze_texture_desc *desc) {
+    const selection *wanted = self->wanted;
+    bench_input *input = g_new0(bench_input, 1);
+    g_ptr_array_add(self->list->inputs, input);
+    input->scene = scene_spec ? get_scene(self, scene_spec) : NULL;
+    bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
+    input->texture = has_own_textures ? NULL : get_texture(self->list, texture);
+    input->desc = *desc;
+    if (!wanted->has_format && desc->format == GRAZE_FORMAT_RGBA8)
+        input->desc.format = natural_format(input->scene, input->texture);
+    if (!input->scene) {
+        input->viewport =
+            (bench_viewport){.width = input->texture->width, .height = input->texture->height};
+        return input;
+    }
+    const uv_buffer *dump = input->scene->dump;
+    input->viewport = dump ? (bench_viewport){.width = dump->width, .height = dump->height}
+                      : wanted->viewport.width
+                          ? wanted->viewport
+                          : (bench_viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
+    input->camera = choose_camera(input->scene, input->viewport, &wanted->camera);
+    return input;
+}
+
+static const char *spec_at(char **given, const char *const *own, const char *(*builtin)(size_t),
+                           size_t index) {
+    return given ? given[index] : own[0] || !builtin ? own[index] : builtin(index);
+}
+
+static bool has_drawer(const GArray *contenders) {
+    for (size_t i = 0; i < contenders->len; i++) {
+        const graze_plugin_entry *entry = g_array_index(contenders, bench_contender, i).plugin;
+        if (entry && entry->draw)
+            return true;
+    }
+    return false;
+}
+
+/* A peer that draws also computes its UVs, so beside one the library is timed doing that too. */
+static void add_beside_drawers(lister *self, const bench_input *input, breadth reach) {
+    GArray *backends = self->backends;
+    g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    self->backends = g_array_append_val(best, g_array_index(backends, uint32_t, backends->len - 1));
+    if (has_drawer(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
+        !self->wanted->batches)
+        add_contenders(self, input, reach, 0, UV_PLANE);
+    self->backends = backends;
+}
+
+static void add_sampling(lister *self, bool with_extras) {
+    static const uint32_t BATCHES[] = {1, 4, 16, 256};
+    const selection *wanted = self->wanted;
+    const char *texture;
+    const char *scene_spec;
+    for (size_t t = 0;
+         (texture = spec_at(wanted->textures, SETS[self->set].textures, builtin_texture_name, t));
+         t++)
+        for (size_t s = 0;
+             (scene_spec = spec_at(wanted->scenes, SETS[self->set].scenes, builtin_scene_name, s));
+             s++) {
+            const bench_input *input = add_input(self, texture, scene_spec, &wanted->desc);
+            for (size_t b = 0; b < (wanted->batches ? wanted->batches->len : 1); b++)
+                add_contenders(self, input, EVERYONE,
+                               wanted->batches ? g_array_index(wanted->batches, uint32_t, b) : 0,
+                               wanted->uv);
+            add_beside_drawers(self, input, EVERYONE);
+            if (!with_extras || t > 0 || s > 0)
+                continue;
+            for (size_t b = 0; b < G_N_ELEMENTS(BATCHES); b++)
+                add_contenders(self, input, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE,
+                               BATCHES[b], UV_ARRAYS);
+            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
+            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
+            for (const variant *v = SAMPLING_VARIANTS;
+                 !wanted->has_settings && v < SAMPLING_VARIANTS + SAMPLING_VARIANT_COUNT; v++)
+                if (!v->texture || !wanted->textures) {
+                    bench_input *varied =
+                        add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
+                    varied->stands_apart = v->texture;
+                    add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
+                }
+        }
+    if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
+        !wanted->viewport.width) {
+        bench_input *large = add_input(self, "noise:8192", "floor-rolled", &wanted->desc);
+        large->viewport = (bench_viewport){.width = 3840, .height = 2160};
+        large->too_large_for_truth = large->stands_apart = true;
+        add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
+        add_beside_drawers(self, large, MAIN_CONTENDERS);
+    }
+}
+
+static void add_builds(lister *self, bool with_extras) {
+    const selection *wanted = self->wanted;
+    const char *texture;
+    for (size_t t = 0; (texture = spec_at(wanted->textures, SETS[self->set].builds, NULL, t));
+         t++) {
+        add_contenders(self, add_input(self, texture, NULL, &wanted->desc), EVERYONE, 0, UV_ARRAYS);
+        if (t > 0 || wanted->has_settings || (wanted->textures && !with_extras))
+            continue;
+        for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + BUILD_VARIANT_COUNT; v++)
+            add_contenders(self,
+                           add_input(self, v->texture && !wanted->textures ? v->texture : texture,
+                                     NULL, &v->desc),
+                           MAIN_CONTENDERS, 0, UV_ARRAYS);
+    }
+}
+
+static void add_set(lister *self, case_set set, bool with_extras) {
+    const selection *wanted = self->wanted;
+    g_autoptr(GArray) backends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++)
+        if (backend == GRAZE_BACKEND_GOLDEN || backend == graze_backend_best() ||
+            (set == SET_FULL && graze_backend_available(backend)))
+            g_array_append_val(backends, backend);
+    const uint32_t counts[] = {1, wanted->most_threads};
+    g_array_append_vals(threads, counts, set == SET_GATE ? 1 : 2);
+    self->set = set;
+    self->backends = wanted->backends ? wanted->backends : backends;
+    self->threads = wanted->threads ? wanted->threads : threads;
+    add_sampling(self, with_extras);
+    add_builds(self, with_extras);
+    self->backends = self->threads = NULL;
+}
+
+case_list *select_cases(const selection *wanted) {
+    case_list *list = g_new(case_list, 1);
+    *list = (case_list){
+        .cases = g_ptr_array_new_with_free_func(free_case),
+        .inputs = g_ptr_array_new_with_free_func(g_free),
+        .textures =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)texture_free),
+        .scenes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)scene_free),
+        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) obstacles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    lister self = {.wanted = wanted, .list = list, .names = names, .obstacles = obstacles};
+    /* A filter that names a case outside the set still finds it. */
+    add_set(&self, wanted->set, wanted->set >= SET_FULL);
+    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+        add_set(&self, wanted->set, true);
+    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+        add_set(&self, SET_FULL, true);
+    g_autoptr(GList) reasons = g_hash_table_get_keys(obstacles);
+    if (list->cases->len == 0 && reasons)
+        fail("%s", (char *)reasons->data);
+    if (list->cases->len == 0)
+        fail("no case matches the filter '%s'; --list shows their names",
+             wanted->patterns->len ? g_regex_get_pattern(wanted->patterns->pdata[0]) : "");
+    for (GList *reason = reasons; reason; reason = reason->next)
+        warn("%s, so those cases are left out", (char *)reason->data);
+    return list;
+}
+
+void case_list_free(case_list *list) {
+    g_ptr_array_unref(list->cases);
+    g_ptr_array_unref(list->inputs);
+    g_hash_table_unref(list->textures);
+    g_hash_table_unref(list->scenes);
+    g_hash_table_unref(list->labels);
+    g_free(list);
+}

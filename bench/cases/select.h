@@ -1,0 +1,32 @@
+/* Lists the cases of a set, and keeps those that the flags select. */
+#ifndef BENCH_CASES_SELECT_H
+#define BENCH_CASES_SELECT_H
+
+#include "case.h"
+#include "sets.h"
+
+/* Where the camera of a mesh stands; a NaN or a fov of 0 leaves the default. */
+typedef bench_camera camera_flags;
+bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
+                           const camera_flags *flags);
+
+/* A list that is NULL, and a number that is 0, leave the set's own choice. */
+typedef struct selection {
+    case_set set;
+    GPtrArray *patterns; /* GRegex; a name must match them all */
+    char **textures, **scenes;
+    bench_viewport viewport;
+    camera_flags camera;
+    GArray *backends, *threads, *batches; /* uint32_t */
+    uint32_t most_threads;                /* that this machine suits */
+    uv_source uv;
+    graze_texture_desc desc;
+    bool has_format, has_settings;
+    GArray *contenders;
+} selection;
+
+/* Fails if there is none. */
+case_list *select_cases(const selection *wanted);
+void case_list_free(case_list *list);
+
+#endif

@@ -1,0 +1,34 @@
+/* The commands, and their flags as typed. */
+#ifndef BENCH_COMMANDS_FLAGS_H
+#define BENCH_COMMANDS_FLAGS_H
+
+#include "support/support.h"
+
+/* As typed; NULL where a flag was not given. */
+typedef struct flags {
+    char **arguments, **operands, **benchmark;
+    char **patterns, **textures, **scenes, **plugins;
+    char *size, *isa, *threads, *batch, *uv, *reference, *out, *method, *n;
+    char *wrap, *color, *format, *kernel, *rounding, *alpha;
+    char *eye, *look_at, *up, *fov;
+    char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
+    gboolean list, quick, full, gate, no_quality, no_timing, version;
+} flags;
+
+typedef struct command {
+    const char *name, *operands;
+    size_t operand_count;
+    const char *flag_names; /* each between spaces */
+    const char *summary, *examples;
+    int (*run)(const flags *given);
+} command;
+
+extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
+
+#define TEXTURE_FLAGS " wrap color format kernel rounding alpha "
+#define VIEW_FLAGS " texture scene size eye look-at up fov "
+#define SET_FLAGS " filter list quick full threads batch uv "
+
+void read_flags(const command *chosen, char **arguments, flags *given);
+
+#endif

@@ -1,0 +1,153 @@
+/* Finds, loads, checks and calls plug-ins. */
+#include "contender.h"
+#include "run/topology.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+static char *find_plugin(const char *spec) {
+    if (g_file_test(spec, G_FILE_TEST_IS_REGULAR))
+        return g_canonicalize_filename(spec, NULL);
+    if (strchr(spec, '/') || g_str_has_suffix(spec, ".so"))
+        fail("plug-in '%s': no such file", spec);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program);
+    char *path = g_strdup_printf("%s/../lib/graze/%s.so", folder, spec);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        fail("plug-in '%s': no such file, and none of that name was built. llvmpipe needs "
+             "libegl-dev, "
+             "libgl-dev and libopengl-dev; oiio needs libopenimageio-dev; libyuv needs libyuv-dev",
+             spec);
+    return path;
+}
+
+static bench_contender contender_of(const char *spec, const graze_plugin_entry *entry) {
+    if (!entry->name || !*entry->name || strchr(entry->name, '/') ||
+        !g_utf8_validate(entry->name, -1, NULL))
+        fail("plug-in '%s': an entry's name must be text with no slash", spec);
+    if (!!entry->sample + !!entry->sample_frame + !!entry->draw + !!entry->build != 1)
+        fail("plug-in '%s': '%s' needs exactly one of sample, sample_frame, draw and build", spec,
+             entry->name);
+    if (entry->draw && !entry->read)
+        fail("plug-in '%s': '%s' draws, but has no read", spec, entry->name);
+    if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
+        fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
+    return (bench_contender){.family = entry->build                            ? "build"
+                                       : entry->flags & GRAZE_PLUGIN_ISOTROPIC ? "isotropic"
+                                                                               : "aniso",
+                             .name = entry->name,
+                             .task = entry->build ? TASK_BUILD : TASK_SAMPLE,
+                             .pyramid = entry->pyramid,
+                             .takes_n = !entry->build && entry->flags & GRAZE_PLUGIN_N,
+                             .plugin = entry};
+}
+
+static void *open_plugin(const char *spec) {
+    g_autofree char *path = find_plugin(spec);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        fail("plug-in '%s' cannot be loaded: %s", spec, dlerror());
+    return library;
+}
+
+static GArray *list_entries(const char *spec, void *library) {
+    const graze_plugin *(*get_plugin)(void) = dlsym(library, "graze_get_plugin");
+    if (!get_plugin)
+        fail("plug-in '%s' does not export graze_get_plugin", spec);
+    const graze_plugin *plugin = get_plugin();
+    if (plugin && (plugin->version == 0 || plugin->version > GRAZE_PLUGIN_VERSION))
+        fail("plug-in '%s' is for interface version %u, but this bench has version %d", spec,
+             plugin->version, GRAZE_PLUGIN_VERSION);
+    if (!plugin || !plugin->entries || plugin->entry_count == 0)
+        fail("plug-in '%s' has no entries", spec);
+    GArray *entries = g_array_new(FALSE, FALSE, sizeof(bench_contender));
+    for (uint32_t i = 0; i < plugin->entry_count; i++) {
+        bench_contender contender = contender_of(spec, &plugin->entries[i]);
+        g_array_append_val(entries, contender);
+    }
+    return entries;
+}
+
+GArray *load_plugin(const char *spec) {
+    return list_entries(spec, open_plugin(spec));
+}
+
+/* How many objects were loaded from this one on, the system's own aside. */
+static int count_own_objects(void *library) {
+    struct link_map *object = NULL;
+    dlinfo(library, RTLD_DI_LINKMAP, (void *)&object);
+    int count = 0;
+    for (object = object->l_next; object; object = object->l_next)
+        count += !g_str_has_prefix(object->l_name, "/lib") &&
+                 !g_str_has_prefix(object->l_name, "/usr/lib");
+    return count;
+}
+
+void load_plugin_pair(const char *const specs[2], GArray *loaded[2]) {
+    void *libraries[2];
+    int dependencies[2];
+    for (int i = 0; i < 2; i++) {
+        libraries[i] = open_plugin(specs[i]);
+        dependencies[i] = count_own_objects(libraries[i]);
+        loaded[i] = list_entries(specs[i], libraries[i]);
+        if (dlsym(libraries[i], "graze_sample"))
+            fail("plug-in '%s' would run this program's libgraze: link its own statically",
+                 specs[i]);
+    }
+    if (libraries[0] == libraries[1])
+        fail("'%s' and '%s' are one file: copy it to compare it with itself", specs[0], specs[1]);
+    if (dependencies[1] < dependencies[0])
+        fail("'%s' and '%s' share a library of theirs, so both would run the same code: link it "
+             "statically",
+             specs[0], specs[1]);
+}
+
+const char *plugin_lacks(const bench_contender *contender, const graze_texture_desc *desc,
+                         bool has_triangles) {
+    uint32_t flags = contender->plugin->flags;
+    if (desc->format == GRAZE_FORMAT_RGBA16 && !(flags & GRAZE_PLUGIN_RGBA16))
+        return "16-bit texels (try --format=rgba8)";
+    if (desc->color == GRAZE_COLOR_SRGB && !(flags & GRAZE_PLUGIN_SRGB))
+        return "sRGB";
+    if (is_builder(contender))
+        return (desc->kernel || desc->rounding || desc->alpha) &&
+                       !(flags & GRAZE_PLUGIN_BUILD_OPTIONS)
+                   ? "other kernels, roundings or alpha modes"
+                   : NULL;
+    if (desc->wrap_u != GRAZE_WRAP_REPEAT && !(flags & GRAZE_PLUGIN_WRAP))
+        return "wrap modes other than repeat";
+    return contender->plugin->draw && !has_triangles
+               ? "a dump of coordinates, as it draws triangles"
+               : NULL;
+}
+
+GHashTable *plugin_descriptions(void) {
+    static GHashTable *descriptions;
+    if (!descriptions)
+        descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    return descriptions;
+}
+
+void plugin_check(const bench_contender *contender, const char *call, const char *message) {
+    if (message)
+        fail("plug-in '%s': %s failed: %s", contender->name, call, message);
+}
+
+void *plugin_create(const bench_contender *contender, graze_plugin_job *job) {
+    const graze_plugin_entry *entry = contender->plugin;
+    void *state = job;
+    job->data = entry->data;
+    share_cores(job->threads);
+    if (entry->create)
+        plugin_check(contender, "create", entry->create(job, &state));
+    const char *description = entry->describe ? entry->describe(state) : NULL;
+    if (description)
+        g_hash_table_insert(plugin_descriptions(), (char *)entry->name,
+                            g_utf8_make_valid(description, -1));
+    return state;
+}
+
+void plugin_destroy(const bench_contender *contender, void *state) {
+    if (contender->plugin->destroy)
+        contender->plugin->destroy(state);
+}

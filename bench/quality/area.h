@@ -1,0 +1,11 @@
+/* The error of a pyramid. */
+#ifndef BENCH_QUALITY_AREA_H
+#define BENCH_QUALITY_AREA_H
+
+#include "error.h"
+
+/* Each level against the exact area mean of level 0. Returns the figures with every level counting
+ * equally, and fills `levels` from entry 1 on. */
+error_figures measure_pyramid(const pyramid *chain, graze_color color, error_figures *levels);
+
+#endif

@@ -1,0 +1,37 @@
+/* The error figures, on a scale of 0 to 255. */
+#ifndef BENCH_QUALITY_ERROR_H
+#define BENCH_QUALITY_ERROR_H
+
+#include "truth.h"
+
+/* NaN where a figure does not apply. */
+typedef struct error_figures {
+    double mae, psnr, max_error, bias;
+} error_figures;
+
+typedef struct error_sum {
+    double count, absolute, squared, largest, total;
+} error_sum;
+
+static inline void add_error(error_sum *sum, double error) {
+    sum->count++;
+    sum->absolute += __builtin_fabs(error);
+    sum->squared += error * error;
+    sum->largest = MAX(sum->largest, __builtin_fabs(error));
+    sum->total += error;
+}
+
+static inline double value_of(const image *picture, size_t pixel, int channel) {
+    return get_code(picture, pixel, channel) /
+           (picture->format == GRAZE_FORMAT_RGBA16 ? 257.0 : 1.0);
+}
+
+error_figures figures_of(const error_sum *sum);
+error_figures measure_error(const image *picture, const truth *exact);
+double measure_flicker(const image *first, const truth *first_exact, const image *second,
+                       const truth *second_exact);
+/* Adds the differences between two renderings of a workload. `by_material` may be NULL. */
+void compare_frames(const bench_workload *workload, const image *first, const image *second,
+                    error_sum *total, error_sum *by_material);
+
+#endif

@@ -1,0 +1,21 @@
+/* What each pixel should be, on a scale of 0 to 255. */
+#ifndef BENCH_QUALITY_TRUTH_H
+#define BENCH_QUALITY_TRUTH_H
+
+#include "scene/workload.h"
+
+typedef enum reference { REFERENCE_BOX, REFERENCE_GAUSSIAN } reference;
+extern const char *const REFERENCE_NAMES[];
+
+typedef struct truth {
+    double (*rgb)[3]; /* NaN where the pixel is not covered, or did not converge */
+    size_t left_out;
+} truth;
+
+/* `density` multiplies the samples along each side; 1 is converged. */
+truth *truth_new(const bench_workload *workload, reference weighting, double density);
+void truth_free(truth *exact);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(truth, truth_free)
+image *truth_image(const truth *exact, const uv_buffer *uvs);
+
+#endif

@@ -1,0 +1,19 @@
+/* RFC 4180, which a spreadsheet can open without changing a cell. */
+#ifndef BENCH_RESULTS_CSV_H
+#define BENCH_RESULTS_CSV_H
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Each appends a cell. NULL and NaN leave it empty. */
+void csv_text(GString *csv, const char *text);
+void csv_number(GString *csv, double value);
+void csv_hash(GString *csv, uint64_t hash);
+void csv_end_row(GString *csv);
+
+/* For small tables. Each letter of `kinds` takes an argument: s for text, u for a uint32_t, and f
+ * for a double. */
+GString *csv_new(const char *header);
+void csv_row(GString *csv, const char *kinds, ...);
+
+#endif

@@ -1,0 +1,94 @@
+#include "run_json.h"
+
+#include "build_info.h"
+#include "columns.h"
+#include "run/shim.h"
+#include "run/topology.h"
+
+#include <cjson/cJSON.h>
+#include <gnu/libc-version.h>
+#include <simde/simde-common.h>
+
+#define SIMDE_TEXT                                                                                 \
+    G_STRINGIFY(SIMDE_VERSION_MAJOR)                                                               \
+    "." G_STRINGIFY(SIMDE_VERSION_MINOR) "." G_STRINGIFY(SIMDE_VERSION_MICRO)
+
+char *describe_toolchain(void) {
+    return g_strdup_printf("%s; %s; %s; SIMDe %s; glibc %s", BUILD_ARCHITECTURE, BUILD_COMPILER,
+                           BUILD_FLAGS, SIMDE_TEXT, gnu_get_libc_version());
+}
+
+static char *print_json(cJSON *root) {
+    g_autofree char *text = cJSON_Print(root);
+    cJSON_Delete(root);
+    return g_strconcat(text, "\n", NULL);
+}
+
+static void add_machine(cJSON *root) {
+    const topology *machine = get_topology();
+    cJSON_AddStringToObject(root, "cpu", machine->cpu);
+    cJSON_AddStringToObject(root, "architecture", BUILD_ARCHITECTURE);
+    cJSON_AddStringToObject(root, "best_backend", graze_backend_name(graze_backend_best()));
+    cJSON *caches = cJSON_AddObjectToObject(root, "caches");
+    cJSON_AddNumberToObject(caches, "l1d_bytes", machine->cache_bytes[0]);
+    cJSON_AddNumberToObject(caches, "l2_bytes", machine->cache_bytes[1]);
+    cJSON_AddNumberToObject(caches, "l3_bytes", machine->cache_bytes[2]);
+    cJSON *shape = cJSON_AddObjectToObject(root, "topology");
+    cJSON_AddNumberToObject(shape, "packages", machine->packages);
+    cJSON_AddNumberToObject(shape, "numa_nodes", machine->numa_nodes);
+    cJSON_AddNumberToObject(shape, "cores", machine->cores);
+    cJSON_AddNumberToObject(shape, "hardware_threads", machine->hardware_threads);
+    cJSON_AddNumberToObject(shape, "default_threads", machine->threads);
+    cJSON_AddStringToObject(shape, "pinned_by", machine->pins ? "hwloc" : "OpenMP");
+}
+
+static void add_software(cJSON *root) {
+    cJSON_AddStringToObject(root, "compiler", BUILD_COMPILER);
+    cJSON_AddStringToObject(root, "flags", BUILD_FLAGS);
+    cJSON_AddStringToObject(root, "commit", BUILD_COMMIT);
+    cJSON *versions = cJSON_AddObjectToObject(root, "dependencies");
+    cJSON_AddStringToObject(versions, "graze", graze_version());
+    cJSON_AddStringToObject(versions, "simde", SIMDE_TEXT);
+    cJSON_AddStringToObject(versions, "hwloc", get_topology()->hwloc_version);
+    cJSON_AddStringToObject(versions, "openmp", G_STRINGIFY(_OPENMP));
+    cJSON_AddStringToObject(versions, "glibc", gnu_get_libc_version());
+    static const char *const LIBRARIES[][2] = {BUILD_LIBRARIES};
+    for (size_t i = 0; i < G_N_ELEMENTS(LIBRARIES); i++)
+        cJSON_AddStringToObject(versions, LIBRARIES[i][0], LIBRARIES[i][1]);
+    cJSON *plugins = cJSON_AddObjectToObject(root, "plugins");
+    GHashTableIter described;
+    g_hash_table_iter_init(&described, plugin_descriptions());
+    for (void *name, *text; g_hash_table_iter_next(&described, &name, &text);)
+        cJSON_AddStringToObject(plugins, name, text);
+}
+
+char *describe_run(uint32_t repetitions, char **arguments) {
+    cJSON *root = cJSON_CreateObject();
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%FT%TZ");
+    cJSON_AddNumberToObject(root, "schema", SCHEMA);
+    cJSON_AddStringToObject(root, "date", date);
+    add_machine(root);
+    add_software(root);
+    cJSON_AddNumberToObject(root, "repetitions", repetitions);
+    /* Runs get shared, and their owner's folders are no part of them. */
+    g_autoptr(GRegex) folders =
+        g_regex_new("^(--(?!filter|benchmark_filter)[\\w-]+=)?/.*/", G_REGEX_DOTALL, 0, NULL);
+    cJSON *list = cJSON_AddArrayToObject(root, "arguments");
+    for (char **argument = arguments; *argument; argument++) {
+        g_autofree char *text = g_utf8_make_valid(*argument, -1);
+        g_autofree char *shortened = g_regex_replace(folders, text, -1, 0, "\\1", 0, NULL);
+        cJSON_AddItemToArray(list, cJSON_CreateString(shortened));
+    }
+    return print_json(root);
+}
+
+char *benchmark_json(void) {
+    cJSON *root = cJSON_Parse(shim_json());
+    if (!root)
+        fail("Google Benchmark wrote JSON that cannot be read");
+    cJSON *context = cJSON_GetObjectItem(root, "context");
+    cJSON_DeleteItemFromObject(context, "host_name");
+    cJSON_DeleteItemFromObject(context, "executable");
+    return print_json(root);
+}

@@ -1,0 +1,69 @@
+#include "input_cache.h"
+
+#include "topology.h"
+
+input_cache *input_cache_new(const bench_input *input) {
+    input_cache *cache = g_new0(input_cache, 1);
+    cache->input = input;
+    place_threads(get_topology()->threads);
+    if (!input->scene) {
+        cache->hash = hash_image(0, texture_image(input->texture, input->desc.format));
+        return cache;
+    }
+    cache->textured = textured_scene_new(input->scene, input->texture, &input->desc);
+    cache->workload = workload_new(cache->textured, input->viewport, &input->camera);
+    require_covered_pixel(cache->workload);
+    cache->hash = hash_workload(cache->workload);
+    return cache;
+}
+
+void input_cache_free(input_cache *cache) {
+    g_clear_pointer(&cache->exact, truth_free);
+    g_clear_pointer(&cache->shifted_exact, truth_free);
+    g_clear_pointer(&cache->workload, workload_free);
+    g_clear_pointer(&cache->shifted, workload_free);
+    g_clear_pointer(&cache->textured, textured_scene_free);
+    for (int kind = 0; kind < PYRAMID_KINDS; kind++)
+        pyramid_free(cache->chains[kind]);
+    g_free(cache);
+}
+
+input_cache *input_cache_for(input_cache *cache, const bench_input *input) {
+    if (cache && cache->input == input)
+        return cache;
+    g_clear_pointer(&cache, input_cache_free);
+    return input_cache_new(input);
+}
+
+double input_items(const input_cache *cache) {
+    return cache->workload ? (double)cache->workload->covered
+                           : (double)cache->input->viewport.width * cache->input->viewport.height;
+}
+
+bench_trial *start_trial(input_cache *cache, const run_config *config) {
+    const bench_contender *contender = config->contender;
+    if (!is_builder(contender))
+        return is_sampler(contender) ? sampler_trial_new(config, cache->workload)
+                                     : level_count_trial_new(config, cache->workload);
+    const bench_input *input = cache->input;
+    if (!cache->chains[contender->pyramid])
+        cache->chains[contender->pyramid] = pyramid_new(
+            texture_image(input->texture, input->desc.format), &input->desc, contender->pyramid);
+    return build_trial_new(config, &input->desc, cache->chains[contender->pyramid]);
+}
+
+void cache_truth(input_cache *cache, reference weighting) {
+    if (cache->exact)
+        return;
+    bench_viewport viewport = cache->input->viewport;
+    viewport.shift_x = 0.3;
+    viewport.shift_y = 0.2;
+    place_threads(get_topology()->threads);
+    cache->shifted = workload_new(cache->textured, viewport, &cache->input->camera);
+    cache->exact = truth_new(cache->workload, weighting, 1);
+    cache->shifted_exact = truth_new(cache->shifted, weighting, 1);
+    if (cache->exact->left_out * 10 > cache->workload->covered)
+        warn("%s: truth did not converge for %zu of %zu pixels, which are left out of the error "
+             "figures",
+             cache->input->scene->label, cache->exact->left_out, cache->workload->covered);
+}

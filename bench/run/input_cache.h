@@ -1,0 +1,26 @@
+/* The memory behind an input: made when a case first needs it, and shared by its other cases. */
+#ifndef BENCH_RUN_INPUT_CACHE_H
+#define BENCH_RUN_INPUT_CACHE_H
+
+#include "trial.h"
+
+typedef struct input_cache {
+    const bench_input *input;
+    uint64_t hash;
+    textured_scene *textured;
+    bench_workload *workload, *shifted;
+    truth *exact, *shifted_exact;
+    pyramid *chains[PYRAMID_KINDS];
+} input_cache;
+
+input_cache *input_cache_new(const bench_input *input);
+void input_cache_free(input_cache *cache);
+/* `held` if it is this input's; otherwise it is freed, and a new one made. */
+input_cache *input_cache_for(input_cache *cache, const bench_input *input);
+/* Covered pixels, or a build's level-0 texels. */
+double input_items(const input_cache *cache);
+bench_trial *start_trial(input_cache *cache, const run_config *config);
+/* Makes both truths, and the shifted frame that flicker needs. */
+void cache_truth(input_cache *cache, reference weighting);
+
+#endif

@@ -1,0 +1,22 @@
+/* The cores that this process may use, and the placing of threads on them. */
+#ifndef BENCH_RUN_TOPOLOGY_H
+#define BENCH_RUN_TOPOLOGY_H
+
+#include "support/support.h"
+
+typedef struct topology {
+    const char *cpu, *hwloc_version;
+    uint32_t packages, numa_nodes, cores, hardware_threads; /* within taskset and cpuset */
+    uint32_t threads;                                       /* the default: within any quota too */
+    uint32_t cache_bytes[3];                                /* L1 data, L2 and L3; 0 if unknown */
+    bool pins;                                              /* false where OpenMP was told to */
+} topology;
+
+const topology *get_topology(void);
+graze_execution execution_for(graze_backend backend, uint32_t threads);
+/* Pins an OpenMP team of this size, a thread to a core. */
+void place_threads(uint32_t threads);
+/* Lets the main thread roam over this many cores: threads that a peer starts inherit that. */
+void share_cores(uint32_t threads);
+
+#endif

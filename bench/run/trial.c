@@ -1,0 +1,52 @@
+#include "trial.h"
+
+#include "topology.h"
+
+void *trial_new(const run_config *config, size_t size) {
+    bench_trial *self = g_malloc0(size);
+    self->config = *config;
+    self->execution = execution_for(config->backend, config->threads);
+    return self;
+}
+
+void trial_free(bench_trial *self) {
+    if (self->clear)
+        self->clear(self);
+    g_free(self);
+}
+
+static void produce_over(bench_trial *self, uint8_t fill) {
+    memset(self->output, fill, self->output_bytes);
+    (self->produce ? self->produce : self->run)(self);
+}
+
+uint64_t trial_check(bench_trial *self) {
+    const uint8_t other_fill = 0xa5;
+    uint8_t *before = NULL;
+    place_threads(self->config.threads);
+    if (self->config.contender->plugin) {
+        produce_over(self, other_fill);
+        before = memcpy(allocate(self->output_bytes, "a plug-in's output"), self->output,
+                        self->output_bytes);
+    }
+    produce_over(self, 0);
+    /* A byte that kept both fills was never written. */
+    for (size_t i = 0; before && i < self->output_bytes; i++) {
+        size_t item = i / self->item_bytes;
+        if (before[i] != other_fill || self->output[i] != 0)
+            continue;
+        if (!self->workload)
+            fail("plug-in '%s' left texels of its levels unwritten", self->config.contender->name);
+        if (material_at(self->workload, item))
+            fail("plug-in '%s' left pixels unwritten, first at (%zu, %zu)",
+                 self->config.contender->name, item % self->workload->uvs->width,
+                 item / self->workload->uvs->width);
+    }
+    release(before);
+    return hash_bytes(0, self->output, self->output_bytes);
+}
+
+void render_once(const run_config *config, bench_workload *workload) {
+    g_autoptr(bench_trial) trial = sampler_trial_new(config, workload);
+    trial_check(trial);
+}
