@@ -17,6 +17,13 @@ typedef struct run_config {
     uv_source uv;
 } run_config;
 
+/* A contender with no golden of its own has the back end `plugin`. */
+const char *backend_name(const run_config *config);
+/* Whether this is the run that a contender's others are held to. */
+bool is_golden(const run_config *config);
+/* Whether the contender can take its coordinates in batches, or from this source. */
+bool takes_its_coordinates(const run_config *config);
+
 /* What a case runs on. Cases that share one point to the same. */
 typedef struct bench_input {
     texture_source *texture;  /* NULL for a mesh in its own textures */

@@ -3,14 +3,11 @@
 case_labels labels_of(const bench_case *item) {
     const bench_input *input = item->input;
     const graze_texture_desc *desc = &input->desc;
-    case_labels labels = {.backend = item->config.contender->plugin
-                                         ? "plugin"
-                                         : graze_backend_name(item->config.backend),
+    case_labels labels = {.backend = backend_name(&item->config),
                           .texture = input->texture ? input->texture->label : "materials",
                           .scene = input->scene ? input->scene->label : NULL};
-    const graze_plugin_entry *entry = item->config.contender->plugin;
     if (input->scene)
-        labels.uv = entry && entry->draw ? "triangles" : UV_NAMES[item->config.uv];
+        labels.uv = item->config.contender->entry.draw ? "triangles" : UV_NAMES[item->config.uv];
     snprintf(labels.size, sizeof labels.size, "%ux%u", input->viewport.width,
              input->viewport.height);
     const uint16_t *border = desc->border;
@@ -57,7 +54,7 @@ void name_case(bench_case *item) {
     item->variant = g_string_free(variant, FALSE);
 
     GString *name = g_string_new(NULL);
-    g_string_printf(name, "%s/%s", config->contender->family, config->contender->name);
+    g_string_printf(name, "%s/%s", config->contender->family, config->contender->entry.name);
     if (config->n)
         g_string_append_printf(name, "/n:%u", config->n);
     g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, config->threads,

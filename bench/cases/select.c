@@ -72,7 +72,7 @@ static void add_case(lister *self, run_config config, const bench_input *input, 
     const bench_case *twin = g_hash_table_lookup(self->names, item->name);
     if (twin && twin->config.contender != config.contender)
         fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
-             config.contender->name);
+             config.contender->entry.name);
     if (is_wanted && !obstacle && !twin) {
         g_hash_table_insert(self->names, item->name, item);
         g_ptr_array_add(self->list->cases, item);
@@ -87,16 +87,15 @@ static void add_case(lister *self, run_config config, const bench_input *input, 
 static void add_executions(lister *self, run_config config, const bench_input *input,
                            breadth reach) {
     const bench_contender *contender = config.contender;
-    bool has_one_backend = contender->plugin || contender->task == TASK_MEMORY_FLOOR;
-    for (size_t b = 0; b < (has_one_backend ? 1 : self->backends->len); b++) {
+    bool has_backends = has_trait(contender, HAS_BACKENDS);
+    for (size_t b = 0; b < (has_backends ? self->backends->len : 1); b++) {
         config.backend =
-            has_one_backend ? GRAZE_BACKEND_GOLDEN : g_array_index(self->backends, uint32_t, b);
+            has_backends ? g_array_index(self->backends, uint32_t, b) : GRAZE_BACKEND_GOLDEN;
+        bool is_scalar = has_backends && config.backend == GRAZE_BACKEND_GOLDEN;
         bool is_serial = !takes_threads(contender) ||
-                         (!has_one_backend && config.backend == GRAZE_BACKEND_GOLDEN &&
-                          !(self->wanted->backends && self->wanted->threads));
-        /* Supersampling is a yardstick, not a kernel: its golden time would double a quick run. */
-        if (contender->task == TASK_SUPERSAMPLE && config.backend == GRAZE_BACKEND_GOLDEN &&
-            self->backends->len > 1 && !self->wanted->backends)
+                         (is_scalar && !(self->wanted->backends && self->wanted->threads));
+        if (is_scalar && has_trait(contender, HAS_SLOW_GOLDEN) && !self->wanted->backends &&
+            self->backends->len > 1)
             continue;
         for (size_t t = 0; t < (is_serial ? 1 : self->threads->len); t++) {
             config.threads = is_serial ? 1 : g_array_index(self->threads, uint32_t, t);
@@ -107,25 +106,9 @@ static void add_executions(lister *self, run_config config, const bench_input *i
 
 /* Whether the contender has a case that takes its input in this way. */
 static bool suits(const run_config *config, const bench_input *input) {
-    const bench_contender *contender = config->contender;
-    if (is_builder(contender) != !input->scene)
-        return false;
-    if (config->batch)
-        return contender->task == TASK_SAMPLE && config->uv == UV_ARRAYS &&
-               (!contender->plugin || contender->plugin->sample);
-    if (config->uv == UV_ARRAYS || !input->scene)
-        return true;
-    return contender->task == TASK_SAMPLE &&
-           (!contender->plugin || contender->plugin->sample_frame) &&
-           (config->uv != UV_PLANE || is_plane(input->scene));
-}
-
-static bool is_main(const bench_contender *contender, case_set set) {
-    if (contender->task == TASK_BUILD)
-        return contender->pyramid == GRAZE_PYRAMID_MIP;
-    return contender->task == TASK_SAMPLE &&
-           (contender->takes_n || contender->method == GRAZE_METHOD_TRILINEAR ||
-            (contender->plugin && set != SET_GATE));
+    if (config->contender->role == ROLE_BUILDER || !input->scene)
+        return config->contender->role == ROLE_BUILDER && !input->scene;
+    return takes_its_coordinates(config) && (config->uv != UV_PLANE || is_plane(input->scene));
 }
 
 static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
@@ -136,12 +119,14 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
                              .batch = batch,
                              .uv = input->scene ? uv : UV_ARRAYS};
         if (!suits(&config, input) ||
-            (reach == MAIN_CONTENDERS && !is_main(config.contender, self->set)))
+            (reach == MAIN_CONTENDERS &&
+             !has_trait(config.contender,
+                        self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS)))
             continue;
-        bool takes_every_n = reach == EVERYONE && config.contender->task != TASK_COUNT_LEVELS;
-        for (uint32_t n = config.contender->takes_n && takes_every_n ? 1 : GRAZE_MAX_N;
+        bool takes_every_n = reach == EVERYONE && config.contender->role != ROLE_LEVEL_COUNTER;
+        for (uint32_t n = takes_n(config.contender) && takes_every_n ? 1 : GRAZE_MAX_N;
              n <= GRAZE_MAX_N; n *= 2) {
-            config.n = config.contender->takes_n ? n : 0;
+            config.n = takes_n(config.contender) ? n : 0;
             add_executions(self, config, input, reach);
         }
     }
@@ -178,11 +163,9 @@ static const char *spec_at(char **given, const char *const *own, const char *(*b
 }
 
 static bool has_drawer(const GArray *contenders) {
-    for (size_t i = 0; i < contenders->len; i++) {
-        const graze_plugin_entry *entry = g_array_index(contenders, bench_contender, i).plugin;
-        if (entry && entry->draw)
+    for (size_t i = 0; i < contenders->len; i++)
+        if (g_array_index(contenders, bench_contender, i).entry.draw)
             return true;
-    }
     return false;
 }
 

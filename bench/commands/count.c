@@ -1,5 +1,6 @@
 /* `bench count`: each of a plug-in's cases once, in a function that callgrind can single out. */
 #include "cases/names.h"
+#include "contenders/plugins.h"
 #include "run/input_cache.h"
 #include "settings.h"
 

@@ -9,17 +9,18 @@
 
 static count_way choose_way(const flags *given, const bench_contender *contender) {
     static const char *const WAYS[] = {"derivatives", "calibration", "occlusion", NULL};
-    if (contender->pyramid == GRAZE_PYRAMID_RIP || contender->task != TASK_SAMPLE ||
-        (contender->plugin && contender->pyramid != GRAZE_PYRAMID_MIP))
+    bool has_method = has_trait(contender, HAS_METHOD);
+    graze_pyramid given_kind = contender->entry.pyramid;
+    if (given_kind == GRAZE_PYRAMID_RIP || has_trait(contender, IS_YARDSTICK) ||
+        (!has_method && given_kind != GRAZE_PYRAMID_MIP))
         fail("'%s' cannot be measured: it is not a filter that is given a mip chain",
-             contender->name);
-    count_way way = given->count        ? (count_way)parse_choice("--count", given->count, WAYS)
-                    : contender->plugin ? COUNT_CALIBRATION
-                                        : COUNT_DERIVATIVES;
-    if (way == COUNT_DERIVATIVES && contender->plugin)
+             contender->entry.name);
+    count_way way = given->count ? (count_way)parse_choice("--count", given->count, WAYS)
+                    : has_method ? COUNT_DERIVATIVES
+                                 : COUNT_CALIBRATION;
+    if (way == COUNT_DERIVATIVES && !has_method)
         fail("--count=derivatives knows only the library's filters; a plug-in needs calibration");
-    if (way == COUNT_OCCLUSION &&
-        !(contender->plugin && contender->plugin->draw && contender->plugin->count_fragments))
+    if (way == COUNT_OCCLUSION && !(contender->entry.draw && contender->entry.count_fragments))
         fail("--count=occlusion needs a plug-in with occlusion queries, such as --plugin=llvmpipe");
     return way;
 }

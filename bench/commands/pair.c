@@ -1,5 +1,6 @@
 /* `bench pair`: two builds of a plug-in, timed in alternating pairs. */
 #include "cases/names.h"
+#include "contenders/plugins.h"
 #include "results/csv.h"
 #include "run/input_cache.h"
 #include "run/pairs.h"
@@ -13,8 +14,8 @@ static const bench_contender *counterpart(const GArray *contenders, const bench_
     for (size_t i = 0; i < contenders->len; i++) {
         const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
         g_autofree char *obstacle = find_obstacle(contender, item->input);
-        if (g_str_equal(contender->name, old->name) && is_builder(contender) == is_builder(old) &&
-            contender->takes_n == old->takes_n &&
+        if (g_str_equal(contender->entry.name, old->entry.name) && contender->role == old->role &&
+            takes_n(contender) == takes_n(old) &&
             (item->config.threads == 1 || takes_threads(contender)) && !obstacle)
             return contender;
     }

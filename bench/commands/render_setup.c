@@ -1,5 +1,7 @@
 #include "render_setup.h"
 
+#include "contenders/builtin.h"
+#include "contenders/plugins.h"
 #include "run/topology.h"
 #include "settings.h"
 
@@ -21,7 +23,7 @@ render_setup render_setup_of(const flags *given, const char *default_method,
     const char *plugin = only_value("--plugin", given->plugins);
     const char *texture = only_value("--texture", given->textures);
     const char *scene_spec = only_value("--scene", given->scenes);
-    render_setup setup = {.contenders = plugin ? load_plugin(plugin) : own_contenders(),
+    render_setup setup = {.contenders = plugin ? load_plugin(plugin) : builtin_contenders(),
                           .viewport = viewport};
     const bench_contender *contender =
         find_sampler(setup.contenders, given->method || plugin ? given->method : default_method);
@@ -33,6 +35,10 @@ render_setup render_setup_of(const flags *given, const char *default_method,
                                                                      get_topology()->threads)
                                                          : 1,
                      .uv = wanted.uv};
+    if (!takes_its_coordinates(&setup.config)) {
+        warn("'%s' finds its footprints in its own way, so --uv is ignored", contender->entry.name);
+        setup.config.uv = UV_ARRAYS;
+    }
     setup.scene = scene_open(scene_spec ? scene_spec : "floor", !texture);
     if (wanted.uv == UV_PLANE && !is_plane(setup.scene))
         fail("--uv=plane needs a plane, which '%s' is not", setup.scene->label);

@@ -1,6 +1,8 @@
 /* `bench`: checks, judges and times the selected cases. */
 #include "build_info.h"
 #include "cases/names.h"
+#include "contenders/builtin.h"
+#include "contenders/plugins.h"
 #include "results/columns.h"
 #include "results/output.h"
 #include "results/run_json.h"
@@ -38,7 +40,7 @@ static char *minimum_time_flag(const char *value) {
 }
 
 static timing_flags start_benchmark(const flags *given, selection *wanted) {
-    static const char *const FORMATS[] = {"console", "json", NULL};
+    static const char *const OUTPUT_FORMATS[] = {"console", "json", NULL};
     timing_flags own = {.repetitions = given->quick ? 6 : 9};
     g_autoptr(GPtrArray) passed = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(passed, g_strdup("bench"));
@@ -58,9 +60,9 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
         else if (g_str_equal(name, "--benchmark_out"))
             own.json_file = value;
         else if (g_str_equal(name, "--benchmark_out_format"))
-            parse_choice(name, value, FORMATS + 1);
+            parse_choice(name, value, OUTPUT_FORMATS + 1);
         else if (g_str_equal(name, "--benchmark_format"))
-            own.prints_json = parse_choice(name, value, FORMATS);
+            own.prints_json = parse_choice(name, value, OUTPUT_FORMATS);
         else
             g_ptr_array_add(passed, g_strdup(*flag));
     }
@@ -85,9 +87,9 @@ static void write_results(const flags *given, const bench_run *run, const timing
     stage_text(folder, "benchmark.json", json);
     if (timing->json_file)
         stage_text(NULL, timing->json_file, json);
-    details_stage(&run->extras, folder);
+    details_stage(run->rules.extras, folder);
     commit_files();
-    remove_numbered_files(folder, "frames/", g_hash_table_size(run->extras.pictures));
+    remove_numbered_files(folder, "frames/", g_hash_table_size(run->rules.extras->pictures));
     if (timing->prints_json) {
         fputs(json, stdout);
         return;
@@ -100,16 +102,16 @@ static int run_and_write(const flags *given, case_list *list, const timing_flags
                          reference weighting) {
     const char *folder = given->out ? given->out : "results/latest";
     require_writable_folder(folder);
+    details extras;
+    details_init(&extras);
     bench_run run = {.list = list,
-                     .with_quality = !given->no_quality,
+                     .rules = {!given->no_quality, weighting, &extras},
                      .with_timing = !given->no_timing,
-                     .weighting = weighting,
                      .repetitions = timing->repetitions};
-    details_init(&run.extras);
     run_cases(&run);
     if (run.mismatches == 0)
         write_results(given, &run, timing, folder);
-    details_clear(&run.extras);
+    details_clear(&extras);
     return run.mismatches ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
 }
 
@@ -124,7 +126,7 @@ static int run_command(const flags *given) {
                               ? parse_choice("--reference", given->reference, REFERENCE_NAMES)
                               : REFERENCE_BOX;
     timing_flags timing = start_benchmark(given, &wanted);
-    wanted.contenders = own_contenders();
+    wanted.contenders = builtin_contenders();
     for (char **spec = given->plugins; spec && *spec; spec++) {
         g_autoptr(GArray) entries = load_plugin(*spec);
         g_array_append_vals(wanted.contenders, entries->data, entries->len);

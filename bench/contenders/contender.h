@@ -1,59 +1,81 @@
-/* Everything that can be timed: the library's filters and builds, the controls, and plug-ins. */
+/* Everything that can be timed is a plug-in entry: a user's, a peer's, or one that is built in. */
 #ifndef BENCH_CONTENDERS_CONTENDER_H
 #define BENCH_CONTENDERS_CONTENDER_H
 
-#include "support/support.h"
+#include "image/pyramid.h"
+#include "scene/uv_buffer.h"
 
 #include <graze/plugin.h>
 
-typedef enum task {
-    TASK_SAMPLE,
-    TASK_SUPERSAMPLE,
-    TASK_LOD_PLUS_ONE,
-    TASK_RIP_MAJOR,
-    TASK_RIP_MINOR,
-    TASK_COUNT_LEVELS,
-    TASK_BUILD,
-    TASK_CREATE_TEXTURE,
-    TASK_MEMORY_FLOOR
-} task;
+typedef enum contender_role { ROLE_SAMPLER, ROLE_BUILDER, ROLE_LEVEL_COUNTER } contender_role;
+
+/* What the harness knows of an entry beyond its own flags. */
+enum {
+    HAS_BACKENDS = 1 << 0, /* it has a case for each */
+    /* Its output must be what it gives on golden and one thread. */
+    HAS_GOLDEN = 1 << 1,
+    /* Golden is so slow that it is timed only on request. */
+    HAS_SLOW_GOLDEN = 1 << 2,
+    /* `method` says which levels it reads. */
+    HAS_METHOD = 1 << 3,
+    /* Its bytes are a graze_texture's, aprons included, and not the packed levels'. */
+    HOLDS_TEXTURE = 1 << 4,
+    /* Its states must all have one thread count at a time, as a driver's do. */
+    ONE_THREAD_COUNT = 1 << 5,
+    /* It is there to judge others by, and takes only whole frames of arrays. */
+    IS_YARDSTICK = 1 << 6,
+    IS_UNJUDGED = 1 << 7, /* its output means nothing */
+    IN_SWEEP = 1 << 8,
+    /* It also runs on the variants of an input: in the gate's set, and in the others. */
+    IN_GATE_VARIANTS = 1 << 9,
+    IN_OTHER_VARIANTS = 1 << 10,
+    IN_VARIANTS = IN_GATE_VARIANTS | IN_OTHER_VARIANTS
+};
 
 typedef struct bench_contender {
-    const char *family, *name;
-    task task;
+    /* One that is built in may have both `sample`, for batches, and `sample_frame`. */
+    graze_plugin_entry entry;
+    contender_role role;
+    const char *family;
+    const char *origin; /* for messages */
+    uint32_t traits;
     graze_method method;
-    graze_pyramid pyramid;
-    bool takes_n;
-    const graze_plugin_entry *plugin;
+    /* Optional, and not timed: what sampling the frame reads. */
+    const char *(*count_work)(void *state, const graze_frame *frame, graze_work *work);
 } bench_contender;
 
-static inline bool is_builder(const bench_contender *contender) {
-    return contender->task >= TASK_BUILD;
+/* An entry is given the first member. Those that are built in may look at the rest. */
+typedef struct contender_job {
+    graze_plugin_job plugin;
+    const bench_contender *contender;
+    graze_execution execution;
+    pyramid *chain;           /* that plugin.levels are of */
+    const uv_buffer *uvs;     /* for a sampler */
+    const graze_frame *frame; /* the part of `uvs` that it samples */
+} contender_job;
+
+static inline const contender_job *whole_job(const graze_plugin_job *job) {
+    return (const contender_job *)job;
 }
-static inline bool is_sampler(const bench_contender *contender) {
-    return contender->task < TASK_COUNT_LEVELS;
+
+static inline bool has_trait(const bench_contender *contender, uint32_t trait) {
+    return contender->traits & trait;
 }
 static inline bool takes_threads(const bench_contender *contender) {
-    return !contender->plugin || contender->plugin->flags & GRAZE_PLUGIN_THREADS;
+    return contender->entry.flags & GRAZE_PLUGIN_THREADS;
+}
+static inline bool takes_n(const bench_contender *contender) {
+    return contender->role != ROLE_BUILDER && contender->entry.flags & GRAZE_PLUGIN_N;
 }
 
-/* Arrays of contender. */
-GArray *own_contenders(void);
-/* `spec` is a file, or the name of a plug-in that came with `bench`. It is never unloaded. */
-GArray *load_plugin(const char *spec);
-/* Loads two builds of a plug-in, and fails unless each runs code of its own. */
-void load_plugin_pair(const char *const specs[2], GArray *loaded[2]);
-/* With a NULL name, the first painter. */
+/* A contender whose role and family follow from its entry. */
+bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint32_t traits);
+/* What it lacks for these settings, or NULL. The caller frees it. */
+char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
+                      bool has_triangles);
+/* Fails with what a call returned, unless that is NULL. Not for use inside a parallel loop. */
+void require_call(const bench_contender *contender, const char *call, const char *failure);
+/* In an array of contenders. With a NULL name, the first sampler. */
 const bench_contender *find_sampler(const GArray *contenders, const char *name);
-
-/* What the plug-in lacks for these settings, or NULL. */
-const char *plugin_lacks(const bench_contender *contender, const graze_texture_desc *desc,
-                         bool has_triangles);
-/* `job` must outlive the state. */
-void *plugin_create(const bench_contender *contender, graze_plugin_job *job);
-void plugin_destroy(const bench_contender *contender, void *state);
-void plugin_check(const bench_contender *contender, const char *call, const char *message);
-/* From an entry's name to what it said of itself. */
-GHashTable *plugin_descriptions(void);
 
 #endif

@@ -1,6 +1,6 @@
-/* Finds, loads, checks and calls plug-ins. */
+#include "plugins.h"
+
 #include "contender.h"
-#include "run/topology.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -21,7 +21,7 @@ static char *find_plugin(const char *spec) {
     return path;
 }
 
-static bench_contender contender_of(const char *spec, const graze_plugin_entry *entry) {
+static bench_contender checked_contender(const char *spec, const graze_plugin_entry *entry) {
     if (!entry->name || !*entry->name || strchr(entry->name, '/') ||
         !g_utf8_validate(entry->name, -1, NULL))
         fail("plug-in '%s': an entry's name must be text with no slash", spec);
@@ -32,14 +32,12 @@ static bench_contender contender_of(const char *spec, const graze_plugin_entry *
         fail("plug-in '%s': '%s' draws, but has no read", spec, entry->name);
     if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
-    return (bench_contender){.family = entry->build                            ? "build"
-                                       : entry->flags & GRAZE_PLUGIN_ISOTROPIC ? "isotropic"
-                                                                               : "aniso",
-                             .name = entry->name,
-                             .task = entry->build ? TASK_BUILD : TASK_SAMPLE,
-                             .pyramid = entry->pyramid,
-                             .takes_n = !entry->build && entry->flags & GRAZE_PLUGIN_N,
-                             .plugin = entry};
+    uint32_t traits = entry->create ? ONE_THREAD_COUNT : 0;
+    if (entry->build)
+        traits |= entry->pyramid == GRAZE_PYRAMID_MIP ? IN_VARIANTS : 0;
+    else
+        traits |= IN_SWEEP | (entry->flags & GRAZE_PLUGIN_N ? IN_VARIANTS : IN_OTHER_VARIANTS);
+    return contender_of(*entry, "plug-in", traits);
 }
 
 static void *open_plugin(const char *spec) {
@@ -62,7 +60,7 @@ static GArray *list_entries(const char *spec, void *library) {
         fail("plug-in '%s' has no entries", spec);
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(bench_contender));
     for (uint32_t i = 0; i < plugin->entry_count; i++) {
-        bench_contender contender = contender_of(spec, &plugin->entries[i]);
+        bench_contender contender = checked_contender(spec, &plugin->entries[i]);
         g_array_append_val(entries, contender);
     }
     return entries;
@@ -100,54 +98,4 @@ void load_plugin_pair(const char *const specs[2], GArray *loaded[2]) {
         fail("'%s' and '%s' share a library of theirs, so both would run the same code: link it "
              "statically",
              specs[0], specs[1]);
-}
-
-const char *plugin_lacks(const bench_contender *contender, const graze_texture_desc *desc,
-                         bool has_triangles) {
-    uint32_t flags = contender->plugin->flags;
-    if (desc->format == GRAZE_FORMAT_RGBA16 && !(flags & GRAZE_PLUGIN_RGBA16))
-        return "16-bit texels (try --format=rgba8)";
-    if (desc->color == GRAZE_COLOR_SRGB && !(flags & GRAZE_PLUGIN_SRGB))
-        return "sRGB";
-    if (is_builder(contender))
-        return (desc->kernel || desc->rounding || desc->alpha) &&
-                       !(flags & GRAZE_PLUGIN_BUILD_OPTIONS)
-                   ? "other kernels, roundings or alpha modes"
-                   : NULL;
-    if (desc->wrap_u != GRAZE_WRAP_REPEAT && !(flags & GRAZE_PLUGIN_WRAP))
-        return "wrap modes other than repeat";
-    return contender->plugin->draw && !has_triangles
-               ? "a dump of coordinates, as it draws triangles"
-               : NULL;
-}
-
-GHashTable *plugin_descriptions(void) {
-    static GHashTable *descriptions;
-    if (!descriptions)
-        descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    return descriptions;
-}
-
-void plugin_check(const bench_contender *contender, const char *call, const char *message) {
-    if (message)
-        fail("plug-in '%s': %s failed: %s", contender->name, call, message);
-}
-
-void *plugin_create(const bench_contender *contender, graze_plugin_job *job) {
-    const graze_plugin_entry *entry = contender->plugin;
-    void *state = job;
-    job->data = entry->data;
-    share_cores(job->threads);
-    if (entry->create)
-        plugin_check(contender, "create", entry->create(job, &state));
-    const char *description = entry->describe ? entry->describe(state) : NULL;
-    if (description)
-        g_hash_table_insert(plugin_descriptions(), (char *)entry->name,
-                            g_utf8_make_valid(description, -1));
-    return state;
-}
-
-void plugin_destroy(const bench_contender *contender, void *state) {
-    if (contender->plugin->destroy)
-        contender->plugin->destroy(state);
 }

@@ -1,12 +1,12 @@
 /* DDS. Linear RGBA8 takes the legacy header, which more tools read; the others need DX10's. */
-#include "image.h"
+#include "pyramid.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum { HAS_CAPS_SIZE_AND_FORMAT = 0x1007, HAS_PITCH = 0x8, HAS_LEVEL_COUNT = 0x20000 };
 enum { FORMAT_HAS_ALPHA = 0x1, FORMAT_HAS_CODE = 0x4, FORMAT_IS_RGB = 0x40 };
 enum { CAPS_TEXTURE = 0x1000, CAPS_MIP_CHAIN = 0x400008 };
-enum { DXGI_RGBA16_UNORM = 11, DXGI_RGBA8_UNORM_SRGB = 29, DIMENSION_2D = 3, ALPHA_STRAIGHT = 1 };
+enum { DIMENSION_2D = 3, ALPHA_STRAIGHT = 1 };
 
 typedef struct pixel_format {
     uint32_t bytes, flags;
@@ -33,10 +33,11 @@ void dds_write(FILE *file, const pyramid *chain) {
     static const pixel_format extended = {
         sizeof extended, FORMAT_HAS_CODE, {'D', 'X', '1', '0'}, 0, {0}};
     const graze_texture_desc *desc = &chain->desc;
-    bool wide = desc->format == GRAZE_FORMAT_RGBA16;
-    bool srgb = desc->color == GRAZE_COLOR_SRGB;
-    if (wide && srgb)
-        fail("DDS has no 16-bit sRGB format: write .ktx2, or add --format=rgba8");
+    uint32_t dxgi_format = FORMATS[desc->format].dxgi_formats[desc->color];
+    bool is_legacy = desc->format == GRAZE_FORMAT_RGBA8 && desc->color == GRAZE_COLOR_LINEAR;
+    if (!dxgi_format)
+        fail("DDS has no format for %s in %s: write .ktx2, or add --format=rgba8",
+             FORMAT_NAMES[desc->format], COLOR_NAMES[desc->color]);
     uint32_t count = chain->layout.level_count;
     dds_header header = {.bytes = sizeof header,
                          .flags = HAS_CAPS_SIZE_AND_FORMAT | HAS_PITCH | HAS_LEVEL_COUNT,
@@ -44,13 +45,12 @@ void dds_write(FILE *file, const pyramid *chain) {
                          .width = desc->width,
                          .pitch = desc->width * chain->layout.texel_bytes,
                          .level_count = count,
-                         .format = wide || srgb ? extended : legacy,
+                         .format = is_legacy ? legacy : extended,
                          .caps = {CAPS_TEXTURE | (count > 1 ? CAPS_MIP_CHAIN : 0)}};
-    dx10_header extension = {wide ? DXGI_RGBA16_UNORM : DXGI_RGBA8_UNORM_SRGB, DIMENSION_2D, 0, 1,
-                             ALPHA_STRAIGHT};
+    dx10_header extension = {dxgi_format, DIMENSION_2D, 0, 1, ALPHA_STRAIGHT};
     fputs("DDS ", file);
     fwrite(&header, sizeof header, 1, file);
-    if (wide || srgb)
+    if (!is_legacy)
         fwrite(&extension, sizeof extension, 1, file);
     for (uint32_t level = 0; level < count; level++)
         fwrite(chain->levels[level].pixels, 1, image_bytes(&chain->levels[level]), file);

@@ -1,5 +1,8 @@
 #include "image.h"
 
+#define NAME_OF(constant, name, ...) [GRAZE_FORMAT_##constant] = name,
+const char *const FORMAT_NAMES[FORMAT_COUNT + 1] = {FOR_EACH_FORMAT(NAME_OF)};
+
 image *image_new(uint32_t width, uint32_t height, graze_format format) {
     image *picture = g_new(image, 1);
     *picture = (image){.width = width, .height = height, .format = format};
@@ -57,39 +60,4 @@ image *image_decode(const uint8_t *bytes, size_t size, GError **error) {
 image *image_read(const char *path, GError **error) {
     g_autoptr(GBytes) file = read_file(path, error);
     return file ? image_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file), error) : NULL;
-}
-
-pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind) {
-    pyramid *chain = g_new0(pyramid, 1);
-    chain->desc = describe_image(level0, settings, kind);
-    require_ok(graze_get_layout(&chain->desc, &chain->layout), "cannot build the pyramid");
-    chain->block_bytes = chain->layout.payload_bytes - image_bytes(level0);
-    chain->block = allocate(chain->block_bytes, "a pyramid");
-    uint8_t *next = chain->block;
-    for (uint32_t level = 0; level < chain->layout.level_count; level++) {
-        image *picture = &chain->levels[level];
-        *picture = *level0;
-        if (level > 0) {
-            graze_get_level_size(&chain->desc, level, &picture->width, &picture->height);
-            picture->pixels = next;
-            next += image_bytes(picture);
-        }
-        chain->targets[level] = pixels_at(picture, 0, 0);
-        chain->sources[level] = const_pixels(picture);
-    }
-    return chain;
-}
-
-pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
-                       const graze_execution *execution) {
-    pyramid *chain = pyramid_new(level0, settings, kind);
-    require_ok(graze_build(&chain->desc, chain->sources[0], chain->targets, execution),
-               "cannot build the pyramid");
-    return chain;
-}
-
-void pyramid_free(pyramid *chain) {
-    if (chain)
-        release(chain->block);
-    g_free(chain);
 }

@@ -1,7 +1,8 @@
-/* Images and pyramids in memory, and their file formats. */
+/* Images in memory, and their file formats. */
 #ifndef BENCH_IMAGE_H
 #define BENCH_IMAGE_H
 
+#include "formats.h"
 #include "support/support.h"
 
 /* Tightly packed RGBA. */
@@ -11,12 +12,6 @@ typedef struct image {
     uint8_t *pixels;
 } image;
 
-static inline size_t pixel_bytes(graze_format format) {
-    return format == GRAZE_FORMAT_RGBA16 ? 8 : 4;
-}
-static inline unsigned largest_code(graze_format format) {
-    return format == GRAZE_FORMAT_RGBA16 ? 65535 : 255;
-}
 static inline size_t pixel_count(const image *picture) {
     return (size_t)picture->width * picture->height;
 }
@@ -36,13 +31,13 @@ static inline graze_const_pixels const_pixels(const image *picture) {
 
 static inline unsigned get_code(const image *picture, size_t pixel, int channel) {
     size_t at = 4 * pixel + (size_t)channel;
-    return picture->format == GRAZE_FORMAT_RGBA16 ? ((const uint16_t *)picture->pixels)[at]
-                                                  : picture->pixels[at];
+    return is_16bit(picture->format) ? ((const uint16_t *)picture->pixels)[at]
+                                     : picture->pixels[at];
 }
 
 static inline void set_code(image *picture, size_t pixel, int channel, unsigned code) {
     size_t at = 4 * pixel + (size_t)channel;
-    if (picture->format == GRAZE_FORMAT_RGBA16)
+    if (is_16bit(picture->format))
         ((uint16_t *)picture->pixels)[at] = (uint16_t)code;
     else
         picture->pixels[at] = (uint8_t)code;
@@ -66,26 +61,5 @@ image *jpeg_decode(const uint8_t *bytes, size_t size, GError **error);
 image *image_new_within_limit(uint32_t width, uint32_t height, graze_format format, GError **error);
 #define IMAGE_ERROR g_quark_from_static_string("image"), 0
 void png_write(FILE *file, const image *picture);
-
-/* Level 0 is borrowed, and the others lie in one block. */
-typedef struct pyramid {
-    graze_texture_desc desc;
-    graze_layout layout;
-    image levels[GRAZE_MAX_LEVELS];
-    graze_pixels targets[GRAZE_MAX_LEVELS];
-    graze_const_pixels sources[GRAZE_MAX_LEVELS];
-    uint8_t *block;
-    size_t block_bytes;
-} pyramid;
-
-/* The levels are left blank. */
-pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind);
-pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
-                       const graze_execution *execution);
-void pyramid_free(pyramid *chain);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(pyramid, pyramid_free)
-
-void ktx2_write(FILE *file, const pyramid *chain);
-void dds_write(FILE *file, const pyramid *chain);
 
 #endif

@@ -1,9 +1,8 @@
 /* KTX 2.0, uncompressed. */
-#include "image.h"
+#include "pyramid.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
-enum { VK_RGBA8_UNORM = 37, VK_RGBA8_SRGB = 43, VK_RGBA16_UNORM = 91 };
 enum {
     MODEL_RGBSDA = 1,
     PRIMARIES_BT709 = 1,
@@ -64,9 +63,7 @@ void ktx2_write(FILE *file, const pyramid *chain) {
     uint32_t texel = chain->layout.texel_bytes;
     format_descriptor format = describe_format(desc);
     uint32_t writer_bytes = sizeof WRITER;
-    ktx2_header header = {.vk_format = desc->format == GRAZE_FORMAT_RGBA16 ? VK_RGBA16_UNORM
-                                       : desc->color == GRAZE_COLOR_SRGB   ? VK_RGBA8_SRGB
-                                                                           : VK_RGBA8_UNORM,
+    ktx2_header header = {.vk_format = FORMATS[desc->format].vk_formats[desc->color],
                           .type_size = texel / 4,
                           .width = desc->width,
                           .height = desc->height,

@@ -74,9 +74,9 @@ void png_write(FILE *file, const image *picture) {
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
     png_set_compression_level(png, 2);
-    png_set_IHDR(png, info, picture->width, picture->height,
-                 picture->format == GRAZE_FORMAT_RGBA16 ? 16 : 8, PNG_COLOR_TYPE_RGBA,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, info, picture->width, picture->height, is_16bit(picture->format) ? 16 : 8,
+                 PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
     png_write_info(png, info);
     png_set_swap(png);
     for (uint32_t y = 0; y < picture->height; y++)

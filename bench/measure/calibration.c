@@ -5,7 +5,7 @@
 #include "calibration.h"
 
 #include "level_override.h"
-#include "run/trial.h"
+#include "run/states.h"
 
 enum { NOT_FOUND = UINT8_MAX };
 
@@ -98,14 +98,15 @@ static void query_object(const run_config *config, const bench_workload *workloa
             continue;
         }
         make_opaque(&texture, level);
-        graze_plugin_job job = sampling_job(config, workload->uvs, texture.chain, &triangles);
-        void *state = plugin_create(contender, &job);
+        contender_job job = job_for(config, texture.chain, workload->uvs);
+        job.plugin.triangles = &triangles;
+        void *state = create_state(&job);
         if (level == 0)
-            plugin_check(contender, "count_fragments",
-                         contender->plugin->count_fragments(state, -1, &counts->reference));
-        plugin_check(contender, "count_fragments",
-                     contender->plugin->count_fragments(state, half_a_code, passed));
-        plugin_destroy(contender, state);
+            require_call(contender, "count_fragments",
+                         contender->entry.count_fragments(state, -1, &counts->reference));
+        require_call(contender, "count_fragments",
+                     contender->entry.count_fragments(state, half_a_code, passed));
+        destroy_state(contender, state);
     }
     counts->magnified = MIN(counts->magnified, counts->reference);
     calibration_clear(&texture);

@@ -19,10 +19,8 @@ double resident_bytes(const bench_material *material, uint32_t first_level) {
 static void count_by_derivatives(const run_config *config, const bench_workload *workload,
                                  frame_level_counts *counted) {
     const textured_scene *textured = workload->textured;
-    /* For a plug-in this only finds the share that is magnified, which no filter changes. */
-    graze_sampler sampler = {.method = config->contender->plugin ? GRAZE_METHOD_TRILINEAR
-                                                                 : config->contender->method,
-                             .n = config->n};
+    /* With no method this only finds the share that is magnified, which no filter changes. */
+    graze_sampler sampler = {.method = config->contender->method, .n = config->n};
     graze_execution execution = execution_for(config->backend, config->threads);
     region *regions = regions_new(workload->uvs, NULL, textured->object_count);
     for (size_t i = 0; i < textured->object_count; i++) {

@@ -22,8 +22,7 @@ static inline void add_error(error_sum *sum, double error) {
 }
 
 static inline double value_of(const image *picture, size_t pixel, int channel) {
-    return get_code(picture, pixel, channel) /
-           (picture->format == GRAZE_FORMAT_RGBA16 ? 257.0 : 1.0);
+    return get_code(picture, pixel, channel) / (largest_code(picture->format) / 255.0);
 }
 
 error_figures figures_of(const error_sum *sum);

@@ -1,6 +1,6 @@
 #include "transfer.h"
 
-#include "image/image.h"
+#include "image/formats.h"
 
 #include <math.h>
 

@@ -14,7 +14,7 @@ static double unless_zero(uint32_t count) {
     COLUMN(schema, number, SCHEMA)                                                                 \
     COLUMN(name, text, item->name)                                                                 \
     COLUMN(family, text, config->contender->family)                                                \
-    COLUMN(method, text, config->contender->name)                                                  \
+    COLUMN(method, text, config->contender->entry.name)                                            \
     COLUMN(n, number, unless_zero(config->n))                                                      \
     COLUMN(backend, text, labels.backend)                                                          \
     COLUMN(threads, number, config->threads)                                                       \

@@ -57,7 +57,7 @@ void note_frame(details *extras, const bench_case *item, const bench_workload *w
         extras->pictured = item->input;
     }
     bool is_repeat = item->config.batch || item->config.uv != UV_ARRAYS ||
-                     (item->config.contender->plugin && item->config.threads > 1);
+                     (!has_trait(item->config.contender, HAS_GOLDEN) && item->config.threads > 1);
     if (item->input == extras->pictured && !is_repeat)
         keep_picture(extras, item->name, workload->canvas);
 }

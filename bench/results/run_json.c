@@ -3,6 +3,7 @@
 #include "build_info.h"
 #include "columns.h"
 #include "run/shim.h"
+#include "run/states.h"
 #include "run/topology.h"
 
 #include <cjson/cJSON.h>
@@ -57,7 +58,7 @@ static void add_software(cJSON *root) {
         cJSON_AddStringToObject(versions, LIBRARIES[i][0], LIBRARIES[i][1]);
     cJSON *plugins = cJSON_AddObjectToObject(root, "plugins");
     GHashTableIter described;
-    g_hash_table_iter_init(&described, plugin_descriptions());
+    g_hash_table_iter_init(&described, entry_descriptions());
     for (void *name, *text; g_hash_table_iter_next(&described, &name, &text);)
         cJSON_AddStringToObject(plugins, name, text);
 }

@@ -40,10 +40,10 @@ static row *row_at(const table *grid, size_t index) {
 static row *find_row(table *grid, const bench_case *item) {
     const bench_contender *contender = item->config.contender;
     GString *label = g_string_new(NULL);
-    g_string_printf(label, "%s/%s", contender->family, contender->name);
+    g_string_printf(label, "%s/%s", contender->family, contender->entry.name);
     if (item->config.n)
         g_string_append_printf(label, "/n:%u", item->config.n);
-    if (is_builder(contender) || item->input->stands_apart)
+    if ((contender->role == ROLE_BUILDER) || item->input->stands_apart)
         g_string_append_printf(label, "/%s", item->input->texture->label);
     row added = {.label = g_string_free(g_string_append(label, item->variant), FALSE),
                  .first = item};
@@ -93,7 +93,8 @@ static double best_time(const table *grid, const row *line) {
 static bool competes(const table *grid, const row *line) {
     const bench_case *item = line->first;
     const bench_case *lead = row_at(grid, 0)->first;
-    if (item->config.contender->task > TASK_SUPERSAMPLE ||
+    if ((item->config.contender->role != ROLE_SAMPLER ||
+         g_str_equal(item->config.contender->family, "control")) ||
         isnan(value_in(line->mae) + best_time(grid, line)))
         return false;
     if (item->input != lead->input || item->config.batch != lead->config.batch ||
@@ -180,7 +181,7 @@ void print_table(const case_list *list) {
         table grid = {.rows = rows, .columns = columns, .fewest_threads = UINT32_MAX};
         for (size_t i = 0; i < list->cases->len; i++) {
             const bench_case *item = list->cases->pdata[i];
-            if (is_builder(item->config.contender) != builds)
+            if ((item->config.contender->role == ROLE_BUILDER) != builds)
                 continue;
             add_case(&grid, item);
             /* Golden is always on one thread, and says nothing of what the run asked for. */

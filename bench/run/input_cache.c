@@ -41,15 +41,16 @@ double input_items(const input_cache *cache) {
 }
 
 bench_trial *start_trial(input_cache *cache, const run_config *config) {
-    const bench_contender *contender = config->contender;
-    if (!is_builder(contender))
-        return is_sampler(contender) ? sampler_trial_new(config, cache->workload)
-                                     : level_count_trial_new(config, cache->workload);
+    if (config->contender->role == ROLE_SAMPLER)
+        return sampler_trial_new(config, cache->workload);
+    if (config->contender->role == ROLE_LEVEL_COUNTER)
+        return level_count_trial_new(config, cache->workload);
     const bench_input *input = cache->input;
-    if (!cache->chains[contender->pyramid])
-        cache->chains[contender->pyramid] = pyramid_new(
-            texture_image(input->texture, input->desc.format), &input->desc, contender->pyramid);
-    return build_trial_new(config, &input->desc, cache->chains[contender->pyramid]);
+    graze_pyramid kind = config->contender->entry.pyramid;
+    if (!cache->chains[kind])
+        cache->chains[kind] =
+            pyramid_new(texture_image(input->texture, input->desc.format), &input->desc, kind);
+    return build_trial_new(config, cache->chains[kind]);
 }
 
 void cache_truth(input_cache *cache, reference weighting) {

@@ -15,7 +15,7 @@ typedef struct input_cache {
 
 input_cache *input_cache_new(const bench_input *input);
 void input_cache_free(input_cache *cache);
-/* `held` if it is this input's; otherwise it is freed, and a new one made. */
+/* `cache` if it is this input's; otherwise it is freed, and a new one made. */
 input_cache *input_cache_for(input_cache *cache, const bench_input *input);
 /* Covered pixels, or a build's level-0 texels. */
 double input_items(const input_cache *cache);

@@ -2,14 +2,13 @@
 #ifndef BENCH_RUN_RUNNER_H
 #define BENCH_RUN_RUNNER_H
 
-#include "results/details.h"
+#include "judge.h"
 
 typedef struct bench_run {
     case_list *list;
-    bool with_quality, with_timing;
-    reference weighting;
+    judging rules;
+    bool with_timing;
     uint32_t repetitions;
-    details extras;
     size_t mismatches;
 } bench_run;
 

@@ -1,39 +1,35 @@
-/* Trials that sample a workload: through the library, or through a plug-in. */
+/* Trials that sample a workload. */
 #include "measure/schedule.h"
-#include "quality/transfer.h"
+#include "states.h"
 #include "trial.h"
 
-/* Neighbouring pixels that one call samples. */
-typedef struct run {
+/* Neighbours in a row. */
+typedef struct pixel_run {
     uint32_t first, count;
-} run;
+} pixel_run;
 
 /* One material's share of the frame. */
 typedef struct material_draw {
     const region *area;
     graze_frame frame;
     graze_pixels target;
-    GArray *runs;
-    const graze_texture *texture;
-    float *distorted_derivatives;
-    graze_plugin_job job;
+    GArray *runs; /* where `sample` is the call */
     graze_plugin_triangles triangles;
+    contender_job job;
     void *state;
 } material_draw;
 
 typedef struct sampler_trial {
     bench_trial base;
-    graze_sampler sampler;
     material_draw *draws;
     size_t draw_count;
-    double *linear;
 } sampler_trial;
 
 static GArray *list_runs(const uv_buffer *uvs, const region *area) {
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(run));
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(pixel_run));
     for (uint32_t y = 0; y < area->height; y++)
         for (uint32_t x = 0; x < area->width; x++) {
-            run next = {(uint32_t)pixel_of(uvs, area, x, y), 0};
+            pixel_run next = {(uint32_t)pixel_of(uvs, area, x, y), 0};
             for (; x < area->width && region_has(area, x, y); x++)
                 next.count++;
             if (next.count)
@@ -42,69 +38,69 @@ static GArray *list_runs(const uv_buffer *uvs, const region *area) {
     return runs;
 }
 
-static void sample_run(const sampler_trial *self, const material_draw *part, run pixels) {
-    const bench_trial *base = &self->base;
-    const bench_contender *contender = base->config.contender;
-    if (contender->task == TASK_SUPERSAMPLE) {
-        supersample(part->texture, &base->execution, self->linear, base->workload, pixels.first,
-                    pixels.count);
-        return;
-    }
-    uint32_t batch = base->config.batch ? base->config.batch : pixels.count;
-    for (uint32_t done = 0; done < pixels.count; done += batch) {
+static const char *sample_run(const bench_trial *trial, void *state, pixel_run pixels) {
+    uint32_t batch = trial->config.batch ? trial->config.batch : pixels.count;
+    const char *failure = NULL;
+    for (uint32_t done = 0; done < pixels.count && !failure; done += batch) {
         size_t first = pixels.first + done;
-        size_t count = MIN(batch, pixels.count - done);
-        graze_coordinates at = coordinates_at(base->workload->uvs, first);
-        uint8_t *out = base->output + first * base->item_bytes;
-        if (contender->plugin)
-            plugin_check(contender, "sample",
-                         contender->plugin->sample(part->state, &at, count, out));
-        else
-            require_ok(
-                graze_sample(part->texture, &self->sampler, &at, count, out, &base->execution),
-                contender->name);
+        graze_coordinates at = coordinates_at(trial->workload->uvs, first);
+        failure = trial->config.contender->entry.sample(state, &at, MIN(batch, pixels.count - done),
+                                                        trial->output + first * trial->item_bytes);
     }
+    return failure;
 }
 
-static void run_draw(const sampler_trial *self, const material_draw *part) {
-    const bench_contender *contender = self->base.config.contender;
-    uint32_t threads = self->base.config.threads;
-    if (part->runs) {
+/* The first failure waits for the loop to end, as other threads are still inside the entry. It is
+ * copied, since an entry may keep a message for each thread. */
+static void sample_runs(const bench_trial *trial, const material_draw *draw) {
+    uint32_t threads = trial->config.threads;
+    char *first_failure = NULL;
 #pragma omp parallel for schedule(dynamic, 4) num_threads(threads) if (threads > 1)
-        for (size_t i = 0; i < part->runs->len; i++)
-            sample_run(self, part, g_array_index(part->runs, run, i));
-    } else if (!contender->plugin) {
-        require_ok(graze_sample_frame(part->texture, &self->sampler, &part->frame, part->target,
-                                      &self->base.execution),
-                   contender->name);
-    } else if (contender->plugin->draw) {
-        plugin_check(contender, "draw", contender->plugin->draw(part->state));
-    } else {
-        plugin_check(contender, "sample_frame",
-                     contender->plugin->sample_frame(part->state, &part->frame, part->target));
+    for (size_t i = 0; i < draw->runs->len; i++) {
+        const char *failure =
+            g_atomic_pointer_get(&first_failure)
+                ? NULL
+                : sample_run(trial, draw->state, g_array_index(draw->runs, pixel_run, i));
+        if (failure) {
+#pragma omp critical
+            if (!first_failure)
+                g_atomic_pointer_set(&first_failure, g_strdup(failure));
+        }
     }
+    require_call(trial->config.contender, "sample", first_failure);
+}
+
+static void run_draw(const bench_trial *trial, const material_draw *draw) {
+    const bench_contender *contender = trial->config.contender;
+    if (draw->runs)
+        sample_runs(trial, draw);
+    else if (contender->entry.draw)
+        require_call(contender, "draw", contender->entry.draw(draw->state));
+    else
+        require_call(contender, "sample_frame",
+                     contender->entry.sample_frame(draw->state, &draw->frame, draw->target));
 }
 
 static void run_draws(bench_trial *base) {
     const sampler_trial *self = (const sampler_trial *)base;
     for (size_t i = 0; i < self->draw_count; i++)
-        run_draw(self, &self->draws[i]);
+        run_draw(base, &self->draws[i]);
 }
 
-/* A driver gives whole frames, of which each layer keeps its own pixels. */
+/* A driver gives whole frames, of which each material keeps its own pixels. */
 static void draw_and_read(bench_trial *base) {
     const sampler_trial *self = (const sampler_trial *)base;
+    const bench_contender *contender = base->config.contender;
     const image *canvas = base->workload->canvas;
     g_autoptr(image) frame = image_new(canvas->width, canvas->height, canvas->format);
     graze_pixels target = pixels_at(frame, 0, 0);
-    for (const material_draw *part = self->draws; part < self->draws + self->draw_count; part++) {
+    for (const material_draw *draw = self->draws; draw < self->draws + self->draw_count; draw++) {
         memcpy(frame->pixels, canvas->pixels, image_bytes(canvas));
-        run_draw(self, part);
-        plugin_check(base->config.contender, "read",
-                     base->config.contender->plugin->read(part->state, &target));
-        g_autoptr(GArray) runs = list_runs(base->workload->uvs, part->area);
+        run_draw(base, draw);
+        require_call(contender, "read", contender->entry.read(draw->state, &target));
+        g_autoptr(GArray) runs = list_runs(base->workload->uvs, draw->area);
         for (size_t i = 0; i < runs->len; i++) {
-            run pixels = g_array_index(runs, run, i);
+            pixel_run pixels = g_array_index(runs, pixel_run, i);
             size_t offset = pixels.first * base->item_bytes;
             memcpy(canvas->pixels + offset, frame->pixels + offset,
                    pixels.count * base->item_bytes);
@@ -114,128 +110,77 @@ static void draw_and_read(bench_trial *base) {
 
 static void clear_draws(bench_trial *base) {
     sampler_trial *self = (sampler_trial *)base;
-    for (material_draw *part = self->draws; part < self->draws + self->draw_count; part++) {
-        if (base->config.contender->plugin)
-            plugin_destroy(base->config.contender, part->state);
-        if (part->runs)
-            g_array_unref(part->runs);
-        release(part->distorted_derivatives);
+    for (material_draw *draw = self->draws; draw < self->draws + self->draw_count; draw++) {
+        destroy_state(base->config.contender, draw->state);
+        g_clear_pointer(&draw->runs, g_array_unref);
     }
     g_free(self->draws);
-    g_free(self->linear);
 }
 
-graze_plugin_job sampling_job(const run_config *config, const uv_buffer *uvs, const pyramid *chain,
-                              const graze_plugin_triangles *triangles) {
-    return (graze_plugin_job){.texture = &chain->desc,
-                              .levels = chain->sources,
-                              .level_count = chain->layout.level_count,
-                              .n = config->contender->takes_n ? config->n : GRAZE_MAX_N,
-                              .threads = config->threads,
-                              .frame_width = uvs->width,
-                              .frame_height = uvs->height,
-                              .triangles = config->contender->plugin->draw ? triangles : NULL};
-}
-
-static void start_plugin(const run_config *config, const bench_workload *workload, int32_t index,
-                         material_draw *part) {
+static graze_plugin_triangles triangles_of_material(const bench_workload *workload, int32_t index) {
     const textured_scene *textured = workload->textured;
-    const pyramid *chain = material_chain(&textured->materials[index], config->contender->pyramid);
     size_t first = 0;
     size_t last = textured->object_count - 1;
     while (textured->object_materials[first] != index)
         first++;
     while (textured->object_materials[last] != index)
         last--;
-    part->triangles = triangles_of(workload, first, last);
-    part->job = sampling_job(config, workload->uvs, chain, &part->triangles);
-    part->state = plugin_create(config->contender, &part->job);
+    return triangles_of(workload, first, last);
 }
 
-static void choose_uv_source(uv_source uv, const uv_buffer *uvs, material_draw *part) {
-    graze_coordinates *at = &part->frame.coordinates;
-    if (uv == UV_DIFFERENCES)
+static void start_draw(const run_config *config, bench_workload *workload, int32_t index,
+                       material_draw *draw) {
+    const graze_plugin_entry *entry = &config->contender->entry;
+    const region *area = &workload->regions[index];
+    *draw = (material_draw){
+        .area = area,
+        .frame = frame_of(workload->uvs, area),
+        .target = pixels_at(workload->canvas, area->x, area->y),
+        .job =
+            job_for(config, material_chain(&workload->textured->materials[index], entry->pyramid),
+                    workload->uvs)};
+    graze_coordinates *at = &draw->frame.coordinates;
+    if (config->uv == UV_DIFFERENCES)
         at->dudx = at->dvdx = at->dudy = at->dvdy = NULL;
-    if (uv == UV_PLANE)
-        part->frame.plane = uvs->plane;
+    if (config->uv == UV_PLANE)
+        draw->frame.plane = workload->uvs->plane;
+    if (entry->sample && (config->batch || !entry->sample_frame))
+        draw->runs = list_runs(workload->uvs, area);
+    if (entry->draw) {
+        draw->triangles = triangles_of_material(workload, index);
+        draw->job.plugin.triangles = &draw->triangles;
+    }
+    draw->job.frame = &draw->frame;
+    draw->state = create_state(&draw->job);
 }
 
 bench_trial *sampler_trial_new(const run_config *config, bench_workload *workload) {
-    const bench_contender *contender = config->contender;
     sampler_trial *self = trial_new(config, sizeof *self);
     self->base.run = run_draws;
-    self->base.produce = contender->plugin && contender->plugin->draw ? draw_and_read : NULL;
+    self->base.produce = config->contender->entry.draw ? draw_and_read : NULL;
     self->base.clear = clear_draws;
     self->base.output = workload->canvas->pixels;
     self->base.output_bytes = image_bytes(workload->canvas);
     self->base.item_bytes = pixel_bytes(workload->canvas->format);
     self->base.workload = workload;
-    self->sampler = (graze_sampler){.method = contender->method, .n = config->n};
-    self->draws = g_new0(material_draw, workload->textured->material_count);
-    if (contender->task == TASK_SUPERSAMPLE)
-        self->linear =
-            linear_table(workload->textured->format, workload->textured->materials[0].desc.color);
-    for (int32_t i = 0; i < (int32_t)workload->textured->material_count; i++) {
-        bench_material *material = &workload->textured->materials[i];
-        const region *area = &workload->regions[i];
-        if (area->count == 0)
-            continue;
-        material_draw *part = &self->draws[self->draw_count++];
-        *part = (material_draw){.area = area,
-                                .frame = frame_of(workload->uvs, area),
-                                .target = pixels_at(workload->canvas, area->x, area->y)};
-        choose_uv_source(config->uv, workload->uvs, part);
-        if (config->batch || contender->task == TASK_SUPERSAMPLE ||
-            (contender->plugin && contender->plugin->sample))
-            part->runs = list_runs(workload->uvs, area);
-        if (contender->task >= TASK_LOD_PLUS_ONE)
-            part->distorted_derivatives =
-                distort_derivatives(contender->task, workload->uvs, &material->desc, &part->frame);
-        if (contender->plugin)
-            start_plugin(config, workload, i, part);
-        else
-            part->texture = material_texture(material, contender->pyramid);
-    }
+    self->draws = g_new(material_draw, workload->textured->material_count);
+    for (int32_t i = 0; i < (int32_t)workload->textured->material_count; i++)
+        if (workload->regions[i].count)
+            start_draw(config, workload, i, &self->draws[self->draw_count++]);
     return &self->base;
 }
 
 graze_work sampler_trial_work(const bench_trial *base) {
     const sampler_trial *self = (const sampler_trial *)base;
-    uint64_t repeats = base->config.contender->task == TASK_SUPERSAMPLE ? 64 : 1;
+    const bench_contender *contender = base->config.contender;
     graze_work total = {0};
-    for (const material_draw *part = self->draws; part < self->draws + self->draw_count; part++) {
-        graze_work work;
-        require_ok(graze_count_work(part->texture, &self->sampler, &part->frame, &work),
-                   base->config.contender->name);
+    for (const material_draw *draw = self->draws; draw < self->draws + self->draw_count; draw++) {
+        graze_work work = {0};
+        require_call(contender, "counting",
+                     contender->count_work(draw->state, &draw->frame, &work));
         total.pixels += work.pixels;
-        total.probes += repeats * work.probes;
-        total.texels += repeats * work.texels;
+        total.probes += work.probes;
+        total.texels += work.texels;
     }
     return total;
-}
-
-static void run_counter(bench_trial *base) {
-    const bench_workload *workload = base->workload;
-    graze_sampler sampler = {.method = base->config.contender->method, .n = base->config.n};
-    for (size_t i = 0; i < workload->textured->material_count; i++) {
-        graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
-        graze_level_counts counts = {0};
-        if (workload->regions[i].count)
-            require_ok(graze_count_levels(&workload->textured->materials[i].desc, &sampler, &frame,
-                                          &base->execution, &counts),
-                       "counting");
-        memcpy(base->output + i * base->item_bytes, &counts, base->item_bytes);
-    }
-}
-
-bench_trial *level_count_trial_new(const run_config *config, bench_workload *workload) {
-    size_t item_bytes = offsetof(graze_level_counts, level_count);
-    size_t bytes = workload->textured->material_count * item_bytes;
-    bench_trial *self = trial_new(config, sizeof *self + bytes);
-    self->run = run_counter;
-    self->output = (uint8_t *)(self + 1);
-    self->output_bytes = bytes;
-    self->item_bytes = item_bytes;
-    self->workload = workload;
-    return self;
 }

@@ -11,8 +11,7 @@ static GPtrArray *cases_to_sweep(const case_list *list, const bench_input *pictu
     for (size_t i = 0; i < list->cases->len; i++) {
         bench_case *item = list->cases->pdata[i];
         const bench_contender *contender = item->config.contender;
-        if (item->input != pictured || contender->task != TASK_SAMPLE ||
-            (contender->pyramid == GRAZE_PYRAMID_NONE && !contender->plugin))
+        if (item->input != pictured || !has_trait(contender, IN_SWEEP))
             continue;
         size_t at = 0;
         while (at < chosen->len && ((bench_case *)chosen->pdata[at])->config.contender != contender)
@@ -62,10 +61,10 @@ void run_sweep(const case_list *list, reference weighting, details *extras) {
                 render_once(
                     &(run_config){.contender = config->contender, .n = config->n, .threads = 1},
                     workload);
-                csv_row(extras->sweep, "sfsssfuf", config->contender->name,
+                csv_row(extras->sweep, "sfsssfuf", config->contender->entry.name,
                         config->n ? (double)config->n : NAN,
-                        config->contender->plugin ? "plugin" : NULL, texture->label,
-                        REFERENCE_NAMES[weighting], 360 * turns, ratio,
+                        has_trait(config->contender, HAS_GOLDEN) ? NULL : backend_name(config),
+                        texture->label, REFERENCE_NAMES[weighting], 360 * turns, ratio,
                         measure_error(workload->canvas, exact).mae);
             }
         }

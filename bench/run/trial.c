@@ -5,7 +5,6 @@
 void *trial_new(const run_config *config, size_t size) {
     bench_trial *self = g_malloc0(size);
     self->config = *config;
-    self->execution = execution_for(config->backend, config->threads);
     return self;
 }
 
@@ -21,10 +20,11 @@ static void produce_over(bench_trial *self, uint8_t fill) {
 }
 
 uint64_t trial_check(bench_trial *self) {
+    const bench_contender *contender = self->config.contender;
     const uint8_t other_fill = 0xa5;
     uint8_t *before = NULL;
     place_threads(self->config.threads);
-    if (self->config.contender->plugin) {
+    if (!has_trait(contender, HAS_GOLDEN)) {
         produce_over(self, other_fill);
         before = memcpy(allocate(self->output_bytes, "a plug-in's output"), self->output,
                         self->output_bytes);
@@ -36,10 +36,11 @@ uint64_t trial_check(bench_trial *self) {
         if (before[i] != other_fill || self->output[i] != 0)
             continue;
         if (!self->workload)
-            fail("plug-in '%s' left texels of its levels unwritten", self->config.contender->name);
+            fail("%s '%s' left texels of its levels unwritten", contender->origin,
+                 contender->entry.name);
         if (material_at(self->workload, item))
-            fail("plug-in '%s' left pixels unwritten, first at (%zu, %zu)",
-                 self->config.contender->name, item % self->workload->uvs->width,
+            fail("%s '%s' left pixels unwritten, first at (%zu, %zu)", contender->origin,
+                 contender->entry.name, item % self->workload->uvs->width,
                  item / self->workload->uvs->width);
     }
     release(before);

@@ -7,7 +7,6 @@
 typedef struct bench_trial bench_trial;
 struct bench_trial {
     run_config config;
-    graze_execution execution;
     void (*run)(bench_trial *self);
     /* Runs, and leaves the result in `output`. NULL where `run` does that. */
     void (*produce)(bench_trial *self);
@@ -17,31 +16,21 @@ struct bench_trial {
     const bench_workload *workload; /* NULL for a build */
 };
 
-/* It paints load->canvas. */
+/* It renders to workload->canvas. */
 bench_trial *sampler_trial_new(const run_config *config, bench_workload *workload);
 bench_trial *level_count_trial_new(const run_config *config, bench_workload *workload);
-/* It fills `chain`, whose own settings are not used. */
-bench_trial *build_trial_new(const run_config *config, const graze_texture_desc *desc,
-                             pyramid *chain);
-/* Gives a trial of `size` bytes that starts with a `trial`. */
+bench_trial *build_trial_new(const run_config *config, pyramid *chain);
+/* Gives a trial of `size` bytes that starts with a bench_trial. */
 void *trial_new(const run_config *config, size_t size);
 void trial_free(bench_trial *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_trial, trial_free)
 
-/* Produces the output afresh, and returns its checksum. Fails if a plug-in left any unwritten. */
+/* Produces the output afresh, and returns its checksum. With no golden to be held to, it fails if
+ * any was left unwritten. */
 uint64_t trial_check(bench_trial *self);
-/* Paints load->canvas once. */
+/* Renders to workload->canvas once. */
 void render_once(const run_config *config, bench_workload *workload);
+/* For a contender that can count it. */
 graze_work sampler_trial_work(const bench_trial *base);
-graze_plugin_job sampling_job(const run_config *config, const uv_buffer *uvs, const pyramid *chain,
-                              const graze_plugin_triangles *triangles);
-
-/* Bends a frame's derivatives as a control does. The caller releases the result. */
-float *distort_derivatives(task control, const uv_buffer *uvs, const graze_texture_desc *desc,
-                           graze_frame *frame);
-/* Averages an 8x8 grid of bilinear probes over each of `count` pixels. */
-void supersample(const graze_texture *texture, const graze_execution *execution,
-                 const double *linear, const bench_workload *workload, size_t first_pixel,
-                 size_t count);
 
 #endif

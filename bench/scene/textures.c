@@ -159,8 +159,8 @@ void texture_trim(texture_source *texture) {
 }
 
 void texture_free(texture_source *texture) {
-    image_free(texture->images[0]);
-    image_free(texture->images[1]);
+    for (size_t format = 0; format < FORMAT_COUNT; format++)
+        image_free(texture->images[format]);
     g_free(texture->label);
     g_free(texture);
 }

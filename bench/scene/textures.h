@@ -11,7 +11,7 @@ typedef struct texture_source {
     uint32_t width, height;
     graze_format format; /* its own */
     const builtin_texture *pattern;
-    image *images[2]; /* by format, made when first asked for */
+    image *images[FORMAT_COUNT]; /* by format, made when first asked for */
 } texture_source;
 
 /* A built-in name with an optional size, or a file. */

@@ -1,37 +1,23 @@
 #include "workload.h"
 
-const graze_texture *material_texture(bench_material *material, graze_pyramid kind) {
-    if (!material->textures[kind]) {
-        graze_texture_desc desc = material->desc;
-        graze_layout layout;
-        desc.pyramid = kind;
-        require_ok(graze_get_layout(&desc, &layout), material->label);
-        require_memory(layout.texture_bytes, material->label);
-        require_ok(graze_texture_create(&desc, const_pixels(material->picture), NULL,
-                                        &material->textures[kind]),
-                   material->label);
-    }
-    return material->textures[kind];
-}
-
-const pyramid *material_chain(bench_material *material, graze_pyramid kind) {
+pyramid *material_chain(bench_material *material, graze_pyramid kind) {
     if (!material->chains[kind])
         material->chains[kind] = pyramid_build(material->picture, &material->desc, kind, NULL);
     return material->chains[kind];
 }
 
 void material_clear(bench_material *material) {
-    for (int kind = 0; kind < PYRAMID_KINDS; kind++) {
-        g_clear_pointer(&material->textures[kind], graze_texture_destroy);
+    for (int kind = 0; kind < PYRAMID_KINDS; kind++)
         g_clear_pointer(&material->chains[kind], pyramid_free);
-    }
 }
 
 graze_format natural_format(const bench_scene *scene, const texture_source *texture) {
-    for (size_t i = 0; !texture && i < scene->model->textures->len; i++)
-        if (((texture_source *)scene->model->textures->pdata[i])->format == GRAZE_FORMAT_RGBA16)
-            return GRAZE_FORMAT_RGBA16;
-    return texture ? texture->format : GRAZE_FORMAT_RGBA8;
+    graze_format widest = texture ? texture->format : GRAZE_FORMAT_RGBA8;
+    for (size_t i = 0; !texture && i < scene->model->textures->len; i++) {
+        graze_format own = ((texture_source *)scene->model->textures->pdata[i])->format;
+        widest = pixel_bytes(own) > pixel_bytes(widest) ? own : widest;
+    }
+    return widest;
 }
 
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,

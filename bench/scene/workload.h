@@ -2,6 +2,7 @@
 #ifndef BENCH_SCENE_WORKLOAD_H
 #define BENCH_SCENE_WORKLOAD_H
 
+#include "image/pyramid.h"
 #include "scene.h"
 #include "textures.h"
 
@@ -11,13 +12,10 @@ typedef struct bench_material {
     const char *label;
     const image *picture;
     graze_texture_desc desc;
-    /* Made when first asked for. */
-    graze_texture *textures[PYRAMID_KINDS];
-    pyramid *chains[PYRAMID_KINDS];
+    pyramid *chains[PYRAMID_KINDS]; /* made when first asked for */
 } bench_material;
 
-const graze_texture *material_texture(bench_material *material, graze_pyramid kind);
-const pyramid *material_chain(bench_material *material, graze_pyramid kind);
+pyramid *material_chain(bench_material *material, graze_pyramid kind);
 void material_clear(bench_material *material);
 
 typedef struct textured_scene {

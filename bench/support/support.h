@@ -31,9 +31,11 @@ double sort_for_median(double *values, size_t count);
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
 
 /* Each list is in its enum's order, and ends with NULL. */
-extern const char *const FORMAT_NAMES[],
-    *const COLOR_NAMES[], *const WRAP_NAMES[], *const KERNEL_NAMES[], *const ROUNDING_NAMES[],
-                                                                          *const ALPHA_NAMES[];
+extern const char *const COLOR_NAMES[];
+extern const char *const WRAP_NAMES[];
+extern const char *const KERNEL_NAMES[];
+extern const char *const ROUNDING_NAMES[];
+extern const char *const ALPHA_NAMES[];
 
 int parse_choice(const char *what, const char *text, const char *const *names);
 uint32_t parse_count(const char *what, const char *text, uint32_t low, uint32_t high);

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <sys/stat.h>
 
-const char *const FORMAT_NAMES[] = {"rgba8", "rgba16", NULL};
 const char *const COLOR_NAMES[] = {"linear", "srgb", NULL};
 const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirror", "border", NULL};
 const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",

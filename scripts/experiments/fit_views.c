@@ -75,7 +75,8 @@ view_set *view_set_new(char **textures, uint32_t seed) {
             textured_scene *textured =
                 textured_scene_new(&next->scene, texture, &(graze_texture_desc){0});
             next->texture =
-                i ? next[-1].texture : material_texture(textured->materials, GRAZE_PYRAMID_MIP);
+                i ? next[-1].texture
+                  : pyramid_texture(material_chain(textured->materials, GRAZE_PYRAMID_MIP));
             next->still = workload_new(textured, (bench_viewport){0}, NULL);
             next->shifted =
                 workload_new(textured, (bench_viewport){.shift_x = 0.3, .shift_y = 0.2}, NULL);

@@ -1,0 +1,49 @@
+#include "contender.h"
+
+bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint32_t traits) {
+    return (bench_contender){.entry = entry,
+                             .role = entry.build ? ROLE_BUILDER : ROLE_SAMPLER,
+                             .family = entry.build                            ? "build"
+                                       : entry.flags & GRAZE_PLUGIN_ISOTROPIC ? "isotropic"
+                                                                              : "aniso",
+                             .origin = origin,
+                             .traits = traits};
+}
+
+char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
+                      bool has_triangles) {
+    uint32_t lacking = ~contender->entry.flags;
+    bool builds = contender->role == ROLE_BUILDER;
+    if (lacking & FORMATS[desc->format].entry_flag)
+        return g_strdup_printf("%s texels (try --format=rgba8)", FORMAT_NAMES[desc->format]);
+    if (lacking & GRAZE_PLUGIN_SRGB && desc->color == GRAZE_COLOR_SRGB)
+        return g_strdup("sRGB");
+    if (lacking & GRAZE_PLUGIN_BUILD_OPTIONS && builds &&
+        (desc->kernel || desc->rounding || desc->alpha))
+        return g_strdup("other kernels, roundings or alpha modes");
+    if (lacking & GRAZE_PLUGIN_WRAP && !builds && desc->wrap_u != GRAZE_WRAP_REPEAT)
+        return g_strdup("wrap modes other than repeat");
+    if (contender->entry.draw && !has_triangles)
+        return g_strdup("a dump of coordinates, as it draws triangles");
+    return NULL;
+}
+
+void require_call(const bench_contender *contender, const char *call, const char *failure) {
+    if (failure)
+        fail("%s '%s': %s failed: %s", contender->origin, contender->entry.name, call, failure);
+}
+
+const bench_contender *find_sampler(const GArray *contenders, const char *name) {
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        if (contender->role != ROLE_SAMPLER)
+            continue;
+        if (!name || g_str_equal(contender->entry.name, name))
+            return contender;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", contender->entry.name);
+    }
+    if (names->len == 0)
+        fail("the plug-in has no sampler");
+    fail("--method: '%s' is not one of %s", name, names->str);
+}

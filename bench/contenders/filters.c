@@ -1,0 +1,57 @@
+/* The levels are copied into a texture once, which all the cases of an input share. */
+#include "filters.h"
+
+library_sampler library_sampler_for(const graze_plugin_job *job) {
+    const contender_job *whole = whole_job(job);
+    return (library_sampler){pyramid_texture(whole->chain),
+                             {.method = whole->contender->method, .n = job->n},
+                             whole->execution};
+}
+
+static const char *create(const graze_plugin_job *job, void **state) {
+    library_sampler *self = *state = g_new(library_sampler, 1);
+    *self = library_sampler_for(job);
+    return NULL;
+}
+
+const char *count_library_work(void *state, const graze_frame *frame, graze_work *work) {
+    const library_sampler *self = state;
+    return failure_of(graze_count_work(self->texture, &self->sampler, frame, work));
+}
+
+bench_contender filter_contender(graze_method method) {
+    bench_contender filter =
+        contender_of(library_entry(method), "filter", HAS_BACKENDS | HAS_GOLDEN | HOLDS_TEXTURE);
+    filter.method = method;
+    filter.count_work = count_library_work;
+    return filter;
+}
+
+void add_filters(GArray *contenders) {
+    for (graze_method method = 0; graze_get_method_info(method); method++) {
+        bench_contender filter = filter_contender(method);
+        filter.entry.create = create;
+        filter.entry.destroy = g_free;
+        filter.entry.sample = library_sample;
+        filter.traits |= HAS_METHOD;
+        if (filter.entry.pyramid != GRAZE_PYRAMID_NONE)
+            filter.traits |= IN_SWEEP;
+        if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
+            filter.traits |= IN_VARIANTS;
+        g_array_append_val(contenders, filter);
+    }
+}
+
+void add_level_counters(GArray *contenders) {
+    for (graze_method method = 0; graze_get_method_info(method); method++) {
+        graze_plugin_entry filter = library_entry(method);
+        bench_contender counter = {.entry = {.name = filter.name, .flags = filter.flags},
+                                   .role = ROLE_LEVEL_COUNTER,
+                                   .family = "measure",
+                                   .origin = "filter",
+                                   .traits = HAS_BACKENDS | HAS_GOLDEN | HAS_METHOD | IS_UNJUDGED,
+                                   .method = method};
+        if (filter.pyramid == GRAZE_PYRAMID_MIP)
+            g_array_append_val(contenders, counter);
+    }
+}

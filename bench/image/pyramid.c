@@ -1,0 +1,63 @@
+#include "pyramid.h"
+
+pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind) {
+    pyramid *chain = g_new0(pyramid, 1);
+    chain->desc = describe_image(level0, settings, kind);
+    require_ok(graze_get_layout(&chain->desc, &chain->layout), "cannot build the pyramid");
+    chain->block_bytes = chain->layout.payload_bytes - image_bytes(level0);
+    chain->block = allocate(chain->block_bytes, "a pyramid");
+    uint8_t *next = chain->block;
+    for (uint32_t level = 0; level < chain->layout.level_count; level++) {
+        image *picture = &chain->levels[level];
+        *picture = *level0;
+        if (level > 0) {
+            graze_get_level_size(&chain->desc, level, &picture->width, &picture->height);
+            picture->pixels = next;
+            next += image_bytes(picture);
+        }
+        chain->targets[level] = pixels_at(picture, 0, 0);
+        chain->sources[level] = const_pixels(picture);
+    }
+    return chain;
+}
+
+pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
+                       const graze_execution *execution) {
+    pyramid *chain = pyramid_new(level0, settings, kind);
+    require_ok(graze_build(&chain->desc, chain->sources[0], chain->targets, execution),
+               "cannot build the pyramid");
+    return chain;
+}
+
+pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level) {
+    pyramid *tail = g_new0(pyramid, 1);
+    tail->whole = whole;
+    tail->first_level = first_level;
+    tail->desc = whole->desc;
+    tail->desc.width = whole->levels[first_level].width;
+    tail->desc.height = whole->levels[first_level].height;
+    require_ok(graze_get_layout(&tail->desc, &tail->layout), "dropping levels");
+    memcpy(tail->sources, whole->sources + first_level,
+           tail->layout.level_count * sizeof *tail->sources);
+    return tail;
+}
+
+const graze_texture *pyramid_texture(pyramid *chain) {
+    if (chain->texture)
+        return chain->texture;
+    graze_const_pixels levels[GRAZE_MAX_LEVELS] = {0};
+    memcpy(levels + chain->first_level, chain->sources, chain->layout.level_count * sizeof *levels);
+    require_memory(chain->layout.texture_bytes, "a texture");
+    require_ok(graze_texture_from_levels(chain->whole ? &chain->whole->desc : &chain->desc, levels,
+                                         &chain->texture),
+               "a texture");
+    return chain->texture;
+}
+
+void pyramid_free(pyramid *chain) {
+    if (!chain)
+        return;
+    graze_texture_destroy(chain->texture);
+    release(chain->block);
+    g_free(chain);
+}

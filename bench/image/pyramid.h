@@ -1,0 +1,36 @@
+/* Pyramids in memory, and their file formats. */
+#ifndef BENCH_IMAGE_PYRAMID_H
+#define BENCH_IMAGE_PYRAMID_H
+
+#include "image.h"
+
+/* Level 0 is borrowed, and the others lie in one block. */
+typedef struct pyramid {
+    graze_texture_desc desc;
+    graze_layout layout;
+    image levels[GRAZE_MAX_LEVELS];
+    graze_pixels targets[GRAZE_MAX_LEVELS];
+    graze_const_pixels sources[GRAZE_MAX_LEVELS];
+    uint8_t *block;
+    size_t block_bytes;
+    /* For a tail: the chain whose levels it borrows, and the first of them. */
+    const struct pyramid *whole;
+    uint32_t first_level;
+    graze_texture *texture; /* made when first asked for */
+} pyramid;
+
+/* The levels are left blank. */
+pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind);
+pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
+                       const graze_execution *execution);
+/* A mip chain from `first_level` on: a smaller texture, as a driver would be given. */
+pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level);
+/* The levels as the library samples them. A tail's keep their numbers, as dropped levels do. */
+const graze_texture *pyramid_texture(pyramid *chain);
+void pyramid_free(pyramid *chain);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(pyramid, pyramid_free)
+
+void ktx2_write(FILE *file, const pyramid *chain);
+void dds_write(FILE *file, const pyramid *chain);
+
+#endif

@@ -1,0 +1,17 @@
+/* Finds every figure of a case but its time. */
+#ifndef BENCH_RUN_JUDGE_H
+#define BENCH_RUN_JUDGE_H
+
+#include "input_cache.h"
+#include "results/details.h"
+
+typedef struct judging {
+    bool with_quality;
+    reference weighting;
+    details *extras;
+} judging;
+
+/* From the trial's output, which may be golden's in place of the case's own. */
+void judge_case(const judging *rules, bench_case *item, input_cache *cache, bench_trial *trial);
+
+#endif

@@ -1,0 +1,44 @@
+#include "states.h"
+
+#include "topology.h"
+
+contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer *uvs) {
+    const bench_contender *contender = config->contender;
+    return (contender_job){.plugin = {.texture = &chain->desc,
+                                      .levels = chain->sources,
+                                      .level_count = chain->layout.level_count,
+                                      .n = takes_n(contender) ? config->n : GRAZE_MAX_N,
+                                      .threads = config->threads,
+                                      .frame_width = uvs ? uvs->width : 0,
+                                      .frame_height = uvs ? uvs->height : 0,
+                                      .data = contender->entry.data},
+                           .contender = contender,
+                           .execution = execution_for(config->backend, config->threads),
+                           .chain = chain,
+                           .uvs = uvs};
+}
+
+GHashTable *entry_descriptions(void) {
+    static GHashTable *descriptions;
+    if (!descriptions)
+        descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    return descriptions;
+}
+
+void *create_state(contender_job *job) {
+    const graze_plugin_entry *entry = &job->contender->entry;
+    void *state = &job->plugin;
+    share_cores(job->plugin.threads);
+    if (entry->create)
+        require_call(job->contender, "create", entry->create(&job->plugin, &state));
+    const char *description = entry->describe ? entry->describe(state) : NULL;
+    if (description)
+        g_hash_table_insert(entry_descriptions(), (char *)entry->name,
+                            g_utf8_make_valid(description, -1));
+    return state;
+}
+
+void destroy_state(const bench_contender *contender, void *state) {
+    if (contender->entry.destroy)
+        contender->entry.destroy(state);
+}
