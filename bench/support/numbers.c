@@ -1,4 +1,4 @@
-/* Arithmetic that must give the same bits on every platform. */
+/* Hashes, sines and means. The first two must give the same bits on every platform. */
 #include "support.h"
 
 #include <math.h>
@@ -42,4 +42,13 @@ static int by_value(const void *a, const void *b) {
 double sort_for_median(double *values, size_t count) {
     qsort(values, count, sizeof *values, by_value);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+void add_to_mean(geometric_mean *mean, double value) {
+    if (!isnan(value))
+        *mean = (geometric_mean){mean->log_sum + log(value), mean->count + 1};
+}
+
+double mean_value(geometric_mean mean) {
+    return mean.count > 0 ? exp(mean.log_sum / mean.count) : NAN;
 }

@@ -27,6 +27,13 @@ void release(void *block);
  * number on the line divides the first. Infinite where there is no limit. */
 double cgroup_limit(const char *file);
 
+typedef struct geometric_mean {
+    double log_sum, count;
+} geometric_mean;
+
+/* NaN is left out, and is the mean of nothing. */
+void add_to_mean(geometric_mean *mean, double value);
+double mean_value(geometric_mean mean);
 double sort_for_median(double *values, size_t count);
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
 

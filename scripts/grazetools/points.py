@@ -1,4 +1,8 @@
-"""A run's filters, each summed up as one point over the inputs that all of them share."""
+"""A run's filters, each summed up as one point over the inputs that all of them share.
+
+The rule is in docs/bench.md. `bench` applies it for its own table, in results/frontier.c, and
+tests/cli/test_frontier.py holds the two together.
+"""
 
 import math
 import statistics
@@ -11,6 +15,8 @@ from .runs import SETTINGS
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
+# Errors this close are one error, which seven stored digits might order either way.
+ERROR_SLACK = 1e-5
 
 
 @dataclass
@@ -86,7 +92,7 @@ def shared_rows(rows: list[Record]) -> list[Record]:
 def mark_frontier(points: list[Point]) -> None:
     least_error = math.inf
     for point in sorted((point for point in points if point.ns > 0), key=lambda point: point.ns):
-        if point.family != "control" and point.mae < least_error:
+        if point.family != "control" and point.mae < least_error * (1 - ERROR_SLACK):
             point.on_frontier = True
             least_error = point.mae
 

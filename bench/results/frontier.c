@@ -1,0 +1,150 @@
+#include "frontier.h"
+
+#include <math.h>
+
+/* Errors this close are one error, which the seven digits of a stored run might order either way.
+ */
+#define ERROR_SLACK 1e-5
+
+static const bench_case *case_at(const GPtrArray *cases, size_t index) {
+    return cases->pdata[index];
+}
+
+/* Arrays of the cases that are alike, in the order in which they are first met. */
+static GPtrArray *grouped(const GPtrArray *cases,
+                          bool (*alike)(const bench_case *, const bench_case *)) {
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < cases->len; i++) {
+        size_t at = 0;
+        while (at < groups->len && !alike(case_at(groups->pdata[at], 0), case_at(cases, i)))
+            at++;
+        if (at == groups->len)
+            g_ptr_array_add(groups, g_ptr_array_new());
+        g_ptr_array_add(groups->pdata[at], cases->pdata[i]);
+    }
+    return groups;
+}
+
+static guint count_groups(const GPtrArray *cases,
+                          bool (*alike)(const bench_case *, const bench_case *)) {
+    g_autoptr(GPtrArray) groups = grouped(cases, alike);
+    return groups->len;
+}
+
+static bool same_input(const bench_case *a, const bench_case *b) {
+    return a->input == b->input;
+}
+
+static bool same_filter(const bench_case *a, const bench_case *b) {
+    return a->config.contender == b->config.contender && a->config.n == b->config.n;
+}
+
+static bool same_backend(const bench_case *a, const bench_case *b) {
+    return a->config.backend == b->config.backend;
+}
+
+static bool called_alike(const run_config *a, const run_config *b) {
+    return a->batch == b->batch && (a->uv == UV_DIFFERENCES) == (b->uv == UV_DIFFERENCES);
+}
+
+/* Those that are called as the first is, on the inputs that the most filters ran on. */
+static GPtrArray *shared_cases(const case_list *list) {
+    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const run_config *config = &case_at(list->cases, i)->config;
+        if (config->contender->role == ROLE_SAMPLER &&
+            (alike->len == 0 || called_alike(config, &case_at(alike, 0)->config)))
+            g_ptr_array_add(alike, list->cases->pdata[i]);
+    }
+    g_autoptr(GPtrArray) by_input = grouped(alike, same_input);
+    GPtrArray *shared = g_ptr_array_new();
+    guint most_filters = 0;
+    for (size_t i = 0; i < by_input->len; i++) {
+        guint filters = count_groups(by_input->pdata[i], same_filter);
+        if (filters > most_filters)
+            g_ptr_array_set_size(shared, 0);
+        most_filters = MAX(most_filters, filters);
+        if (filters == most_filters)
+            g_ptr_array_extend(shared, by_input->pdata[i], NULL, NULL);
+    }
+    return shared;
+}
+
+/* Golden is usually on one thread, and says nothing of what the run asked for. */
+static uint32_t fewest_threads(const GPtrArray *cases) {
+    uint32_t fewest[2] = {UINT32_MAX, UINT32_MAX};
+    for (size_t i = 0; i < cases->len; i++) {
+        const run_config *config = &case_at(cases, i)->config;
+        bool on_golden = g_str_equal(backend_name(config), "golden");
+        fewest[on_golden] = MIN(fewest[on_golden], config->threads);
+    }
+    return fewest[0] < UINT32_MAX ? fewest[0] : fewest[1];
+}
+
+static GPtrArray *with_plane(const GPtrArray *cases, bool wanted) {
+    GPtrArray *chosen = g_ptr_array_new();
+    for (size_t i = 0; i < cases->len; i++)
+        if ((case_at(cases, i)->config.uv == UV_PLANE) == wanted)
+            g_ptr_array_add(chosen, cases->pdata[i]);
+    return chosen;
+}
+
+static frontier_point point_of(const GPtrArray *filter_cases, uint32_t threads) {
+    /* Beside a peer that computes its own UVs, the library is timed doing so too. */
+    g_autoptr(GPtrArray) own_uvs = with_plane(filter_cases, true);
+    bool covers_all = count_groups(own_uvs, same_input) == count_groups(filter_cases, same_input);
+    frontier_point point = {with_plane(filter_cases, covers_all), NAN, NAN};
+    g_autoptr(GPtrArray) by_backend = grouped(point.cases, same_backend);
+    geometric_mean mae = {0};
+    for (size_t i = 0; i < by_backend->len; i++) {
+        const GPtrArray *cases = by_backend->pdata[i];
+        geometric_mean ns = {0};
+        for (size_t k = 0; k < cases->len; k++) {
+            const bench_case *item = case_at(cases, k);
+            add_to_mean(&mae, item->found.error.mae);
+            if (item->config.threads == threads)
+                add_to_mean(&ns, item->found.ns);
+        }
+        point.ns = fmin(point.ns, mean_value(ns));
+    }
+    point.mae = mean_value(mae);
+    return point;
+}
+
+static void clear_point(void *point) {
+    g_ptr_array_unref(((frontier_point *)point)->cases);
+}
+
+static int by_time(const void *a, const void *b) {
+    double first = ((const frontier_point *)a)->ns;
+    double second = ((const frontier_point *)b)->ns;
+    return (first > second) - (first < second);
+}
+
+GArray *find_frontier(const case_list *list, uint32_t *threads) {
+    g_autoptr(GPtrArray) shared = shared_cases(list);
+    g_autoptr(GPtrArray) by_filter = grouped(shared, same_filter);
+    GArray *points = g_array_new(FALSE, FALSE, sizeof(frontier_point));
+    g_array_set_clear_func(points, clear_point);
+    *threads = fewest_threads(shared);
+    for (size_t i = 0; i < by_filter->len; i++) {
+        frontier_point point = point_of(by_filter->pdata[i], *threads);
+        if (point.ns > 0 &&
+            !g_str_equal(case_at(point.cases, 0)->config.contender->family, "control"))
+            g_array_append_val(points, point);
+        else
+            clear_point(&point);
+    }
+    g_array_sort(points, by_time);
+    double least_error = INFINITY;
+    for (guint i = 0; i < points->len;) {
+        double mae = g_array_index(points, frontier_point, i).mae;
+        if (mae < least_error * (1 - ERROR_SLACK)) {
+            least_error = mae;
+            i++;
+        } else {
+            g_array_remove_index(points, i);
+        }
+    }
+    return points;
+}

@@ -1,0 +1,56 @@
+"""The terminal's table, whose frontier must be the plots'."""
+
+import re
+
+import pytest
+from tools import BRIEF, TINY, bench, table
+
+from grazetools.points import field_of
+
+SMALL = ("--texture=brick:32", "--size=24x14")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--scene=floor --scene=wall --texture=noise:16 --filter=aniso|isotropic|control",
+        "--scene=floor --threads=2 --plugin=example --filter=n:[14]/|example|linear",
+        "--scene=floor --isa=golden --threads=2",
+        "--scene=floor --isa=all --batch=4,16 --filter=n:[28]/|nearest",
+        "--scene=floor --uv=differences --filter=aniso",
+        "--scene=floor --scene=wall --full --isa=best --threads=1 --filter=n:16|ewa",
+        "--scene=floor --full --isa=best --threads=1 --filter=aniso/.*n:16",
+        "--scene=floor --scene=wall --uv=plane --filter=n:[14]/",
+        pytest.param("--scene=floor --plugin=llvmpipe --filter=n:[14]/", id="native drawer"),
+        pytest.param(
+            "--scene=floor --scene=terrain --plugin=llvmpipe --filter=n:[14]/", id="native mesh"
+        ),
+    ],
+)
+def test_the_table_and_the_plots_find_one_frontier(arguments):
+    shown = bench(*SMALL, *BRIEF, *arguments.split(), "--out=out").stdout
+    field = field_of(table("out/results.csv"))
+    expected = sorted((point for point in field.points if point.on_frontier), key=lambda p: p.ns)
+    listed = re.findall(r"^  \w+/([\w-]+)(?:/n:(\d+))?\S* +MAE +(\S+) +at +(\S+)", shown, re.M)
+    assert expected and f"threads:{field.threads})" in shown
+    assert [(method, int(n) if n else None) for method, n, *_ in listed] == [
+        (point.method, point.n) for point in expected
+    ]
+    for (*_, mae, ns), point in zip(listed, expected):
+        assert (float(mae), float(ns)) == pytest.approx((point.mae, point.ns), abs=0.006, rel=1e-6)
+    starred = set(re.findall(r"^\* \w+/([\w-]+)(?:/n:(\d+))?", shown, re.M))
+    assert starred == {(method, n) for method, n, *_ in listed}
+
+
+def test_every_execution_has_a_column_of_its_own():
+    counts = ",".join(map(str, range(1, 16)))
+    options = ("--filter=isotropic/nearest", "--isa=golden,best", f"--threads={counts}")
+    shown = bench(*TINY, *BRIEF, *options, "--no-quality", "--out=out").stdout
+    headings, cells = (line.split() for line in shown.splitlines()[-2:])
+    printed = dict(zip(headings, cells, strict=True))
+    rows = table("out/results.csv")
+    assert len(rows) == 30
+    for row in rows:
+        assert float(printed[f"{row['backend']}/{row['threads']}"]) == pytest.approx(
+            float(row["ns_per_item"]), abs=0.006, rel=1e-6
+        )
