@@ -10,5 +10,7 @@ int main(int argc, char **argv) {
     /* Static, as every command keeps pointers into it to the end. */
     static flags given;
     read_flags(chosen, argv + 1 + (chosen != &RUN), &given);
-    return chosen->run(&given);
+    int status = chosen->run(&given);
+    flush_output();
+    return status;
 }

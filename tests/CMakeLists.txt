@@ -31,7 +31,7 @@ graze_add_test(harness quality graze_harness)
 # The tests compile these themselves, with their own flags; here they get warnings and lint.
 file(GLOB compiled_by_tests CONFIGURE_DEPENDS plugins/*.c release/*/*.c)
 add_library(graze_test_plugins OBJECT ${compiled_by_tests})
-target_link_libraries(graze_test_plugins PRIVATE graze)
+target_link_libraries(graze_test_plugins PRIVATE graze OpenMP::OpenMP_C)
 
 find_package(Python3 REQUIRED)
 file(GLOB suites CONFIGURE_DEPENDS cli/test_*.py)

@@ -14,7 +14,40 @@
 #define SWITCH(name, field, help)                                                                  \
     { name, 0, 0, G_OPTION_ARG_NONE, &given->field, help, NULL }
 
-static void add_entries(GOptionContext *context, const command *chosen, flags *given) {
+/* A flag that takes one value is read as a list too, so that a repeat can be noted. */
+typedef struct single_flag {
+    const char *name;
+    char **field, **values;
+} single_flag;
+
+static void add_entry(GOptionContext *context, GOptionEntry entry, GPtrArray *singles) {
+    if (entry.arg == G_OPTION_ARG_FILENAME) {
+        single_flag *single = g_new(single_flag, 1);
+        *single = (single_flag){entry.long_name, entry.arg_data, NULL};
+        g_ptr_array_add(singles, single);
+        entry.arg = G_OPTION_ARG_FILENAME_ARRAY;
+        entry.arg_data = &single->values;
+    }
+    g_option_context_add_main_entries(context, (GOptionEntry[]){entry, {0}}, NULL);
+}
+
+void note_repeated_flag(const char *name, const char *earlier, const char *later) {
+    if (!g_str_equal(earlier, later))
+        warn("--%s=%s is ignored, as --%s=%s follows it", name, earlier, name, later);
+}
+
+static void keep_last_value(single_flag *single) {
+    for (char **value = single->values; value && *value; value++) {
+        if (*single->field)
+            note_repeated_flag(single->name, *single->field, *value);
+        g_free(*single->field);
+        *single->field = *value;
+    }
+    g_free(single->values);
+}
+
+static void add_entries(GOptionContext *context, const command *chosen, flags *given,
+                        GPtrArray *singles) {
     const GOptionEntry all[] = {
         TEXTS("filter", patterns, "REGEX", "Only cases with a match anywhere in their name"),
         SWITCH("list", list, "Print the cases' names, and run nothing"),
@@ -66,10 +99,9 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
     for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
         g_autofree char *spaced = g_strdup_printf(" %s ", all[i].long_name);
         if (strstr(chosen->flag_names, spaced))
-            g_option_context_add_main_entries(context, (GOptionEntry[]){all[i], {0}}, NULL);
+            add_entry(context, all[i], singles);
     }
-    g_option_context_add_main_entries(
-        context, (GOptionEntry[]){TEXTS(G_OPTION_REMAINING, operands, NULL, NULL), {0}}, NULL);
+    add_entry(context, (GOptionEntry)TEXTS(G_OPTION_REMAINING, operands, NULL, NULL), singles);
 }
 
 static char *describe_choices(const command *chosen) {
@@ -122,18 +154,22 @@ void read_flags(const command *chosen, char **arguments, flags *given) {
     g_option_context_set_summary(context, chosen->summary);
     g_option_context_set_description(context, description);
     g_option_context_set_help_enabled(context, FALSE);
-    add_entries(context, chosen, given);
+    g_autoptr(GPtrArray) singles = g_ptr_array_new_with_free_func(g_free);
+    add_entries(context, chosen, given, singles);
     /* GLib's own --help would put a question mark for each character that the C locale lacks. */
     if (g_strv_contains((const char *const *)own, "--help") ||
         g_strv_contains((const char *const *)own, "-h")) {
         char *help = g_option_context_get_help(context, TRUE, NULL);
         fputs(help, stdout);
         g_free(help);
+        flush_output();
         exit(EXIT_SUCCESS);
     }
     GError *error = NULL;
     if (!g_option_context_parse_strv(context, &own, &error))
         fail("%s; see --help", error->message);
+    for (size_t i = 0; i < singles->len; i++)
+        keep_last_value(singles->pdata[i]);
     size_t count = given->operands ? g_strv_length(given->operands) : 0;
     if (count > chosen->operand_count)
         fail("unexpected argument '%s'; see --help", given->operands[chosen->operand_count]);

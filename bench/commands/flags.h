@@ -30,5 +30,7 @@ extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
 #define SET_FLAGS " filter list quick full threads batch uv "
 
 void read_flags(const command *chosen, char **arguments, flags *given);
+/* `name` has no dashes before it. */
+void note_repeated_flag(const char *name, const char *earlier, const char *later);
 
 #endif

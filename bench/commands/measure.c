@@ -1,7 +1,6 @@
 /* `bench measure`: the levels that a scene uses, and what can be dropped. */
 #include "measure/report_tables.h"
 #include "render_setup.h"
-#include "results/output.h"
 #include "scene/camera_path.h"
 #include "settings.h"
 
@@ -34,8 +33,7 @@ static uint32_t path_setting(const flags *given, const char *flag, const char *t
 }
 
 static int measure(const flags *given) {
-    const char *folder = given->out ? given->out : "results/measure";
-    require_writable_folder(folder);
+    const char *out = given->out ? given->out : "results/measure";
     report_settings settings = {
         .threshold = 0.15,
         .viewport = frame_size(given, 1920, 1080),
@@ -55,9 +53,11 @@ static int measure(const flags *given) {
     settings.config = setup.config;
     settings.way = choose_way(given, setup.config.contender);
     settings.path = path ? path : &setup.camera;
+    output_folder *folder = output_folder_new(out, RESULT_MEASUREMENT, 0);
     level_report *report = level_report_new(setup.textured, &settings);
     write_level_report(report, folder);
-    printf("Results: %s\n\n", folder);
+    output_folder_free(folder);
+    printf("Results: %s\n\n", out);
     print_level_report(report);
     level_report_free(report);
     render_setup_clear(&setup);

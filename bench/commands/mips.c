@@ -5,39 +5,47 @@
 
 #include <stdlib.h>
 
-static void write_pngs(const char *folder, const pyramid *chain) {
+static void stage_pngs(output_folder *folder, const pyramid *chain) {
     for (uint32_t level = 0; level < chain->layout.level_count; level++) {
-        g_autofree char *name = g_strdup_printf("level-%u.png", level);
+        g_autofree char *name = numbered_file(RESULT_MIP_CHAIN, level);
         png_write(stage_file(folder, name), &chain->levels[level]);
     }
-    commit_files();
-    remove_numbered_files(folder, "level-", chain->layout.level_count);
+}
+
+static output_folder *folder_for_levels(const char *out, const texture_source *texture) {
+    bool is_folder = g_file_test(out, G_FILE_TEST_IS_DIR);
+    if (!is_folder && has_suffix(out, UNWRITTEN_TEXTURES))
+        fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
+             out);
+    output_folder *folder = output_folder_new(out, RESULT_MIP_CHAIN,
+                                              g_bit_storage(MAX(texture->width, texture->height)));
+    if (has_suffix(out, "png|" UNWRITTEN_PICTURES))
+        warn("%s will be a folder, with a PNG for each level; for one file, end --out in .ktx2 or "
+             ".dds",
+             out);
+    return folder;
 }
 
 static int export_mips(const flags *given) {
     const char *out = required_out(given, "a folder, or a .ktx2 or .dds file");
-    g_autofree char *lower = g_ascii_strdown(out, -1);
-    void (*write_container)(FILE *, const pyramid *) = g_str_has_suffix(lower, ".ktx2") ? ktx2_write
-                                                       : g_str_has_suffix(lower, ".dds") ? dds_write
-                                                                                         : NULL;
-    if (!g_file_test(out, G_FILE_TEST_IS_DIR) &&
-        g_regex_match_simple("\\.(ktx|tga|tiff?|exr)$", lower, G_REGEX_RAW, 0))
-        fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
-             out);
-    if (!write_container)
-        require_writable_folder(out);
+    void (*write_container)(FILE *, const pyramid *) = has_suffix(out, "ktx2")  ? ktx2_write
+                                                       : has_suffix(out, "dds") ? dds_write
+                                                                                : NULL;
     graze_texture_desc desc = texture_settings(given, GRAZE_WRAP_CLAMP);
     texture_source *texture = texture_open(given->operands[0]);
+    output_folder *folder = write_container ? NULL : folder_for_levels(out, texture);
+    if (write_container)
+        check_named_file(out);
     graze_execution execution = execution_for(GRAZE_BACKEND_AUTO, get_topology()->threads);
     pyramid *chain =
         pyramid_build(texture_image(texture, given->format ? desc.format : texture->format), &desc,
                       GRAZE_PYRAMID_MIP, &execution);
-    if (write_container) {
-        write_container(stage_file(NULL, out), chain);
-        commit_files();
-    } else {
-        write_pngs(out, chain);
-    }
+    if (write_container)
+        write_container(stage_named_file(out), chain);
+    else
+        stage_pngs(folder, chain);
+    commit_files(folder);
+    g_clear_pointer(&folder, output_folder_free);
     printf("%s: %u levels from %ux%u, %s, %s\n", out, chain->layout.level_count, texture->width,
            texture->height, FORMAT_NAMES[chain->desc.format], COLOR_NAMES[desc.color]);
     pyramid_free(chain);

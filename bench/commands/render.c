@@ -16,14 +16,17 @@ static void shade_untextured(const bench_workload *workload) {
 
 static int render(const flags *given) {
     const char *path = required_out(given, "a PNG file");
+    if (has_suffix(path, "ktx2|dds|" UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
+        fail("--out: '%s' would hold a PNG, which is all that render writes; end it in .png", path);
     render_setup setup =
         render_setup_of(given, "graze", frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+    check_named_file(path);
     bench_workload *workload = workload_new(setup.textured, setup.viewport, &setup.camera);
     require_covered_pixel(workload);
     render_once(&setup.config, workload);
     shade_untextured(workload);
-    png_write(stage_file(NULL, path), workload->canvas);
-    commit_files();
+    png_write(stage_named_file(path), workload->canvas);
+    commit_files(NULL);
     workload_free(workload);
     render_setup_clear(&setup);
     return EXIT_SUCCESS;

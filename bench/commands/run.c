@@ -4,7 +4,6 @@
 #include "contenders/builtin.h"
 #include "contenders/plugins.h"
 #include "results/columns.h"
-#include "results/output.h"
 #include "results/run_json.h"
 #include "results/table.h"
 #include "run/runner.h"
@@ -46,9 +45,14 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
     g_ptr_array_add(passed, g_strdup("bench"));
     g_ptr_array_add(passed, g_strdup("--benchmark_enable_random_interleaving=true"));
     g_ptr_array_add(passed, minimum_time_flag(given->quick ? "0.003" : "0.015"));
+    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **flag = given->benchmark; *flag; flag++) {
         const char *value = strchr(*flag, '=') ? strchr(*flag, '=') + 1 : "true";
         g_autofree char *name = g_strndup(*flag, strcspn(*flag, "="));
+        const char *earlier = g_hash_table_lookup(values, name);
+        if (earlier && !g_str_equal(name, "--benchmark_filter"))
+            note_repeated_flag(name + 2, earlier, value);
+        g_hash_table_insert(values, g_strdup(name), (char *)value);
         if (g_str_equal(name, "--benchmark_min_time"))
             g_ptr_array_add(passed, minimum_time_flag(value));
         else if (g_str_equal(name, "--benchmark_repetitions"))
@@ -76,43 +80,56 @@ static timing_flags start_benchmark(const flags *given, selection *wanted) {
     return own;
 }
 
-static void write_results(const flags *given, const bench_run *run, const timing_flags *timing,
-                          const char *folder) {
+static void write_results(const flags *given, const bench_run *run, const char *json_file,
+                          const char *json, output_folder *folder) {
     g_autoptr(GString) results = results_csv(run->list);
     g_autofree char *description =
         describe_run(run->with_timing ? run->repetitions : 0, given->arguments);
-    g_autofree char *json = benchmark_json();
-    stage_text(folder, "results.csv", results->str);
-    stage_text(folder, "run.json", description);
-    stage_text(folder, "benchmark.json", json);
-    if (timing->json_file)
-        stage_text(NULL, timing->json_file, json);
+    if (json_file)
+        fputs(json, stage_named_file(json_file));
+    fputs(results->str, stage_file(folder, "results.csv"));
+    fputs(description, stage_file(folder, "run.json"));
+    fputs(json, stage_file(folder, "benchmark.json"));
     details_stage(run->rules.extras, folder);
-    commit_files();
-    remove_numbered_files(folder, "frames/", g_hash_table_size(run->rules.extras->pictures));
-    if (timing->prints_json) {
-        fputs(json, stdout);
-        return;
-    }
-    printf("Results: %s/results.csv\n", folder);
-    print_table(run->list);
+    commit_files(folder);
+}
+
+/* NULL where --benchmark_out needs no file of its own. */
+static const char *checked_json_file(const char *path, const output_folder *folder) {
+    const char *name = path ? output_name_of(folder, path) : NULL;
+    if (name && !g_str_equal(name, "benchmark.json"))
+        fail("--benchmark_out: %s is the run's own %s", path, name);
+    if (path && !name)
+        check_named_file(path);
+    return name ? NULL : path;
 }
 
 static int run_and_write(const flags *given, case_list *list, const timing_flags *timing,
                          reference weighting) {
-    const char *folder = given->out ? given->out : "results/latest";
-    require_writable_folder(folder);
+    const char *out = given->out ? given->out : "results/latest";
     details extras;
-    details_init(&extras);
+    details_init(&extras, given->no_quality ? NULL : list);
+    output_folder *folder = output_folder_new(out, RESULT_RUN, extras.pictures->len);
+    const char *json_file = checked_json_file(timing->json_file, folder);
     bench_run run = {.list = list,
                      .rules = {!given->no_quality, weighting, &extras},
                      .with_timing = !given->no_timing,
                      .repetitions = timing->repetitions};
     run_cases(&run);
-    if (run.mismatches == 0)
-        write_results(given, &run, timing, folder);
+    g_autofree char *json = run.mismatches ? NULL : benchmark_json();
+    if (json)
+        write_results(given, &run, json_file, json, folder);
+    output_folder_free(folder);
     details_clear(&extras);
-    return run.mismatches ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
+    if (run.mismatches)
+        return EXIT_CHECK_FAILED;
+    if (timing->prints_json) {
+        fputs(json, stdout);
+    } else {
+        printf("Results: %s/results.csv\n", out);
+        print_table(list);
+    }
+    return EXIT_SUCCESS;
 }
 
 static int run_command(const flags *given) {

@@ -145,6 +145,29 @@ static GArray *read_list(const char *text, void (*add)(GArray *, const char *)) 
     return list;
 }
 
+/* Counts that OpenMP would quietly cut down are left out, so that no row claims them. */
+static GArray *read_threads(const char *text) {
+    GArray *counts = read_list(text, add_threads);
+    const topology *machine = get_topology();
+    for (guint i = counts ? counts->len : 0; i-- > 0;) {
+        uint32_t count = g_array_index(counts, uint32_t, i);
+        if (count <= machine->thread_limit) {
+            if (count > machine->threads)
+                warn("%u threads will share the %u core%s that this process may use", count,
+                     machine->threads, machine->threads == 1 ? "" : "s");
+            break;
+        }
+        g_autofree char *cause = g_strdup_printf("%u threads cannot run, as OpenMP is limited to "
+                                                 "%u by OMP_THREAD_LIMIT or OMP_MAX_ACTIVE_LEVELS",
+                                                 count, machine->thread_limit);
+        if (i == 0)
+            fail("--threads: %s", cause);
+        warn("%s, so those cases are left out", cause);
+        g_array_remove_index(counts, i);
+    }
+    return counts;
+}
+
 void add_pattern(selection *wanted, const char *pattern) {
     GError *error = NULL;
     g_autofree char *text = g_utf8_make_valid(pattern, -1);
@@ -167,7 +190,7 @@ selection selection_of(const flags *given, case_set default_set) {
                         .viewport = frame_size(given, 0, 0),
                         .camera = camera_settings(given),
                         .backends = read_list(given->isa, add_backends),
-                        .threads = read_list(given->threads, add_threads),
+                        .threads = read_threads(given->threads),
                         .most_threads = get_topology()->threads,
                         .batches = read_list(given->batch, add_batch),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
@@ -186,6 +209,11 @@ void selection_clear(selection *wanted) {
     g_clear_pointer(&wanted->threads, g_array_unref);
     g_clear_pointer(&wanted->batches, g_array_unref);
     g_clear_pointer(&wanted->contenders, g_array_unref);
+}
+
+bool has_suffix(const char *path, const char *suffixes) {
+    g_autofree char *pattern = g_strdup_printf("\\.(%s)$", suffixes);
+    return g_regex_match_simple(pattern, path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
 const char *required_out(const flags *given, const char *what) {

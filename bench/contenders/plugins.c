@@ -1,6 +1,7 @@
 #include "plugins.h"
 
 #include "contender.h"
+#include "support/input_files.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -42,6 +43,7 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
 
 static void *open_plugin(const char *spec) {
     g_autofree char *path = find_plugin(spec);
+    note_input_file(path);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         fail("plug-in '%s' cannot be loaded: %s", spec, dlerror());

@@ -1,5 +1,7 @@
 #include "image.h"
 
+#include "support/input_files.h"
+
 #define NAME_OF(constant, name, ...) [GRAZE_FORMAT_##constant] = name,
 const char *const FORMAT_NAMES[FORMAT_COUNT + 1] = {FOR_EACH_FORMAT(NAME_OF)};
 

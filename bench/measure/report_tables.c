@@ -1,7 +1,6 @@
 #include "report_tables.h"
 
 #include "results/csv.h"
-#include "results/output.h"
 
 #include <math.h>
 
@@ -92,18 +91,18 @@ static GString *path_csv(const level_report *report) {
     return csv;
 }
 
-static void stage_csv(const char *folder, const char *name, GString *csv) {
-    stage_text(folder, name, csv->str);
+static void stage_csv(output_folder *folder, const char *name, GString *csv) {
+    fputs(csv->str, stage_file(folder, name));
     g_string_free(csv, TRUE);
 }
 
-void write_level_report(const level_report *report, const char *folder) {
+void write_level_report(const level_report *report, output_folder *folder) {
     stage_csv(folder, "levels.csv", levels_csv(report));
     stage_csv(folder, "residency.csv", residency_csv(report));
     stage_csv(folder, "thresholds.csv", thresholds_csv(report));
     stage_csv(folder, "path.csv", path_csv(report));
     png_write(stage_file(folder, "levels.png"), report->picture);
-    commit_files();
+    commit_files(folder);
 }
 
 static void print_textures(const level_report *report) {

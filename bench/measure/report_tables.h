@@ -3,8 +3,9 @@
 #define BENCH_MEASURE_REPORT_TABLES_H
 
 #include "level_report.h"
+#include "results/output.h"
 
-void write_level_report(const level_report *report, const char *folder);
+void write_level_report(const level_report *report, output_folder *folder);
 void print_level_report(const level_report *report);
 
 #endif

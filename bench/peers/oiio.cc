@@ -1,13 +1,15 @@
 // OpenImageIO's TextureSystem, with its default filter and the anisotropy capped at 16.
 #include <graze/plugin.h>
 
-#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 #include <OpenImageIO/texture.h>
 
 #include <algorithm>
 #include <memory>
 #include <string>
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace {
 
@@ -19,12 +21,13 @@ struct State {
     TextureSystem::TextureHandle *handle = nullptr;
     TextureOpt options;
     OIIO::TypeDesc type;
-    std::string path =
-        OIIO::Filesystem::temp_directory_path() + "/" + OIIO::Filesystem::unique_path() + ".tif";
+    // A file with no name, so that none is left behind however the run ends.
+    int file = memfd_create("texture", MFD_CLOEXEC);
+    std::string path = "/proc/self/fd/" + std::to_string(file);
 
     ~State() {
         TextureSystem::destroy(system);
-        OIIO::Filesystem::remove(path);
+        close(file);
     }
 };
 
@@ -36,7 +39,7 @@ const char *keep(const std::string &message) {
 
 // It samples only files, and is fastest on tiled ones that hold their own levels.
 const char *write_texture(const graze_plugin_job *job, const State &self) {
-    auto file = OIIO::ImageOutput::create(self.path);
+    auto file = OIIO::ImageOutput::create("tiff");
     if (!file)
         return keep(OIIO::geterror());
     for (uint32_t level = 0; level < job->level_count; level++) {

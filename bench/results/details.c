@@ -2,64 +2,83 @@
 
 #include "cases/names.h"
 #include "csv.h"
-#include "output.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum { RATIO_BINS = 24, BINS_PER_OCTAVE = 4 };
 
-void details_init(details *extras) {
-    *extras = (details){.frames = csv_new("name,file"),
-                        .footprints = csv_new("texture,scene,quantity,bin,pixels"),
+static bool shows_a_new_frame(const details *extras, const bench_case *item) {
+    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER ||
+        item->config.batch || item->config.uv != UV_ARRAYS)
+        return false;
+    const GPtrArray *earlier = extras->pictured_cases;
+    return earlier->len == 0 || !must_agree(earlier->pdata[earlier->len - 1], item);
+}
+
+/* The frames are chosen before the run, so that their names can be checked then. */
+void details_init(details *extras, const case_list *judged) {
+    *extras = (details){.footprints = csv_new("texture,scene,quantity,bin,pixels"),
                         .build_levels = csv_new("name,level,width,height,mae,max_error,bias"),
                         .sweep = csv_new("method,n,backend,texture,reference,degrees,ratio,mae"),
-                        .pictures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                                          (GDestroyNotify)g_bytes_unref)};
+                        .pictured_cases = g_ptr_array_new(),
+                        .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    for (size_t i = 0; judged && i < judged->cases->len; i++) {
+        bench_case *item = judged->cases->pdata[i];
+        if (!extras->pictured && item->config.contender->role == ROLE_SAMPLER &&
+            !item->input->too_large_for_truth)
+            extras->pictured = item->input;
+        if (shows_a_new_frame(extras, item))
+            g_ptr_array_add(extras->pictured_cases, item);
+    }
+    g_ptr_array_set_size(extras->pictures,
+                         extras->pictured ? 1 + (int)extras->pictured_cases->len : 0);
 }
 
 void details_clear(details *extras) {
-    g_string_free(extras->frames, TRUE);
     g_string_free(extras->footprints, TRUE);
     g_string_free(extras->build_levels, TRUE);
     g_string_free(extras->sweep, TRUE);
-    g_hash_table_unref(extras->pictures);
+    g_ptr_array_unref(extras->pictured_cases);
+    g_ptr_array_unref(extras->pictures);
 }
 
-void details_stage(const details *extras, const char *folder) {
-    stage_text(folder, "frames.csv", extras->frames->str);
-    stage_text(folder, "footprints.csv", extras->footprints->str);
-    stage_text(folder, "build-levels.csv", extras->build_levels->str);
-    stage_text(folder, "sweep.csv", extras->sweep->str);
-    GHashTableIter pictures;
-    g_hash_table_iter_init(&pictures, extras->pictures);
-    for (void *name, *png; g_hash_table_iter_next(&pictures, &name, &png);)
-        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stage_file(folder, name));
+void details_stage(const details *extras, output_folder *folder) {
+    fputs(extras->footprints->str, stage_file(folder, "footprints.csv"));
+    fputs(extras->build_levels->str, stage_file(folder, "build-levels.csv"));
+    fputs(extras->sweep->str, stage_file(folder, "sweep.csv"));
+    /* Staged before the frames, so that none is ever there unlisted. */
+    FILE *index = stage_file(folder, "frames.csv");
+    g_autoptr(GString) csv = csv_new("name,file");
+    for (uint32_t i = 0; i < extras->pictures->len; i++) {
+        GBytes *png = extras->pictures->pdata[i];
+        g_autofree char *file = numbered_file(RESULT_RUN, i);
+        csv_row(csv, "ss",
+                i ? ((const bench_case *)extras->pictured_cases->pdata[i - 1])->name : "truth",
+                file);
+        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stage_file(folder, file));
+    }
+    fputs(csv->str, index);
 }
 
-static void keep_picture(details *extras, const char *name, const image *picture) {
+static GBytes *encoded(const image *picture) {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
     png_write(stream, picture);
     fclose(stream);
-    char *file = g_strdup_printf("frames/%u.png", g_hash_table_size(extras->pictures));
-    g_hash_table_insert(extras->pictures, file,
-                        g_bytes_new_with_free_func(bytes, size, free, bytes));
-    csv_row(extras->frames, "ss", name, file);
+    return g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
 
 void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
                 const truth *exact) {
-    if (!extras->pictured) {
+    if (item->input == extras->pictured && !extras->pictures->pdata[0]) {
         g_autoptr(image) picture = truth_image(exact, workload->uvs);
-        keep_picture(extras, "truth", picture);
-        extras->pictured = item->input;
+        extras->pictures->pdata[0] = encoded(picture);
     }
-    bool is_repeat = item->config.batch || item->config.uv != UV_ARRAYS ||
-                     (!has_trait(item->config.contender, HAS_GOLDEN) && item->config.threads > 1);
-    if (item->input == extras->pictured && !is_repeat)
-        keep_picture(extras, item->name, workload->canvas);
+    guint index;
+    if (g_ptr_array_find(extras->pictured_cases, item, &index))
+        extras->pictures->pdata[1 + index] = encoded(workload->canvas);
 }
 
 static void note_levels(details *extras, const case_labels *labels, const bench_workload *workload,
@@ -85,7 +104,8 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
 
 void note_footprints(details *extras, const bench_case *item, const bench_workload *workload) {
     const bench_input *first = extras->pictured;
-    if (first && item->input->scene == first->scene && item->input->texture == first->texture)
+    if (item->input != first && item->input->scene == first->scene &&
+        item->input->texture == first->texture)
         return;
     case_labels labels = labels_of(item);
     note_levels(extras, &labels, workload, GRAZE_METHOD_TRILINEAR);

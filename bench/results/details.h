@@ -3,17 +3,21 @@
 #define BENCH_RESULTS_DETAILS_H
 
 #include "cases/case.h"
+#include "output.h"
 
 /* What a run writes beside results.csv. */
 typedef struct details {
-    GString *frames, *footprints, *build_levels, *sweep;
-    GHashTable *pictures; /* from a file's name to its GBytes */
+    GString *footprints, *build_levels, *sweep;
+    /* The first input that is judged, and a case for each of its filters. */
     const bench_input *pictured;
+    GPtrArray *pictured_cases;
+    GPtrArray *pictures; /* GBytes of a PNG: truth, and then those cases' frames */
 } details;
 
-void details_init(details *extras);
+/* With a NULL list nothing is judged, and so there are no pictures. */
+void details_init(details *extras, const case_list *judged);
 void details_clear(details *extras);
-void details_stage(const details *extras, const char *folder);
+void details_stage(const details *extras, output_folder *folder);
 /* Each keeps only what the figures need: one input's frames, and each input's footprints once. */
 void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
                 const truth *exact);

@@ -1,39 +1,32 @@
 #include "output.h"
 
+#include "staging.h"
+#include "support/input_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
-typedef struct staged_file {
-    char *path, *temporary;
-    FILE *stream;
-    struct staged_file *next;
-} staged_file;
+/* Only the holder of a folder's lock makes these, so any that the next holder finds were left by a
+ * process that was killed. grazetools/output.py keeps to the same. */
+static const char LOCKED_PREFIX[] = ".graze-staged-";
+static const char UNLOCKED_PREFIX[] = ".graze-";
+enum { NOT_LOCKED = -1, MOST_NAMED = GRAZE_MAX_MIP_LEVELS };
 
-static staged_file *volatile staged;
-static volatile sig_atomic_t is_committing;
+struct output_folder {
+    const char *path;
+    char *subfolder; /* that numbered files go in, if they have one */
+    result_kind kind;
+    GPtrArray *names; /* that the result will have */
+    GPtrArray *stale; /* the paths of an earlier result's other files */
+    int lock;
+};
 
-static void discard_files(void) {
-    for (const staged_file *file = staged; file; file = file->next)
-        unlink(file->temporary);
-}
-
-/* The renames are quick, and stopping among them would mix two runs. */
-static void on_signal(int number) {
-    if (is_committing)
-        return;
-    discard_files();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-void require_writable_folder(const char *folder) {
-    if (!*folder)
-        fail("--out is empty");
-    char *existing = g_canonicalize_filename(folder, NULL);
+static void require_writable_folder(const char *folder) {
+    g_autofree char *existing = g_canonicalize_filename(folder, NULL);
     while (!g_file_test(existing, G_FILE_TEST_EXISTS)) {
         g_autofree char *child = existing;
         existing = g_path_get_dirname(child);
@@ -42,61 +35,144 @@ void require_writable_folder(const char *folder) {
         fail("cannot write to %s: %s is not a folder", folder, existing);
     if (access(existing, W_OK) != 0)
         fail("cannot write to %s: %s", folder, g_strerror(errno));
-    g_free(existing);
 }
 
-FILE *stage_file(const char *folder, const char *name) {
-    if (!staged) {
-        atexit(discard_files);
-        signal(SIGINT, on_signal);
-        signal(SIGTERM, on_signal);
-        signal(SIGHUP, on_signal);
-        signal(SIGXFSZ, SIG_IGN);
+static void require_no_input(const char *path) {
+    if (is_input_file(path))
+        fail("%s is an input of this command, and would be lost; write somewhere else", path);
+}
+
+static void require_writable_file(const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    require_writable_folder(parent);
+    require_no_input(path);
+}
+
+static bool holds(GPtrArray *names, const char *name) {
+    return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
+}
+
+/* Fails if anything but an earlier result is in the way, and finds what of that will be stale. */
+static void survey_folder(output_folder *folder) {
+    g_autoptr(GPtrArray) own = find_own_files(folder->path, folder->kind);
+    g_autoptr(GString) foreign = g_string_new(NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < folder->names->len; i++) {
+        g_autofree char *path = g_build_filename(folder->path, folder->names->pdata[i], NULL);
+        require_writable_file(path);
+        if (g_lstat(path, &(GStatBuf){0}) == 0 && !holds(own, folder->names->pdata[i]) &&
+            count++ < MOST_NAMED)
+            g_string_append_printf(foreign, "%s%s", foreign->len ? ", " : "", path);
     }
-    staged_file *file = g_new0(staged_file, 1);
-    file->path = g_build_filename(folder ? folder : "", name, NULL);
-    g_autofree char *parent = g_path_get_dirname(file->path);
-    file->temporary = g_build_filename(parent, ".graze-XXXXXX", NULL);
+    if (count > MOST_NAMED)
+        g_string_append_printf(foreign, " and %zu more", count - MOST_NAMED);
+    if (count)
+        fail("in the way, and not part of a result that graze wrote: %s; move %s, or give another "
+             "--out",
+             foreign->str, count == 1 ? "it" : "them");
+    g_ptr_array_set_size(folder->stale, 0);
+    for (size_t i = 0; i < own->len; i++)
+        if (!holds(folder->names, own->pdata[i])) {
+            char *path = g_build_filename(folder->path, own->pdata[i], NULL);
+            g_ptr_array_add(folder->stale, path);
+            require_writable_file(path);
+        }
+}
+
+/* The folder itself is locked, which leaves no file behind, and ends with the process. */
+static int lock_folder(const char *path, int operation) {
+    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        fail("cannot open %s: %s", path, g_strerror(errno));
+    if (flock(descriptor, operation) != 0)
+        warn("cannot lock %s, so two runs at once could mix their files: %s", path,
+             g_strerror(errno));
+    return descriptor;
+}
+
+output_folder *output_folder_new(const char *path, result_kind kind, uint32_t numbered) {
+    if (!*path)
+        fail("--out is empty");
+    require_writable_folder(path);
+    output_folder *folder = g_new(output_folder, 1);
+    const char *subfolder = subfolder_of(kind);
+    *folder =
+        (output_folder){.path = path,
+                        .subfolder = subfolder ? g_build_filename(path, subfolder, NULL) : NULL,
+                        .kind = kind,
+                        .names = list_result_files(kind, numbered),
+                        .stale = g_ptr_array_new_with_free_func(g_free),
+                        .lock = NOT_LOCKED};
+    if (g_file_test(path, G_FILE_TEST_EXISTS)) {
+        int lock = lock_folder(path, LOCK_SH);
+        survey_folder(folder);
+        close(lock);
+    }
+    return folder;
+}
+
+void output_folder_free(output_folder *folder) {
+    if (folder->lock != NOT_LOCKED)
+        close(folder->lock);
+    g_ptr_array_unref(folder->names);
+    g_ptr_array_unref(folder->stale);
+    g_free(folder->subfolder);
+    g_free(folder);
+}
+
+static void remove_abandoned_files(const char *parent) {
+    g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(parent, name, NULL);
+        if (g_str_has_prefix(name, LOCKED_PREFIX))
+            g_unlink(path);
+    }
+}
+
+FILE *stage_file(output_folder *folder, const char *name) {
+    g_assert(holds(folder->names, name));
+    if (folder->lock == NOT_LOCKED) {
+        make_folders(folder->path);
+        folder->lock = lock_folder(folder->path, LOCK_EX);
+        survey_folder(folder);
+        remove_abandoned_files(folder->path);
+        if (folder->subfolder)
+            remove_abandoned_files(folder->subfolder);
+    }
+    g_autofree char *path = g_build_filename(folder->path, name, NULL);
+    return stage_beside(path, LOCKED_PREFIX);
+}
+
+const char *output_name_of(const output_folder *folder, const char *path) {
+    g_autofree char *wanted = g_canonicalize_filename(path, NULL);
+    g_autofree char *root = g_canonicalize_filename(folder->path, NULL);
+    for (size_t i = 0; i < folder->names->len; i++) {
+        g_autofree char *own = g_build_filename(root, folder->names->pdata[i], NULL);
+        if (g_str_equal(own, wanted))
+            return folder->names->pdata[i];
+    }
+    return NULL;
+}
+
+void check_named_file(const char *path) {
     /* A rename would replace a device or a pipe, and fail late on a folder. */
-    if (g_file_test(file->path, G_FILE_TEST_EXISTS) &&
-        !g_file_test(file->path, G_FILE_TEST_IS_REGULAR))
-        fail("cannot write %s: it is not an ordinary file", file->path);
-    int descriptor = g_mkdir_with_parents(parent, 0777) == 0
-                         ? g_mkstemp_full(file->temporary, O_WRONLY, 0666)
-                         : -1;
-    file->stream = descriptor >= 0 ? fdopen(descriptor, "wb") : NULL;
-    if (!file->stream)
-        fail("cannot write %s: %s", file->path, g_strerror(errno));
-    file->next = staged;
-    staged = file;
-    return file->stream;
+    if (g_str_has_suffix(path, "/") || !*path ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        fail("cannot write '%s': it is not an ordinary file", path);
+    require_writable_file(path);
 }
 
-void stage_text(const char *folder, const char *name, const char *text) {
-    fputs(text, stage_file(folder, name));
+FILE *stage_named_file(const char *path) {
+    check_named_file(path);
+    /* Through a link, which stays a link. */
+    g_autofree char *target = realpath(path, NULL);
+    return stage_beside(target ? target : path, UNLOCKED_PREFIX);
 }
 
-void commit_files(void) {
-    for (const staged_file *file = staged; file; file = file->next)
-        if (ferror(file->stream) | fclose(file->stream))
-            fail("cannot write %s: %s", file->path, g_strerror(errno));
-    is_committing = true;
-    while (staged) {
-        staged_file *file = staged;
-        if (g_rename(file->temporary, file->path) != 0)
-            fail("cannot write %s: %s", file->path, g_strerror(errno));
-        staged = file->next;
-        g_free(file->path);
-        g_free(file->temporary);
-        g_free(file);
-    }
-    is_committing = false;
-}
-
-void remove_numbered_files(const char *folder, const char *prefix, uint32_t first) {
-    for (uint32_t number = first;; number++) {
-        g_autofree char *path = g_strdup_printf("%s/%s%u.png", folder, prefix, number);
-        if (g_unlink(path) != 0)
-            return;
-    }
+void commit_files(output_folder *folder) {
+    commit_staged(folder ? folder->stale : NULL);
+    /* It goes only if this has emptied it. */
+    if (folder && folder->subfolder && folder->stale->len &&
+        g_str_has_prefix(folder->stale->pdata[folder->stale->len - 1], folder->subfolder))
+        rmdir(folder->subfolder);
 }

@@ -1,16 +1,28 @@
-/* Files that appear together and whole, or not at all. */
+/* The one owner of what `bench` writes. It replaces and removes only what graze wrote, touches no
+ * input, and leaves one whole result, however many runs share the folder. */
 #ifndef BENCH_RESULTS_OUTPUT_H
 #define BENCH_RESULTS_OUTPUT_H
 
-#include "support/support.h"
+#include "ownership.h"
 
-/* Fails now, rather than after the work, if the folder could not be made or written to. */
-void require_writable_folder(const char *folder);
-/* A temporary file that commit_files will close and rename. `folder` may be NULL. */
-FILE *stage_file(const char *folder, const char *name);
-void stage_text(const char *folder, const char *name, const char *text);
-void commit_files(void);
-/* Removes PREFIX<first>.png and its successors, which a longer series has left in the folder. */
-void remove_numbered_files(const char *folder, const char *prefix, uint32_t first);
+typedef struct output_folder output_folder;
+
+/* Fails now, rather than after the work, if the result could not go there. Call it once the inputs
+ * have been read. The result has `numbered` frames or levels. */
+output_folder *output_folder_new(const char *path, result_kind kind, uint32_t numbered);
+void output_folder_free(output_folder *folder);
+
+/* The first call makes the folder, waits until no other run is using it, and checks it again. */
+FILE *stage_file(output_folder *folder, const char *name);
+
+/* Which of the result's files this path would be, or NULL. */
+const char *output_name_of(const output_folder *folder, const char *path);
+
+/* A file that the user named may replace any ordinary file but an input. */
+void check_named_file(const char *path);
+FILE *stage_named_file(const char *path);
+
+/* Makes all that was staged appear, in place of the folder's earlier result. It may be NULL. */
+void commit_files(output_folder *folder);
 
 #endif

@@ -85,6 +85,11 @@ const topology *get_topology(void) {
     double period = fmin(cgroup_limit("cpu/cpu.cfs_period_us"), G_USEC_PER_SEC);
     double quota = fmin(cgroup_limit("cpu.max"), cgroup_limit("cpu/cpu.cfs_quota_us") / period);
     found.threads = (uint32_t)fmax(1, fmin(quota, MIN((int)found.cores, omp_get_num_procs())));
+    found.thread_limit = omp_get_max_active_levels() > 0 ? (uint32_t)omp_get_thread_limit() : 1;
+    found.threads = MIN(found.threads, found.thread_limit);
+    if (omp_get_dynamic())
+        warn("OMP_DYNAMIC is ignored, so that each case gets the threads that its row names");
+    omp_set_dynamic(0);
     omp_set_num_threads((int)found.threads);
     return &found;
 }

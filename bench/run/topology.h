@@ -7,9 +7,10 @@
 typedef struct topology {
     const char *cpu, *hwloc_version;
     uint32_t packages, numa_nodes, cores, hardware_threads; /* within taskset and cpuset */
-    uint32_t threads;                                       /* the default: within any quota too */
-    uint32_t cache_bytes[3];                                /* L1 data, L2 and L3; 0 if unknown */
-    bool pins;                                              /* false where OpenMP was told to */
+    uint32_t threads;        /* the default: within any quota and limit too */
+    uint32_t cache_bytes[3]; /* L1 data, L2 and L3; 0 if unknown */
+    uint32_t thread_limit;   /* the largest team that OpenMP will start */
+    bool pins;               /* false where OpenMP was told to */
 } topology;
 
 const topology *get_topology(void);

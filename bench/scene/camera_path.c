@@ -1,5 +1,7 @@
 #include "camera_path.h"
 
+#include "support/input_files.h"
+
 #include <math.h>
 
 static bench_camera orbit(bench_camera camera, double turns) {

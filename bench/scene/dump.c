@@ -1,5 +1,7 @@
 #include "dump.h"
 
+#include "support/input_files.h"
+
 #include <math.h>
 
 typedef struct npy_array {

@@ -1,6 +1,7 @@
 /* Reads OBJ and glTF, with their materials' textures, through assimp. */
 #include "model.h"
 
+#include "assimp_io.h"
 #include "textures.h"
 
 #include <assimp/cimport.h>
@@ -177,9 +178,9 @@ static bool has_any_texture(const struct aiScene *file) {
 }
 
 mesh *model_read(const char *path, bool own_textures) {
-    const struct aiScene *file =
-        aiImportFile(path, aiProcess_Triangulate | aiProcess_TransformUVCoords |
-                               aiProcess_ValidateDataStructure);
+    const struct aiScene *file = aiImportFileEx(
+        path, aiProcess_Triangulate | aiProcess_TransformUVCoords | aiProcess_ValidateDataStructure,
+        noting_file_io());
     if (!file || !file->mRootNode)
         fail("%s: cannot read it as OBJ or glTF: %s", path, aiGetErrorString());
     g_autofree char *folder = g_path_get_dirname(path);

@@ -3,6 +3,7 @@
 #include "dump.h"
 #include "model.h"
 #include "raster.h"
+#include "support/input_files.h"
 #include "terrain.h"
 
 static const char TERRAIN[] = "terrain";
@@ -24,12 +25,17 @@ bench_scene *scene_open(const char *spec, bool own_textures) {
     bench_scene *scene = g_new0(bench_scene, 1);
     g_autofree char *lower = g_ascii_strdown(spec, -1);
     scene->label = label_of_path(spec);
+    bool is_matrix = g_str_has_prefix(spec, "plane:");
+    bool is_terrain = g_str_equal(spec, TERRAIN);
     scene->builtin = find_builtin_plane(spec);
+    bool is_file =
+        names_a_file(spec, scene->builtin || is_terrain ||
+                               g_regex_match_simple("^plane:[-+.,\\deE ]*$", spec, G_REGEX_RAW, 0));
     if (scene->builtin)
         return scene;
-    if (g_str_has_prefix(spec, "plane:"))
+    if (is_matrix && !is_file)
         parse_numbers("plane", spec + strlen("plane:"), scene->plane, 9, 9);
-    else if (g_str_equal(spec, TERRAIN))
+    else if (is_terrain)
         scene->model = terrain_new();
     else if (!g_file_test(spec, G_FILE_TEST_EXISTS))
         fail_unknown(spec);

@@ -1,5 +1,7 @@
 #include "textures.h"
 
+#include "support/input_files.h"
+
 #include <math.h>
 
 enum { DEFAULT_SIDE = 512 };
@@ -125,6 +127,9 @@ texture_source *texture_open(const char *spec) {
         g_string_append_printf(names, "%s%s", names->len ? ", " : "", found->name);
         if (strlen(found->name) != name_length || strncmp(spec, found->name, name_length) != 0)
             continue;
+        if (names_a_file(spec, g_regex_match_simple("^(:\\d+(x\\d+)?)?$", spec + name_length,
+                                                    G_REGEX_RAW, 0)))
+            break;
         texture_source *texture = g_new(texture_source, 1);
         *texture = (texture_source){.label = g_strdup(spec),
                                     .width = DEFAULT_SIDE,

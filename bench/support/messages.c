@@ -1,6 +1,7 @@
 /* Everything that `bench` says on standard error. */
 #include "support.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -52,4 +53,9 @@ void warn(const char *format, ...) {
 void require_ok(graze_status status, const char *what) {
     if (status != GRAZE_OK)
         fail("%s: %s", what, graze_status_text(status));
+}
+
+void flush_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        fail("cannot write to standard output: %s", g_strerror(errno));
 }

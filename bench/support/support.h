@@ -14,6 +14,8 @@ enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 _Noreturn void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void require_ok(graze_status status, const char *what);
+/* Fails if anything that was printed has been lost. */
+void flush_output(void);
 /* Shows how far a stage is: in place on a terminal, and every few seconds in a log. */
 void show_progress(const char *stage, size_t done, size_t total);
 void clear_progress(void);
@@ -56,7 +58,6 @@ void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *wi
 char *label_of_path(const char *path);
 /* Takes `label`, adds a number if `taken` holds it already, and adds it to that set. */
 const char *unique_label(GHashTable *taken, char *label);
-GBytes *read_file(const char *path, GError **error);
 
 /* A series: libm's last bits differ by platform, and would reach scenes and textures. */
 double sine_of_turns(double turns);

@@ -1,9 +1,7 @@
 /* Values to and from the text of flags, names and files. */
 #include "support.h"
 
-#include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
 
 const char *const COLOR_NAMES[] = {"linear", "srgb", NULL};
 const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirror", "border", NULL};
@@ -70,16 +68,4 @@ const char *unique_label(GHashTable *taken, char *label) {
     g_free(label);
     g_hash_table_add(taken, unique);
     return unique;
-}
-
-GBytes *read_file(const char *path, GError **error) {
-    struct stat status;
-    int cause = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
-    if (cause) {
-        g_set_error_literal(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause),
-                            g_strerror(cause));
-        return NULL;
-    }
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-    return file ? g_mapped_file_get_bytes(file) : NULL;
 }

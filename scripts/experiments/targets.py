@@ -9,7 +9,8 @@ import time
 from pathlib import Path
 from typing import Callable
 
-from grazetools.files import Record, number, read_table, run_tool
+from grazetools.command import run_tool
+from grazetools.files import Record, number, read_table
 from grazetools.points import mean_of
 from grazetools.programs import output_of
 

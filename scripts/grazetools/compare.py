@@ -1,12 +1,13 @@
 """Judges two stored runs: exact figures always, and times where the machine is the same."""
 
-import argparse
 import math
 from pathlib import Path
 
-from .files import Record, number, run_tool
+from .command import new_parser, run_tool
+from .files import Record, number
 from .findings import Finding, Rank, Section, conclude, skipped_section
-from .runs import SETTINGS, Run, portable_name, read_run
+from .output import check_named_file, locked
+from .runs import SETTINGS, Run, files_of, portable_name, read_run
 
 COSTS = {
     "mae": "more error",
@@ -96,6 +97,13 @@ def compare_runs(old: Run, new: Run, threshold: float) -> list[Section]:
     return [exact, times]
 
 
+def read_whole_run(place: Path) -> Run:
+    if not place.is_dir():
+        return read_run(place)
+    with locked(place, to_write=False):
+        return read_run(place)
+
+
 def share(text: str) -> float:
     if not 0 <= float(text) < math.inf:
         raise ValueError(text)
@@ -103,7 +111,7 @@ def share(text: str) -> float:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(
+    parser = new_parser(
         prog="compare",
         description=__doc__,
         epilog="Example: compare results/before results/latest. "
@@ -120,7 +128,8 @@ def main() -> int:
     parser.add_argument("--markdown", type=Path, help="also write the verdict to this file")
     parser.add_argument("--all", action="store_true", help="list every change")
     given = parser.parse_args()
-    sections = compare_runs(read_run(given.old), read_run(given.new), given.threshold)
+    check_named_file(given.markdown, [*files_of(given.old), *files_of(given.new)])
+    sections = compare_runs(read_whole_run(given.old), read_whole_run(given.new), given.threshold)
     return conclude(sections, given.markdown, given.all)
 
 

@@ -1,13 +1,11 @@
-"""Reading tables however they were saved, writing files whole, and ending on bad input."""
+"""Reading tables however they were saved, and formatting them."""
 
 import csv
 import io
 import math
-import os
 import re
-import sys
 from pathlib import Path
-from typing import Callable, Iterable, NoReturn, Sequence
+from typing import Iterable, Sequence
 
 import charset_normalizer
 
@@ -17,16 +15,6 @@ COUNTS = ("bytes", "items", "instructions", "pixels", "bytes_full", "bytes_resid
 
 class InputError(Exception):
     """Bad usage or input: exit status 2."""
-
-
-def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
-    try:
-        sys.exit(main())
-    except (InputError, OSError) as error:
-        print(f"{name}: {error}", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
 
 
 def read_text(path: Path) -> str:
@@ -93,17 +81,3 @@ def format_table(columns: Sequence[str], records: Iterable[Record]) -> bytes:
     writer.writeheader()
     writer.writerows(records)
     return text.getvalue().encode()
-
-
-def write_whole(files: dict[Path, bytes]) -> None:
-    """Nothing is replaced until all have been written."""
-    staged = {path: path.with_name(f".{path.name}.{os.getpid()}") for path in files}
-    try:
-        for path, temporary in staged.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            temporary.write_bytes(files[path])
-        for path, temporary in staged.items():
-            temporary.replace(path)
-    finally:
-        for temporary in staged.values():
-            temporary.unlink(missing_ok=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from .files import write_whole
+from .output import write_whole
 
 MOST_LINES = 20
 

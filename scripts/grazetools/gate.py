@@ -5,9 +5,11 @@ import os
 from pathlib import Path
 
 from . import exact, instructions, paired
+from .command import new_parser, run_tool
 from .compare import share
-from .files import InputError, format_table, number, read_table, run_tool, write_whole
+from .files import InputError, format_table, number, read_table
 from .findings import Section, conclude, skipped_section
+from .output import check_named_file, write_whole
 from .programs import Build, build_commit, build_tree, commit_of, output_of, say
 
 EXACT = Path("results/baseline/exact.csv")
@@ -100,7 +102,7 @@ def layers(text: str) -> set[int]:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = new_parser(
         prog="gate",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -143,6 +145,7 @@ def main() -> int:
     selection = [f"--filter={given.filter}"] if given.filter else []
     inputs = [f"--{flag}={value}" for flag in INPUT_FLAGS for value in getattr(given, flag)]
     if given.plugins:
+        check_named_file(given.markdown, map(Path, [*given.plugins, *given.texture, *given.scene]))
         bench = Path(os.environ.get("GRAZE_BENCH") or build_tree(find_tree()).bench)
         old, new = (path.absolute() for path in given.plugins)
         section = paired.judge_pair(
@@ -155,6 +158,7 @@ def main() -> int:
         raise InputError("--accept rewrites the whole baseline, and takes no --filter")
     if given.accept:
         return accept(find_tree())
+    check_named_file(given.markdown, [find_tree() / EXACT, find_tree() / COUNTS])
     sections = judge_tree(given, selection)
     return conclude(sections, given.markdown or find_tree() / "build-gate/gate.md", given.all)
 

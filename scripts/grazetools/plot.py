@@ -1,22 +1,23 @@
 """Draws the figures and report.html for a folder that `bench` or `bench measure` wrote."""
 
-import argparse
 from pathlib import Path
 from typing import Any
 
 from . import build_figures, filter_figures, measure_figures
-from .files import InputError, read_optional_table, run_tool, write_whole
+from .command import new_parser, run_tool
+from .files import InputError, read_optional_table
+from .output import locked, replace_figures
 from .points import field_of
 from .report import write_report
 from .runs import read_run
 from .style import as_png
 
 
-def rendered(figures: dict[str, Any]) -> dict[str, bytes | None]:
-    return {name: as_png(figure) if figure else None for name, figure in figures.items()}
+def rendered(figures: dict[str, Any]) -> dict[str, bytes]:
+    return {name: as_png(figure) for name, figure in figures.items() if figure}
 
 
-def plot_run(folder: Path) -> dict[str, bytes | None]:
+def plot_run(folder: Path) -> dict[str, bytes]:
     run = read_run(folder)
     if not run.rows:
         raise InputError(f"{folder / 'results.csv'} has no cases")
@@ -37,13 +38,11 @@ def plot_run(folder: Path) -> dict[str, bytes | None]:
             ),
         }
     )
-    files["report.html"] = write_report(
-        run, field, {name: png for name, png in files.items() if png}
-    )
+    files["report.html"] = write_report(run, field, files)
     return files
 
 
-def plot_measurement(folder: Path) -> dict[str, bytes | None]:
+def plot_measurement(folder: Path) -> dict[str, bytes]:
     return rendered(
         {
             "memory-saved.png": measure_figures.memory_saved(
@@ -54,28 +53,26 @@ def plot_measurement(folder: Path) -> dict[str, bytes | None]:
     )
 
 
+# Each kind of result, the file that shows it to be there, and what draws it.
+PLOTTERS = {"run": ("results.csv", plot_run), "measurement": ("thresholds.csv", plot_measurement)}
+
+
 def main() -> int:
-    parser = argparse.ArgumentParser(
-        prog="plot", description=__doc__, epilog="Example: plot results/latest"
-    )
+    parser = new_parser(prog="plot", description=__doc__, epilog="Example: plot results/latest")
     parser.add_argument("folder", type=Path, metavar="DIR")
     folder = parser.parse_args().folder
-    files: dict[str, bytes | None] = {}
-    try:
-        if (folder / "results.csv").exists():
-            files |= plot_run(folder)
-        if (folder / "thresholds.csv").exists():
-            files |= plot_measurement(folder)
-    except KeyError as error:
-        raise InputError(f"{folder}: a table there has no {error} column") from error
-    if not files:
+    kinds = [kind for kind, (table, _) in PLOTTERS.items() if (folder / table).exists()]
+    if not kinds:
         raise InputError(f"{folder} is not a folder with a results.csv or a thresholds.csv")
-    write_whole({folder / name: data for name, data in files.items() if data})
-    # A figure from an earlier run would pass for this one's.
-    for name in files:
-        if not files[name]:
-            (folder / name).unlink(missing_ok=True)
-    print(f"Figures in {folder}:", ", ".join(name for name in files if files[name]))
+    files: dict[str, bytes] = {}
+    with locked(folder, to_write=True):
+        try:
+            for kind in kinds:
+                files |= PLOTTERS[kind][1](folder)
+        except KeyError as error:
+            raise InputError(f"{folder}: a table there has no {error} column") from error
+        replace_figures(folder, kinds, files)
+    print(f"Figures in {folder}:", ", ".join(files))
     return 0
 
 

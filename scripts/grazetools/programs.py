@@ -67,7 +67,7 @@ def commit_of(tree: Path, revision: str) -> str:
 def build_commit(tree: Path, commit: str) -> Path:
     """The commit's plug-in, from an archive of it: the index and the work tree are not touched."""
     say(f"Building {commit[:12]}")
-    folder = tree / "build-gate/reference"
+    folder = tree / "build-gate/revision"
     if not (folder / commit).exists():
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "source").mkdir(parents=True)

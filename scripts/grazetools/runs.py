@@ -30,9 +30,14 @@ def read_details(path: Path) -> dict[str, Any]:
     return details
 
 
-def read_run(place: Path) -> Run:
-    """From a folder or a CSV file."""
+def files_of(place: Path) -> tuple[Path, Path]:
+    """The results and their run.json, from a folder or a CSV file."""
     path = place / "results.csv" if place.is_dir() else place
+    return path, path.parent / "run.json"
+
+
+def read_run(place: Path) -> Run:
+    path, details = files_of(place)
     rows = read_table(path, ("schema", "name", "family", "method", "backend", "ns_per_item"))
     names = set()
     for row in rows:
@@ -41,7 +46,7 @@ def read_run(place: Path) -> Run:
         if row["name"] in names:
             raise InputError(f"{path}: {row['name']} is there twice")
         names.add(row["name"])
-    return Run(path.parent, rows, read_details(path.parent / "run.json"))
+    return Run(path.parent, rows, read_details(details))
 
 
 def portable_name(row: Record) -> str:

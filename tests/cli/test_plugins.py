@@ -9,6 +9,7 @@ from tools import (
     BRIEF,
     BUILD,
     TINY,
+    bench,
     judged,
     refusal,
     render,
@@ -42,6 +43,13 @@ def test_a_faulty_plugin_is_named_with_its_fault(flag, cause):
     plugin = shared_object(FAULTY, "faulty.so", flag)
     assert cause in refusal(*TINY, f"--plugin={plugin}", "--filter=faulty", "--out=out")
     assert not Path("out").exists()
+
+
+def test_a_failure_on_every_thread_exits_once():
+    plugin = shared_object("tests/plugins/team.c", "team.so", "-fopenmp", "-DFAILS")
+    options = (f"--plugin={plugin}", "--filter=team", "--threads=4")
+    done = bench(*TINY, *options, status=2)
+    assert done.stderr.count("no luck") == 1 and done.stdout == "exit with all threads done\n"
 
 
 def test_a_missing_or_foreign_file_is_refused():

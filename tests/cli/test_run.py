@@ -20,6 +20,7 @@ from tools import (
     render,
     results,
     run,
+    script,
     shared_object,
     strict_json,
     table,
@@ -238,3 +239,46 @@ def test_threads_stay_inside_the_affinity_mask():
     core = min(os.sched_getaffinity(0))
     names = run("taskset", "-c", core, BENCH, "--list").stdout.split()
     assert names and all("/threads:1/" in name for name in names)
+
+
+@pytest.mark.parametrize("limit", ["OMP_THREAD_LIMIT=1", "OMP_MAX_ACTIVE_LEVELS=0"])
+def test_no_row_claims_threads_that_cannot_run(limit):
+    env = dict([limit.split("=")])
+    selection = (*TINY, *BRIEF, "--filter=isotropic/nearest")
+    assert limit[:-2] in bench(*selection, "--threads=2", status=2, env=env).stderr
+    assert "left out" in bench(*selection, "--threads=1,2", "--out=out", env=env).stderr
+    rows = table("out/results.csv") + results(*selection, env=env)
+    assert {row["threads"] for row in rows} == {"1"}
+
+
+def test_threads_run_as_named_even_past_the_cores():
+    plugin = shared_object("tests/plugins/team.c", "team.so", "-fopenmp")
+    options = (*TINY, *BRIEF, f"--plugin={plugin}", "--filter=team", "--out=out")
+    on_one_core = ("taskset", "-c", min(os.sched_getaffinity(0)), BENCH, *options)
+    done = run(*on_one_core, "--threads=3", env={"OMP_DYNAMIC": "true"})
+    assert "3 threads will share the 1 core" in done.stderr and "OMP_DYNAMIC" in done.stderr
+    assert [row["threads"] for row in table("out/results.csv")] == ["3"]
+    assert "note" not in run(*on_one_core, "--threads=1").stderr
+
+
+def test_a_flag_given_twice_keeps_the_last_with_a_note():
+    done = bench("mips", "noise:8", "--kernel=box", "--kernel", "kaiser", "--out=twice.dds")
+    assert "--kernel=box is ignored" in done.stderr
+    assert bench("mips", "noise:8", "--kernel=kaiser", "--out=once.dds").stderr == ""
+    assert Path("twice.dds").read_bytes() == Path("once.dds").read_bytes()
+    done = bench(*TINY, *BRIEF, "--benchmark_repetitions=3", "--filter=/nearest", "--out=out")
+    assert "--benchmark_repetitions=2 is ignored" in done.stderr
+    assert strict_json("out/run.json")["repetitions"] == 3
+    done = script("compare", "out", "out", "--threshold=1", "--threshold=2")
+    assert "--threshold is given twice" in done.stderr
+
+
+def test_a_file_whose_name_starts_like_a_built_in_is_read():
+    Image.new("RGB", (4, 4), (1, 2, 3)).save("noise:64.png")
+    assert (render("--texture=noise:64.png", "--size=4x4") == (1, 2, 3, 255)).all()
+    numpy.save("plane:1.npy", numpy.zeros((3, 5, 2)))
+    assert render("--scene=plane:1.npy").shape == (3, 5, 4)
+    Path("noise:64.png").rename("noise:64")
+    done = bench("mips", "noise:64", "--out=out")
+    assert "from 64x64" in done.stdout and "./noise:64" in done.stderr
+    assert "from 4x4" in bench("mips", "./noise:64", "--out=out").stdout

@@ -17,12 +17,14 @@ BRIEF = ("--benchmark_min_time=0.0001", "--benchmark_repetitions=2")
 
 
 def run(*command, status=0, env=None, **options):
+    # A refusal leaves at once, and frees nothing first.
+    leaks = {"ASAN_OPTIONS": "detect_leaks=0"} if status == 2 else {}
     done = subprocess.run(
         list(map(str, command)),
         capture_output=True,
         text=True,
         timeout=600,
-        env=os.environ | (env or {}),
+        env=os.environ | leaks | (env or {}),
         check=False,
         **options,
     )
@@ -40,9 +42,7 @@ def script(name, *arguments, **options):
 
 def refusal(*arguments):
     """The one line with which `bench` exits 2."""
-    # It leaves at once, and frees nothing first.
-    env = {"ASAN_OPTIONS": "detect_leaks=0"}
-    (line,) = bench(*arguments, status=2, env=env).stderr.splitlines()
+    (line,) = bench(*arguments, status=2).stderr.splitlines()
     return line
 
 

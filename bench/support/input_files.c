@@ -1,0 +1,46 @@
+#include "input_files.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+static GHashTable *identities;
+
+static char *identity_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0
+               ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+               : NULL;
+}
+
+void note_input_file(const char *path) {
+    char *identity = identity_of(path);
+    if (!identities)
+        identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (identity)
+        g_hash_table_add(identities, identity);
+}
+
+bool is_input_file(const char *path) {
+    g_autofree char *identity = identity_of(path);
+    return identities && identity && g_hash_table_contains(identities, identity);
+}
+
+GBytes *read_file(const char *path, GError **error) {
+    struct stat status;
+    int cause = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? EISDIR : 0;
+    if (cause) {
+        g_set_error_literal(error, G_FILE_ERROR, (int)g_file_error_from_errno(cause),
+                            g_strerror(cause));
+        return NULL;
+    }
+    note_input_file(path);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+bool names_a_file(const char *spec, bool is_whole_builtin) {
+    bool is_file = g_file_test(spec, G_FILE_TEST_IS_REGULAR);
+    if (is_file && is_whole_builtin)
+        warn("'%s' is taken as the built-in; for the file of that name, write ./%s", spec, spec);
+    return is_file && !is_whole_builtin;
+}

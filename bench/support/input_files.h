@@ -1,0 +1,16 @@
+/* The files that this command has read, which no output may then replace. */
+#ifndef BENCH_SUPPORT_INPUT_FILES_H
+#define BENCH_SUPPORT_INPUT_FILES_H
+
+#include "support.h"
+
+GBytes *read_file(const char *path, GError **error);
+/* Whether a spec that starts like a built-in's is a file instead. A whole built-in spec stays one,
+ * with a note where a file has that name too. */
+bool names_a_file(const char *spec, bool is_whole_builtin);
+/* For a file that a library opens by itself. */
+void note_input_file(const char *path);
+/* Under any name: through a link, or by another path. */
+bool is_input_file(const char *path);
+
+#endif

@@ -1,0 +1,45 @@
+"""What every tool's command line does alike."""
+
+import argparse
+import contextlib
+import signal
+import sys
+from typing import Any, Callable, NoReturn
+
+from .files import InputError
+
+
+class KeepLast(argparse.Action):
+    """Stores a flag's value, with a note if that replaces one."""
+
+    earlier: Any = None
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        if self.earlier not in (None, values):
+            note = f"{option_string} is given twice, so {self.earlier} is ignored"
+            print(f"{parser.prog}: note: {note}", file=sys.stderr)
+        self.earlier = values
+        setattr(namespace, self.dest, values)
+
+
+def new_parser(**options: Any) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(**options)
+    parser.register("action", None, KeepLast)
+    return parser
+
+
+def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
+    # As an exception, which removes temporary files on its way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        status = main()
+        sys.stdout.flush()
+    except (InputError, OSError) as error:
+        print(f"{name}: {error}", file=sys.stderr)
+        with contextlib.suppress(OSError):
+            # Python would try a full disk again as it exits, and change the status.
+            sys.stdout.close()
+        status = 2
+    except KeyboardInterrupt:
+        status = 130
+    sys.exit(status)

@@ -1,0 +1,87 @@
+"""Writing files, by the rules of output-folders.ini that `bench` keeps too."""
+
+import configparser
+import fcntl
+import os
+import re
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Iterable, Iterator, Sequence
+
+from .files import InputError
+
+SIGNATURE_BYTES = 1024
+# Only the holder of a folder's lock makes these, so any that the next one finds were abandoned.
+LOCKED_PREFIX = ".graze-staged-"
+
+CATALOGUE = configparser.ConfigParser(interpolation=None)
+CATALOGUE.read_string(Path(__file__).with_name("output-folders.ini").read_text())
+
+
+def write_whole(files: dict[Path, bytes], prefix: str = ".graze-") -> None:
+    """Nothing is replaced until all have been written. A link stays a link."""
+    staged = {}
+    try:
+        for path, data in files.items():
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            staged[target] = target.with_name(f"{prefix}{os.getpid()}-{len(staged)}")
+            staged[target].write_bytes(data)
+        for target, temporary in staged.items():
+            temporary.replace(target)
+    finally:
+        for temporary in staged.values():
+            temporary.unlink(missing_ok=True)
+
+
+def check_named_file(path: Path | None, inputs: Iterable[Path]) -> None:
+    """A file that the user named may replace any ordinary file but an input."""
+    if not path or not path.exists():
+        return
+    if not path.is_file():
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    if any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path} is an input of this command, and would be lost")
+
+
+@contextmanager
+def locked(folder: Path, to_write: bool) -> Iterator[None]:
+    """No run can replace the folder's result meanwhile."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX if to_write else fcntl.LOCK_SH)
+        except OSError as error:
+            print(f"note: cannot lock {folder}: {error.strerror}", file=sys.stderr)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def is_own(path: Path, signature: str) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    pattern = CATALOGUE["signatures"].get(signature, signature)
+    with path.open("rb") as file:
+        return bool(re.match(pattern.encode(), file.read(SIGNATURE_BYTES), re.S))
+
+
+def replace_figures(folder: Path, kinds: Sequence[str], files: dict[str, bytes]) -> None:
+    """In a locked folder, in place of the figures that were drawn for these kinds of result."""
+    signatures = {
+        name: text for kind in kinds for name, text in CATALOGUE[f"{kind} figures"].items()
+    }
+    assert set(files) <= set(signatures)
+    own = {name for name, signature in signatures.items() if is_own(folder / name, signature)}
+    if foreign := [
+        str(folder / name) for name in files if name not in own and os.path.lexists(folder / name)
+    ]:
+        raise InputError(
+            f"in the way, and not drawn by graze: {', '.join(foreign)}; move that elsewhere"
+        )
+    for abandoned in folder.glob(f"{LOCKED_PREFIX}*"):
+        abandoned.unlink()
+    write_whole({folder / name: data for name, data in files.items()}, LOCKED_PREFIX)
+    for name in own - set(files):
+        (folder / name).unlink()

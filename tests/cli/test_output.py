@@ -1,0 +1,347 @@
+"""Output folders and files: nothing of the user's is lost, and nothing stale is left."""
+
+import fcntl
+import os
+import shutil
+import struct
+import subprocess
+import time
+import zlib
+from pathlib import Path
+
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+from tools import (
+    BENCH,
+    BRIEF,
+    ROOT,
+    TINY,
+    bench,
+    pixels,
+    refusal,
+    run,
+    script,
+    shared_object,
+    strict_json,
+    table,
+)
+
+WRITTEN = ROOT / "tests/release/0.1/written"
+FEW = (*TINY, *BRIEF, "--filter=isotropic/nearest")
+MORE = (*TINY, *BRIEF, "--filter=isotropic")
+BUILDS = ("--texture=brick:64", *BRIEF, "--filter=build/mip/", "--no-quality")
+MEASURE = ("measure", *TINY)
+RUN_FILES = {"results.csv", "run.json", "benchmark.json", "frames.csv"}
+RUN_FILES |= {"footprints.csv", "build-levels.csv", "sweep.csv"}
+TWO_FRAMES = {"frames", "frames/0.png", "frames/1.png"}
+
+
+def listing(folder="."):
+    return {str(path.relative_to(folder)) for path in Path(folder).rglob("*")}
+
+
+def contents(folder="."):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+def users_picture(path, side=8):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Image.effect_noise((side, side), 60).convert("RGBA").save(path)
+    return Path(path).read_bytes()
+
+
+def refused_unharmed(*arguments):
+    before = contents()
+    line = refusal(*arguments)
+    assert contents() == before
+    return line
+
+
+@pytest.mark.parametrize("maker", ["pillow", "render"])
+def test_a_run_leaves_the_users_frames_alone(maker):
+    for number in range(4):
+        users_picture(f"frames/{number}.png")
+        if maker == "render":
+            bench("render", *TINY, f"--out=frames/{number}.png")
+    before = contents("frames")
+    assert "frames/0.png" in refused_unharmed(*FEW, "--out=.")
+    for _ in range(2):
+        bench(*BUILDS, "--out=.")
+    assert contents("frames") == before
+
+
+def test_the_refusal_comes_before_the_work():
+    users_picture("out/frames/3.png")
+    failing = shared_object("tests/plugins/faulty.c", "faulty.so", '-DFAILURE="it ran"')
+    assert "frames/3.png" in refusal(*TINY, f"--plugin={failing}", "--out=out")
+
+
+def test_only_grazes_own_frames_are_removed():
+    bench(*MORE, "--out=out")
+    kept = {name: users_picture(f"out/{name}") for name in ("frames/3.png", "frames/6.png")}
+    bench(*FEW, "--out=out")
+    assert listing("out") == RUN_FILES | TWO_FRAMES | set(kept)
+    assert all(Path("out", name).read_bytes() == data for name, data in kept.items())
+
+
+@pytest.mark.parametrize(
+    "command, name",
+    [(FEW, name) for name in sorted(RUN_FILES)]
+    + [(MEASURE, name) for name in ("levels.csv", "residency.csv", "thresholds.csv", "path.csv")]
+    + [(MEASURE, "levels.png"), (("mips", "checker:8"), "level-2.png"), (FEW, "frames")],
+)
+@pytest.mark.parametrize("text", ["", "name,file\nmine,a.png\n"])
+def test_a_file_in_the_way_is_named(command, name, text):
+    Path(name).write_text(text)
+    assert name in refused_unharmed(*command, "--out=.")
+
+
+def test_lookalikes_are_the_users():
+    bench(*FEW, "--out=out")
+    own = Path("out/benchmark.json").read_text()
+    Path("out/benchmark.json").write_text(own.replace('"num_cpus"', '"host_name": "a", "num_cpus"'))
+    Path("out/results.csv").write_text(
+        Path("out/results.csv").read_text().replace("sum", "sum,note")
+    )
+    Path("out/sweep.csv").rename("kept.csv")
+    Path("out/sweep.csv").symlink_to("../kept.csv")
+    line = refused_unharmed(*FEW, "--out=out")
+    assert all(name in line for name in ("benchmark.json", "results.csv", "sweep.csv"))
+    assert "run.json" not in line
+
+
+@pytest.mark.parametrize("maker", ["pillow", "render"])
+def test_mips_leaves_the_users_levels_alone(maker):
+    bench("mips", "checker:16", "--out=out")
+    users_picture("out/level-5.png", 1)
+    if maker == "render":
+        bench("render", *TINY, "--out=out/level-5.png")
+    before = Path("out/level-5.png").read_bytes()
+    assert "out/level-5.png;" in refused_unharmed("mips", "checker:64", "--out=out")
+    bench("mips", "checker:2", "--out=out")
+    assert listing("out") == {"level-0.png", "level-1.png", "level-5.png"}
+    assert Path("out/level-5.png").read_bytes() == before
+
+
+def test_a_level_that_was_repainted_is_the_users():
+    bench("mips", "checker:16", "--out=out")
+    users_picture("out/level-2.png", 4)
+    assert ": out/level-2.png;" in refused_unharmed("mips", "checker:16", "--out=out")
+
+
+def test_another_tools_chain_is_the_users():
+    """Packed as small image writers do, which differs from graze's only in zlib's window."""
+
+    def chunk(name, body):
+        return (
+            struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+        )
+
+    for level, side in enumerate((2, 1)):
+        header = chunk(b"IHDR", struct.pack(">2I5B", side, side, 8, 6, 0, 0, 0))
+        data = chunk(b"IDAT", zlib.compress(bytes(side * (1 + 4 * side)), 5))
+        Path(f"level-{level}.png").write_bytes(
+            b"\x89PNG\r\n\x1a\n" + header + data + chunk(b"IEND", b"")
+        )
+    assert "level-0.png" in refused_unharmed("mips", "checker:2", "--out=.")
+
+
+@pytest.mark.parametrize(
+    "arguments", [("noise:300x5",), ("noise:1",), ("moss:200", "--format=rgba16")]
+)
+def test_every_chain_of_grazes_is_replaced(arguments):
+    bench("mips", *arguments, "--out=out")
+    bench("mips", "checker:2", "--out=out")
+    assert listing("out") == {"level-0.png", "level-1.png"}
+
+
+def test_plot_leaves_the_users_figures_alone():
+    bench(*BUILDS, "--out=out")
+    Figure().savefig("out/speedup.png", dpi=130)
+    before = Path("out/speedup.png").read_bytes()
+    script("plot", "out")
+    bench(*FEW, "--out=out")
+    assert Path("out/speedup.png").read_bytes() == before
+    Path("out/report.html").write_text("<!DOCTYPE html><title>Mine</title>")
+    before = contents()
+    message = script("plot", "out", status=2).stderr
+    assert "speedup.png" in message and "report.html" in message and contents() == before
+
+
+@pytest.mark.parametrize(
+    "command, drawn",
+    [
+        (MORE, "speedup.png"),
+        (
+            ("measure", "--scene=terrain", "--size=32x18", "--path=orbit", "--frames=2"),
+            "streaming.png",
+        ),
+    ],
+)
+def test_a_new_result_leaves_no_figure_of_the_last(command, drawn):
+    bench(*command, "--out=out")
+    fresh = listing("out")
+    for _ in range(2):
+        script("plot", "out")
+    assert drawn in listing("out")
+    bench(*command, "--out=out")
+    assert listing("out") == fresh
+
+
+def test_a_run_and_a_measurement_share_a_folder():
+    shutil.copytree(WRITTEN / "measure", "out")
+    before = contents("out")
+    bench(*FEW, "--out=out")
+    assert before.items() <= contents("out").items()
+
+
+@pytest.mark.parametrize(
+    "folder, command",
+    [
+        ("run", FEW),
+        ("run", BUILDS),
+        ("plotted", FEW),
+        ("measure", MEASURE),
+        ("mips", ("mips", "noise:4")),
+    ],
+)
+def test_a_released_folder_is_reused(folder, command):
+    shutil.copytree(WRITTEN / folder, "old")
+    bench(*command, "--out=old")
+    bench(*command, "--out=new")
+    assert listing("old") == listing("new")
+
+
+def test_a_released_folder_is_plotted_again():
+    shutil.copytree(WRITTEN, "old")
+    for folder in ("old/plotted", "old/measure"):
+        script("plot", folder)
+    assert listing("old") == listing(WRITTEN)
+
+
+@pytest.mark.parametrize(
+    "arguments, lost",
+    [
+        ("measure --scene=terrain --size=32x18 --path=path.csv --out=.", "path.csv"),
+        ("render --texture=a.png --out=a.png", "a.png"),
+        ("render --texture=a.png --out=d/../link.png", "link.png"),
+        ("render --texture=link.png --out=a.png", "a.png"),
+        ("render --scene=m.obj --out=a.png", "a.png"),
+        ("render --scene=m.obj --out=m.obj", "m.obj"),
+        ("render --scene=m.obj --out=m.mtl", "m.mtl"),
+        ("render --plugin=./mine.so --out=mine.so", "mine.so"),
+        ("mips d/level-1.png --out=d", "level-1.png"),
+        ("mips d/level-4.png --out=d", "level-4.png"),
+        ("--quick --texture=a.png --benchmark_out=a.png", "a.png"),
+        ("--filter=build/mip --texture=r/frames/2.png --out=r", "2.png"),
+    ],
+)
+def test_no_input_is_overwritten_or_removed(arguments, lost):
+    users_picture("a.png")
+    Path("link.png").symlink_to("a.png")
+    Path("path.csv").write_text("48,19,100,48,5,48\n")
+    Path("m.mtl").write_text("newmtl m\nmap_Kd a.png\n")
+    corners = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n"
+    Path("m.obj").write_text(f"mtllib m.mtl\nusemtl m\n{corners}f 1/1 2/2 3/3\n")
+    shutil.copytree(WRITTEN / "mips", "d")
+    shutil.copytree(WRITTEN / "run", "r")
+    shared_object("examples/plugin.c", "mine.so")
+    assert f"{lost} is an input" in refused_unharmed(*arguments.split())
+
+
+def test_no_verdict_overwrites_what_it_judges():
+    shutil.copytree(WRITTEN / "run", "old")
+    Path("new.so").write_text("a build")
+    before = contents()
+    for command in (
+        ("compare", "old", "old", "--markdown=old/results.csv"),
+        ("compare", "old/results.csv", "old/results.csv", "--markdown=old/run.json"),
+        ("gate", "--plugins", "old.so", "new.so", "--markdown=new.so"),
+    ):
+        assert "is an input" in script(*command, status=2).stderr
+    assert contents() == before
+
+
+def test_a_named_file_is_replaced_through_its_link():
+    users_picture("a.png")
+    Path("link.png").symlink_to("a.png")
+    bench("render", *TINY, "--out=link.png")
+    assert Path("link.png").is_symlink() and pixels("a.png").shape == (36, 64, 4)
+
+
+def test_benchmark_out_cannot_take_a_results_place():
+    assert "results.csv" in refused_unharmed(*FEW, "--out=out", "--benchmark_out=out/results.csv")
+    bench(*FEW, "--out=out", "--benchmark_out=out/benchmark.json")
+    bench(*FEW, "--out=out", "--benchmark_out=out/copy.json")
+    assert strict_json("out/copy.json") == strict_json("out/benchmark.json")
+
+
+def is_waiting_for_a_lock(process):
+    waiters = [
+        line.split() for line in Path("/proc/locks").read_text().splitlines() if "->" in line
+    ]
+    return any(str(process.pid) in line for line in waiters)
+
+
+def test_runs_that_finish_together_leave_one_whole_result():
+    """A reader's lock holds each run at its commit, so that all of them are let go at once."""
+    os.mkdir("out")
+    lock = os.open("out", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_SH)
+    filters = ["isotropic", "aniso/graze", "isotropic/nearest", "build/mip/"]
+    runs = [
+        subprocess.Popen(
+            [BENCH, *TINY, "--no-timing", f"--filter={name}", "--out=out"],
+            stdout=subprocess.DEVNULL,
+        )
+        for name in filters
+    ]
+    while not all(is_waiting_for_a_lock(process) or process.poll() is not None for process in runs):
+        time.sleep(0.01)
+    written_early = listing("out")
+    os.close(lock)
+    assert [process.wait() for process in runs] == [0] * len(runs) and not written_early
+    bench(*strict_json("out/run.json")["arguments"][:-1], "--out=alone")
+    assert listing("out") == listing("alone")
+    for name in listing("out") - {"run.json", "benchmark.json", "frames"}:
+        assert Path("out", name).read_bytes() == Path("alone", name).read_bytes()
+
+
+def test_a_failed_write_leaves_the_earlier_result_and_nothing_else():
+    bench("mips", "checker:8", "--out=out")
+    before = contents()
+    for out in ("out", "new/levels", "new/one.dds"):
+        run("prlimit", "--fsize=4096", BENCH, "mips", "noise:256", f"--out={out}", status=2)
+        assert contents() == before
+
+
+def test_what_a_killed_run_staged_is_cleared():
+    bench(*FEW, "--out=out")
+    for name in (".graze-staged-a1B2c3", "frames/.graze-staged-d4E5f6", ".graze-config"):
+        Path("out", name).touch()
+    bench(*FEW, "--out=out")
+    assert listing("out") == RUN_FILES | TWO_FRAMES | {".graze-config"}
+    assert len(table("out/frames.csv")) == 2
+
+
+def test_a_suffix_never_lies():
+    for name in ("x.jpg", "x.JPEG", "x.webp", "x.dds"):
+        assert "PNG" in refused_unharmed("render", f"--out={name}")
+    assert "will be a folder" in bench("mips", "checker:2", "--out=x.png").stderr
+    assert listing("x.png") == {"level-0.png", "level-1.png"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        (BENCH, "--list"),
+        (BENCH, "--version"),
+        (BENCH, "mips", "--help"),
+        (BENCH, *FEW),
+        (ROOT / "scripts/compare", WRITTEN / "run", WRITTEN / "run"),
+    ],
+)
+def test_a_full_disk_on_standard_output_is_an_error(command):
+    done = run("sh", "-c", '"$@" >/dev/full', "sh", *command, status=2)
+    assert "No space left" in done.stderr
