@@ -21,7 +21,7 @@ CATALOGUE.read_string(Path(__file__).with_name("output-folders.ini").read_text()
 
 def write_whole(files: dict[Path, bytes], prefix: str = ".graze-") -> None:
     """Nothing is replaced until all have been written. A link stays a link."""
-    staged = {}
+    staged: dict[Path, Path] = {}
     try:
         for path, data in files.items():
             target = path.resolve()
