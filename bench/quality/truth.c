@@ -2,7 +2,6 @@
  * It shares no code with the library that it judges. */
 #include "truth.h"
 
-#include "measure/schedule.h"
 #include "transfer.h"
 
 #include <math.h>

@@ -53,7 +53,7 @@ static bool holds(GPtrArray *names, const char *name) {
 }
 
 /* Fails if anything but an earlier result is in the way, and finds what of that will be stale. */
-static void survey_folder(output_folder *folder) {
+static void check_folder(output_folder *folder) {
     g_autoptr(GPtrArray) own = find_own_files(folder->path, folder->kind);
     g_autoptr(GString) foreign = g_string_new(NULL);
     size_t count = 0;
@@ -105,7 +105,7 @@ output_folder *output_folder_new(const char *path, result_kind kind, uint32_t nu
                         .lock = NOT_LOCKED};
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         int lock = lock_folder(path, LOCK_SH);
-        survey_folder(folder);
+        check_folder(folder);
         close(lock);
     }
     return folder;
@@ -134,7 +134,7 @@ FILE *stage_file(output_folder *folder, const char *name) {
     if (folder->lock == NOT_LOCKED) {
         make_folders(folder->path);
         folder->lock = lock_folder(folder->path, LOCK_EX);
-        survey_folder(folder);
+        check_folder(folder);
         remove_abandoned_files(folder->path);
         if (folder->subfolder)
             remove_abandoned_files(folder->subfolder);
@@ -163,6 +163,9 @@ void check_named_file(const char *path) {
 }
 
 FILE *stage_named_file(const char *path) {
+    /* Only once its folders exist can a path such as new/../input.png be followed. */
+    g_autofree char *parent = g_path_get_dirname(path);
+    make_folders(parent);
     check_named_file(path);
     /* Through a link, which stays a link. */
     g_autofree char *target = realpath(path, NULL);

@@ -1,5 +1,4 @@
 /* Trials that sample a workload. */
-#include "measure/schedule.h"
 #include "states.h"
 #include "trial.h"
 

@@ -2,8 +2,6 @@
  * the coordinates from that triangle's plane, so that hidden fragments cost little. */
 #include "raster.h"
 
-#include "measure/schedule.h"
-
 #include <math.h>
 
 /* Vertices snap to OpenGL's usual grid, and shared edges are then exact. */

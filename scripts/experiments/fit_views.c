@@ -1,6 +1,6 @@
 #include "fit_views.h"
 
-#include "measure/schedule.h"
+#include "quality/error.h"
 
 #include <math.h>
 

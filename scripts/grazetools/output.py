@@ -37,11 +37,12 @@ def write_whole(files: dict[Path, bytes], prefix: str = ".graze-") -> None:
 
 def check_named_file(path: Path | None, inputs: Iterable[Path]) -> None:
     """A file that the user named may replace any ordinary file but an input."""
-    if not path or not path.exists():
+    target = path and path.resolve()
+    if not target or not target.exists():
         return
-    if not path.is_file():
+    if not target.is_file():
         raise InputError(f"cannot write {path}: it is not an ordinary file")
-    if any(source.exists() and path.samefile(source) for source in inputs):
+    if any(source.exists() and target.samefile(source) for source in inputs):
         raise InputError(f"{path} is an input of this command, and would be lost")
 
 

@@ -98,10 +98,10 @@ def mark_frontier(points: list[Point]) -> None:
 
 
 def field_of(all_rows: list[Record]) -> Field:
-    painters = [row for row in all_rows if row["family"] in ("isotropic", "aniso", "control")]
-    if not painters:
+    samplers = [row for row in all_rows if row["family"] in ("isotropic", "aniso", "control")]
+    if not samplers:
         return Field([], [])
-    rows = shared_rows(painters)
+    rows = shared_rows(samplers)
     fast = [row for row in rows if row["backend"] != "golden"] or rows
     field = Field([], rows, min(int(number(row, "threads")) for row in fast))
     for key, group in grouped(rows, filter_of).items():

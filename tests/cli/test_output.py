@@ -226,6 +226,7 @@ def test_a_released_folder_is_plotted_again():
         ("measure --scene=terrain --size=32x18 --path=path.csv --out=.", "path.csv"),
         ("render --texture=a.png --out=a.png", "a.png"),
         ("render --texture=a.png --out=d/../link.png", "link.png"),
+        ("render --texture=a.png --out=new/../a.png", "a.png"),
         ("render --texture=link.png --out=a.png", "a.png"),
         ("render --scene=m.obj --out=a.png", "a.png"),
         ("render --scene=m.obj --out=m.obj", "m.obj"),
@@ -256,7 +257,7 @@ def test_no_verdict_overwrites_what_it_judges():
     before = contents()
     for command in (
         ("compare", "old", "old", "--markdown=old/results.csv"),
-        ("compare", "old/results.csv", "old/results.csv", "--markdown=old/run.json"),
+        ("compare", "old/results.csv", "old/results.csv", "--markdown=new/../old/run.json"),
         ("gate", "--plugins", "old.so", "new.so", "--markdown=new.so"),
     ):
         assert "is an input" in script(*command, status=2).stderr
