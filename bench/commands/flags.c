@@ -60,7 +60,7 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         TEXT("size", size, "WxH", "The frame, up to 16384 a side"),
         TEXT("method", method, "M", "The filter, or the plug-in's entry"),
         TEXT("n", n, "N", "The filter's N, from 1 to 16 (16)"),
-        TEXT("isa", isa, "LIST", "golden, sse4, avx2, avx512, neon, best or all"),
+        TEXT("isa", isa, "LIST", "Back ends, best or all"),
         TEXT("threads", threads, "LIST", "Thread counts, or all"),
         TEXT("batch", batch, "LIST", "Pixels a call, in place of whole frames"),
         TEXT("uv", uv, "SOURCE",
@@ -117,6 +117,10 @@ static char *describe_choices(const command *chosen) {
         for (size_t i = 0; builtin_scene_name(i); i++)
             g_string_append_printf(text, " %s", builtin_scene_name(i));
         g_string_append(text, "\n\n");
+    }
+    if (strstr(chosen->flag_names, " isa ")) {
+        g_autofree char *backends = backend_names();
+        g_string_append_printf(text, "Back ends: %s\n\n", backends);
     }
     g_string_append_printf(
         text, "Examples:\n%s\nExit status: 0 success, 1 a check failed, 2 bad usage or input.",

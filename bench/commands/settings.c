@@ -115,7 +115,7 @@ static void add_backends(GArray *list, const char *name) {
         }
     }
     if (!is_known)
-        fail("--isa: '%s' is not one of golden, sse4, avx2, avx512, neon, best, all", name);
+        fail("--isa: '%s' is not one of %s, best, all", name, backend_names());
 }
 
 static void add_threads(GArray *list, const char *text) {

@@ -47,18 +47,18 @@ void details_stage(const details *extras, output_folder *folder) {
     fputs(extras->footprints->str, stage_file(folder, "footprints.csv"));
     fputs(extras->build_levels->str, stage_file(folder, "build-levels.csv"));
     fputs(extras->sweep->str, stage_file(folder, "sweep.csv"));
-    /* Staged before the frames, so that none is ever there unlisted. */
-    FILE *index = stage_file(folder, "frames.csv");
-    g_autoptr(GString) csv = csv_new("name,file");
+    g_autoptr(GString) csv = csv_new("name,file,hash");
     for (uint32_t i = 0; i < extras->pictures->len; i++) {
         GBytes *png = extras->pictures->pdata[i];
         g_autofree char *file = numbered_file(RESULT_RUN, i);
-        csv_row(csv, "ss",
-                i ? ((const bench_case *)extras->pictured_cases->pdata[i - 1])->name : "truth",
-                file);
+        csv_text(csv,
+                 i ? ((const bench_case *)extras->pictured_cases->pdata[i - 1])->name : "truth");
+        csv_text(csv, file);
+        csv_hash(csv, hash_bytes(0, g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
+        csv_end_row(csv);
         fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stage_file(folder, file));
     }
-    fputs(csv->str, index);
+    fputs(csv->str, stage_file(folder, "frames.csv"));
 }
 
 static GBytes *encoded(const image *picture) {

@@ -25,8 +25,19 @@ struct output_folder {
     int lock;
 };
 
+/* With the links followed in as much of it as exists. */
+static char *resolved(const char *path) {
+    char *real = realpath(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (real || g_str_equal(parent, path))
+        return real ? real : g_canonicalize_filename(path, NULL);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_parent = resolved(parent);
+    return g_canonicalize_filename(name, real_parent);
+}
+
 static void require_writable_folder(const char *folder) {
-    g_autofree char *existing = g_canonicalize_filename(folder, NULL);
+    g_autofree char *existing = resolved(folder);
     while (!g_file_test(existing, G_FILE_TEST_EXISTS)) {
         g_autofree char *child = existing;
         existing = g_path_get_dirname(child);
@@ -37,15 +48,12 @@ static void require_writable_folder(const char *folder) {
         fail("cannot write to %s: %s", folder, g_strerror(errno));
 }
 
-static void require_no_input(const char *path) {
-    if (is_input_file(path))
-        fail("%s is an input of this command, and would be lost; write somewhere else", path);
-}
-
 static void require_writable_file(const char *path) {
     g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *target = resolved(path);
     require_writable_folder(parent);
-    require_no_input(path);
+    if (is_input_file(target))
+        fail("%s is an input of this command, and would be lost; write somewhere else", path);
 }
 
 static bool holds(GPtrArray *names, const char *name) {
@@ -67,8 +75,8 @@ static void check_folder(output_folder *folder) {
     if (count > MOST_NAMED)
         g_string_append_printf(foreign, " and %zu more", count - MOST_NAMED);
     if (count)
-        fail("in the way, and not part of a result that graze wrote: %s; move %s, or give another "
-             "--out",
+        fail("in the way, and not recognised as part of an earlier result: %s; move or delete %s, "
+             "or give another --out",
              foreign->str, count == 1 ? "it" : "them");
     g_ptr_array_set_size(folder->stale, 0);
     for (size_t i = 0; i < own->len; i++)
@@ -84,7 +92,12 @@ static int lock_folder(const char *path, int operation) {
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0)
         fail("cannot open %s: %s", path, g_strerror(errno));
-    if (flock(descriptor, operation) != 0)
+    bool is_locked = flock(descriptor, operation | LOCK_NB) == 0;
+    if (!is_locked && errno == EWOULDBLOCK) {
+        warn("waiting for another process, which has locked %s", path);
+        is_locked = flock(descriptor, operation) == 0;
+    }
+    if (!is_locked)
         warn("cannot lock %s, so two runs at once could mix their files: %s", path,
              g_strerror(errno));
     return descriptor;
@@ -144,8 +157,8 @@ FILE *stage_file(output_folder *folder, const char *name) {
 }
 
 const char *output_name_of(const output_folder *folder, const char *path) {
-    g_autofree char *wanted = g_canonicalize_filename(path, NULL);
-    g_autofree char *root = g_canonicalize_filename(folder->path, NULL);
+    g_autofree char *wanted = resolved(path);
+    g_autofree char *root = resolved(folder->path);
     for (size_t i = 0; i < folder->names->len; i++) {
         g_autofree char *own = g_build_filename(root, folder->names->pdata[i], NULL);
         if (g_str_equal(own, wanted))
@@ -163,13 +176,10 @@ void check_named_file(const char *path) {
 }
 
 FILE *stage_named_file(const char *path) {
-    /* Only once its folders exist can a path such as new/../input.png be followed. */
-    g_autofree char *parent = g_path_get_dirname(path);
-    make_folders(parent);
     check_named_file(path);
-    /* Through a link, which stays a link. */
-    g_autofree char *target = realpath(path, NULL);
-    return stage_beside(target ? target : path, UNLOCKED_PREFIX);
+    /* A link to a file stays a link. */
+    g_autofree char *target = resolved(path);
+    return stage_beside(target, UNLOCKED_PREFIX);
 }
 
 void commit_files(output_folder *folder) {

@@ -1,14 +1,11 @@
 #include "ownership.h"
 
+#include "csv.h"
 #include "output_folders.h"
 
 enum { SIGNATURE_BYTES = 1024 };
-enum {
-    PNG_WIDTH_AT = 16,
-    PNG_HEIGHT_AT = 20,
-    PNG_ZLIB_HEADER_AT = 41,
-    ZLIB_SMALLEST_WINDOW = 0x08
-};
+enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, PNG_DEPTH_AT = 24, PNG_ZLIB_HEADER_AT = 41 };
+enum { ZLIB_FULL_WINDOW = 0x78, ZLIB_HALF_WINDOW_BYTES = 16384 };
 
 /* Adds the names of those of a kind's numbered files that graze wrote. */
 typedef void numbered_finder(const char *folder, GPtrArray *own);
@@ -73,39 +70,66 @@ static GMappedFile *map_numbered(const char *folder, result_kind kind, uint32_t 
     return map_if_signed(folder, name, KINDS[kind].section, KINDS[kind].numbered_key);
 }
 
-/* A frame that `bench render` wrote there looks the same, but is its user's. */
+/* The line of frames.csv that lists this frame, from its file on. Release 0.1 gave no hashes. */
+static char *listing_of(const char *name, GMappedFile *frame, bool has_hashes) {
+    GString *cells = g_string_new(NULL);
+    csv_text(cells, name);
+    if (has_hashes)
+        csv_hash(cells,
+                 hash_bytes(0, g_mapped_file_get_contents(frame), g_mapped_file_get_length(frame)));
+    return g_string_free(g_string_truncate(cells, cells->len - 1), FALSE);
+}
+
+/* A frame that `bench render` wrote there starts the same, but is its user's. */
 static void find_frames(const char *folder, GPtrArray *own) {
     g_autoptr(GMappedFile) index = map_if_signed(folder, "frames.csv", "run", "frames.csv");
+    if (!index)
+        return;
     g_autofree char *listed =
-        index ? g_strndup(g_mapped_file_get_contents(index), g_mapped_file_get_length(index))
-              : g_strdup("");
+        g_strndup(g_mapped_file_get_contents(index), g_mapped_file_get_length(index));
     for (uint32_t number = 0;; number++) {
         g_autofree char *name = numbered_file(RESULT_RUN, number);
         if (!strstr(listed, name))
             return;
         g_autoptr(GMappedFile) frame = map_numbered(folder, RESULT_RUN, number);
-        if (frame)
+        g_autofree char *listing =
+            frame ? listing_of(name, frame, g_str_has_prefix(listed, "name,file,hash")) : NULL;
+        if (listing && strstr(listed, listing))
             g_ptr_array_add(own, g_steal_pointer(&name));
     }
 }
 
-/* In the chain that starts at this picture. */
-static uint32_t levels_from(const uint8_t *png) {
-    uint32_t sides[2];
-    memcpy(&sides[0], png + PNG_WIDTH_AT, sizeof *sides);
-    memcpy(&sides[1], png + PNG_HEIGHT_AT, sizeof *sides);
-    return g_bit_storage(MAX(GUINT32_FROM_BE(sides[0]), GUINT32_FROM_BE(sides[1])));
+static uint32_t big_endian_at(const uint8_t *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return GUINT32_FROM_BE(word);
 }
 
-/* The chain's end is a lone texel, whose zlib window libpng shrinks and other writers do not. */
+/* How many levels the chain has that this file would be a level of; 0 if graze did not write it. */
+static uint32_t chain_length_by(const char *folder, uint32_t level) {
+    g_autoptr(GMappedFile) file = map_numbered(folder, RESULT_MIP_CHAIN, level);
+    if (!file)
+        return 0;
+    const uint8_t *png = (const uint8_t *)g_mapped_file_get_contents(file);
+    uint64_t width = big_endian_at(png + PNG_WIDTH_AT);
+    uint64_t height = big_endian_at(png + PNG_HEIGHT_AT);
+    /* libpng shrinks zlib's window for a small picture, which other writers do not. */
+    bool is_small = height * (1 + width * png[PNG_DEPTH_AT] / 2) <= ZLIB_HALF_WINDOW_BYTES;
+    return is_small && png[PNG_ZLIB_HEADER_AT] == ZLIB_FULL_WINDOW
+               ? 0
+               : level + g_bit_storage(MAX(width, height));
+}
+
+/* A level needs another of the same chain beside it, unless it is the whole chain. */
 static void find_levels(const char *folder, GPtrArray *own) {
-    uint32_t level_count = 0;
-    for (uint32_t level = GRAZE_MAX_MIP_LEVELS; level-- > 0;) {
-        g_autoptr(GMappedFile) file = map_numbered(folder, RESULT_MIP_CHAIN, level);
-        const uint8_t *png = file ? (const uint8_t *)g_mapped_file_get_contents(file) : NULL;
-        if (png && levels_from(png) == 1 && png[PNG_ZLIB_HEADER_AT] == ZLIB_SMALLEST_WINDOW)
-            level_count = level + 1;
-        if (png && level + levels_from(png) == level_count)
+    uint32_t lengths[GRAZE_MAX_MIP_LEVELS];
+    for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
+        lengths[level] = chain_length_by(folder, level);
+    for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++) {
+        uint32_t alike = 0;
+        for (uint32_t other = 0; other < GRAZE_MAX_MIP_LEVELS; other++)
+            alike += lengths[other] == lengths[level];
+        if (lengths[level] && alike >= MIN(2, lengths[level]))
             g_ptr_array_add(own, numbered_file(RESULT_MIP_CHAIN, level));
     }
 }

@@ -8,7 +8,7 @@
 void make_folders(const char *folder);
 /* A temporary file beside `path`, whose name starts with `prefix`. */
 FILE *stage_beside(const char *path, const char *prefix);
-/* Removes the `stale` paths, and then renames the staged files in the order of their staging. */
+/* Removes the `stale` paths, and then renames the staged files, the oldest first. */
 void commit_staged(const GPtrArray *stale);
 
 #endif

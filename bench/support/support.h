@@ -46,6 +46,9 @@ extern const char *const KERNEL_NAMES[];
 extern const char *const ROUNDING_NAMES[];
 extern const char *const ALPHA_NAMES[];
 
+/* With commas between them. The caller frees it. */
+char *backend_names(void);
+
 int parse_choice(const char *what, const char *text, const char *const *names);
 uint32_t parse_count(const char *what, const char *text, uint32_t low, uint32_t high);
 /* From `least` to `most` finite numbers with commas between them. Returns how many. */

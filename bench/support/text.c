@@ -10,6 +10,13 @@ const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",
 const char *const ROUNDING_NAMES[] = {"nearest", "floor", NULL};
 const char *const ALPHA_NAMES[] = {"independent", "weighted", "coverage", NULL};
 
+char *backend_names(void) {
+    GString *names = g_string_new(NULL);
+    for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++)
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", graze_backend_name(backend));
+    return g_string_free(names, FALSE);
+}
+
 int parse_choice(const char *what, const char *text, const char *const *names) {
     for (int i = 0; names[i]; i++)
         if (g_str_equal(text, names[i]))

@@ -26,14 +26,18 @@ def read_text(path: Path) -> str:
     return str(found)
 
 
+def from_header(text: str, required: Sequence[str]) -> str | None:
+    """A title may stand above the header, which is the first line to name every required column."""
+    for line in re.finditer(r"[^\r\n]+", text):
+        if set(required) <= set(re.findall(r"\w+", line[0].lower())):
+            return text[line.start() :]
+    return None
+
+
 def parse_table(text: str, source: object, required: Sequence[str]) -> list[Record]:
     """Rows by column name. Blank rows, and the apostrophe that guards text, are left out."""
     text = text.removeprefix("\ufeff").lstrip()
-    # A title may stand above the header, which is the first line that names every required column.
-    for line in re.finditer(r"[^\r\n]+", text):
-        if set(required) <= set(re.findall(r"\w+", line[0].lower())):
-            text = text[line.start() :]
-            break
+    text = from_header(text, required) or text
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     try:
         lines = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)

@@ -51,8 +51,12 @@ def locked(folder: Path, to_write: bool) -> Iterator[None]:
     """No run can replace the folder's result meanwhile."""
     descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
+        operation = fcntl.LOCK_EX if to_write else fcntl.LOCK_SH
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX if to_write else fcntl.LOCK_SH)
+            fcntl.flock(descriptor, operation | fcntl.LOCK_NB)
+        except BlockingIOError:
+            print(f"note: waiting for another process, which has locked {folder}", file=sys.stderr)
+            fcntl.flock(descriptor, operation)
         except OSError as error:
             print(f"note: cannot lock {folder}: {error.strerror}", file=sys.stderr)
         yield

@@ -1,11 +1,12 @@
 """Draws the figures and report.html for a folder that `bench` or `bench measure` wrote."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 from . import build_figures, filter_figures, measure_figures
 from .command import new_parser, run_tool
-from .files import InputError, read_optional_table
+from .files import InputError, from_header, read_optional_table, read_text
 from .output import locked, replace_figures
 from .points import field_of
 from .report import write_report
@@ -53,22 +54,42 @@ def plot_measurement(folder: Path) -> dict[str, bytes]:
     )
 
 
-# Each kind of result, the file that shows it to be there, and what draws it.
-PLOTTERS = {"run": ("results.csv", plot_run), "measurement": ("thresholds.csv", plot_measurement)}
+# Each kind of result: what draws it, and the table and columns that show it to be there.
+PLOTTERS = {
+    "run": (plot_run, "results.csv", ("name", "ns_per_item")),
+    "measurement": (plot_measurement, "thresholds.csv", ("threshold", "bytes_resident")),
+}
+
+
+def kinds_in(folder: Path) -> list[str]:
+    """A user's own table of the same name is passed over."""
+    kinds, others = [], []
+    for kind, (_, name, columns) in PLOTTERS.items():
+        if not (folder / name).exists():
+            continue
+        if from_header(read_text(folder / name), columns):
+            kinds.append(kind)
+        else:
+            others.append(f"{folder / name} lacks the columns {' and '.join(columns)}")
+    if not kinds:
+        raise InputError(
+            "; ".join(others) or f"{folder} is not a folder with a results.csv or a thresholds.csv"
+        )
+    for other in others:
+        print(f"plot: note: {other}, so it is left out", file=sys.stderr)
+    return kinds
 
 
 def main() -> int:
     parser = new_parser(prog="plot", description=__doc__, epilog="Example: plot results/latest")
     parser.add_argument("folder", type=Path, metavar="DIR")
     folder = parser.parse_args().folder
-    kinds = [kind for kind, (table, _) in PLOTTERS.items() if (folder / table).exists()]
-    if not kinds:
-        raise InputError(f"{folder} is not a folder with a results.csv or a thresholds.csv")
+    kinds = kinds_in(folder)
     files: dict[str, bytes] = {}
     with locked(folder, to_write=True):
         try:
             for kind in kinds:
-                files |= PLOTTERS[kind][1](folder)
+                files |= PLOTTERS[kind][0](folder)
         except KeyError as error:
             raise InputError(f"{folder}: a table there has no {error} column") from error
         replace_figures(folder, kinds, files)

@@ -5,7 +5,6 @@ import os
 import shutil
 import struct
 import subprocess
-import time
 import zlib
 from pathlib import Path
 
@@ -77,6 +76,15 @@ def test_the_refusal_comes_before_the_work():
     assert "frames/3.png" in refusal(*TINY, f"--plugin={failing}", "--out=out")
 
 
+def test_a_render_in_a_frames_place_is_the_users():
+    bench(*FEW, "--out=out")
+    bench("render", *TINY, "--method=ewa", "--out=out/frames/1.png")
+    before = Path("out/frames/1.png").read_bytes()
+    assert ": out/frames/1.png;" in refused_unharmed(*FEW, "--out=out")
+    bench(*BUILDS, "--out=out")
+    assert contents("out/frames") == {Path("out/frames/1.png"): before}
+
+
 def test_only_grazes_own_frames_are_removed():
     bench(*MORE, "--out=out")
     kept = {name: users_picture(f"out/{name}") for name in ("frames/3.png", "frames/6.png")}
@@ -116,7 +124,7 @@ def test_mips_leaves_the_users_levels_alone(maker):
     bench("mips", "checker:16", "--out=out")
     users_picture("out/level-5.png", 1)
     if maker == "render":
-        bench("render", *TINY, "--out=out/level-5.png")
+        bench("render", "--size=1x1", "--scene=head-on", "--out=out/level-5.png")
     before = Path("out/level-5.png").read_bytes()
     assert "out/level-5.png;" in refused_unharmed("mips", "checker:64", "--out=out")
     bench("mips", "checker:2", "--out=out")
@@ -154,6 +162,25 @@ def test_every_chain_of_grazes_is_replaced(arguments):
     bench("mips", *arguments, "--out=out")
     bench("mips", "checker:2", "--out=out")
     assert listing("out") == {"level-0.png", "level-1.png"}
+
+
+@pytest.mark.parametrize("deleted", [(8,), (0, 1), (0, 1, 2, 3, 4, 8), (1, 3, 5, 7)])
+def test_a_chain_with_levels_deleted_is_still_replaced(deleted):
+    bench("mips", "brick:256", "--out=out")
+    for level in deleted:
+        Path(f"out/level-{level}.png").unlink()
+    bench("mips", "checker:2", "--out=out")
+    assert listing("out") == {"level-0.png", "level-1.png"}
+
+
+@pytest.mark.parametrize(
+    "written, name", [("plotted", "thresholds.csv"), ("measure", "results.csv")]
+)
+def test_plot_passes_over_the_users_tables(written, name):
+    shutil.copytree(WRITTEN / written, "out")
+    Path("out", name).write_text("x,y\n1,2\n")
+    before = listing("out")
+    assert name in script("plot", "out").stderr and listing("out") == before
 
 
 def test_plot_leaves_the_users_figures_alone():
@@ -273,16 +300,11 @@ def test_a_named_file_is_replaced_through_its_link():
 
 def test_benchmark_out_cannot_take_a_results_place():
     assert "results.csv" in refused_unharmed(*FEW, "--out=out", "--benchmark_out=out/results.csv")
+    Path("here").symlink_to(".")
+    assert "run.json" in refusal(*FEW, "--out=here/out", "--benchmark_out=out/run.json")
     bench(*FEW, "--out=out", "--benchmark_out=out/benchmark.json")
     bench(*FEW, "--out=out", "--benchmark_out=out/copy.json")
     assert strict_json("out/copy.json") == strict_json("out/benchmark.json")
-
-
-def is_waiting_for_a_lock(process):
-    waiters = [
-        line.split() for line in Path("/proc/locks").read_text().splitlines() if "->" in line
-    ]
-    return any(str(process.pid) in line for line in waiters)
 
 
 def test_runs_that_finish_together_leave_one_whole_result():
@@ -295,14 +317,16 @@ def test_runs_that_finish_together_leave_one_whole_result():
         subprocess.Popen(
             [BENCH, *TINY, "--no-timing", f"--filter={name}", "--out=out"],
             stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
         )
         for name in filters
     ]
-    while not all(is_waiting_for_a_lock(process) or process.poll() is not None for process in runs):
-        time.sleep(0.01)
+    waited = [any("waiting" in line for line in process.stderr) for process in runs]
     written_early = listing("out")
     os.close(lock)
-    assert [process.wait() for process in runs] == [0] * len(runs) and not written_early
+    assert [process.wait() for process in runs] == [0] * len(runs)
+    assert all(waited) and not written_early
     bench(*strict_json("out/run.json")["arguments"][:-1], "--out=alone")
     assert listing("out") == listing("alone")
     for name in listing("out") - {"run.json", "benchmark.json", "frames"}:
