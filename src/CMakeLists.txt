@@ -27,7 +27,8 @@ function(graze_add_isa isa)
 endfunction()
 
 add_library(graze_golden OBJECT ${golden_sources})
-target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize)
+# Golden is every speed-up's yardstick, and an ill-placed loop costs it 4%.
+target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32)
 set(objects $<TARGET_OBJECTS:graze_golden>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
