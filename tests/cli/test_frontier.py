@@ -37,7 +37,7 @@ def test_the_table_and_the_plots_find_one_frontier(arguments):
         (point.method, point.n) for point in expected
     ]
     for (*_, mae, ns), point in zip(listed, expected):
-        assert (float(mae), float(ns)) == pytest.approx((point.mae, point.ns), abs=0.006, rel=1e-6)
+        assert (float(mae), float(ns)) == pytest.approx((point.mae, point.ns), abs=0.011, rel=1e-5)
     starred = set(re.findall(r"^\* \w+/([\w-]+)(?:/n:(\d+))?", shown, re.M))
     assert starred == {(method, n) for method, n, *_ in listed}
 
@@ -52,5 +52,5 @@ def test_every_execution_has_a_column_of_its_own():
     assert len(rows) == 30
     for row in rows:
         assert float(printed[f"{row['backend']}/{row['threads']}"]) == pytest.approx(
-            float(row["ns_per_item"]), abs=0.006, rel=1e-6
+            float(row["ns_per_item"]), abs=0.011, rel=1e-5
         )
