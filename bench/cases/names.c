@@ -32,6 +32,14 @@ static void add_setting(GString *name, bool differs, const char *key, const char
         g_string_append_printf(name, "/%s:%s", key, value);
 }
 
+GString *name_stem(const run_config *config) {
+    GString *stem = g_string_new(NULL);
+    g_string_printf(stem, "%s/%s", config->contender->family, config->contender->entry.name);
+    if (config->n)
+        g_string_append_printf(stem, "/n:%u", config->n);
+    return stem;
+}
+
 void name_case(bench_case *item) {
     const run_config *config = &item->config;
     const bench_input *input = item->input;
@@ -53,10 +61,7 @@ void name_case(bench_case *item) {
     add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
     item->variant = g_string_free(variant, FALSE);
 
-    GString *name = g_string_new(NULL);
-    g_string_printf(name, "%s/%s", config->contender->family, config->contender->entry.name);
-    if (config->n)
-        g_string_append_printf(name, "/n:%u", config->n);
+    GString *name = name_stem(config);
     g_string_append_printf(name, "/%s/threads:%u/%s", labels.backend, config->threads,
                            labels.texture);
     if (labels.scene)

@@ -11,6 +11,8 @@ typedef struct case_labels {
 } case_labels;
 
 case_labels labels_of(const bench_case *item);
+/* FAMILY/METHOD[/n:N], which starts a case's name and its row in the table. */
+GString *name_stem(const run_config *config);
 void name_case(bench_case *item);
 /* Returns an exit status. */
 int print_case_names(const case_list *list);

@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include "cases/names.h"
 #include "frontier.h"
 
 #include <math.h>
@@ -33,10 +34,7 @@ static row *row_at(const table *grid, size_t index) {
 
 static row *find_row(table *grid, const bench_case *item) {
     const bench_contender *contender = item->config.contender;
-    g_autoptr(GString) label = g_string_new(NULL);
-    g_string_printf(label, "%s/%s", contender->family, contender->entry.name);
-    if (item->config.n)
-        g_string_append_printf(label, "/n:%u", item->config.n);
+    g_autoptr(GString) label = name_stem(&item->config);
     if (contender->role == ROLE_BUILDER || item->input->stands_apart)
         g_string_append_printf(label, "/%s", item->input->texture->label);
     g_string_append(label, item->variant);

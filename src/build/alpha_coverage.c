@@ -78,7 +78,8 @@ static double passing_share(const ranked_level *level, int cutoff) {
     return (double)job.passing / (double)texels_in(level->view);
 }
 
-static void average_chunk(const ranked_level *parent, const ranked_level *level, int x, int y) {
+static void average_chunk(const ranked_level *level, int x, int y) {
+    const ranked_level *parent = level->parent;
     int step_x = parent->view->width > level->view->width;
     int step_y = parent->view->height > level->view->height;
     uint16_t alphas[2][CHUNK];
@@ -106,7 +107,7 @@ static void average_rows(void *context, int top, int end, int thread) {
     const ranked_level *level = context;
     for (int y = top; y < end; y++)
         for (int x = 0; x < level->view->width; x += CHUNK / 2)
-            average_chunk(level->parent, level, x, y);
+            average_chunk(level, x, y);
 }
 
 /* Only the bins from `low` to `high` may be other than 0. */

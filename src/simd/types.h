@@ -7,10 +7,10 @@
 
 enum { VECTOR_BYTES = 4 * LANES };
 
-/* The last three see the same bits as narrower integers. */
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));
 typedef uint32_t vuint __attribute__((vector_size(4 * LANES)));
+/* The same bits, seen as narrower integers. */
 typedef uint16_t vu16 __attribute__((vector_size(4 * LANES)));
 typedef int16_t vi16 __attribute__((vector_size(4 * LANES)));
 typedef uint8_t vu8 __attribute__((vector_size(4 * LANES)));

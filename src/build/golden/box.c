@@ -58,11 +58,13 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
         overlap across = overlap_of(x, step->source.width, step->target.width);
         int64_t sums[CHANNELS] = {0};
         for (int j = 0; j < down.count; j++)
-            for (int i = 0; i < across.count; i++)
+            for (int i = 0; i < across.count; i++) {
                 UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            sums[c] += down.weights[j] * across.weights[i] *
-                       read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
+                for (int c = 0; c < CHANNELS; c++)
+                    sums[c] +=
+                        down.weights[j] * across.weights[i] *
+                        read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
+            }
         int64_t area = down.total * across.total;
         for (int c = 0; c < CHANNELS; c++) {
             int64_t mean = sums[c] / area;
