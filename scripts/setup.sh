@@ -20,17 +20,23 @@ BUILD_NEEDS=(
     "module:libjpeg|libjpeg-dev|libjpeg-turbo-devel|libjpeg-turbo"
     "module:libcjson|libcjson-dev|cjson-devel|cjson"
     "module:assimp|libassimp-dev|assimp-devel|assimp"
+    "header:valgrind/callgrind.h|valgrind|valgrind-devel|valgrind"
 )
 COMPARE_NEEDS=(
     "python:charset_normalizer|python3-charset-normalizer|python3-charset-normalizer|python-charset-normalizer"
 )
+HISTORY_NEEDS=("${COMPARE_NEEDS[@]}" "python:jinja2|python3-jinja2|python3-jinja2|python-jinja")
 PLOT_NEEDS=(
-    "${COMPARE_NEEDS[@]}"
+    "${HISTORY_NEEDS[@]}"
     "python:matplotlib|python3-matplotlib|python3-matplotlib|python-matplotlib"
-    "python:jinja2|python3-jinja2|python3-jinja2|python-jinja"
 )
-PAIR_NEEDS=("${COMPARE_NEEDS[@]}" "python:scipy|python3-scipy|python3-scipy|python-scipy")
-GATE_NEEDS=("${PAIR_NEEDS[@]}" "command:git|git|git|git" "command:valgrind|valgrind|valgrind|valgrind")
+GATE_NEEDS=(
+    "${COMPARE_NEEDS[@]}"
+    "python:scipy|python3-scipy|python3-scipy|python-scipy"
+    "command:valgrind|valgrind|valgrind|valgrind"
+    "command:readelf|binutils|binutils|binutils"
+)
+GIT_NEEDS=("command:git|git|git|git")
 LLVMPIPE_NEEDS=(
     "module:egl|libegl-dev|libglvnd-devel|libglvnd"
     "module:opengl|libopengl-dev|libglvnd-devel|libglvnd"
@@ -43,7 +49,7 @@ OIIO_NEEDS=("module:OpenImageIO|libopenimageio-dev|OpenImageIO-devel|openimageio
 TEST_NEEDS=(
     "module:cmocka|libcmocka-dev|libcmocka-devel|cmocka"
     "python:pytest|python3-pytest|python3-pytest|python-pytest"
-    "command:git|git|git|git"
+    "${GIT_NEEDS[@]}"
     "command:chromium|chromium|chromium|chromium"
     "command:oiiotool|openimageio-tools|OpenImageIO-utils|openimageio"
     "command:npm|npm|npm|npm"

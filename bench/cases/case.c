@@ -14,6 +14,8 @@ bool is_golden(const run_config *config) {
 
 bool takes_its_coordinates(const run_config *config) {
     const bench_contender *contender = config->contender;
+    if (needs_plane(contender))
+        return !config->batch && config->uv == UV_PLANE;
     if (!config->batch && config->uv == UV_ARRAYS)
         return true;
     if (has_trait(contender, IS_YARDSTICK))
@@ -22,7 +24,32 @@ bool takes_its_coordinates(const run_config *config) {
                          : contender->entry.sample_frame != NULL;
 }
 
-char *find_obstacle(const bench_contender *contender, const bench_input *input) {
+static char *call_obstacle(const run_config *config, const bench_scene *scene) {
+    const bench_contender *contender = config->contender;
+    if (config->uv == UV_PLANE && !is_plane(scene))
+        return needs_plane(contender)
+                   ? g_strdup_printf("plug-in '%s' needs a plane, which '%s' is not",
+                                     contender->entry.name, scene->label)
+                   : g_strdup_printf("--uv=plane needs a plane, which '%s' is not", scene->label);
+    if (takes_its_coordinates(config))
+        return NULL;
+    if (config->batch && config->uv != UV_ARRAYS)
+        return g_strdup("--batch takes only --uv=arrays");
+    g_autofree char *flag =
+        config->batch ? g_strdup("--batch") : g_strconcat("--uv=", UV_NAMES[config->uv], NULL);
+    if (!contender->plugin)
+        return g_strdup_printf("supersampling, the controls and level counts cannot take %s", flag);
+    return g_strdup_printf("plug-in '%s' cannot take %s, as it %s", contender->entry.name, flag,
+                           needs_plane(contender) ? "needs a whole frame's plane"
+                           : config->batch        ? "has no `sample`"
+                                                  : "has no `sample_frame`");
+}
+
+char *find_obstacle(const run_config *config, const bench_input *input) {
+    const bench_contender *contender = config->contender;
+    char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
+    if (in_calling)
+        return in_calling;
     if (contender->entry.pyramid == GRAZE_PYRAMID_RIP && input->texture &&
         MAX(input->texture->width, input->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
         return g_strdup_printf("%s is past the limit of %d a side for ripmaps",
@@ -38,4 +65,28 @@ bool must_agree(const bench_case *a, const bench_case *b) {
     return a->input == b->input && a->config.contender == b->config.contender &&
            a->config.n == b->config.n && a->config.uv == b->config.uv &&
            a->config.batch == b->config.batch;
+}
+
+double case_weight(const bench_case *item) {
+    /* About this many take as long as a repetition is given anyway. */
+    const double pixels = 15e4, texels = 4e6;
+    const bench_input *input = item->input;
+    return 1 + (double)input->viewport.width * input->viewport.height /
+                   (input->scene ? pixels : texels);
+}
+
+void bench_case_free(bench_case *item) {
+    g_free(item->name);
+    g_free(item->variant);
+    g_free(item);
+}
+
+void keep_cases(case_list *list, bool (*is_kept)(const bench_case *, void *), void *data) {
+    gsize count;
+    g_autofree gpointer *all = g_ptr_array_steal(list->cases, &count);
+    for (size_t i = 0; i < count; i++)
+        if (is_kept(all[i], data))
+            g_ptr_array_add(list->cases, all[i]);
+        else
+            bench_case_free(all[i]);
 }

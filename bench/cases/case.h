@@ -4,6 +4,7 @@
 
 #include "contenders/contender.h"
 #include "quality/error.h"
+#include "sources.h"
 
 typedef enum uv_source { UV_ARRAYS, UV_PLANE, UV_DIFFERENCES } uv_source;
 extern const char *const UV_NAMES[];
@@ -15,6 +16,7 @@ typedef struct run_config {
     uint32_t threads;
     uint32_t batch; /* pixels a call; 0 for whole frames */
     uv_source uv;
+    const char *case_name; /* for messages; NULL outside a run */
 } run_config;
 
 /* A contender with no golden of its own has the back end `plugin`. */
@@ -31,17 +33,18 @@ typedef struct bench_input {
     graze_texture_desc desc;  /* the settings, and the format */
     bench_viewport viewport;
     bench_camera camera;
+    uint32_t group; /* shared by a texture on a scene, or a build's, and all its variants */
     bool too_large_for_truth;
     bool stands_apart; /* only some filters run on its texture, so means must leave it out */
 } bench_input;
 
-/* Why the contender cannot run on the input, or NULL. The caller frees it. */
-char *find_obstacle(const bench_contender *contender, const bench_input *input);
+/* Why the contender cannot run on the input in this way, or NULL. The caller frees it. */
+char *find_obstacle(const run_config *config, const bench_input *input);
 
 /* NaN where a figure does not apply. */
 typedef struct figures {
     double items, ns, ns_low, ns_high, speedup;
-    const char *reference;
+    char reference[16]; /* no pointers, as a journal stores these */
     error_figures error;
     double flicker, left_out, probes, texels, bytes, overhead;
     uint64_t input_hash, checksum;
@@ -58,11 +61,21 @@ typedef struct bench_case {
 /* Whether two cases differ only in back end and threads, and so must give one output. */
 bool must_agree(const bench_case *a, const bench_case *b);
 
+/* Roughly how long a case takes beside others, by a rule that is the same on every machine. */
+double case_weight(const bench_case *item);
+
 typedef struct case_list {
     GPtrArray *cases; /* bench_case, with those of an input together */
     GPtrArray *inputs;
-    GHashTable *textures, *scenes, *labels;
+    input_sources *sources;
 } case_list;
+
+static inline bench_case *case_at(const case_list *list, size_t index) {
+    return list->cases->pdata[index];
+}
+/* Frees the cases that `is_kept` refuses. */
+void keep_cases(case_list *list, bool (*is_kept)(const bench_case *, void *), void *data);
+void bench_case_free(bench_case *item);
 
 enum { DEFAULT_WIDTH = 480, DEFAULT_HEIGHT = 270 };
 

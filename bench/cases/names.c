@@ -1,10 +1,14 @@
 #include "names.h"
 
+const char *texture_label(const bench_input *input) {
+    return input->texture ? input->texture->label : "materials";
+}
+
 case_labels labels_of(const bench_case *item) {
     const bench_input *input = item->input;
     const graze_texture_desc *desc = &input->desc;
     case_labels labels = {.backend = backend_name(&item->config),
-                          .texture = input->texture ? input->texture->label : "materials",
+                          .texture = texture_label(input),
                           .scene = input->scene ? input->scene->label : NULL};
     if (input->scene)
         labels.uv = item->config.contender->entry.draw ? "triangles" : UV_NAMES[item->config.uv];
@@ -40,7 +44,7 @@ GString *name_stem(const run_config *config) {
     return stem;
 }
 
-void name_case(bench_case *item) {
+size_t name_case(bench_case *item, const char *judged_by) {
     const run_config *config = &item->config;
     const bench_input *input = item->input;
     const graze_texture_desc *desc = &input->desc;
@@ -66,7 +70,12 @@ void name_case(bench_case *item) {
                            labels.texture);
     if (labels.scene)
         g_string_append_printf(name, "/%s", labels.scene);
-    item->name = g_string_free(g_string_append(name, item->variant), FALSE);
+    size_t length = g_string_append(name, item->variant)->len;
+    add_setting(name,
+                judged_by && config->contender->role == ROLE_SAMPLER && !input->too_large_for_truth,
+                "reference", judged_by);
+    item->config.case_name = item->name = g_string_free(name, FALSE);
+    return length;
 }
 
 int print_case_names(const case_list *list) {

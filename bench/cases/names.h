@@ -10,10 +10,14 @@ typedef struct case_labels {
     char size[24], wrap[32], kernel[512], alpha[32];
 } case_labels;
 
+/* The same pointer for every input of one texture. */
+const char *texture_label(const bench_input *input);
 case_labels labels_of(const bench_case *item);
 /* FAMILY/METHOD[/n:N], which starts a case's name and its row in the table. */
 GString *name_stem(const run_config *config);
-void name_case(bench_case *item);
+/* A frame's name ends with the reference that it is judged by, unless that is NULL. Returns the
+ * length of the rest. */
+size_t name_case(bench_case *item, const char *judged_by);
 /* Returns an exit status. */
 int print_case_names(const case_list *list);
 

@@ -4,13 +4,17 @@
 
 #include <math.h>
 
-typedef enum breadth { EVERYONE, MAIN_CONTENDERS } breadth;
+/* The cases that the flags ask for, which get a note if they cannot run; the same on further
+ * inputs, which do not; and the variants that only the main contenders run. */
+typedef enum breadth { ASKED_FOR, EVERYONE, MAIN_CONTENDERS } breadth;
 
 typedef struct lister {
     const selection *wanted;
     case_list *list;
     case_set set;
-    GHashTable *names, *obstacles;
+    GHashTable *names;
+    GPtrArray *obstacles;
+    uint32_t group;
     GArray *backends, *threads;
 } lister;
 
@@ -25,63 +29,46 @@ bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
     return camera;
 }
 
-static void make_label_unique(case_list *list, char **label) {
-    *label = g_strdup(unique_label(list->labels, *label));
-}
-
-static texture_source *get_texture(case_list *list, const char *spec) {
-    texture_source *texture = g_hash_table_lookup(list->textures, spec);
-    if (!texture) {
-        texture = texture_open(spec);
-        make_label_unique(list, &texture->label);
-        g_hash_table_insert(list->textures, (char *)spec, texture);
-    }
-    return texture;
-}
-
-static const bench_scene *get_scene(const lister *self, const char *spec) {
-    bench_scene *scene = g_hash_table_lookup(self->list->scenes, spec);
-    if (!scene) {
-        scene = scene_open(spec, !self->wanted->textures);
-        make_label_unique(self->list, &scene->label);
-        g_hash_table_insert(self->list->scenes, (char *)spec, scene);
-    }
-    return scene;
-}
-
-static bool is_selected(const lister *self, const char *name) {
-    for (size_t i = 0; i < self->wanted->patterns->len; i++)
-        if (!g_regex_match(self->wanted->patterns->pdata[i], name, 0, NULL))
+/* A pattern may end where the name does, or before its reference. */
+static bool is_selected(const lister *self, const char *name, size_t before_reference) {
+    for (size_t i = 0; i < self->wanted->patterns->len; i++) {
+        const GRegex *pattern = self->wanted->patterns->pdata[i];
+        if (!g_regex_match_full(pattern, name, (gssize)before_reference, 0, 0, NULL, NULL) &&
+            !(name[before_reference] && g_regex_match(pattern, name, 0, NULL)))
             return false;
+    }
     return true;
 }
 
-static void free_case(void *item) {
-    g_free(((bench_case *)item)->name);
-    g_free(((bench_case *)item)->variant);
-    g_free(item);
+/* Takes the text. */
+static void add_obstacle(lister *self, char *obstacle) {
+    if (g_ptr_array_find_with_equal_func(self->obstacles, obstacle, g_str_equal, NULL))
+        g_free(obstacle);
+    else
+        g_ptr_array_add(self->obstacles, obstacle);
 }
 
 static void add_case(lister *self, run_config config, const bench_input *input, breadth reach) {
+    const bench_contender *contender = config.contender;
     bench_case *item = g_new0(bench_case, 1);
     item->config = config;
     item->input = input;
-    name_case(item);
-    bool is_wanted = is_selected(self, item->name);
-    char *obstacle = is_wanted ? find_obstacle(config.contender, input) : NULL;
+    size_t before_reference = name_case(item, self->wanted->reference);
+    bool is_wanted = is_selected(self, item->name, before_reference);
+    char *obstacle = is_wanted ? find_obstacle(&config, input) : NULL;
     const bench_case *twin = g_hash_table_lookup(self->names, item->name);
-    if (twin && twin->config.contender != config.contender)
+    if (twin && twin->config.contender != contender)
         fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
-             config.contender->entry.name);
+             contender->entry.name);
     if (is_wanted && !obstacle && !twin) {
         g_hash_table_insert(self->names, item->name, item);
         g_ptr_array_add(self->list->cases, item);
         return;
     }
-    if (obstacle && reach == EVERYONE)
-        g_hash_table_add(self->obstacles, g_steal_pointer(&obstacle));
+    if (obstacle && reach == ASKED_FOR)
+        add_obstacle(self, g_steal_pointer(&obstacle));
     g_free(obstacle);
-    free_case(item);
+    bench_case_free(item);
 }
 
 static void add_executions(lister *self, run_config config, const bench_input *input,
@@ -104,13 +91,6 @@ static void add_executions(lister *self, run_config config, const bench_input *i
     }
 }
 
-/* Whether the contender has a case that takes its input in this way. */
-static bool suits(const run_config *config, const bench_input *input) {
-    if (config->contender->role == ROLE_BUILDER || !input->scene)
-        return config->contender->role == ROLE_BUILDER && !input->scene;
-    return takes_its_coordinates(config) && (config->uv != UV_PLANE || is_plane(input->scene));
-}
-
 static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
                            uv_source uv) {
     GArray *contenders = self->wanted->contenders;
@@ -118,12 +98,15 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
         run_config config = {.contender = &g_array_index(contenders, bench_contender, i),
                              .batch = batch,
                              .uv = input->scene ? uv : UV_ARRAYS};
-        if (!suits(&config, input) ||
+        if (needs_plane(config.contender) && uv == UV_ARRAYS && !batch && !self->wanted->has_uv)
+            config.uv = UV_PLANE;
+        if ((config.contender->role == ROLE_BUILDER) != !input->scene ||
             (reach == MAIN_CONTENDERS &&
              !has_trait(config.contender,
                         self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS)))
             continue;
-        bool takes_every_n = reach == EVERYONE && config.contender->role != ROLE_LEVEL_COUNTER;
+        bool takes_every_n =
+            reach != MAIN_CONTENDERS && config.contender->role != ROLE_LEVEL_COUNTER;
         for (uint32_t n = takes_n(config.contender) && takes_every_n ? 1 : GRAZE_MAX_N;
              n <= GRAZE_MAX_N; n *= 2) {
             config.n = takes_n(config.contender) ? n : 0;
@@ -137,9 +120,10 @@ static bench_input *add_input(lister *self, const char *texture, const char *sce
     const selection *wanted = self->wanted;
     bench_input *input = g_new0(bench_input, 1);
     g_ptr_array_add(self->list->inputs, input);
-    input->scene = scene_spec ? get_scene(self, scene_spec) : NULL;
+    input->scene = scene_spec ? get_scene(self->list->sources, scene_spec) : NULL;
+    input->group = self->group;
     bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
-    input->texture = has_own_textures ? NULL : get_texture(self->list, texture);
+    input->texture = has_own_textures ? NULL : get_texture(self->list->sources, texture);
     input->desc = *desc;
     if (!wanted->has_format && desc->format == GRAZE_FORMAT_RGBA8)
         input->desc.format = natural_format(input->scene, input->texture);
@@ -162,56 +146,79 @@ static const char *spec_at(char **given, const char *const *own, const char *(*b
     return given ? given[index] : own[0] || !builtin ? own[index] : builtin(index);
 }
 
-static bool has_drawer(const GArray *contenders) {
-    for (size_t i = 0; i < contenders->len; i++)
-        if (g_array_index(contenders, bench_contender, i).entry.draw)
+static bool any_computes_uvs(const GArray *contenders) {
+    for (size_t i = 0; i < contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        if (contender->entry.draw || needs_plane(contender))
             return true;
+    }
     return false;
 }
 
-/* A peer that draws also computes its UVs, so beside one the library is timed doing that too. */
+/* Beside a peer that computes its own UVs, the library is timed doing that too. */
 static void add_beside_drawers(lister *self, const bench_input *input, breadth reach) {
     GArray *backends = self->backends;
     g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     self->backends = g_array_append_val(best, g_array_index(backends, uint32_t, backends->len - 1));
-    if (has_drawer(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
+    if (any_computes_uvs(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
         !self->wanted->batches)
         add_contenders(self, input, reach, 0, UV_PLANE);
     self->backends = backends;
 }
 
-static void add_sampling(lister *self, bool with_extras) {
+static void add_as_called(lister *self, const bench_input *input, breadth reach) {
+    const GArray *batches = self->wanted->batches;
+    for (size_t b = 0; b < (batches ? batches->len : 1); b++)
+        add_contenders(self, input, reach, batches ? g_array_index(batches, uint32_t, b) : 0,
+                       self->wanted->uv);
+}
+
+static void add_other_calls(lister *self, const bench_input *input) {
     static const uint32_t BATCHES[] = {1, 4, 16, 256};
+    for (size_t b = 0; b < G_N_ELEMENTS(BATCHES); b++)
+        add_contenders(self, input, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE, BATCHES[b],
+                       UV_ARRAYS);
+    add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
+    add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
+}
+
+static void add_variants(lister *self, const bench_input *input, const char *texture,
+                         const char *scene_spec) {
     const selection *wanted = self->wanted;
+    /* A gate that is told how the renderer calls holds it to no other way. */
+    bool has_one_call = self->set == SET_GATE && (wanted->batches || wanted->has_uv);
+    if (!has_one_call)
+        add_other_calls(self, input);
+    for (const variant *v = SAMPLING_VARIANTS;
+         !wanted->has_settings && v < SAMPLING_VARIANTS + SAMPLING_VARIANT_COUNT; v++) {
+        if (v->texture && wanted->textures)
+            continue;
+        bench_input *varied =
+            add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
+        varied->stands_apart = v->texture;
+        if (has_one_call)
+            add_as_called(self, varied, MAIN_CONTENDERS);
+        else
+            add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
+    }
+}
+
+static void add_sampling(lister *self, bool with_extras) {
+    const selection *wanted = self->wanted;
+    const input_sources *sources = self->list->sources;
+    const set_inputs *own = &SETS[self->set];
     const char *texture;
     const char *scene_spec;
     for (size_t t = 0;
-         (texture = spec_at(wanted->textures, SETS[self->set].textures, builtin_texture_name, t));
-         t++)
+         (texture = spec_at(sources->given_textures, own->textures, builtin_texture_name, t)); t++)
         for (size_t s = 0;
-             (scene_spec = spec_at(wanted->scenes, SETS[self->set].scenes, builtin_scene_name, s));
-             s++) {
+             (scene_spec = spec_at(sources->given_scenes, own->scenes, builtin_scene_name, s));
+             s++, self->group++) {
             const bench_input *input = add_input(self, texture, scene_spec, &wanted->desc);
-            for (size_t b = 0; b < (wanted->batches ? wanted->batches->len : 1); b++)
-                add_contenders(self, input, EVERYONE,
-                               wanted->batches ? g_array_index(wanted->batches, uint32_t, b) : 0,
-                               wanted->uv);
+            add_as_called(self, input, ASKED_FOR);
             add_beside_drawers(self, input, EVERYONE);
-            if (!with_extras || t > 0 || s > 0)
-                continue;
-            for (size_t b = 0; b < G_N_ELEMENTS(BATCHES); b++)
-                add_contenders(self, input, self->set == SET_GATE ? MAIN_CONTENDERS : EVERYONE,
-                               BATCHES[b], UV_ARRAYS);
-            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
-            add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
-            for (const variant *v = SAMPLING_VARIANTS;
-                 !wanted->has_settings && v < SAMPLING_VARIANTS + SAMPLING_VARIANT_COUNT; v++)
-                if (!v->texture || !wanted->textures) {
-                    bench_input *varied =
-                        add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
-                    varied->stands_apart = v->texture;
-                    add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
-                }
+            if (with_extras && t == 0 && s == 0)
+                add_variants(self, input, texture, scene_spec);
         }
     if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
         !wanted->viewport.width) {
@@ -220,15 +227,18 @@ static void add_sampling(lister *self, bool with_extras) {
         large->too_large_for_truth = large->stands_apart = true;
         add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
         add_beside_drawers(self, large, MAIN_CONTENDERS);
+        self->group++;
     }
 }
 
 static void add_builds(lister *self, bool with_extras) {
     const selection *wanted = self->wanted;
     const char *texture;
-    for (size_t t = 0; (texture = spec_at(wanted->textures, SETS[self->set].builds, NULL, t));
-         t++) {
-        add_contenders(self, add_input(self, texture, NULL, &wanted->desc), EVERYONE, 0, UV_ARRAYS);
+    for (size_t t = 0;
+         (texture = spec_at(self->list->sources->given_textures, SETS[self->set].builds, NULL, t));
+         t++, self->group++) {
+        add_contenders(self, add_input(self, texture, NULL, &wanted->desc), ASKED_FOR, 0,
+                       UV_ARRAYS);
         if (t > 0 || wanted->has_settings || (wanted->textures && !with_extras))
             continue;
         for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + BUILD_VARIANT_COUNT; v++)
@@ -257,40 +267,39 @@ static void add_set(lister *self, case_set set, bool with_extras) {
     self->backends = self->threads = NULL;
 }
 
+static bool found_nothing(const lister *self) {
+    return self->list->cases->len == 0 && self->obstacles->len == 0;
+}
+
 case_list *select_cases(const selection *wanted) {
     case_list *list = g_new(case_list, 1);
-    *list = (case_list){
-        .cases = g_ptr_array_new_with_free_func(free_case),
-        .inputs = g_ptr_array_new_with_free_func(g_free),
-        .textures =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)texture_free),
-        .scenes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)scene_free),
-        .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    *list = (case_list){.cases = g_ptr_array_new_with_free_func((GDestroyNotify)bench_case_free),
+                        .inputs = g_ptr_array_new_with_free_func(g_free),
+                        .sources = input_sources_new(wanted->textures, wanted->scenes)};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) obstacles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) obstacles = g_ptr_array_new_with_free_func(g_free);
     lister self = {.wanted = wanted, .list = list, .names = names, .obstacles = obstacles};
     /* A filter that names a case outside the set still finds it. */
     add_set(&self, wanted->set, wanted->set >= SET_FULL);
-    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+    if (found_nothing(&self))
         add_set(&self, wanted->set, true);
-    if (list->cases->len == 0 && g_hash_table_size(obstacles) == 0)
+    if (found_nothing(&self))
         add_set(&self, SET_FULL, true);
-    g_autoptr(GList) reasons = g_hash_table_get_keys(obstacles);
-    if (list->cases->len == 0 && reasons)
-        fail("%s", (char *)reasons->data);
-    if (list->cases->len == 0)
+    if (found_nothing(&self))
         fail("no case matches the filter '%s'; --list shows their names",
              wanted->patterns->len ? g_regex_get_pattern(wanted->patterns->pdata[0]) : "");
-    for (GList *reason = reasons; reason; reason = reason->next)
-        warn("%s, so those cases are left out", (char *)reason->data);
+    if (list->cases->len == 0) {
+        g_ptr_array_add(obstacles, NULL);
+        fail("no case is left to run: %s", g_strjoinv("; ", (char **)obstacles->pdata));
+    }
+    for (size_t i = 0; i < obstacles->len; i++)
+        warn("%s, so those cases are left out", (char *)obstacles->pdata[i]);
     return list;
 }
 
 void case_list_free(case_list *list) {
     g_ptr_array_unref(list->cases);
     g_ptr_array_unref(list->inputs);
-    g_hash_table_unref(list->textures);
-    g_hash_table_unref(list->scenes);
-    g_hash_table_unref(list->labels);
+    input_sources_free(list->sources);
     g_free(list);
 }

@@ -21,7 +21,8 @@ typedef struct selection {
     uint32_t most_threads;                /* that this machine suits */
     uv_source uv;
     graze_texture_desc desc;
-    bool has_format, has_settings;
+    bool has_format, has_settings, has_uv;
+    const char *reference; /* that judged frames name, where it is not the default */
     GArray *contenders;
 } selection;
 

@@ -12,7 +12,9 @@ typedef struct flags {
     char *wrap, *color, *format, *kernel, *rounding, *alpha;
     char *eye, *look_at, *up, *fov;
     char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
+    char *shard, *revision, *cases, *shrink;
     gboolean list, quick, full, gate, no_quality, no_timing, version;
+    gboolean only_plugins, resume, by_texture, no_check, dump;
 } flags;
 
 typedef struct command {

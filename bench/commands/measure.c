@@ -1,6 +1,7 @@
 /* `bench measure`: the levels that a scene uses, and what can be dropped. */
 #include "measure/report_tables.h"
 #include "render_setup.h"
+#include "results/run_json.h"
 #include "scene/camera_path.h"
 #include "settings.h"
 
@@ -55,7 +56,9 @@ static int measure(const flags *given) {
     settings.path = path ? path : &setup.camera;
     output_folder *folder = output_folder_new(out, RESULT_MEASUREMENT, 0);
     level_report *report = level_report_new(setup.textured, &settings);
-    write_level_report(report, folder);
+    g_autofree char *description =
+        describe_run(&(run_facts){.command = "measure", .arguments = given->arguments});
+    write_level_report(report, description, folder);
     output_folder_free(folder);
     printf("Results: %s\n\n", out);
     print_level_report(report);

@@ -4,6 +4,7 @@
 #include "results/csv.h"
 #include "run/input_cache.h"
 #include "run/pairs.h"
+#include "run/topology.h"
 #include "settings.h"
 
 #include <math.h>
@@ -13,7 +14,9 @@ static const bench_contender *counterpart(const GArray *contenders, const bench_
     const bench_contender *old = item->config.contender;
     for (size_t i = 0; i < contenders->len; i++) {
         const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
-        g_autofree char *obstacle = find_obstacle(contender, item->input);
+        run_config config = item->config;
+        config.contender = contender;
+        g_autofree char *obstacle = find_obstacle(&config, item->input);
         if (g_str_equal(contender->entry.name, old->entry.name) && contender->role == old->role &&
             takes_n(contender) == takes_n(old) &&
             (item->config.threads == 1 || takes_threads(contender)) && !obstacle)
@@ -23,7 +26,7 @@ static const bench_contender *counterpart(const GArray *contenders, const bench_
 }
 
 static void pair_case(GString *csv, const bench_case *item, input_cache *cache, const GArray *newer,
-                      double budget_ns) {
+                      double budget_ns, bool checks) {
     run_config config[] = {item->config, item->config};
     config[1].contender = counterpart(newer, item);
     if (!config[1].contender) {
@@ -32,11 +35,14 @@ static void pair_case(GString *csv, const bench_case *item, input_cache *cache, 
     }
     g_autoptr(bench_trial) first = start_trial(cache, &config[0]);
     g_autoptr(bench_trial) second = start_trial(cache, &config[1]);
-    bool is_same = trial_check(first) == trial_check(second);
+    const char *output = !checks                                     ? NULL
+                         : trial_check(first) == trial_check(second) ? "same"
+                                                                     : "differs";
+    place_threads(item->config.threads);
     paired_times found = time_pairs((bench_trial *[]){first, second}, budget_ns);
     double items = input_items(cache);
     csv_row(csv, "sfffus", item->name, found.ns[0] / items, found.ns[1] / items, found.ratio,
-            found.pairs, is_same ? "same" : "differs");
+            found.pairs, output);
 }
 
 static int time_pair(const flags *given) {
@@ -48,12 +54,13 @@ static int time_pair(const flags *given) {
     load_plugin_pair((const char *const *)given->operands, loaded);
     wanted.contenders = loaded[0];
     case_list *list = select_cases(&wanted);
+    keep_named_cases(given, list);
     g_autoptr(GString) csv = csv_new("name,first_ns,second_ns,ratio,pairs,output");
     input_cache *cache = NULL;
     for (size_t i = 0; i < list->cases->len && !given->list; i++) {
         const bench_case *item = list->cases->pdata[i];
         cache = input_cache_for(cache, item->input);
-        pair_case(csv, item, cache, loaded[1], budget_ns);
+        pair_case(csv, item, cache, loaded[1], budget_ns, !given->no_check);
     }
     g_clear_pointer(&cache, input_cache_free);
     if (given->list)
@@ -70,7 +77,7 @@ const command PAIR = {
     .name = "pair",
     .operands = "FIRST.so SECOND.so",
     .operand_count = 2,
-    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS "milliseconds ",
+    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS "milliseconds cases no-check ",
     .summary =
         "Loads two builds of a plug-in, times the first one's cases in alternating pairs, and "
         "prints\n"

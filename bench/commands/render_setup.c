@@ -34,20 +34,18 @@ render_setup render_setup_of(const flags *given, const char *default_method,
                      .threads = takes_threads(contender) ? only_item("--threads", wanted.threads,
                                                                      get_topology()->threads)
                                                          : 1,
-                     .uv = wanted.uv};
+                     .uv = needs_plane(contender) && !given->uv ? UV_PLANE : wanted.uv};
     if (!takes_its_coordinates(&setup.config)) {
         warn("'%s' finds its footprints in its own way, so --uv is ignored", contender->entry.name);
-        setup.config.uv = UV_ARRAYS;
+        setup.config.uv = needs_plane(contender) ? UV_PLANE : UV_ARRAYS;
     }
     setup.scene = scene_open(scene_spec ? scene_spec : "floor", !texture);
-    if (wanted.uv == UV_PLANE && !is_plane(setup.scene))
-        fail("--uv=plane needs a plane, which '%s' is not", setup.scene->label);
     setup.texture =
         texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
     if (!wanted.has_format)
         wanted.desc.format = natural_format(setup.scene, setup.texture);
     char *obstacle = find_obstacle(
-        contender,
+        &setup.config,
         &(bench_input){.texture = setup.texture, .scene = setup.scene, .desc = wanted.desc});
     if (obstacle)
         fail("%s", obstacle);

@@ -1,5 +1,4 @@
 /* `bench`: checks, judges and times the selected cases. */
-#include "build_info.h"
 #include "cases/names.h"
 #include "contenders/builtin.h"
 #include "contenders/plugins.h"
@@ -7,88 +6,28 @@
 #include "results/run_json.h"
 #include "results/table.h"
 #include "run/runner.h"
-#include "run/shim.h"
-#include "settings.h"
+#include "shortfalls.h"
+#include "timing_flags.h"
 
 #include <stdlib.h>
 
-/* Google Benchmark's flags that the harness has to act on itself, as it owns the cases and files.
- */
-typedef struct timing_flags {
-    const char *json_file;
-    bool lists, prints_json;
-    uint32_t repetitions;
-} timing_flags;
+/* What the flags ask for, beyond the cases. */
+typedef struct run_request {
+    const flags *given;
+    const char *out;
+    timing_flags timing;
+    reference weighting;
+    run_facts facts;
+} run_request;
 
-static void refuse_benchmark_flag(void) {
-    fail("Google Benchmark refuses the value of a --benchmark_ flag");
-}
-
-static char *minimum_time_flag(const char *value) {
-    if (BENCHMARK_HAS_TIME_SUFFIXES &&
-        g_regex_match_simple("^[1-9]\\d{0,8}x$", value, G_REGEX_RAW, 0))
-        return g_strconcat("--benchmark_min_time=", value, NULL);
-    g_autofree char *number =
-        g_strndup(value, strlen(value) - (size_t)g_str_has_suffix(value, "s"));
-    double seconds;
-    parse_numbers("--benchmark_min_time", number, &seconds, 1, 1);
-    if (seconds < 0)
-        fail("--benchmark_min_time cannot be negative");
-    return g_strconcat("--benchmark_min_time=", number, BENCHMARK_HAS_TIME_SUFFIXES ? "s" : "",
-                       NULL);
-}
-
-static timing_flags start_benchmark(const flags *given, selection *wanted) {
-    static const char *const OUTPUT_FORMATS[] = {"console", "json", NULL};
-    timing_flags own = {.repetitions = given->quick ? 6 : 9};
-    g_autoptr(GPtrArray) passed = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(passed, g_strdup("bench"));
-    g_ptr_array_add(passed, g_strdup("--benchmark_enable_random_interleaving=true"));
-    g_ptr_array_add(passed, minimum_time_flag(given->quick ? "0.003" : "0.015"));
-    g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (char **flag = given->benchmark; *flag; flag++) {
-        const char *value = strchr(*flag, '=') ? strchr(*flag, '=') + 1 : "true";
-        g_autofree char *name = g_strndup(*flag, strcspn(*flag, "="));
-        const char *earlier = g_hash_table_lookup(values, name);
-        if (earlier && !g_str_equal(name, "--benchmark_filter"))
-            note_repeated_flag(name + 2, earlier, value);
-        g_hash_table_insert(values, g_strdup(name), (char *)value);
-        if (g_str_equal(name, "--benchmark_min_time"))
-            g_ptr_array_add(passed, minimum_time_flag(value));
-        else if (g_str_equal(name, "--benchmark_repetitions"))
-            own.repetitions = parse_count(name, value, 1, 1000);
-        else if (g_str_equal(name, "--benchmark_filter"))
-            add_pattern(wanted, value);
-        else if (g_str_equal(name, "--benchmark_list_tests"))
-            own.lists = !g_str_equal(value, "false");
-        else if (g_str_equal(name, "--benchmark_out"))
-            own.json_file = value;
-        else if (g_str_equal(name, "--benchmark_out_format"))
-            parse_choice(name, value, OUTPUT_FORMATS + 1);
-        else if (g_str_equal(name, "--benchmark_format"))
-            own.prints_json = parse_choice(name, value, OUTPUT_FORMATS);
-        else
-            g_ptr_array_add(passed, g_strdup(*flag));
-    }
-    g_ptr_array_add(passed, g_strdup_printf("--benchmark_repetitions=%u", own.repetitions));
-    /* Google Benchmark reorders the array, and keeps the program's name. */
-    g_autofree char **arguments = g_memdup2(passed->pdata, passed->len * sizeof(char *));
-    arguments[0] = "bench";
-    const char *unknown = shim_initialize((int)passed->len, arguments, refuse_benchmark_flag);
-    if (unknown)
-        fail("Google Benchmark does not accept %s", unknown);
-    return own;
-}
-
-static void write_results(const flags *given, const bench_run *run, const char *json_file,
+static void write_results(const bench_run *run, const run_facts *facts, const char *json_file,
                           const char *json, output_folder *folder) {
     g_autoptr(GString) results = results_csv(run->list);
-    g_autofree char *description =
-        describe_run(run->with_timing ? run->repetitions : 0, given->arguments);
+    g_autofree char *description = describe_run(facts);
     if (json_file)
         fputs(json, stage_named_file(json_file));
     fputs(results->str, stage_file(folder, "results.csv"));
-    fputs(description, stage_file(folder, "run.json"));
+    stage_description(folder, description);
     fputs(json, stage_file(folder, "benchmark.json"));
     details_stage(run->rules.extras, folder);
     commit_files(folder);
@@ -104,32 +43,88 @@ static const char *checked_json_file(const char *path, const output_folder *fold
     return name ? NULL : path;
 }
 
-static int run_and_write(const flags *given, case_list *list, const timing_flags *timing,
-                         reference weighting) {
-    const char *out = given->out ? given->out : "results/latest";
-    details extras;
-    details_init(&extras, given->no_quality ? NULL : list);
-    output_folder *folder = output_folder_new(out, RESULT_RUN, extras.pictures->len);
-    const char *json_file = checked_json_file(timing->json_file, folder);
-    bench_run run = {.list = list,
-                     .rules = {!given->no_quality, weighting, &extras},
-                     .with_timing = !given->no_timing,
-                     .repetitions = timing->repetitions};
-    run_cases(&run);
-    g_autofree char *json = run.mismatches ? NULL : benchmark_json();
-    if (json)
-        write_results(given, &run, json_file, json, folder);
-    output_folder_free(folder);
-    details_clear(&extras);
-    if (run.mismatches)
+/* Of the flags that change a row but not its name. */
+static uint64_t hash_settings(const run_request *request) {
+    const flags *given = request->given;
+    const char *texts[] = {given->isa, given->threads, given->eye,     given->look_at,
+                           given->up,  given->fov,     given->revision};
+    const double numbers[] = {given->no_quality, request->weighting, request->facts.repetitions,
+                              given->no_timing ? 0 : request->timing.least_seconds};
+    uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        hash = hash_bytes(hash, texts[i], texts[i] ? strlen(texts[i]) : 0);
+    return hash;
+}
+
+/* A scheduler may start a job again that had already ended. */
+static bool is_finished(const run_request *request, const run_journal *journal) {
+    g_autofree char *description = read_own_file(request->out, "run", "run.json");
+    g_autofree char *results = read_own_file(request->out, "run", "results.csv");
+    return journal_count(journal) == 0 && results && description &&
+           describes_run(description, request->facts.fingerprint) && !request->timing.json_file &&
+           !request->timing.prints_json;
+}
+
+/* Returns an exit status. */
+static int finish_run(const run_request *request, bench_run *run, output_folder *folder) {
+    const flags *given = request->given;
+    const char *json_file = checked_json_file(request->timing.json_file, folder);
+    size_t kept = journal_count(run->journal);
+    if (given->resume && is_finished(request, run->journal)) {
+        printf("This run is already finished.\nResults: %s/results.csv\n", request->out);
+        return EXIT_SUCCESS;
+    }
+    if (kept)
+        warn("resuming: %zu of %u cases are kept", kept, run->list->cases->len);
+    else if (given->resume)
+        warn("%s has no finished case of this run to resume, so all of them will run",
+             request->out);
+    run_cases(run);
+    if (run->mismatches)
         return EXIT_CHECK_FAILED;
-    if (timing->prints_json) {
+    g_autofree char *json = benchmark_json(run->rules.extras->timings);
+    write_results(run, &request->facts, json_file, json, folder);
+    if (request->timing.prints_json) {
         fputs(json, stdout);
     } else {
-        printf("Results: %s/results.csv\n", out);
-        print_table(list);
+        printf("Results: %s/results.csv\n", request->out);
+        print_tables(run->list, given->by_texture);
     }
     return EXIT_SUCCESS;
+}
+
+static int run_and_write(run_request *request, case_list *list) {
+    const flags *given = request->given;
+    details extras;
+    details_init(&extras, given->no_quality ? NULL : list);
+    output_folder *folder = output_folder_new(request->out, RESULT_RUN, extras.pictures->len);
+    const shard *share = &request->facts.share;
+    const uint64_t settings[] = {share->plan, share->index, share->count};
+    fingerprint print = fingerprint_of(list, hash_bytes(0, settings, sizeof settings));
+    request->facts.fingerprint = hash_fingerprint(&print);
+    bench_run run = {.list = list,
+                     .rules = {!given->no_quality, request->weighting, &extras},
+                     .with_timing = !given->no_timing,
+                     .repetitions = request->timing.repetitions,
+                     .least_seconds = request->timing.least_seconds,
+                     .journal = journal_open(request->out, &print, given->resume, list, &extras)};
+    int status = finish_run(request, &run, folder);
+    journal_close(run.journal, status == EXIT_SUCCESS);
+    output_folder_free(folder);
+    details_clear(&extras);
+    return status;
+}
+
+static GArray *contenders_of(const flags *given) {
+    if (given->only_plugins && !given->plugins)
+        fail("--only-plugins needs --plugin");
+    GArray *contenders = given->only_plugins ? g_array_new(FALSE, FALSE, sizeof(bench_contender))
+                                             : builtin_contenders();
+    for (char **spec = given->plugins; spec && *spec; spec++) {
+        g_autoptr(GArray) entries = load_plugin(*spec);
+        g_array_append_vals(contenders, entries->data, entries->len);
+    }
+    return contenders;
 }
 
 static int run_command(const flags *given) {
@@ -139,26 +134,37 @@ static int run_command(const flags *given) {
         return EXIT_SUCCESS;
     }
     selection wanted = selection_of(given, SET_DEFAULT);
-    reference weighting = given->reference
-                              ? parse_choice("--reference", given->reference, REFERENCE_NAMES)
-                              : REFERENCE_BOX;
-    timing_flags timing = start_benchmark(given, &wanted);
-    wanted.contenders = builtin_contenders();
-    for (char **spec = given->plugins; spec && *spec; spec++) {
-        g_autoptr(GArray) entries = load_plugin(*spec);
-        g_array_append_vals(wanted.contenders, entries->data, entries->len);
-    }
+    run_request request = {.given = given,
+                           .out = given->out ? given->out : "results/latest",
+                           .weighting =
+                               given->reference
+                                   ? parse_choice("--reference", given->reference, REFERENCE_NAMES)
+                                   : REFERENCE_BOX,
+                           .timing = start_benchmark(given, &wanted),
+                           .facts = {.arguments = given->arguments,
+                                     .revision = given->revision,
+                                     .share = parse_shard(given->shard)}};
+    if (request.weighting != REFERENCE_BOX && !given->no_quality)
+        wanted.reference = REFERENCE_NAMES[request.weighting];
+    wanted.contenders = contenders_of(given);
     case_list *list = select_cases(&wanted);
-    int status = given->list || timing.lists ? print_case_names(list)
-                                             : run_and_write(given, list, &timing, weighting);
+    note_shortfalls(&wanted, list);
+    request.facts.repetitions = given->no_timing ? 0 : request.timing.repetitions;
+    request.facts.list = list;
+    request.facts.share.plan = hash_settings(&request);
+    if (given->shard)
+        keep_shard(list, &request.facts.share);
+    int status = given->list || request.timing.lists ? print_case_names(list)
+                                                     : run_and_write(&request, list);
     case_list_free(list);
     selection_clear(&wanted);
     return status;
 }
 
 const command RUN = {
-    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS
-    "gate isa reference plugin no-quality no-timing out version ",
+    .flag_names =
+        SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS "gate isa reference plugin no-quality no-timing out "
+                                           "version only-plugins shard resume by-texture revision ",
     .summary =
         "Checks texture filters and pyramid builds against golden, measures their error, and "
         "times\n"
@@ -172,5 +178,6 @@ const command RUN = {
         "  bench count     run a plug-in's cases once each, for callgrind",
     .examples = "  bench --filter=aniso\n"
                 "  bench --filter=aniso --texture=photo.jpg --plugin=llvmpipe --quick\n"
-                "  bench --filter=build/mip --isa=all --threads=1,2 --benchmark_repetitions=21\n",
+                "  bench --filter=build/mip --isa=all --threads=1,2 --benchmark_repetitions=21\n"
+                "  bench --full --shard=2/8 --resume --out=shard-2\n",
     .run = run_command};

@@ -195,6 +195,7 @@ selection selection_of(const flags *given, case_set default_set) {
                         .batches = read_list(given->batch, add_batch),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
                         .desc = texture_settings(given, GRAZE_WRAP_REPEAT),
+                        .has_uv = given->uv,
                         .has_format = given->format,
                         .has_settings = given->wrap || given->color || given->format ||
                                         given->kernel || given->rounding || given->alpha};
@@ -211,9 +212,30 @@ void selection_clear(selection *wanted) {
     g_clear_pointer(&wanted->contenders, g_array_unref);
 }
 
-bool has_suffix(const char *path, const char *suffixes) {
-    g_autofree char *pattern = g_strdup_printf("\\.(%s)$", suffixes);
-    return g_regex_match_simple(pattern, path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+static bool is_named(const bench_case *item, void *names) {
+    return g_hash_table_contains(names, item->name);
+}
+
+void keep_named_cases(const flags *given, case_list *list) {
+    if (!given->cases)
+        return;
+    GError *error = NULL;
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(given->cases, &text, NULL, &error))
+        fail("--cases: %s", error->message);
+    g_auto(GStrv) lines = g_strsplit_set(text, "\r\n", -1);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            g_hash_table_add(names, *line);
+    keep_cases(list, is_named, names);
+    for (size_t i = 0; i < list->cases->len; i++)
+        g_hash_table_remove(names, case_at(list, i)->name);
+    GList *unknown = g_hash_table_get_keys(names);
+    if (unknown)
+        fail("--cases: the other flags select no case named %s", (char *)unknown->data);
+    if (list->cases->len == 0)
+        fail("--cases: %s is empty", given->cases);
 }
 
 const char *required_out(const flags *given, const char *what) {

@@ -11,8 +11,8 @@ bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t d
 selection selection_of(const flags *given, case_set default_set);
 void selection_clear(selection *wanted);
 void add_pattern(selection *wanted, const char *pattern);
-/* Whether the path ends, in any case, in a dot and one of these: "png|jpe?g". */
-bool has_suffix(const char *path, const char *suffixes);
+/* Applies --cases. */
+void keep_named_cases(const flags *given, case_list *list);
 const char *required_out(const flags *given, const char *what);
 
 /* Images that no command writes. */

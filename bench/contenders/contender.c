@@ -28,11 +28,6 @@ char *contender_lacks(const bench_contender *contender, const graze_texture_desc
     return NULL;
 }
 
-void require_call(const bench_contender *contender, const char *call, const char *failure) {
-    if (failure)
-        fail("%s '%s': %s failed: %s", contender->origin, contender->entry.name, call, failure);
-}
-
 const bench_contender *find_sampler(const GArray *contenders, const char *name) {
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < contenders->len; i++) {

@@ -38,6 +38,7 @@ typedef struct bench_contender {
     contender_role role;
     const char *family;
     const char *origin; /* for messages */
+    const char *plugin; /* the file or name that it was loaded by; NULL if it is built in */
     uint32_t traits;
     graze_method method;
     /* Optional, and not timed: what sampling the frame reads. */
@@ -48,6 +49,7 @@ typedef struct bench_contender {
 typedef struct contender_job {
     graze_plugin_job plugin;
     const bench_contender *contender;
+    const char *case_name; /* NULL outside a run */
     graze_execution execution;
     pyramid *chain;           /* that plugin.levels are of */
     const uv_buffer *uvs;     /* for a sampler */
@@ -64,6 +66,9 @@ static inline bool has_trait(const bench_contender *contender, uint32_t trait) {
 static inline bool takes_threads(const bench_contender *contender) {
     return contender->entry.flags & GRAZE_PLUGIN_THREADS;
 }
+static inline bool needs_plane(const bench_contender *contender) {
+    return contender->entry.flags & GRAZE_PLUGIN_NEEDS_PLANE;
+}
 static inline bool takes_n(const bench_contender *contender) {
     return contender->role != ROLE_BUILDER && contender->entry.flags & GRAZE_PLUGIN_N;
 }
@@ -73,8 +78,6 @@ bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint3
 /* What it lacks for these settings, or NULL. The caller frees it. */
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles);
-/* Fails with what a call returned, unless that is NULL. Not for use inside a parallel loop. */
-void require_call(const bench_contender *contender, const char *call, const char *failure);
 /* In an array of contenders. With a NULL name, the first sampler. */
 const bench_contender *find_sampler(const GArray *contenders, const char *name);
 

@@ -1,6 +1,6 @@
 #include "plugins.h"
 
-#include "contender.h"
+#include "faults.h"
 #include "support/input_files.h"
 
 #include <dlfcn.h>
@@ -31,6 +31,9 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
              entry->name);
     if (entry->draw && !entry->read)
         fail("plug-in '%s': '%s' draws, but has no read", spec, entry->name);
+    if (entry->flags & GRAZE_PLUGIN_NEEDS_PLANE && !entry->sample_frame)
+        fail("plug-in '%s': '%s' needs a plane, which only sample_frame is given", spec,
+             entry->name);
     if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
     uint32_t traits = entry->create ? ONE_THREAD_COUNT : 0;
@@ -38,13 +41,17 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
         traits |= entry->pyramid == GRAZE_PYRAMID_MIP ? IN_VARIANTS : 0;
     else
         traits |= IN_SWEEP | (entry->flags & GRAZE_PLUGIN_N ? IN_VARIANTS : IN_OTHER_VARIANTS);
-    return contender_of(*entry, "plug-in", traits);
+    bench_contender contender = contender_of(*entry, "plug-in", traits);
+    contender.plugin = spec;
+    return contender;
 }
 
 static void *open_plugin(const char *spec) {
     g_autofree char *path = find_plugin(spec);
     note_input_file(path);
+    enter_loading(spec);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    leave_loading();
     if (!library)
         fail("plug-in '%s' cannot be loaded: %s", spec, dlerror());
     return library;
@@ -54,7 +61,9 @@ static GArray *list_entries(const char *spec, void *library) {
     const graze_plugin *(*get_plugin)(void) = dlsym(library, "graze_get_plugin");
     if (!get_plugin)
         fail("plug-in '%s' does not export graze_get_plugin", spec);
+    enter_loading(spec);
     const graze_plugin *plugin = get_plugin();
+    leave_loading();
     if (plugin && (plugin->version == 0 || plugin->version > GRAZE_PLUGIN_VERSION))
         fail("plug-in '%s' is for interface version %u, but this bench has version %d", spec,
              plugin->version, GRAZE_PLUGIN_VERSION);
@@ -78,8 +87,7 @@ static int count_own_objects(void *library) {
     dlinfo(library, RTLD_DI_LINKMAP, (void *)&object);
     int count = 0;
     for (object = object->l_next; object; object = object->l_next)
-        count += !g_str_has_prefix(object->l_name, "/lib") &&
-                 !g_str_has_prefix(object->l_name, "/usr/lib");
+        count += !is_system_library(object->l_name);
     return count;
 }
 

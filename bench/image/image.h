@@ -52,6 +52,8 @@ image *image_convert(const image *picture, graze_format format);
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);
 
+/* Of the files in a folder that are taken for images. */
+#define IMAGE_SUFFIXES "png|jpe?g|jpe|jfif"
 /* A PNG or JPEG, told apart by its first bytes. Stored values are left as they are. */
 image *image_decode(const uint8_t *bytes, size_t size, GError **error);
 image *image_read(const char *path, GError **error);

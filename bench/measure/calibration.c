@@ -4,6 +4,7 @@
  * below 2%. */
 #include "calibration.h"
 
+#include "contenders/faults.h"
 #include "level_override.h"
 #include "run/states.h"
 
@@ -87,7 +88,6 @@ void count_by_calibration(const run_config *config, bench_workload *workload,
 static void query_object(const run_config *config, const bench_workload *workload, size_t object,
                          graze_level_counts *counts) {
     const float half_a_code = 0.5f / UINT8_MAX;
-    const bench_contender *contender = config->contender;
     calibration texture = calibration_new(
         &workload->textured->materials[workload->textured->object_materials[object]]);
     graze_plugin_triangles triangles = triangles_of(workload, object, object);
@@ -102,11 +102,9 @@ static void query_object(const run_config *config, const bench_workload *workloa
         job.plugin.triangles = &triangles;
         void *state = create_state(&job);
         if (level == 0)
-            require_call(contender, "count_fragments",
-                         contender->entry.count_fragments(state, -1, &counts->reference));
-        require_call(contender, "count_fragments",
-                     contender->entry.count_fragments(state, half_a_code, passed));
-        destroy_state(contender, state);
+            CALL_ENTRY(&job, count_fragments, state, -1, &counts->reference);
+        CALL_ENTRY(&job, count_fragments, state, half_a_code, passed);
+        destroy_state(&job, state);
     }
     counts->magnified = MIN(counts->magnified, counts->reference);
     calibration_clear(&texture);

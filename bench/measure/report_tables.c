@@ -1,5 +1,6 @@
 #include "report_tables.h"
 
+#include "results/columns.h"
 #include "results/csv.h"
 
 #include <math.h>
@@ -34,15 +35,15 @@ static const char *object_name(const textured_scene *textured, size_t object) {
 
 static GString *levels_csv(const level_report *report) {
     const textured_scene *textured = report->textured;
-    GString *csv = csv_new("object,texture,level,fragments,reference,ratio");
+    GString *csv = csv_new("object,texture,level,fragments,reference,ratio,schema");
     for (size_t i = 0; i < textured->object_count; i++) {
         const graze_level_counts *counts = &report->objects[i];
         double visible = (double)counts->reference;
         for (uint32_t level = 0; level < counts->level_count; level++)
-            csv_row(csv, "ssufff", object_name(textured, i),
+            csv_row(csv, "ssufffu", object_name(textured, i),
                     textured->materials[textured->object_materials[i]].label, level,
                     (double)counts->fragments[level], visible,
-                    visible > 0 ? (double)counts->fragments[level] / visible : NAN);
+                    visible > 0 ? (double)counts->fragments[level] / visible : NAN, SCHEMA);
     }
     return csv;
 }
@@ -50,15 +51,15 @@ static GString *levels_csv(const level_report *report) {
 static GString *residency_csv(const level_report *report) {
     const decision *choice = &report->decisions[0];
     GString *csv = csv_new("texture,first_level,bytes_full,bytes_resident,mae_after_drop,width,"
-                           "height,visible,magnified,trend");
+                           "height,visible,magnified,trend,schema");
     for (size_t i = 0; i < report->textured->material_count; i++) {
         const bench_material *material = &report->textured->materials[i];
         const texture_use *use = &report->uses[i];
-        csv_row(csv, "sufffuuufs", material->label, choice->first_levels[i],
+        csv_row(csv, "sufffuuufsu", material->label, choice->first_levels[i],
                 resident_bytes(material, 0), resident_bytes(material, choice->first_levels[i]),
                 mae_of(&choice->errors[i]), material->desc.width, material->desc.height,
                 use->frames_seen > 0, use->frames_seen ? use->magnified / use->fragments : NAN,
-                trend_of(use));
+                trend_of(use), SCHEMA);
     }
     return csv;
 }
@@ -68,25 +69,25 @@ static bool repeats_chosen(const level_report *report, const decision *choice) {
 }
 
 static GString *thresholds_csv(const level_report *report) {
-    GString *csv = csv_new("threshold,bytes_full,bytes_resident,saved,mae");
+    GString *csv = csv_new("threshold,bytes_full,bytes_resident,saved,mae,schema");
     double full = total_bytes(report->textured, NULL);
     for (const decision *choice = report->decisions; choice < report->decisions + DECISION_COUNT;
          choice++) {
         double resident = total_bytes(report->textured, choice);
         if (!repeats_chosen(report, choice))
-            csv_row(csv, "fffff", choice->threshold, full, resident, 1 - resident / full,
-                    mae_of(&choice->total_error));
+            csv_row(csv, "fffffu", choice->threshold, full, resident, 1 - resident / full,
+                    mae_of(&choice->total_error), SCHEMA);
     }
     return csv;
 }
 
 static GString *path_csv(const level_report *report) {
-    GString *csv = csv_new("policy,frame,bytes_resident,pops,mae");
+    GString *csv = csv_new("policy,frame,bytes_resident,pops,mae,schema");
     for (policy kind = 0; kind < POLICY_COUNT && report->outcomes; kind++)
         for (uint32_t frame = 0; frame < report->settings.frame_count; frame++) {
             const frame_outcome *outcome = &report->outcomes[frame][kind];
-            csv_row(csv, "sufuf", POLICY_NAMES[kind], frame, outcome->resident_bytes, outcome->pops,
-                    outcome->mae);
+            csv_row(csv, "sufufu", POLICY_NAMES[kind], frame, outcome->resident_bytes,
+                    outcome->pops, outcome->mae, SCHEMA);
         }
     return csv;
 }
@@ -96,12 +97,14 @@ static void stage_csv(output_folder *folder, const char *name, GString *csv) {
     g_string_free(csv, TRUE);
 }
 
-void write_level_report(const level_report *report, output_folder *folder) {
+void write_level_report(const level_report *report, const char *description,
+                        output_folder *folder) {
     stage_csv(folder, "levels.csv", levels_csv(report));
     stage_csv(folder, "residency.csv", residency_csv(report));
     stage_csv(folder, "thresholds.csv", thresholds_csv(report));
     stage_csv(folder, "path.csv", path_csv(report));
     png_write(stage_file(folder, "levels.png"), report->picture);
+    stage_description(folder, description);
     commit_files(folder);
 }
 

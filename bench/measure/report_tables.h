@@ -5,7 +5,7 @@
 #include "level_report.h"
 #include "results/output.h"
 
-void write_level_report(const level_report *report, output_folder *folder);
+void write_level_report(const level_report *report, const char *description, output_folder *folder);
 void print_level_report(const level_report *report);
 
 #endif

@@ -9,11 +9,14 @@
 enum { RATIO_BINS = 24, BINS_PER_OCTAVE = 4 };
 
 static bool shows_a_new_frame(const details *extras, const bench_case *item) {
-    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER ||
-        item->config.batch || item->config.uv != UV_ARRAYS)
+    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER)
         return false;
-    const GPtrArray *earlier = extras->pictured_cases;
-    return earlier->len == 0 || !must_agree(earlier->pdata[earlier->len - 1], item);
+    for (size_t i = 0; i < extras->pictured_cases->len; i++) {
+        const run_config *earlier = &((bench_case *)extras->pictured_cases->pdata[i])->config;
+        if (earlier->contender == item->config.contender && earlier->n == item->config.n)
+            return false;
+    }
+    return true;
 }
 
 /* The frames are chosen before the run, so that their names can be checked then. */
@@ -22,6 +25,7 @@ void details_init(details *extras, const case_list *judged) {
                         .build_levels = csv_new("name,level,width,height,mae,max_error,bias"),
                         .sweep = csv_new("method,n,backend,texture,reference,degrees,ratio,mae"),
                         .pictured_cases = g_ptr_array_new(),
+                        .timings = g_ptr_array_new_with_free_func(g_free),
                         .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     for (size_t i = 0; judged && i < judged->cases->len; i++) {
         bench_case *item = judged->cases->pdata[i];
@@ -41,6 +45,7 @@ void details_clear(details *extras) {
     g_string_free(extras->sweep, TRUE);
     g_ptr_array_unref(extras->pictured_cases);
     g_ptr_array_unref(extras->pictures);
+    g_ptr_array_unref(extras->timings);
 }
 
 void details_stage(const details *extras, output_folder *folder) {
@@ -103,11 +108,13 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
 }
 
 void note_footprints(details *extras, const bench_case *item, const bench_workload *workload) {
-    const bench_input *first = extras->pictured;
-    if (item->input != first && item->input->scene == first->scene &&
-        item->input->texture == first->texture)
-        return;
     case_labels labels = labels_of(item);
+    /* A variant has the footprints of the input that it varies. */
+    g_autoptr(GString) row_start = g_string_new("\n");
+    csv_text(row_start, labels.texture);
+    csv_text(row_start, labels.scene);
+    if (strstr(extras->footprints->str, row_start->str))
+        return;
     note_levels(extras, &labels, workload, GRAZE_METHOD_TRILINEAR);
     note_levels(extras, &labels, workload, GRAZE_METHOD_GRAZE);
     double pixels[RATIO_BINS] = {0};

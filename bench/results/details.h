@@ -12,13 +12,14 @@ typedef struct details {
     const bench_input *pictured;
     GPtrArray *pictured_cases;
     GPtrArray *pictures; /* GBytes of a PNG: truth, and then those cases' frames */
+    GPtrArray *timings;  /* Google Benchmark's JSON for each set of cases that was timed together */
 } details;
 
 /* With a NULL list nothing is judged, and so there are no pictures. */
 void details_init(details *extras, const case_list *judged);
 void details_clear(details *extras);
 void details_stage(const details *extras, output_folder *folder);
-/* Each keeps only what the figures need: one input's frames, and each input's footprints once. */
+/* Each keeps only what the figures need: one input's frames, and an input's footprints. */
 void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
                 const truth *exact);
 void note_footprints(details *extras, const bench_case *item, const bench_workload *workload);

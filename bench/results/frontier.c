@@ -6,7 +6,7 @@
  */
 #define ERROR_SLACK 1e-5
 
-static const bench_case *case_at(const GPtrArray *cases, size_t index) {
+static const bench_case *nth(const GPtrArray *cases, size_t index) {
     return cases->pdata[index];
 }
 
@@ -16,7 +16,7 @@ static GPtrArray *grouped(const GPtrArray *cases,
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < cases->len; i++) {
         size_t at = 0;
-        while (at < groups->len && !alike(case_at(groups->pdata[at], 0), case_at(cases, i)))
+        while (at < groups->len && !alike(nth(groups->pdata[at], 0), nth(cases, i)))
             at++;
         if (at == groups->len)
             g_ptr_array_add(groups, g_ptr_array_new());
@@ -51,9 +51,9 @@ static bool called_alike(const run_config *a, const run_config *b) {
 static GPtrArray *shared_cases(const case_list *list) {
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
     for (size_t i = 0; i < list->cases->len; i++) {
-        const run_config *config = &case_at(list->cases, i)->config;
+        const run_config *config = &nth(list->cases, i)->config;
         if (config->contender->role == ROLE_SAMPLER &&
-            (alike->len == 0 || called_alike(config, &case_at(alike, 0)->config)))
+            (alike->len == 0 || called_alike(config, &nth(alike, 0)->config)))
             g_ptr_array_add(alike, list->cases->pdata[i]);
     }
     g_autoptr(GPtrArray) by_input = grouped(alike, same_input);
@@ -74,7 +74,7 @@ static GPtrArray *shared_cases(const case_list *list) {
 static uint32_t fewest_threads(const GPtrArray *cases) {
     uint32_t fewest[2] = {UINT32_MAX, UINT32_MAX};
     for (size_t i = 0; i < cases->len; i++) {
-        const run_config *config = &case_at(cases, i)->config;
+        const run_config *config = &nth(cases, i)->config;
         bool on_golden = g_str_equal(backend_name(config), "golden");
         fewest[on_golden] = MIN(fewest[on_golden], config->threads);
     }
@@ -84,7 +84,7 @@ static uint32_t fewest_threads(const GPtrArray *cases) {
 static GPtrArray *with_plane(const GPtrArray *cases, bool wanted) {
     GPtrArray *chosen = g_ptr_array_new();
     for (size_t i = 0; i < cases->len; i++)
-        if ((case_at(cases, i)->config.uv == UV_PLANE) == wanted)
+        if ((nth(cases, i)->config.uv == UV_PLANE) == wanted)
             g_ptr_array_add(chosen, cases->pdata[i]);
     return chosen;
 }
@@ -100,7 +100,7 @@ static frontier_point point_of(const GPtrArray *filter_cases, uint32_t threads) 
         const GPtrArray *cases = by_backend->pdata[i];
         geometric_mean ns = {0};
         for (size_t k = 0; k < cases->len; k++) {
-            const bench_case *item = case_at(cases, k);
+            const bench_case *item = nth(cases, k);
             add_to_mean(&mae, item->found.error.mae);
             if (item->config.threads == threads)
                 add_to_mean(&ns, item->found.ns);
@@ -129,8 +129,7 @@ GArray *find_frontier(const case_list *list, uint32_t *threads) {
     *threads = fewest_threads(shared);
     for (size_t i = 0; i < by_filter->len; i++) {
         frontier_point point = point_of(by_filter->pdata[i], *threads);
-        if (point.ns > 0 &&
-            !g_str_equal(case_at(point.cases, 0)->config.contender->family, "control"))
+        if (point.ns > 0 && !g_str_equal(nth(point.cases, 0)->config.contender->family, "control"))
             g_array_append_val(points, point);
         else
             clear_point(&point);

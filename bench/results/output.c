@@ -14,14 +14,16 @@
  * process that was killed. grazetools/output.py keeps to the same. */
 static const char LOCKED_PREFIX[] = ".graze-staged-";
 static const char UNLOCKED_PREFIX[] = ".graze-";
+static const char DESCRIPTION[] = "run.json", MOVED_DESCRIPTION[] = "measurement.json";
 enum { NOT_LOCKED = -1, MOST_NAMED = GRAZE_MAX_MIP_LEVELS };
 
 struct output_folder {
     const char *path;
     char *subfolder; /* that numbered files go in, if they have one */
     result_kind kind;
-    GPtrArray *names; /* that the result will have */
-    GPtrArray *stale; /* the paths of an earlier result's other files */
+    GPtrArray *names;        /* that the result will have */
+    GPtrArray *stale;        /* the paths of an earlier result's other files */
+    char *other_description; /* the text of a run.json that is another kind of result's */
     int lock;
 };
 
@@ -60,11 +62,48 @@ static bool holds(GPtrArray *names, const char *name) {
     return g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL);
 }
 
+static _Noreturn void fail_in_the_way(const char *paths, size_t count) {
+    fail("in the way, and not recognised as part of an earlier result: %s; move or delete %s, or "
+         "give another --out",
+         paths, count == 1 ? "it" : "them");
+}
+
+bool require_own_or_absent(const char *folder, const char *section, const char *name) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = read_own_file(folder, section, name);
+    if (!text && g_lstat(path, &(GStatBuf){0}) == 0)
+        fail_in_the_way(path, 1);
+    return text;
+}
+
+static void set_name(GPtrArray *names, const char *name, bool is_there) {
+    guint index;
+    if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, &index))
+        g_ptr_array_remove_index(names, index);
+    if (is_there)
+        g_ptr_array_add(names, g_strdup(name));
+}
+
+/* A run and a measurement can share a folder. run.json is then the run's, and the measurement's
+ * moves aside. */
+static void share_description(output_folder *folder, GPtrArray *own) {
+    bool is_run = folder->kind == RESULT_RUN;
+    g_free(folder->other_description);
+    folder->other_description =
+        read_own_file(folder->path, is_run ? "measurement" : "run", DESCRIPTION);
+    set_name(folder->names, MOVED_DESCRIPTION, folder->other_description);
+    set_name(folder->names, DESCRIPTION, is_run || !folder->other_description);
+    if (is_run && folder->other_description)
+        g_ptr_array_add(own, g_strdup(DESCRIPTION));
+}
+
 /* Fails if anything but an earlier result is in the way, and finds what of that will be stale. */
 static void check_folder(output_folder *folder) {
     g_autoptr(GPtrArray) own = find_own_files(folder->path, folder->kind);
     g_autoptr(GString) foreign = g_string_new(NULL);
     size_t count = 0;
+    if (folder->kind != RESULT_MIP_CHAIN)
+        share_description(folder, own);
     for (size_t i = 0; i < folder->names->len; i++) {
         g_autofree char *path = g_build_filename(folder->path, folder->names->pdata[i], NULL);
         require_writable_file(path);
@@ -75,9 +114,7 @@ static void check_folder(output_folder *folder) {
     if (count > MOST_NAMED)
         g_string_append_printf(foreign, " and %zu more", count - MOST_NAMED);
     if (count)
-        fail("in the way, and not recognised as part of an earlier result: %s; move or delete %s, "
-             "or give another --out",
-             foreign->str, count == 1 ? "it" : "them");
+        fail_in_the_way(foreign->str, count);
     g_ptr_array_set_size(folder->stale, 0);
     for (size_t i = 0; i < own->len; i++)
         if (!holds(folder->names, own->pdata[i])) {
@@ -130,6 +167,7 @@ void output_folder_free(output_folder *folder) {
     g_ptr_array_unref(folder->names);
     g_ptr_array_unref(folder->stale);
     g_free(folder->subfolder);
+    g_free(folder->other_description);
     g_free(folder);
 }
 
@@ -142,18 +180,35 @@ static void remove_abandoned_files(const char *parent) {
     }
 }
 
+static void take_folder(output_folder *folder) {
+    if (folder->lock != NOT_LOCKED)
+        return;
+    make_folders(folder->path);
+    folder->lock = lock_folder(folder->path, LOCK_EX);
+    check_folder(folder);
+    remove_abandoned_files(folder->path);
+    if (folder->subfolder)
+        remove_abandoned_files(folder->subfolder);
+}
+
 FILE *stage_file(output_folder *folder, const char *name) {
+    take_folder(folder);
     g_assert(holds(folder->names, name));
-    if (folder->lock == NOT_LOCKED) {
-        make_folders(folder->path);
-        folder->lock = lock_folder(folder->path, LOCK_EX);
-        check_folder(folder);
-        remove_abandoned_files(folder->path);
-        if (folder->subfolder)
-            remove_abandoned_files(folder->subfolder);
-    }
     g_autofree char *path = g_build_filename(folder->path, name, NULL);
     return stage_beside(path, LOCKED_PREFIX);
+}
+
+void stage_description(output_folder *folder, const char *json) {
+    take_folder(folder);
+    bool is_run = folder->kind == RESULT_RUN;
+    const char *other = folder->other_description;
+    if (other) {
+        warn("%s holds both a run and a measurement, so the measurement's %s is named %s",
+             folder->path, DESCRIPTION, MOVED_DESCRIPTION);
+        fputs(is_run ? other : json, stage_file(folder, MOVED_DESCRIPTION));
+    }
+    if (is_run || !other)
+        fputs(json, stage_file(folder, DESCRIPTION));
 }
 
 const char *output_name_of(const output_folder *folder, const char *path) {

@@ -14,6 +14,10 @@ void output_folder_free(output_folder *folder);
 
 /* The first call makes the folder, waits until no other run is using it, and checks it again. */
 FILE *stage_file(output_folder *folder, const char *name);
+/* The result's run.json. */
+void stage_description(output_folder *folder, const char *json);
+/* For a file outside any result: whether it is there. Fails if another is in its way. */
+bool require_own_or_absent(const char *folder, const char *section, const char *name);
 
 /* Which of the result's files this path would be, or NULL. */
 const char *output_name_of(const output_folder *folder, const char *path);

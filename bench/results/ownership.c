@@ -65,6 +65,12 @@ static GMappedFile *map_if_signed(const char *folder, const char *name, const ch
     return is_signed ? g_steal_pointer(&file) : NULL;
 }
 
+char *read_own_file(const char *folder, const char *section, const char *name) {
+    g_autoptr(GMappedFile) file = map_if_signed(folder, name, section, name);
+    return file ? g_strndup(g_mapped_file_get_contents(file), g_mapped_file_get_length(file))
+                : NULL;
+}
+
 static GMappedFile *map_numbered(const char *folder, result_kind kind, uint32_t number) {
     g_autofree char *name = numbered_file(kind, number);
     return map_if_signed(folder, name, KINDS[kind].section, KINDS[kind].numbered_key);
@@ -82,11 +88,9 @@ static char *listing_of(const char *name, GMappedFile *frame, bool has_hashes) {
 
 /* A frame that `bench render` wrote there starts the same, but is its user's. */
 static void find_frames(const char *folder, GPtrArray *own) {
-    g_autoptr(GMappedFile) index = map_if_signed(folder, "frames.csv", "run", "frames.csv");
-    if (!index)
+    g_autofree char *listed = read_own_file(folder, "run", "frames.csv");
+    if (!listed)
         return;
-    g_autofree char *listed =
-        g_strndup(g_mapped_file_get_contents(index), g_mapped_file_get_length(index));
     for (uint32_t number = 0;; number++) {
         g_autofree char *name = numbered_file(RESULT_RUN, number);
         if (!strstr(listed, name))
@@ -137,7 +141,8 @@ static void find_levels(const char *folder, GPtrArray *own) {
 GPtrArray *find_own_files(const char *folder, result_kind kind) {
     GPtrArray *own = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *figures = g_strconcat(KINDS[kind].section, " figures", NULL);
-    const char *sections[] = {figures, KINDS[kind].section};
+    g_autofree char *additions = g_strconcat(KINDS[kind].section, " additions", NULL);
+    const char *sections[] = {figures, additions, KINDS[kind].section};
     for (size_t i = 0; i < G_N_ELEMENTS(sections); i++) {
         g_auto(GStrv) keys = g_key_file_get_keys(catalogue(), sections[i], NULL, NULL);
         for (char **key = keys; key && *key; key++) {

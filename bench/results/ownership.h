@@ -11,6 +11,8 @@ typedef enum result_kind { RESULT_RUN, RESULT_MEASUREMENT, RESULT_MIP_CHAIN } re
 GPtrArray *list_result_files(result_kind kind, uint32_t numbered);
 /* Of an earlier result of this kind. Its figures come first, and its numbered files last. */
 GPtrArray *find_own_files(const char *folder, result_kind kind);
+/* The file's text if graze wrote it as part of this section of the catalogue, or NULL. */
+char *read_own_file(const char *folder, const char *section, const char *name);
 /* The name of a run's frame, or of a chain's level. */
 char *numbered_file(result_kind kind, uint32_t number);
 /* That those are in, or NULL. */

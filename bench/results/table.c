@@ -105,13 +105,8 @@ static int column_width(const table *grid, guint column) {
     return MAX(9, (int)strlen(grid->headings->pdata[column]));
 }
 
-static void print_rows(const table *grid, bool builds) {
-    printf(
-        "\n%s\n  %-*s %7s",
-        builds
-            ? "Builds: ns a level-0 texel, by back end/threads"
-            : "Filters: ns a pixel, by back end/threads (geometric means over textures and scenes)",
-        grid->label_width, "case", "MAE");
+static void print_rows(const table *grid, const char *title, bool builds) {
+    printf("\n%s\n  %-*s %7s", title, grid->label_width, "case", "MAE");
     printf(builds ? " %7s" : " flicker  probes %7s", "memory");
     for (guint column = 0; column < grid->headings->len; column++)
         printf(" %*s", column_width(grid, column), (char *)grid->headings->pdata[column]);
@@ -135,21 +130,41 @@ static void print_rows(const table *grid, bool builds) {
     }
 }
 
-void print_table(const case_list *list) {
-    for (int builds = 1; builds >= 0; builds--) {
-        g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
-        g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-        g_array_set_clear_func(rows, clear_row);
-        table grid = {.rows = rows, .headings = headings};
-        for (size_t i = 0; i < list->cases->len; i++) {
-            const bench_case *item = list->cases->pdata[i];
-            if ((item->config.contender->role == ROLE_BUILDER) == builds)
-                add_case(&grid, item);
+/* Of the builds, or of the rest; on one texture, or with NULL on all. */
+static void print_table(const case_list *list, bool builds, const char *texture) {
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
+    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_array_set_clear_func(rows, clear_row);
+    table grid = {.rows = rows, .headings = headings};
+    for (size_t i = 0; i < list->cases->len; i++) {
+        bench_case *item = case_at(list, i);
+        if ((item->config.contender->role == ROLE_BUILDER) == builds &&
+            (!texture || texture_label(item->input) == texture)) {
+            add_case(&grid, item);
+            g_ptr_array_add(shown, item);
         }
-        if (rows->len == 0)
-            continue;
-        g_autoptr(GString) frontier = builds ? g_string_new(NULL) : mark_frontier(&grid, list);
-        print_rows(&grid, builds);
-        fputs(frontier->str, stdout);
     }
+    if (rows->len == 0)
+        return;
+    g_autofree char *title =
+        builds ? g_strdup("Builds: ns a level-0 texel, by back end/threads")
+               : g_strdup_printf("Filters%s%s: ns a pixel, by back end/threads (geometric means "
+                                 "over %sscenes)",
+                                 texture ? " on " : "", texture ? texture : "",
+                                 texture ? "" : "textures and ");
+    g_autoptr(GString) frontier = mark_frontier(&grid, &(case_list){.cases = shown});
+    print_rows(&grid, title, builds);
+    fputs(frontier->str, stdout);
+}
+
+void print_tables(const case_list *list, bool by_texture) {
+    g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
+    print_table(list, true, NULL);
+    for (size_t i = 0; by_texture && i < list->cases->len; i++) {
+        const char *texture = texture_label(case_at(list, i)->input);
+        if (g_hash_table_add(printed, (char *)texture))
+            print_table(list, false, texture);
+    }
+    print_table(list, false, NULL);
 }

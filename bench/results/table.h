@@ -4,6 +4,7 @@
 
 #include "cases/case.h"
 
-void print_table(const case_list *list);
+/* With `by_texture`, each texture has a table of its filters before that of their means. */
+void print_tables(const case_list *list, bool by_texture);
 
 #endif

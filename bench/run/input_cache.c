@@ -31,7 +31,10 @@ void input_cache_free(input_cache *cache) {
 input_cache *input_cache_for(input_cache *cache, const bench_input *input) {
     if (cache && cache->input == input)
         return cache;
+    texture_source *earlier = cache ? cache->input->texture : NULL;
     g_clear_pointer(&cache, input_cache_free);
+    if (earlier && earlier != input->texture)
+        texture_trim(earlier);
     return input_cache_new(input);
 }
 

@@ -27,7 +27,7 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
     cache_truth(cache, rules->weighting);
     if (is_first)
         note_footprints(rules->extras, item, cache->workload);
-    found->reference = REFERENCE_NAMES[rules->weighting];
+    g_strlcpy(found->reference, REFERENCE_NAMES[rules->weighting], sizeof found->reference);
     found->error = measure_error(cache->workload->canvas, cache->exact);
     found->left_out = (double)cache->exact->left_out;
     note_frame(rules->extras, item, cache->workload, cache->exact);
@@ -40,7 +40,7 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
 
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {
     error_figures levels[GRAZE_MAX_LEVELS];
-    item->found.reference = "area";
+    g_strlcpy(item->found.reference, "area", sizeof item->found.reference);
     item->found.error = measure_pyramid(chain, item->input->desc.color, levels);
     note_build_levels(rules->extras, item, chain, levels);
 }

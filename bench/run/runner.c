@@ -1,5 +1,7 @@
 #include "runner.h"
 
+#include "contenders/faults.h"
+#include "progress.h"
 #include "shim.h"
 #include "sweep.h"
 #include "topology.h"
@@ -8,8 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Cases are timed together, with their repetitions interleaved, until they hold this much. */
-#define GROUP_BYTES ((size_t)1 << 30)
+/* The cases of a group of inputs are timed together, with their repetitions interleaved, unless
+ * they hold more than this. Groups are joined until they take a second, and are then saved. */
+#define TOGETHER_BYTES ((size_t)1 << 30)
+#define TOGETHER_SECONDS 1.0
 /* A case that runs longer than this gains nothing from a warm-up. */
 enum { WARM_UP_LIMIT_US = 20000 };
 
@@ -21,54 +25,87 @@ typedef struct timed_case {
     gint64 last_warm_up_us;
     uint32_t starts;
     bool is_prepared;
-    struct case_group *within;
+    uint64_t one_thread_checksum; /* for a plug-in on more */
+    struct interleaving *within;
 } timed_case;
 
-typedef struct case_group {
+typedef struct interleaving {
     bench_run *run;
     GPtrArray *caches;
     GArray *cases;
-    size_t repetitions_done;
+    run_progress progress;
+    gint64 start_us;
     /* Cases that must give one output follow each other: the first finds its figures for all. */
     const bench_case *last_judged;
-} case_group;
+} interleaving;
 
-static void hold_to_golden(case_group *group, timed_case *timed) {
+static void hold_to_golden(interleaving *together, timed_case *timed) {
     bench_case *item = timed->item;
-    if (!group->last_judged || !must_agree(group->last_judged, item)) {
+    if (!together->last_judged || !must_agree(together->last_judged, item)) {
         run_config config = item->config;
         config.backend = GRAZE_BACKEND_GOLDEN;
         config.threads = 1;
         g_autoptr(bench_trial) golden = start_trial(timed->cache, &config);
-        judge_case(&group->run->rules, item, timed->cache, golden);
-        group->last_judged = item;
+        judge_case(&together->run->rules, item, timed->cache, golden);
+        together->last_judged = item;
     }
-    item->found = group->last_judged->found;
+    item->found = together->last_judged->found;
     if (is_golden(&item->config) || trial_check(timed->trial) == item->found.checksum)
         return;
     clear_progress();
     fprintf(stderr, "bench: mismatch: %s differs from golden\n", item->name);
-    group->run->mismatches++;
+    together->run->mismatches++;
 }
 
-static void prepare(case_group *group, timed_case *timed) {
+static bool is_threaded_plugin(const bench_case *item) {
+    return item->config.contender->plugin && item->config.threads > 1;
+}
+
+/* While no state on more threads is alive. */
+static uint64_t one_thread_checksum(const interleaving *together, const timed_case *timed) {
+    const timed_case *last =
+        together->cases->len ? &g_array_index(together->cases, timed_case, together->cases->len - 1)
+                             : NULL;
+    if (last && must_agree(last->item, timed->item))
+        return is_threaded_plugin(last->item) ? last->one_thread_checksum
+                                              : last->item->found.checksum;
+    run_config config = timed->item->config;
+    config.threads = 1;
+    g_autoptr(bench_trial) alone = start_trial(timed->cache, &config);
+    return trial_check(alone);
+}
+
+static void hold_to_one_thread(interleaving *together, const timed_case *timed) {
+    const bench_case *item = timed->item;
+    if (item->found.checksum == timed->one_thread_checksum)
+        return;
+    g_autofree char *deed =
+        g_strdup_printf("gives other output on %u threads than on one", item->config.threads);
+    g_autofree char *fault = describe_fault(item->config.contender, item->name, deed);
+    clear_progress();
+    fprintf(stderr, "bench: %s\n", fault);
+    together->run->mismatches++;
+}
+
+static void prepare(interleaving *together, timed_case *timed) {
     bench_case *item = timed->item;
+    advance(&together->progress, STAGE_CHECKING, item, 1);
     timed->is_prepared = true;
     timed->trial = start_trial(timed->cache, &item->config);
     if (has_trait(item->config.contender, HAS_GOLDEN))
-        hold_to_golden(group, timed);
+        hold_to_golden(together, timed);
     else
-        judge_case(&group->run->rules, item, timed->cache, timed->trial);
+        judge_case(&together->run->rules, item, timed->cache, timed->trial);
+    if (is_threaded_plugin(item))
+        hold_to_one_thread(together, timed);
 }
 
 static void warm_up(void *data) {
     timed_case *timed = data;
     const bench_run *run = timed->within->run;
     place_threads(timed->item->config.threads);
-    if (timed->starts++ < run->repetitions)
-        timed->within->repetitions_done++;
-    show_progress("timing, case", timed->within->repetitions_done / run->repetitions,
-                  run->list->cases->len);
+    advance(&timed->within->progress, STAGE_TIMING, timed->item,
+            timed->starts++ < run->repetitions ? 1.0 / run->repetitions : 0);
     if (timed->last_warm_up_us > WARM_UP_LIMIT_US)
         return;
     gint64 start = g_get_monotonic_time();
@@ -105,9 +142,9 @@ static void summarise(GArray *seconds, figures *found) {
     found->ns_high = scale * sorted[count - 1 - trim];
 }
 
-static void time_prepared(case_group *group) {
-    timed_case *first = (timed_case *)group->cases->data;
-    timed_case *end = first + group->cases->len;
+static void time_prepared(interleaving *together) {
+    timed_case *first = (timed_case *)together->cases->data;
+    timed_case *end = first + together->cases->len;
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(shim_case));
     for (timed_case *timed = first; timed < end; timed++) {
         shim_case call = {
@@ -115,8 +152,10 @@ static void time_prepared(case_group *group) {
         if (timed->trial)
             g_array_append_val(calls, call);
     }
-    if (group->run->with_timing && group->run->mismatches == 0)
+    if (together->run->with_timing && together->run->mismatches == 0 && calls->len) {
         shim_time((const shim_case *)calls->data, calls->len);
+        g_ptr_array_add(together->run->rules.extras->timings, g_strdup(shim_take_json()));
+    }
     for (timed_case *timed = first; timed < end; timed++) {
         if (timed->trial && timed->seconds->len)
             summarise(timed->seconds, &timed->item->found);
@@ -129,38 +168,36 @@ static bool waits(const bench_case *item) {
     return has_trait(item->config.contender, ONE_THREAD_COUNT) && item->config.threads > 1;
 }
 
-static void finish_group(case_group *group) {
-    time_prepared(group);
-    timed_case *first = (timed_case *)group->cases->data;
-    timed_case *end = first + group->cases->len;
+static void finish_together(interleaving *together) {
+    time_prepared(together);
+    timed_case *first = (timed_case *)together->cases->data;
+    timed_case *end = first + together->cases->len;
     for (timed_case *timed = first; timed < end; timed++) {
         if (!timed->is_prepared) {
             for (timed_case *alike = timed; alike < end; alike++)
                 if (!alike->is_prepared &&
                     alike->item->config.threads == timed->item->config.threads)
-                    prepare(group, alike);
-            time_prepared(group);
+                    prepare(together, alike);
+            time_prepared(together);
         }
     }
     for (timed_case *timed = first; timed < end; timed++)
         g_array_unref(timed->seconds);
-    g_ptr_array_set_size(group->caches, 0);
+    g_ptr_array_set_size(together->caches, 0);
     for (timed_case *timed = first; timed < end; timed++)
         if (timed->item->input->texture)
             texture_trim(timed->item->input->texture);
-    g_array_set_size(group->cases, 0);
+    g_array_set_size(together->cases, 0);
 }
 
-static void find_speedups(const GPtrArray *cases) {
-    for (size_t i = 0; i < cases->len; i++) {
-        const bench_case *golden = cases->pdata[i];
-        if (!is_golden(&golden->config))
-            continue;
-        for (size_t k = 0; k < cases->len; k++) {
-            bench_case *item = cases->pdata[k];
-            if (must_agree(golden, item))
-                item->found.speedup = golden->found.ns / item->found.ns;
-        }
+/* Golden on one thread comes first among the cases that must agree with it. */
+static void find_speedups(const case_list *list) {
+    const bench_case *golden = NULL;
+    for (size_t i = 0; i < list->cases->len; i++) {
+        bench_case *item = case_at(list, i);
+        golden = is_golden(&item->config) ? item : golden;
+        if (golden && must_agree(golden, item))
+            item->found.speedup = golden->found.ns / item->found.ns;
     }
 }
 
@@ -170,43 +207,72 @@ static size_t bytes_in_use(void) {
 }
 
 /* A scene that covers nothing should stop the run now, and not after minutes of timing. */
-static void check_scenes(const GPtrArray *cases) {
-    const bench_scene *checked = NULL;
-    for (size_t i = 0; i < cases->len; i++) {
-        const bench_input *input = ((const bench_case *)cases->pdata[i])->input;
-        if (input->scene && !input->scene->builtin && input->scene != checked)
+static void check_scenes(const case_list *list) {
+    g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const bench_input *input = case_at(list, i)->input;
+        if (input->scene && !input->scene->builtin &&
+            g_hash_table_add(checked, (void *)input->scene))
             input_cache_free(input_cache_new(input));
-        checked = input->scene;
+    }
+}
+
+static double timing_seconds(const bench_run *run) {
+    return run->with_timing ? run->repetitions * fmax(run->least_seconds, 1e-6) : 0;
+}
+
+static double seconds_since(gint64 start_us) {
+    return (double)(g_get_monotonic_time() - start_us) / G_USEC_PER_SEC;
+}
+
+/* Before the first case of another input. */
+static void finish_if_due(interleaving *together, size_t next) {
+    const bench_run *run = together->run;
+    bool ends_group =
+        case_at(run->list, next)->input->group != case_at(run->list, next - 1)->input->group;
+    double seconds = seconds_since(together->start_us) + together->cases->len * timing_seconds(run);
+    if (!run->with_timing || bytes_in_use() > TOGETHER_BYTES ||
+        (ends_group && seconds >= TOGETHER_SECONDS))
+        finish_together(together);
+    if (together->cases->len == 0 && seconds >= TOGETHER_SECONDS && run->mismatches == 0) {
+        journal_add(run->journal, next);
+        together->start_us = g_get_monotonic_time();
     }
 }
 
 void run_cases(bench_run *run) {
-    const GPtrArray *cases = run->list->cases;
+    const case_list *list = run->list;
+    size_t resumed = journal_count(run->journal);
     g_autoptr(GPtrArray) caches = g_ptr_array_new_with_free_func((GDestroyNotify)input_cache_free);
     g_autoptr(GArray) timed_cases = g_array_new(FALSE, FALSE, sizeof(timed_case));
-    case_group group = {.run = run, .caches = caches, .cases = timed_cases};
+    check_scenes(list);
+    interleaving together = {.run = run,
+                             .caches = caches,
+                             .cases = timed_cases,
+                             .progress = progress_new(list, resumed, timing_seconds(run)),
+                             .start_us = g_get_monotonic_time()};
     input_cache *cache = NULL;
-    check_scenes(cases);
-    for (size_t i = 0; i < cases->len; i++) {
-        bench_case *item = cases->pdata[i];
-        show_progress("checking, case", i, cases->len);
+    for (size_t i = resumed; i < list->cases->len; i++) {
+        bench_case *item = case_at(list, i);
         if (!cache || cache->input != item->input) {
-            if (!run->with_timing || bytes_in_use() > GROUP_BYTES)
-                finish_group(&group);
+            if (cache)
+                finish_if_due(&together, i);
             cache = input_cache_new(item->input);
             g_ptr_array_add(caches, cache);
         }
         timed_case timed = {.item = item,
                             .cache = cache,
                             .seconds = g_array_new(FALSE, FALSE, sizeof(double)),
-                            .within = &group};
+                            .within = &together};
+        if (is_threaded_plugin(item))
+            timed.one_thread_checksum = one_thread_checksum(&together, &timed);
         if (!waits(item))
-            prepare(&group, &timed);
+            prepare(&together, &timed);
         g_array_append_val(timed_cases, timed);
     }
-    finish_group(&group);
-    find_speedups(cases);
+    finish_together(&together);
+    find_speedups(list);
     if (run->rules.with_quality && run->mismatches == 0)
-        run_sweep(run->list, run->rules.weighting, run->rules.extras);
+        run_sweep(list, run->rules.weighting, run->rules.extras);
     clear_progress();
 }

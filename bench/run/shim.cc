@@ -10,7 +10,7 @@ namespace {
 
 using Reporter = benchmark::BenchmarkReporter;
 
-std::vector<Reporter::Run> all_runs;
+std::vector<Reporter::Run> untaken_runs;
 
 class Collector : public Reporter {
   public:
@@ -26,7 +26,7 @@ class Collector : public Reporter {
                               run.real_accumulated_time / static_cast<double>(run.iterations));
             /* JSON has no NaN, which a spread over times of zero would be. */
             if (std::isfinite(run.real_accumulated_time + run.cpu_accumulated_time))
-                all_runs.push_back(run);
+                untaken_runs.push_back(run);
         }
     }
 };
@@ -59,14 +59,15 @@ void shim_time(const shim_case *cases, size_t count) {
     benchmark::ClearRegisteredBenchmarks();
 }
 
-const char *shim_json(void) {
+const char *shim_take_json(void) {
     static std::string text;
     std::ostringstream out;
     benchmark::JSONReporter reporter;
     reporter.SetOutputStream(&out);
     reporter.ReportContext(Reporter::Context());
-    reporter.ReportRuns(all_runs);
+    reporter.ReportRuns(untaken_runs);
     reporter.Finalize();
+    untaken_runs.clear();
     text = out.str();
     return text.c_str();
 }

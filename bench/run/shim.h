@@ -22,8 +22,8 @@ typedef struct shim_case {
 const char *shim_initialize(int argc, char **argv, void (*on_bad_value)(void));
 /* Times the cases together, so that their repetitions can be interleaved. */
 void shim_time(const shim_case *cases, size_t count);
-/* Google Benchmark's JSON for all that has been timed. It lasts until the next call. */
-const char *shim_json(void);
+/* Google Benchmark's JSON for what was timed since the last call. It lasts until the next. */
+const char *shim_take_json(void);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 #include "states.h"
 
+#include "contenders/faults.h"
 #include "topology.h"
 
 contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer *uvs) {
@@ -13,6 +14,7 @@ contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer 
                                       .frame_height = uvs ? uvs->height : 0,
                                       .data = contender->entry.data},
                            .contender = contender,
+                           .case_name = config->case_name,
                            .execution = execution_for(config->backend, config->threads),
                            .chain = chain,
                            .uvs = uvs};
@@ -21,7 +23,7 @@ contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer 
 GHashTable *entry_descriptions(void) {
     static GHashTable *descriptions;
     if (!descriptions)
-        descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+        descriptions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return descriptions;
 }
 
@@ -30,15 +32,19 @@ void *create_state(contender_job *job) {
     void *state = &job->plugin;
     share_cores(job->plugin.threads);
     if (entry->create)
-        require_call(job->contender, "create", entry->create(&job->plugin, &state));
+        CALL_ENTRY(job, create, &job->plugin, &state);
+    enter_call(job, "describe");
     const char *description = entry->describe ? entry->describe(state) : NULL;
+    leave_call(job, NULL);
     if (description)
-        g_hash_table_insert(entry_descriptions(), (char *)entry->name,
+        g_hash_table_insert(entry_descriptions(), g_strdup(entry->name),
                             g_utf8_make_valid(description, -1));
     return state;
 }
 
-void destroy_state(const bench_contender *contender, void *state) {
-    if (contender->entry.destroy)
-        contender->entry.destroy(state);
+void destroy_state(const contender_job *job, void *state) {
+    enter_call(job, "destroy");
+    if (job->contender->entry.destroy)
+        job->contender->entry.destroy(state);
+    leave_call(job, NULL);
 }

@@ -8,7 +8,7 @@
 contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer *uvs);
 /* `job` must outlive the state. */
 void *create_state(contender_job *job);
-void destroy_state(const bench_contender *contender, void *state);
+void destroy_state(const contender_job *job, void *state);
 /* From an entry's name to what it said of itself. */
 GHashTable *entry_descriptions(void);
 

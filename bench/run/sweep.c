@@ -58,9 +58,10 @@ void run_sweep(const case_list *list, reference weighting, details *extras) {
             g_autoptr(truth) exact = truth_new(workload, weighting, 1);
             for (size_t i = 0; i < chosen->len; i++) {
                 const run_config *config = &((bench_case *)chosen->pdata[i])->config;
-                render_once(
-                    &(run_config){.contender = config->contender, .n = config->n, .threads = 1},
-                    workload);
+                run_config alone = *config;
+                alone.backend = GRAZE_BACKEND_AUTO;
+                alone.threads = 1;
+                render_once(&alone, workload);
                 csv_row(extras->sweep, "sfsssfuf", config->contender->entry.name,
                         config->n ? (double)config->n : NAN,
                         has_trait(config->contender, HAS_GOLDEN) ? NULL : backend_name(config),

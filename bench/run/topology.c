@@ -1,12 +1,14 @@
 #include "topology.h"
 
+#include "support/cgroups.h"
+
 #include <hwloc.h>
 #include <math.h>
 #include <omp.h>
 
 static topology found;
 static hwloc_topology_t machine;
-/* Every core's first hardware thread, and then their siblings. */
+/* Every core's first hardware thread, fastest first, and then their siblings. */
 static GPtrArray *places;
 static uint32_t placed_threads;
 
@@ -17,7 +19,33 @@ static uint32_t count_of(hwloc_obj_type_t type, hwloc_const_cpuset_t allowed) {
     return count;
 }
 
-/* It starts from the core that the system chose for us, which is the likeliest to be idle. */
+/* hwloc numbers the kinds from the most frugal to the fastest. */
+static int fastest_first(const void *a, const void *b) {
+    return hwloc_cpukinds_get_by_cpuset(machine, (*(const hwloc_obj_t *)b)->cpuset, 0) -
+           hwloc_cpukinds_get_by_cpuset(machine, (*(const hwloc_obj_t *)a)->cpuset, 0);
+}
+
+static void list_core_kinds(hwloc_const_cpuset_t allowed) {
+    hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
+    found.core_kinds = g_array_new(FALSE, FALSE, sizeof(core_kind));
+    for (int index = hwloc_cpukinds_get_nr(machine, 0); index-- > 0;) {
+        unsigned count = 0;
+        struct hwloc_info_s *facts = NULL;
+        hwloc_cpukinds_get_info(machine, (unsigned)index, cpus, NULL, &count, &facts, 0);
+        hwloc_bitmap_and(cpus, cpus, allowed);
+        core_kind kind = {.cores = count_of(HWLOC_OBJ_CORE, cpus)};
+        for (unsigned i = 0; i < count; i++)
+            if (g_str_equal(facts[i].name, "CoreType"))
+                kind.type = facts[i].value;
+            else if (g_str_equal(facts[i].name, "FrequencyMaxMHz"))
+                kind.most_mhz = (uint32_t)g_ascii_strtoull(facts[i].value, NULL, 10);
+        if (kind.cores)
+            g_array_append_val(found.core_kinds, kind);
+    }
+    hwloc_bitmap_free(cpus);
+}
+
+/* Within a kind, it starts from the core that the system chose for us: the likeliest to be idle. */
 static void list_places(hwloc_const_cpuset_t allowed) {
     hwloc_bitmap_t current = hwloc_bitmap_alloc();
     hwloc_get_last_cpu_location(machine, current, HWLOC_CPUBIND_THREAD);
@@ -26,6 +54,7 @@ static void list_places(hwloc_const_cpuset_t allowed) {
     hwloc_obj_t start = hwloc_get_next_obj_covering_cpuset_by_depth(machine, current, depth, NULL);
     places = g_ptr_array_new();
     for (unsigned sibling = 0; places->len < found.hardware_threads; sibling++) {
+        GPtrArray *layer = g_ptr_array_new();
         for (unsigned i = 0; i < cores; i++) {
             hwloc_obj_t core = hwloc_get_obj_by_depth(
                 machine, depth, (i + (start ? start->logical_index : 0)) % cores);
@@ -33,8 +62,10 @@ static void list_places(hwloc_const_cpuset_t allowed) {
             hwloc_obj_t place =
                 hwloc_get_obj_inside_cpuset_by_type(machine, current, HWLOC_OBJ_PU, sibling);
             if (place)
-                g_ptr_array_add(places, place);
+                g_ptr_array_add(layer, place);
         }
+        g_ptr_array_sort(layer, fastest_first);
+        g_ptr_array_extend_and_steal(places, layer);
         if (sibling == 0)
             found.cores = places->len;
     }
@@ -78,12 +109,12 @@ const topology *get_topology(void) {
     if (found.hardware_threads == 0)
         fail("hwloc finds none of this process's CPUs");
     list_places(allowed);
+    list_core_kinds(allowed);
     hwloc_bitmap_free(allowed);
     find_caches(places->pdata[0]);
     found.cpu = name_cpu(places->pdata[0]);
     found.hwloc_version = HWLOC_VERSION;
-    double period = fmin(cgroup_limit("cpu/cpu.cfs_period_us"), G_USEC_PER_SEC);
-    double quota = fmin(cgroup_limit("cpu.max"), cgroup_limit("cpu/cpu.cfs_quota_us") / period);
+    double quota = read_cgroup_limits("/").cpus;
     found.threads = (uint32_t)fmax(1, fmin(quota, MIN((int)found.cores, omp_get_num_procs())));
     found.thread_limit = omp_get_max_active_levels() > 0 ? (uint32_t)omp_get_thread_limit() : 1;
     found.threads = MIN(found.threads, found.thread_limit);

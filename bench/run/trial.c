@@ -1,5 +1,6 @@
 #include "trial.h"
 
+#include "contenders/faults.h"
 #include "topology.h"
 
 void *trial_new(const run_config *config, size_t size) {
@@ -19,6 +20,10 @@ static void produce_over(bench_trial *self, uint8_t fill) {
     (self->produce ? self->produce : self->run)(self);
 }
 
+static _Noreturn void fail_unwritten(const bench_trial *self, const char *deed) {
+    fail("%s", describe_fault(self->config.contender, self->config.case_name, deed));
+}
+
 uint64_t trial_check(bench_trial *self) {
     const bench_contender *contender = self->config.contender;
     const uint8_t other_fill = 0xa5;
@@ -36,12 +41,11 @@ uint64_t trial_check(bench_trial *self) {
         if (before[i] != other_fill || self->output[i] != 0)
             continue;
         if (!self->workload)
-            fail("%s '%s' left texels of its levels unwritten", contender->origin,
-                 contender->entry.name);
+            fail_unwritten(self, "left texels of its levels unwritten");
         if (material_at(self->workload, item))
-            fail("%s '%s' left pixels unwritten, first at (%zu, %zu)", contender->origin,
-                 contender->entry.name, item % self->workload->uvs->width,
-                 item / self->workload->uvs->width);
+            fail_unwritten(self, g_strdup_printf("left pixels unwritten, first at (%zu, %zu)",
+                                                 item % self->workload->uvs->width,
+                                                 item / self->workload->uvs->width));
     }
     release(before);
     return hash_bytes(0, self->output, self->output_bytes);

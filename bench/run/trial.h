@@ -8,7 +8,7 @@ typedef struct bench_trial bench_trial;
 struct bench_trial {
     run_config config;
     void (*run)(bench_trial *self);
-    /* Runs, and leaves the result in `output`. NULL where `run` does that. */
+    /* Runs with every check, and leaves the result in `output`. NULL where `run` does that. */
     void (*produce)(bench_trial *self);
     void (*clear)(bench_trial *self);
     uint8_t *output;

@@ -33,6 +33,7 @@ bench_scene *scene_open(const char *spec, bool own_textures) {
                                g_regex_match_simple("^plane:[-+.,\\deE ]*$", spec, G_REGEX_RAW, 0));
     if (scene->builtin)
         return scene;
+    scene->path = is_file ? absolute_path(spec) : NULL;
     if (is_matrix && !is_file)
         parse_numbers("plane", spec + strlen("plane:"), scene->plane, 9, 9);
     else if (is_terrain)
@@ -50,6 +51,7 @@ void scene_free(bench_scene *scene) {
     mesh_free(scene->model);
     uv_buffer_free(scene->dump);
     g_free(scene->label);
+    g_free(scene->path);
     g_free(scene);
 }
 

@@ -7,6 +7,7 @@
 
 typedef struct bench_scene {
     char *label;
+    char *path; /* NULL unless it is a file */
     /* One of these four. */
     const builtin_plane *builtin;
     mesh *model;

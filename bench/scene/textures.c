@@ -119,39 +119,64 @@ texture_source *texture_from_image(char *label, image *picture) {
     return texture;
 }
 
+/* That the spec starts with, or NULL. */
+static const builtin_texture *find_pattern(const char *spec) {
+    g_autofree char *name = g_strndup(spec, strcspn(spec, ":"));
+    for (size_t i = 0; i < G_N_ELEMENTS(PATTERNS); i++)
+        if (g_str_equal(name, PATTERNS[i].name))
+            return &PATTERNS[i];
+    return NULL;
+}
+
+bool is_builtin_texture(const char *spec) {
+    return find_pattern(spec) &&
+           g_regex_match_simple("^[^:]*(:\\d+(x\\d+)?)?$", spec, G_REGEX_RAW, 0);
+}
+
+static image *read_or_fail(const char *path) {
+    GError *error = NULL;
+    image *picture = image_read(path, &error);
+    if (!picture)
+        fail("%s: %s", path, error->message);
+    return picture;
+}
+
 texture_source *texture_open(const char *spec) {
-    g_autoptr(GString) names = g_string_new(NULL);
-    size_t name_length = strcspn(spec, ":");
-    for (const builtin_texture *found = PATTERNS; found < PATTERNS + G_N_ELEMENTS(PATTERNS);
-         found++) {
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", found->name);
-        if (strlen(found->name) != name_length || strncmp(spec, found->name, name_length) != 0)
-            continue;
-        if (names_a_file(spec, g_regex_match_simple("^(:\\d+(x\\d+)?)?$", spec + name_length,
-                                                    G_REGEX_RAW, 0)))
-            break;
+    const builtin_texture *pattern = find_pattern(spec);
+    if (pattern && !names_a_file(spec, is_builtin_texture(spec))) {
         texture_source *texture = g_new(texture_source, 1);
         *texture = (texture_source){.label = g_strdup(spec),
                                     .width = DEFAULT_SIDE,
                                     .height = DEFAULT_SIDE,
-                                    .pattern = found};
-        if (spec[name_length])
-            parse_size("texture size", spec + name_length + 1, GRAZE_MAX_SIDE, &texture->width,
+                                    .pattern = pattern};
+        const char *colon = strchr(spec, ':');
+        if (colon)
+            parse_size("texture size", colon + 1, GRAZE_MAX_SIDE, &texture->width,
                        &texture->height);
         return texture;
     }
-    if (!g_file_test(spec, G_FILE_TEST_EXISTS))
+    if (!g_file_test(spec, G_FILE_TEST_EXISTS)) {
+        GString *names = g_string_new(NULL);
+        for (size_t i = 0; builtin_texture_name(i); i++)
+            g_string_append_printf(names, "%s%s", i ? ", " : "", builtin_texture_name(i));
         fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
-    GError *error = NULL;
-    image *picture = image_read(spec, &error);
-    if (!picture)
-        fail("%s: %s", spec, error->message);
-    return texture_from_image(label_of_path(spec), picture);
+    }
+    texture_source *texture = texture_from_image(label_of_path(spec), read_or_fail(spec));
+    texture->path = absolute_path(spec);
+    return texture;
+}
+
+static image *make_again(const texture_source *texture) {
+    image *picture = texture->pattern ? draw_pattern(texture) : read_or_fail(texture->path);
+    if (picture->width != texture->width || picture->height != texture->height ||
+        picture->format != texture->format)
+        fail("%s has changed during the run", texture->path);
+    return picture;
 }
 
 const image *texture_image(texture_source *texture, graze_format format) {
     if (!texture->images[texture->format])
-        texture->images[texture->format] = draw_pattern(texture);
+        texture->images[texture->format] = make_again(texture);
     if (!texture->images[format])
         texture->images[format] = image_convert(texture->images[texture->format], format);
     return texture->images[format];
@@ -159,7 +184,7 @@ const image *texture_image(texture_source *texture, graze_format format) {
 
 void texture_trim(texture_source *texture) {
     for (size_t format = 0; format < G_N_ELEMENTS(texture->images); format++)
-        if (texture->pattern || format != texture->format)
+        if (texture->pattern || texture->path || format != texture->format)
             g_clear_pointer(&texture->images[format], image_free);
 }
 
@@ -167,5 +192,6 @@ void texture_free(texture_source *texture) {
     for (size_t format = 0; format < FORMAT_COUNT; format++)
         image_free(texture->images[format]);
     g_free(texture->label);
+    g_free(texture->path);
     g_free(texture);
 }

@@ -10,12 +10,16 @@ typedef struct texture_source {
     char *label;
     uint32_t width, height;
     graze_format format; /* its own */
+    /* What it can be made again from, if anything: one of these. */
     const builtin_texture *pattern;
+    char *path;
     image *images[FORMAT_COUNT]; /* by format, made when first asked for */
 } texture_source;
 
 /* A built-in name with an optional size, or a file. */
 texture_source *texture_open(const char *spec);
+/* A whole built-in spec is one even where a file has that name. */
+bool is_builtin_texture(const char *spec);
 /* Takes both arguments. */
 texture_source *texture_from_image(char *label, image *picture);
 const image *texture_image(texture_source *texture, graze_format format);

@@ -1,9 +1,12 @@
 #include "input_files.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 static GHashTable *identities;
+/* In the order in which they were first read. */
+static GPtrArray *paths;
 
 static char *identity_of(const char *path) {
     struct stat status;
@@ -14,10 +17,36 @@ static char *identity_of(const char *path) {
 
 void note_input_file(const char *path) {
     char *identity = identity_of(path);
-    if (!identities)
+    if (!identities) {
         identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (identity)
-        g_hash_table_add(identities, identity);
+        paths = g_ptr_array_new();
+    }
+    if (identity && g_hash_table_add(identities, identity))
+        g_ptr_array_add(paths, g_strdup(path));
+}
+
+bool is_system_library(const char *path) {
+    return g_str_has_prefix(path, "/lib") || g_str_has_prefix(path, "/usr/lib");
+}
+
+uint64_t hash_file(uint64_t hash, const char *path) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    return file ? hash_bytes(hash, g_mapped_file_get_contents(file), g_mapped_file_get_length(file))
+                : hash;
+}
+
+uint64_t hash_input_files(void) {
+    uint64_t hash = 0;
+    for (size_t i = 0; paths && i < paths->len; i++)
+        hash = hash_file(hash, paths->pdata[i]);
+    return hash;
+}
+
+char *absolute_path(const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *real_parent = realpath(parent, NULL);
+    return g_canonicalize_filename(real_parent ? name : path, real_parent);
 }
 
 bool is_input_file(const char *path) {

@@ -12,5 +12,10 @@ bool names_a_file(const char *spec, bool is_whole_builtin);
 void note_input_file(const char *path);
 /* Under any name: through a link, or by another path. */
 bool is_input_file(const char *path);
+bool is_system_library(const char *path);
+uint64_t hash_file(uint64_t hash, const char *path);
+uint64_t hash_input_files(void);
+/* With links followed in its folders, but not in its own name. */
+char *absolute_path(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 /* Large allocations, and the limits that the system puts on this process. */
+#include "cgroups.h"
 #include "support.h"
 
 #include <math.h>
@@ -19,28 +20,10 @@ static double number_after(const char *path, const char *key) {
     return found ? strtod(found + strlen(key), NULL) : INFINITY;
 }
 
-double cgroup_limit(const char *file) {
-    g_autofree char *groups = read_text("/proc/self/cgroup");
-    char *unified = strstr(groups, "0::/");
-    g_autofree char *group =
-        unified ? g_strndup(unified + 3, strcspn(unified + 3, "\n")) : g_strdup("/");
-    double limit = INFINITY;
-    for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-        *end = '\0';
-        g_autofree char *path = g_build_filename("/sys/fs/cgroup", group, file, NULL);
-        g_autofree char *text = read_text(path);
-        char *rest;
-        double value = strtod(text, &rest);
-        if (value > 0)
-            limit = fmin(limit, value / fmax(1, strtod(rest, NULL)));
-    }
-    return limit;
-}
-
 static double available_bytes(void) {
     struct rlimit address_space;
     getrlimit(RLIMIT_AS, &address_space);
-    double group = fmin(cgroup_limit("memory.max"), cgroup_limit("memory/memory.limit_in_bytes"));
+    double group = read_cgroup_limits("/").bytes;
     return fmin(fmin(1024 * number_after("/proc/meminfo", "MemAvailable:"),
                      group - 1024 * number_after("/proc/self/status", "VmRSS:")),
                 (double)address_space.rlim_cur -

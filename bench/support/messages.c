@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static bool progress_is_shown;
+static char position[80];
 
 void clear_progress(void) {
     if (progress_is_shown)
@@ -13,7 +14,7 @@ void clear_progress(void) {
     progress_is_shown = false;
 }
 
-void show_progress(const char *stage, size_t done, size_t total) {
+static void show_if_due(const char *step) {
     static gint64 last_shown;
     bool in_place = isatty(STDERR_FILENO);
     gint64 now = g_get_monotonic_time();
@@ -25,8 +26,23 @@ void show_progress(const char *stage, size_t done, size_t total) {
     if (is_first)
         return;
     clear_progress();
-    fprintf(stderr, "%s %zu/%zu%s", stage, MIN(done, total), total, in_place ? "" : "\n");
+    fprintf(stderr, "%s%s%s%s", position, *position && *step ? "; " : "", step,
+            in_place ? "" : "\n");
     progress_is_shown = in_place;
+}
+
+void show_position(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(position, sizeof position, format, arguments);
+    va_end(arguments);
+    show_if_due("");
+}
+
+void show_progress(const char *stage, size_t done, size_t total) {
+    char step[64];
+    snprintf(step, sizeof step, "%s %zu of %zu", stage, done, total);
+    show_if_due(step);
 }
 
 G_GNUC_PRINTF(2, 0) static void say(const char *prefix, const char *format, va_list arguments) {

@@ -16,7 +16,9 @@ void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void require_ok(graze_status status, const char *what);
 /* Fails if anything that was printed has been lost. */
 void flush_output(void);
-/* Shows how far a stage is: in place on a terminal, and every few seconds in a log. */
+/* How far the whole run is, and one stage of it: in place on a terminal, and every few seconds in a
+ * log. */
+void show_position(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void show_progress(const char *stage, size_t done, size_t total);
 void clear_progress(void);
 
@@ -25,9 +27,6 @@ void require_memory(uint64_t bytes, const char *what);
 /* Zeroed, and aligned to a cache line so that timings do not depend on the allocator. */
 void *allocate(uint64_t bytes, const char *what);
 void release(void *block);
-/* The least value of a control group's file, over this process's group and its ancestors. A second
- * number on the line divides the first. Infinite where there is no limit. */
-double cgroup_limit(const char *file);
 
 typedef struct geometric_mean {
     double log_sum, count;
@@ -57,7 +56,13 @@ size_t parse_numbers(const char *what, const char *text, double *values, size_t 
 void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *width,
                 uint32_t *height);
 
-/* A file's name without its folder, as valid UTF-8 on one line. */
+/* Whether the path ends, in any case, in a dot and one of these: "png|jpe?g". */
+bool has_suffix(const char *path, const char *suffixes);
+/* With commas between them, and a count of the rest. The caller frees it. */
+char *first_few(const GPtrArray *names);
+/* As valid UTF-8 on one line. */
+char *label_of_text(const char *text);
+/* The same, of a file's name without its folder. */
 char *label_of_path(const char *path);
 /* Takes `label`, adds a number if `taken` holds it already, and adds it to that set. */
 const char *unique_label(GHashTable *taken, char *label);

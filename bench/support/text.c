@@ -57,13 +57,32 @@ void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *wi
     *height = sides[1] ? parse_count(what, sides[1], 1, limit) : *width;
 }
 
-char *label_of_path(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    char *label = g_utf8_make_valid(name, -1);
+bool has_suffix(const char *path, const char *suffixes) {
+    g_autofree char *pattern = g_strdup_printf("\\.(%s)$", suffixes);
+    return g_regex_match_simple(pattern, path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+char *label_of_text(const char *text) {
+    char *label = g_utf8_make_valid(text, -1);
     for (char *at = label; *at; at++)
         if (g_ascii_iscntrl(*at))
             *at = ' ';
     return label;
+}
+
+char *label_of_path(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    return label_of_text(name);
+}
+
+char *first_few(const GPtrArray *names) {
+    const guint most = 5;
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < MIN(names->len, most); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
+    if (names->len > most)
+        g_string_append_printf(text, " and %u more", names->len - most);
+    return g_string_free(text, FALSE);
 }
 
 const char *unique_label(GHashTable *taken, char *label) {

@@ -1,7 +1,8 @@
 /* How a sampler or a mip builder enters `bench`. A plug-in is a shared object that defines
  * graze_get_plugin. It needs graze.h's types, but not libgraze.
  *
- * Every call returns NULL, or a message that says what failed. */
+ * Every call returns NULL, or a message that says what failed. It writes only the pixels that it is
+ * asked for, and the same ones on any number of threads. */
 #ifndef GRAZE_PLUGIN_H
 #define GRAZE_PLUGIN_H
 
@@ -22,7 +23,8 @@ enum {
     GRAZE_PLUGIN_SRGB = 1 << 3,
     GRAZE_PLUGIN_WRAP = 1 << 4,          /* it samples in modes other than repeat */
     GRAZE_PLUGIN_BUILD_OPTIONS = 1 << 5, /* it builds with any kernel, rounding and alpha mode */
-    GRAZE_PLUGIN_ISOTROPIC = 1 << 6      /* its family is `isotropic`, not `aniso` */
+    GRAZE_PLUGIN_ISOTROPIC = 1 << 6,     /* its family is `isotropic`, not `aniso` */
+    GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7    /* `sample_frame` is always given the frame's `plane` */
 };
 
 typedef struct graze_plugin_vertex {

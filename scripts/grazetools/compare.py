@@ -2,12 +2,22 @@
 
 import math
 from pathlib import Path
+from typing import Callable
 
 from .command import new_parser, run_tool
 from .files import Record, number
 from .findings import Finding, Rank, Section, conclude, skipped_section
-from .output import check_named_file, locked
-from .runs import SETTINGS, Run, files_of, portable_name, read_run
+from .output import check_named_file
+from .runs import (
+    SETTINGS,
+    Run,
+    files_of,
+    input_key,
+    machine_of,
+    portable_name,
+    read_whole_run,
+    without_reference,
+)
 
 COSTS = {
     "mae": "more error",
@@ -27,7 +37,10 @@ def differing_setting(old: Record, new: Record) -> str | None:
     return next((name for name in columns if old.get(name, "") != new.get(name, "")), None)
 
 
-def judge_figures(old: Record, new: Record | None, any_change_fails: bool = False) -> Finding:
+def judge_figures(
+    old: Record, new: Record | None, any_change_fails: bool = False, tolerance: float = 0
+) -> Finding:
+    """`tolerance` is the share by which an error may grow."""
     name = old["name"]
     if new is None:
         return Finding(name, "missing", Rank.FAILED)
@@ -40,7 +53,7 @@ def judge_figures(old: Record, new: Record | None, any_change_fails: bool = Fals
         before, after = number(old, column), number(new, column)
         detail = f"{column} {old.get(column)} -> {new.get(column) or 'nothing'}"
         slack = 0 if column == "bytes" else FIGURE_SLACK * before
-        if after > before + slack:
+        if after > before + max(slack, tolerance * before * (verdict == "more error")):
             findings.append(Finding(name, verdict, Rank.FAILED, detail, after / max(before, 1e-9)))
         elif after < before - slack:
             findings.append(Finding(name, "better", changed, detail))
@@ -68,40 +81,50 @@ def judge_time(old: Record, new: Record, threshold: float) -> Finding:
 
 
 def differing_machine(old: Run, new: Run) -> str | None:
-    for key in ("cpu", "architecture", "compiler"):
-        before, after = old.details.get(key), new.details.get(key)
-        if before and after and before != after:
+    for key, before in machine_of(old).items():
+        if before and (after := machine_of(new)[key]) and before != after:
             return f"{key} was '{before}' and is '{after}'"
     return None
+
+
+def find_twins(old: Run, new: Run, across_machines: bool) -> list[Record | None]:
+    """The new row of each old one: by its name, or else by what may differ between names."""
+    keys: list[Callable[[Record], str]] = [
+        lambda row: row["name"],
+        lambda row: without_reference(row["name"]),
+        input_key,
+        *[portable_name] * across_machines,
+    ]
+    lookups = [(key, {key(row): row for row in new.rows}) for key in keys]
+    return [
+        next((rows[key(row)] for key, rows in lookups if key(row) in rows), None)
+        for row in old.rows
+    ]
 
 
 def compare_runs(old: Run, new: Run, threshold: float) -> list[Section]:
     exact, times = Section("Exact figures"), Section("Times")
     other_machine = differing_machine(old, new)
-    by_name = {row["name"]: row for row in new.rows}
-    by_output = {portable_name(row): row for row in new.rows} if other_machine else {}
     for label, run in (("the old run", old), ("the new run", new)):
         if not run.rows:
             exact.findings.append(Finding(label, "empty", Rank.FAILED, "it has no cases", math.inf))
         if not run.details.get("cpu"):
             times.notes.append(f"No run.json is beside {label}, so one machine is assumed.")
-    for row in old.rows:
-        twin = by_name.pop(row["name"], None) or by_output.get(portable_name(row))
+    twins = find_twins(old, new, bool(other_machine))
+    for row, twin in zip(old.rows, twins):
         exact.findings.append(judge_figures(row, twin))
-        if twin and not differing_setting(row, twin):
+        # A run that was merged from several CPUs names each row's.
+        if twin and row.get("cpu") != twin.get("cpu"):
+            times.findings.append(Finding(row["name"], "skipped", Rank.UNSURE, "another CPU"))
+        elif twin and not differing_setting(row, twin):
             times.findings.append(judge_time(row, twin, threshold))
     if other_machine:
         return [exact, skipped_section("Times", f"Times are not comparable: {other_machine}.")]
-    exact.findings += [Finding(name, "new") for name in by_name]
-    times.skipped = all(finding.verdict == "not timed" for finding in times.findings)
+    matched = {twin["name"] for twin in twins if twin}
+    exact.findings += [
+        Finding(row["name"], "new") for row in new.rows if row["name"] not in matched
+    ]
     return [exact, times]
-
-
-def read_whole_run(place: Path) -> Run:
-    if not place.is_dir():
-        return read_run(place)
-    with locked(place, to_write=False):
-        return read_run(place)
 
 
 def share(text: str) -> float:

@@ -1,49 +1,50 @@
-"""The gate's first layer: exact figures and checksums, against the baseline."""
+"""The gate's first layer: errors, bytes and checksums."""
 
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from .compare import COSTS, judge_figures
 from .files import Record
 from .findings import Finding, Rank, Section
-from .programs import CheckFailed, output_of
+from .programs import run_bench
 from .runs import SETTINGS, read_run
+from .subject import Subject
 
 TITLE = "Layer 1, exact figures"
 COLUMNS = ("name", *SETTINGS, "reference", *COSTS, "checksum")
 
 
-def measure_exact(bench: Path, selection: list[str]) -> list[Record]:
-    """Golden's rows, which `bench` has held every back end of this CPU to."""
+@dataclass
+class Figures:
+    rows: list[Record]
+    left_out: list[Finding]
+
+
+def measure_exact(subject: Subject) -> Figures:
+    """The rows of golden or a plug-in on one thread, which `bench` has held the others to."""
+    threads = subject.value_of("threads") or "1"
     with tempfile.TemporaryDirectory() as folder:
-        output_of(
-            bench,
-            "--gate",
-            "--isa=all",
-            "--threads=1,2",
+        output = run_bench(
+            subject.bench,
+            *subject.run_flags(),
+            *subject.without("threads"),
+            *["--isa=all"] * subject.is_graze,
+            f"--threads=1,{2 if threads == '1' else threads}",
             "--no-timing",
-            *selection,
             f"--out={folder}",
         )
         rows = read_run(Path(folder)).rows
-    return [row for row in rows if row["backend"] == "golden" and row["threads"] == "1"]
+    kept = [row for row in rows if row["backend"] in ("golden", "plugin") and row["threads"] == "1"]
+    return Figures(kept, output.left_out)
 
 
-def judge_exact(bench: Path, selection: list[str], baseline: list[Record]) -> Section:
-    try:
-        found = {row["name"]: row for row in measure_exact(bench, selection)}
-    except CheckFailed as failure:
-        lines = [line for line in str(failure).splitlines() if "mismatch: " in line]
-        names = [line.partition("mismatch: ")[2].partition(" differs")[0] for line in lines]
-        return Section(
-            TITLE,
-            [Finding(name, "differs from golden", Rank.FAILED) for name in names or [str(failure)]],
-        )
-    section = Section(TITLE)
-    for row in baseline:
-        if row["name"] in found or not selection:
-            section.findings.append(judge_figures(row, found.pop(row["name"], None), True))
-    section.findings += [Finding(name, "not in the baseline", Rank.FAILED) for name in found]
-    if section.failed:
-        section.notes.append("If this is deliberate, run `scripts/gate --accept` and commit.")
-    return section
+def judge_exact(
+    old: list[Record], new: Figures, any_change_fails: bool, tolerance: float = 0
+) -> Section:
+    found = {row["name"]: row for row in new.rows}
+    findings = [
+        judge_figures(row, found.pop(row["name"], None), any_change_fails, tolerance) for row in old
+    ]
+    findings += [Finding(name, "new", Rank.NOTABLE) for name in found]
+    return Section(TITLE, findings + new.left_out)

@@ -9,6 +9,7 @@ from pathlib import Path
 from .output import write_whole
 
 MOST_LINES = 20
+UNJUDGED = ("skipped", "new", "not timed")
 
 
 class Rank(IntEnum):
@@ -32,11 +33,22 @@ class Section:
     title: str
     findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    skipped: bool = False
+    is_wanted: bool = True  # False where the user has left it out
+
+    @property
+    def skipped(self) -> bool:
+        return all(finding.verdict in UNJUDGED for finding in self.findings)
 
     @property
     def failed(self) -> bool:
         return any(finding.rank == Rank.FAILED for finding in self.findings)
+
+    def make_strict(self) -> None:
+        if self.is_wanted and not self.findings:
+            self.findings.append(Finding("every case", "skipped"))
+        for finding in self.findings:
+            if finding.rank == Rank.UNSURE or finding.verdict == "skipped":
+                finding.rank = Rank.FAILED
 
     def headline(self) -> str:
         counts = Counter(finding.verdict for finding in self.worst_first())
@@ -55,7 +67,7 @@ class Section:
 
 
 def skipped_section(title: str, reason: str) -> Section:
-    return Section(title, notes=[reason], skipped=True)
+    return Section(title, notes=[reason])
 
 
 def as_text(section: Section, most: int) -> str:
@@ -80,8 +92,11 @@ def as_markdown(section: Section, most: int) -> str:
 
 def conclude(sections: list[Section], markdown: Path | None, show_all: bool) -> int:
     """Prints the sections, writes them as Markdown, and returns the exit status."""
-    failed = any(section.failed for section in sections)
-    verdict = "FAILED" if failed else "Passed"
+    judged_nothing = all(section.skipped for section in sections)
+    failed = judged_nothing or any(section.failed for section in sections)
+    verdict = (
+        "FAILED, as nothing was judged" if judged_nothing else "FAILED" if failed else "Passed"
+    )
     most = max(len(section.findings) for section in sections) if show_all else MOST_LINES
     print("\n\n".join([*(as_text(section, most) for section in sections), verdict]))
     if markdown:

@@ -1,166 +1,172 @@
-"""Judges the working tree: exact figures, instruction counts and, given a revision, wall time."""
+"""The gate: finds the builds and the baseline that its flags name, and judges or accepts."""
 
 import argparse
+import contextlib
 import os
+from dataclasses import replace
 from pathlib import Path
 
-from . import exact, instructions, paired
-from .command import new_parser, run_tool
-from .compare import share
-from .files import InputError, format_table, number, read_table
-from .findings import Section, conclude, skipped_section
-from .output import check_named_file, write_whole
-from .programs import Build, build_commit, build_tree, commit_of, output_of, say
+from . import exact, instructions
+from .baseline import COUNTS, Baseline, count_rows, matching, read_baseline, with_schema
+from .command import run_tool
+from .files import InputError, Record
+from .findings import conclude
+from .gate_flags import parse_gate_flags
+from .layers import Layers
+from .output import add_to_run, check_named_file, require_own_or_absent
+from .programs import (
+    Fault,
+    build_commit,
+    build_tree,
+    commit_of,
+    list_cases,
+    note_once,
+    run_bench,
+    say,
+)
+from .subject import Subject
 
-EXACT = Path("results/baseline/exact.csv")
-COUNTS = Path("results/baseline/instructions.csv")
-COUNT_COLUMNS = ("name", "instructions", "toolchain")
-INPUT_FLAGS = ("texture", "scene", "size", "threads")
+GRAZE_BASELINE = "results/baseline"
+FOR_FRAMES = ("scene", "size", "batch", "uv", "reference", "eye", "look-at", "up", "fov")
 
 
 def find_tree() -> Path:
     tree = Path(os.environ.get("GRAZE_TREE", ".")).resolve()
     if not (tree / "include/graze/graze.h").exists() or not (tree / "CMakeLists.txt").exists():
-        raise InputError("run this at the top of a graze checkout, or give --plugins OLD.so NEW.so")
+        raise InputError("run this at the top of a graze checkout, or give --plugin or --plugins")
     return tree
 
 
-def toolchain_of(built: Build) -> str:
-    return output_of(built.bench, "--version").splitlines()[1]
+def plugin_subject(path: Path, flags: list[str]) -> Subject:
+    if not path.is_file():
+        raise InputError(f"plug-in '{path}': no such file")
+    bench = Path(os.environ.get("GRAZE_BENCH") or build_tree(find_tree()).bench)
+    return Subject(bench, path, flags)
 
 
-def accept(tree: Path) -> int:
-    built = build_tree(tree)
-    say("Measuring the baseline")
-    figures = exact.measure_exact(built.bench, [])
-    toolchain = toolchain_of(built)
-    counts = [
-        {"name": name, "instructions": str(count), "toolchain": toolchain}
-        for name, count in instructions.count_instructions(built.bench, built.plugin, []).items()
-    ]
-    write_whole(
-        {
-            tree / EXACT: format_table(exact.COLUMNS, figures),
-            tree / COUNTS: format_table(COUNT_COLUMNS, counts),
-        }
+def check_inputs_apply(subject: Subject) -> None:
+    """A fault in loading is left to the first layer, which reports it."""
+    with contextlib.suppress(Fault):
+        names, left_out = list_cases(
+            subject.bench, "count", subject.plugin, *subject.without("reference")
+        )
+        causes = "".join(f"; {finding.case}" for finding in left_out)
+        for flag in FOR_FRAMES:
+            if subject.value_of(flag) and all(name.startswith("build/") for name in names):
+                raise InputError(f"--{flag} applies to no case, as all are builds{causes}")
+        wants_more = set((subject.value_of("threads") or "1").split(",")) - {"1", "all"}
+        if wants_more and all("/threads:1/" in name for name in names):
+            raise InputError("--threads applies to no case: none declares GRAZE_PLUGIN_THREADS")
+
+
+def flags_for(given: argparse.Namespace, stored: Baseline) -> list[str]:
+    """The command line's inputs replace the baseline's, and its filters the baseline's filters."""
+    filters = [flag for flag in stored.flags if flag.startswith("--filter=")]
+    inputs = [flag for flag in stored.flags if flag not in filters]
+    if given.accept and given.inputs:
+        filters = []
+    flags = [*(given.inputs or inputs), *(given.filters or filters)]
+    if not given.accept and given.inputs and given.inputs != inputs and stored.figures:
+        note_once(f"the baseline was accepted with other flags: {' '.join(inputs) or 'none'}")
+    if reused := [flag for flag in flags if flag not in given.inputs + given.filters]:
+        note_once(f"using the baseline's own flags: {' '.join(reused)}")
+    return flags
+
+
+def updated(old: list[Record], new: list[Record], filters: list[str]) -> list[Record]:
+    """With the new rows in place of those that the filters select."""
+    fresh = {row["name"]: row for row in new}
+    selected = {row["name"] for row in matching(old, filters)}
+    kept = [row for row in old if row["name"] in fresh or row["name"] not in selected]
+    return [fresh.pop(row["name"], row) for row in kept] + list(fresh.values())
+
+
+def accept(given: argparse.Namespace, subject: Subject, stored: Baseline) -> int:
+    """Rows that it does not measure stay, unless they are for other flags."""
+    if any(not flag.isprintable() for flag in subject.flags):
+        raise InputError("a baseline cannot store a flag that is not printable text")
+    is_part = bool(stored.figures) and stored.flags == subject.without("filter")
+    filters = given.filters if is_part else []
+    baseline = (
+        stored
+        if filters or stored.flags == subject.flags
+        else Baseline(stored.folder, [], [], subject.flags)
     )
-    print(f"Rewrote {EXACT} and {COUNTS}. Commit them with the change.")
+    before = {row["name"] for row in stored.figures}
+    say("Measuring the baseline")
+    # Layer 1 finds a plug-in's faults, so it runs even where its figures are not wanted.
+    figures = exact.measure_exact(subject)
+    skipped = [finding.case for finding in figures.left_out]
+    if 1 in given.layers:
+        baseline.figures = updated(baseline.figures, figures.rows, filters)
+    if 2 in given.layers:
+        counts, toolchain = instructions.count_instructions(subject), subject.toolchain()
+        if not counts.counted:
+            raise InputError(f"{[*counts.uncountable.values()][0]}; --layers=1 accepts the rest")
+        skipped += [f"{name}: {reason}" for name, reason in list(counts.uncountable.items())[:1]]
+        own = [row for row in baseline.counts if row["toolchain"] == toolchain]
+        others = [row for row in baseline.counts if row["toolchain"] != toolchain]
+        baseline.counts = updated(own, count_rows(counts, toolchain), filters) + others
+        baseline.counts.sort(key=lambda row: row["toolchain"])
+        for other in set(baseline.toolchains()) - {toolchain}:
+            note_once(f"the counts for '{other}' stay as they were; accept there too")
+    for reason in skipped:
+        note_once(f"left out: {reason}")
+    if dropped := before - {row["name"] for row in baseline.figures}:
+        note_once(f"{len(dropped)} cases are no longer in the baseline, such as {min(dropped)}")
+    written = ", ".join(os.path.relpath(path) for path in baseline.write())
+    print(f"Wrote {written}. Commit them with the change.")
     return 0
 
 
-def count_layer(tree: Path, built: Build, old_plugin: Path | None, selection: list[str]) -> Section:
-    if old_plugin:
-        old = instructions.count_instructions(built.bench, old_plugin, selection)
-    else:
-        rows = read_table(tree / COUNTS, COUNT_COLUMNS)
-        toolchain = toolchain_of(built)
-        if not rows:
-            raise InputError(f"{COUNTS} is empty; `scripts/gate --accept` writes it")
-        if rows[0]["toolchain"] != toolchain:
-            return skipped_section(
-                instructions.TITLE,
-                f"The baseline is from '{rows[0]['toolchain']}'"
-                f", and this is '{toolchain}'. Give a revision to count against.",
-            )
-        old = {row["name"]: int(number(row, "instructions")) for row in rows}
-    return instructions.judge_instructions(built.bench, built.plugin, selection, old)
-
-
-def judge_tree(given: argparse.Namespace, selection: list[str]) -> list[Section]:
-    tree = find_tree()
-    commit = commit_of(tree, given.ref) if given.ref else None
-    built = build_tree(tree)
-    old_plugin = build_commit(tree, commit) if commit else None
-    sections = [
-        skipped_section(layer.TITLE, "--layers leaves it out.")
-        for layer in (exact, instructions, paired)
-    ]
-    if 1 in given.layers:
-        say("Checking exact figures")
-        sections[0] = exact.judge_exact(built.bench, selection, read_table(tree / EXACT, ["name"]))
-    if 2 in given.layers:
-        say("Counting instructions")
-        sections[1] = count_layer(tree, built, old_plugin, selection)
-    if 3 in given.layers and old_plugin:
-        sections[2] = paired.judge_pair(
-            built.bench,
-            (old_plugin, built.plugin),
-            ["--filter=^[^@]*$", *selection],
-            given.threshold,
-            given.seconds,
-        )
-    elif 3 in given.layers:
-        sections[2] = skipped_section(paired.TITLE, "Give a revision to time against.")
-    return sections
-
-
-def layers(text: str) -> set[int]:
-    chosen = set(map(int, text.split(",")))
-    if not chosen <= {1, 2, 3}:
-        raise ValueError(text)
-    return chosen
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = new_parser(
-        prog="gate",
-        description=__doc__,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="Examples:\n  gate\n  gate origin/main --markdown=comment.md\n"
-        "  gate --plugins old/mine.so new/mine.so --texture=photo.png\n\n"
-        "Exit status: 0 passed, 1 failed, 2 bad usage or input.",
-    )
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("ref", nargs="?", metavar="REF", help="the git revision to judge against")
-    mode.add_argument("--accept", action="store_true", help="rewrite the baseline")
-    mode.add_argument(
-        "--plugins",
-        nargs=2,
-        type=Path,
-        metavar=("OLD.so", "NEW.so"),
-        help="time two builds of your own plug-in instead",
-    )
-    parser.add_argument("--layers", type=layers, default={1, 2, 3}, help="which to run (1,2,3)")
-    parser.add_argument("--filter", metavar="REGEX", help="only the cases that match")
-    for flag in INPUT_FLAGS:
-        parser.add_argument(
-            f"--{flag}", action="append", default=[], help="with --plugins, as for bench"
-        )
-    parser.add_argument(
-        "--threshold",
-        type=share,
-        default=0.035,
-        help="the share by which wall time may grow (%(default)s)",
-    )
-    parser.add_argument(
-        "--seconds", type=share, default=70, help="the most to spend timing (%(default)s)"
-    )
-    parser.add_argument("--markdown", type=Path, help="where the verdict goes (build-gate/gate.md)")
-    parser.add_argument("--all", action="store_true", help="list every change")
-    return parser.parse_args()
+def keep_run(given: argparse.Namespace, layers: Layers) -> None:
+    """Errors, times and any counts, in one folder that `history` reads."""
+    subject = layers.new
+    say(f"Keeping a run in {given.out}")
+    revision = [f"--revision={given.revision}"] * bool(given.revision)
+    run_bench(subject.bench, *subject.run_flags(), *subject.flags, *revision, f"--out={given.out}")
+    if layers.counts:
+        rows = count_rows(layers.counts, subject.toolchain())
+        columns = ("name", "instructions", "items", "toolchain")
+        add_to_run(given.out, COUNTS, with_schema(columns, rows))
 
 
 def main() -> int:
-    given = parse_arguments()
-    selection = [f"--filter={given.filter}"] if given.filter else []
-    inputs = [f"--{flag}={value}" for flag in INPUT_FLAGS for value in getattr(given, flag)]
-    if given.plugins:
-        check_named_file(given.markdown, map(Path, [*given.plugins, *given.texture, *given.scene]))
-        bench = Path(os.environ.get("GRAZE_BENCH") or build_tree(find_tree()).bench)
-        old, new = (path.absolute() for path in given.plugins)
-        section = paired.judge_pair(
-            bench, (old, new), selection + inputs, given.threshold, given.seconds
-        )
-        return conclude([section], given.markdown, given.all)
-    if inputs:
-        raise InputError(f"{inputs[0]} needs --plugins, as the baseline has its own inputs")
-    if given.accept and selection:
-        raise InputError("--accept rewrites the whole baseline, and takes no --filter")
-    if given.accept:
-        return accept(find_tree())
-    check_named_file(given.markdown, [find_tree() / EXACT, find_tree() / COUNTS])
-    sections = judge_tree(given, selection)
-    return conclude(sections, given.markdown or find_tree() / "build-gate/gate.md", given.all)
+    given = parse_gate_flags()
+    plugins = given.plugins or [given.plugin] * bool(given.plugin)
+    folder = given.baseline or (None if plugins else find_tree() / GRAZE_BASELINE)
+    stored = read_baseline(folder) if folder else None
+    flags = flags_for(given, stored) if stored else given.inputs + given.filters
+    named = [Path(flag.partition("=")[2]) for flag in flags]
+    check_named_file(given.markdown, [*plugins, *named, *(stored.files() if stored else [])])
+    if given.out:
+        require_own_or_absent(given.out, "run additions", [COUNTS])
+    if plugins:
+        new = plugin_subject(plugins[-1], flags)
+        old = plugin_subject(plugins[0], flags) if given.plugins else None
+        if old and old.plugin.samefile(new.plugin):
+            raise InputError(f"{old.plugin} and {new.plugin} are one file: copy it to judge it so")
+        check_inputs_apply(new)
+    else:
+        tree = find_tree()
+        commit = commit_of(tree, given.ref) if given.ref else None
+        built = build_tree(tree)
+        new = Subject(built.bench, built.plugin, flags, is_graze=True)
+        old = replace(new, plugin=build_commit(tree, commit)) if commit else None
+        given.markdown = given.markdown or tree / "build-gate/gate.md"
+    if given.accept and stored:
+        try:
+            return accept(given, new, stored)
+        except Fault as fault:
+            say(f"gate: nothing is accepted, as there is a fault in {fault}")
+            return 1
+    layers = Layers(given, new, old, stored)
+    status = conclude(layers.judge(), given.markdown, given.all)
+    if given.out and layers.found_fault:
+        note_once(f"after a fault, no run is kept in {given.out}")
+    elif given.out:
+        keep_run(given, layers)
+    return status
 
 
 if __name__ == "__main__":

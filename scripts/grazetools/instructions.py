@@ -1,70 +1,118 @@
-"""The gate's second layer: the kernels' instructions, counted by callgrind."""
+"""The gate's second layer: instructions, counted by callgrind."""
 
+import os
 import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .files import InputError
 from .findings import Finding, Rank, Section
-from .programs import output_of
+from .programs import Fault, list_cases, names_flag, run_bench
+from .subject import Subject
 
 TITLE = "Layer 2, instructions"
 MOST_GROWTH = 0.02
 # Callgrind is slow, and its counts need no large input to be exact.
-SMALL_CASES = ("--filter=@", "--filter=^(?!.*noise:2048)", "--size=128x72")
+SMALL_FRAME = "128x72"
+GRAZE_CASES = ("--filter=@", "--filter=^(?!.*noise:2048)", f"--size={SMALL_FRAME}")
+# Fixed, so that each case meets the same heap however many cores share the work.
+CASES_A_PROCESS = 33
+VALGRIND = ("valgrind", "--quiet")
 
-Counts = dict[str, int]
+
+@dataclass
+class Count:
+    instructions: int
+    items: int | None = None  # release 0.1 stored none
 
 
-def count_backend(bench: Path, plugin: Path, selection: list[str]) -> Counts:
+@dataclass
+class Counts:
+    counted: dict[str, Count]
+    uncountable: dict[str, str] = field(default_factory=dict)  # with the reason
+    left_out: list[Finding] = field(default_factory=list)
+
+
+def read_dump(text: str, harness: Path) -> Count:
+    """The harness's own loop is left out, so that no change to it moves a baseline."""
+    total = 0
+    for part in text.split("\nob=")[1:]:
+        owner, _, costs = part.partition("\n")
+        if Path(owner).name != harness.name:
+            # The line after a call has what the callee cost, which is also listed as its own.
+            own = re.sub(r"^calls=.*\n.*", "", costs, flags=re.M)
+            total += sum(map(int, re.findall(r"^\d+ (\d+)$", own, re.M)))
+    items = re.search(r"^desc: Trigger: Client Request: (\d+)", text, re.M)
+    return Count(total, int(items[1]) if items else None)
+
+
+def count_flags(subject: Subject) -> list[str]:
+    """On one thread, as a team's share of the work differs from run to run."""
+    if subject.is_graze:
+        return [*GRAZE_CASES, *subject.flags]
+    shrink = [] if subject.value_of("size") else [f"--shrink={SMALL_FRAME}"]
+    return [*subject.without("threads", "reference"), "--threads=1", *shrink]
+
+
+def count_cases(subject: Subject, names: list[str]) -> dict[str, Count]:
     with tempfile.TemporaryDirectory() as folder:
-        names = output_of(
-            "valgrind",
-            "--quiet",
+        run_bench(
+            *VALGRIND,
             "--tool=callgrind",
-            "--toggle-collect=counted_call",
-            "--dump-after=counted_call",
-            f"--callgrind-out-file={folder}/counts",
-            bench,
-            "count",
-            plugin,
-            *selection,
-        ).splitlines()
+            "--instr-atstart=no",
+            "--collect-atstart=no",
+            "--compress-strings=no",
+            "--compress-pos=no",
+            f"--callgrind-out-file={folder.replace('%', '%%')}/counts",
+            *(subject.bench, "count", subject.plugin, *count_flags(subject)),
+            *("--dump", names_flag(names, Path(folder))),
+        )
         counts = {}
         for number, name in enumerate(names, 1):
             dump = Path(folder, f"counts.{number}")
-            total = dump.exists() and re.search(rb"^totals: ([1-9]\d*)", dump.read_bytes(), re.M)
-            if not total:
-                raise InputError(f"callgrind counted nothing for {name}; is `bench` stripped?")
-            counts[name] = int(total[1])
+            text = dump.read_text(errors="replace") if dump.exists() else ""
+            counts[name] = read_dump(text, subject.bench.resolve())
+            if not counts[name].instructions:
+                raise InputError(f"callgrind counted nothing for {name}")
     return counts
 
 
-def list_cases(bench: Path, plugin: Path, selection: list[str], *wrapper: str) -> list[str]:
-    return output_of(
-        *wrapper, bench, "count", plugin, *SMALL_CASES, *selection, "--list"
-    ).splitlines()
+def count_instructions(subject: Subject) -> Counts:
+    listing = (subject.bench, "count", subject.plugin, *count_flags(subject))
+    names, left_out = list_cases(*listing)
+    counted: dict[str, Count] = {}
+    reason = "callgrind shows a CPU without it"
+    try:
+        offered, _ = list_cases(*VALGRIND, "--tool=none", *listing)
+        jobs = [
+            offered[at : at + CASES_A_PROCESS] for at in range(0, len(offered), CASES_A_PROCESS)
+        ]
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            for part in pool.map(lambda job: count_cases(subject, job), jobs):
+                counted |= part
+    except Fault as fault:
+        if "SIGILL" not in str(fault):
+            raise
+        reason = "callgrind cannot run one of its instructions; build it without AVX-512 or SVE"
+    except InputError as error:
+        if "no case matches" not in str(error):
+            raise
+    return Counts(counted, {name: reason for name in names if name not in counted}, left_out)
 
 
 def backend_of(name: str) -> str:
     return name.partition("@")[2].partition("/")[0]
 
 
-def count_instructions(bench: Path, plugin: Path, selection: list[str]) -> Counts:
-    names = list_cases(bench, plugin, selection, "valgrind", "--quiet", "--tool=none")
-    jobs = [
-        [*SMALL_CASES, *selection, f"--filter=@{backend}/"]
-        for backend in dict.fromkeys(map(backend_of, names))
-    ]
-    with ThreadPoolExecutor() as pool:
-        parts = pool.map(lambda job: count_backend(bench, plugin, job), jobs)
-        return {name: count for part in parts for name, count in part.items()}
-
-
-def judge_count(name: str, before: int, after: int) -> Finding:
-    change = after / before - 1
-    detail = f"{before} -> {after} ({change:+.1%})"
+def judge_count(name: str, before: Count, after: Count) -> Finding:
+    if before.items and before.items != after.items:
+        return Finding(
+            name, "not comparable", Rank.FAILED, f"items {before.items} -> {after.items}"
+        )
+    change = after.instructions / before.instructions - 1
+    detail = f"{before.instructions} -> {after.instructions} ({change:+.1%})"
     if change > MOST_GROWTH:
         return Finding(name, "more instructions", Rank.FAILED, detail, change)
     if change < -MOST_GROWTH:
@@ -72,24 +120,20 @@ def judge_count(name: str, before: int, after: int) -> Finding:
     return Finding(name, "same")
 
 
-def judge_instructions(bench: Path, plugin: Path, selection: list[str], old: Counts) -> Section:
-    new = count_instructions(bench, plugin, selection)
-    counted = set(map(backend_of, new))
-    section = Section(TITLE)
-    uncounted = set()
-    for name in dict.fromkeys([*([] if selection else old), *list_cases(bench, plugin, selection)]):
-        if backend_of(name) not in counted:
-            uncounted.add(backend_of(name))
+def judge_instructions(old: Counts, new: Counts) -> Section:
+    section = Section(TITLE, list(new.left_out))
+    backends = {"", *map(backend_of, new.counted)}
+    reasons = set()
+    for name in dict.fromkeys([*old.counted, *new.counted, *new.uncountable]):
+        reason = new.uncountable.get(name) or old.uncountable.get(name)
+        if reason or backend_of(name) not in backends:
+            reasons.add(f"{backend_of(name) or 'the plug-in'}, as {reason or 'this CPU lacks it'}")
             section.findings.append(Finding(name, "skipped"))
-        elif name not in new:
+        elif name not in new.counted:
             section.findings.append(Finding(name, "missing", Rank.FAILED))
-        elif name not in old:
-            section.findings.append(Finding(name, "skipped", Rank.UNSURE, "it has no old count"))
+        elif name not in old.counted:
+            section.findings.append(Finding(name, "new", Rank.NOTABLE))
         else:
-            section.findings.append(judge_count(name, old[name], new[name]))
-    if uncounted:
-        section.notes.append(
-            f"Skipped, as callgrind cannot run it: {', '.join(sorted(uncounted))}."
-        )
-    section.skipped = all(finding.verdict == "skipped" for finding in section.findings)
+            section.findings.append(judge_count(name, old.counted[name], new.counted[name]))
+    section.notes += [f"Skipped: {reason}." for reason in sorted(reasons)]
     return section

@@ -72,21 +72,37 @@ def is_own(path: Path, signature: str) -> bool:
         return bool(re.match(pattern.encode(), file.read(SIGNATURE_BYTES), re.S))
 
 
-def replace_figures(folder: Path, kinds: Sequence[str], files: dict[str, bytes]) -> None:
-    """In a locked folder, in place of the figures that were drawn for these kinds of result."""
-    signatures = {
-        name: text for kind in kinds for name, text in CATALOGUE[f"{kind} figures"].items()
-    }
-    assert set(files) <= set(signatures)
-    own = {name for name, signature in signatures.items() if is_own(folder / name, signature)}
-    if foreign := [
-        str(folder / name) for name in files if name not in own and os.path.lexists(folder / name)
-    ]:
+def own_files(folder: Path, section: str) -> set[str]:
+    return {name for name, text in CATALOGUE[section].items() if is_own(folder / name, text)}
+
+
+def require_clear(folder: Path, names: Iterable[str], own: set[str]) -> None:
+    paths = [folder / name for name in names if name not in own]
+    if foreign := [str(path) for path in paths if os.path.lexists(path)]:
         raise InputError(
-            f"in the way, and not drawn by graze: {', '.join(foreign)}; move that elsewhere"
+            f"in the way, and not written by graze: {', '.join(foreign)}; move that elsewhere"
         )
+
+
+def require_own_or_absent(folder: Path, section: str, names: Iterable[str]) -> None:
+    require_clear(folder, names, own_files(folder, section))
+
+
+def replace_files(folder: Path, own: set[str], files: dict[str, bytes]) -> None:
+    """In a locked folder, in place of an earlier result's own."""
+    require_clear(folder, files, own)
     for abandoned in folder.glob(f"{LOCKED_PREFIX}*"):
         abandoned.unlink()
     write_whole({folder / name: data for name, data in files.items()}, LOCKED_PREFIX)
     for name in own - set(files):
         (folder / name).unlink()
+
+
+def replace_figures(folder: Path, kinds: Sequence[str], files: dict[str, bytes]) -> None:
+    own = {name for kind in kinds for name in own_files(folder, f"{kind} figures")}
+    replace_files(folder, own, files)
+
+
+def add_to_run(folder: Path, name: str, data: bytes) -> None:
+    with locked(folder, to_write=True):
+        replace_files(folder, own_files(folder, "run additions") & {name}, {name: data})

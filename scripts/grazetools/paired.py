@@ -1,152 +1,102 @@
-"""The gate's third layer: wall time of two plug-ins, in alternating pairs.
-
-Pairs within a process share its memory layout, so a round, in a process of its own, is one sample.
-"""
+"""The gate's third layer: wall time of two builds of a plug-in, in alternating pairs."""
 
 import math
-import re
-import statistics
+import tempfile
 import time
-from collections import defaultdict
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterator
+from typing import Callable
 
-from scipy import stats
-
-from .files import number, parse_table
+from .evidence import Evidence, Round
+from .files import Record, number, parse_table
 from .findings import Finding, Rank, Section
-from .programs import output_of, say
+from .programs import list_cases, names_flag, run_bench
+from .subject import Subject
 
 TITLE = "Layer 3, wall time"
-FALSE_ALARM_RATE = 0.05
-FEWEST_ROUNDS, FIRST_ROUNDS, SECOND_ROUNDS = 4, 8, 120
-FIRST_SHARE_OF_TIME = 0.4
-# Keeps a command line within the system's limit for one argument.
-MOST_PATTERN_BYTES = 20000
+# Past this, what is left is a real difference that lies on the threshold.
+MOST_STEPS = 150
 
 
-@dataclass
-class Samples:
-    log_ratios: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
-    missing: set[str] = field(default_factory=set)
-    changed: set[str] = field(default_factory=set)
-
-
-@dataclass
-class Estimate:
-    ratio: float
-    low: float
-    high: float
-
-
-def take_two_rounds(
-    bench: Path, plugins: tuple[Path, Path], selection: list[str], samples: Samples
+def gather(
+    evidence: Evidence,
+    take_two_rounds: Callable[[list[str]], list[Round]],
+    deadline: float,
+    clock: Callable[[], float] = time.monotonic,
 ) -> None:
-    """Each plug-in goes first in one of them, which cancels any edge in that."""
-    for sign in (1, -1):
-        text = output_of(bench, "pair", *plugins[::sign], *selection)
-        for row in parse_table(text, "bench pair", ("name", "ratio", "output")):
-            if row["output"] != "missing":
-                samples.log_ratios[row["name"]].append(sign * math.log(number(row, "ratio")))
-            elif sign == 1:
-                samples.missing.add(row["name"])
-            if row["output"] == "differs":
-                samples.changed.add(row["name"])
+    """Times what is unsettled, and then the suspects among those for as long again."""
+    seconds_a_case = 0.0
 
+    def step(names: list[str], until: float) -> bool:
+        nonlocal seconds_a_case
+        start = clock()
+        if not names or start + seconds_a_case * len(names) > until:
+            return False
+        evidence.add(take_two_rounds(names))
+        seconds_a_case = (clock() - start) / len(names)
+        return True
 
-def rounds_until(deadline: float, most: int) -> Iterator[int]:
-    """Yields how many rounds the next two will make, for as long as those fit."""
-    for count in range(2, most + 1, 2):
-        start = time.monotonic()
-        yield count
-        if count >= FEWEST_ROUNDS and 2 * time.monotonic() - start > deadline:
+    step(evidence.unsettled(), math.inf)
+    for _ in range(MOST_STEPS):
+        start = clock()
+        had_time = step(evidence.unsettled(), deadline)
+        until = min(deadline, 2 * clock() - start) if had_time else deadline
+        for _ in range(MOST_STEPS):
+            if not step(evidence.unsettled(only_suspects=True), until):
+                break
+        if not had_time:
             return
 
 
-def estimate(log_ratios: list[float], error_rate: float) -> Estimate:
-    """A 20% trimmed mean with Tukey and McLaughlin's interval: one wild round sways neither."""
-    cut = len(log_ratios) // 5 if len(log_ratios) > 6 else 0
-    ordered = sorted(log_ratios)
-    kept = ordered[cut : len(ordered) - cut]
-    winsorized = [kept[0]] * cut + kept + [kept[-1]] * cut
-    error = statistics.stdev(winsorized) * math.sqrt(len(ordered)) / len(kept)
-    margin = min(error * float(stats.t.isf(error_rate / 2, len(kept) - 1)), 10)
-    centre = statistics.fmean(kept)
-    return Estimate(math.exp(centre), math.exp(centre - margin), math.exp(centre + margin))
+class Pair:
+    def __init__(self, old: Subject, new: Subject):
+        self.bench, self.plugins = new.bench, (old.plugin, new.plugin)
+        # graze's entries for one back end each are there for layer 2.
+        self.flags = [*new.without("reference"), *["--filter=^[^@]*$"] * new.is_graze]
+
+    def take_round(self, order: int, names: list[str], *flags: str) -> list[Record]:
+        with tempfile.TemporaryDirectory() as folder:
+            chosen = names_flag(names, Path(folder))
+            output = run_bench(
+                self.bench, "pair", *self.plugins[::order], *self.flags, chosen, *flags
+            )
+        rows = parse_table(output.text, "bench pair", ("name", "ratio", "output"))
+        return [row for row in rows if row["name"] in names]
+
+    def take_two_rounds(self, names: list[str]) -> list[Round]:
+        """Each plug-in goes first in one of them, which cancels any edge in that."""
+        return [log_ratios(self.take_round(order, names, "--no-check"), order) for order in (1, -1)]
 
 
-def verdict_of(name: str, found: Estimate, threshold: float) -> Finding:
-    detail = f"{found.ratio:.3f}x ({found.low:.3f} to {found.high:.3f})"
-    if found.ratio > 1 + threshold and found.low > 1 + threshold / 2:
-        return Finding(name, "slower", Rank.FAILED, detail, found.ratio)
-    if 1 / found.ratio > 1 + threshold and 1 / found.high > 1 + threshold / 2:
-        return Finding(name, "faster", Rank.NOTABLE, detail, 1 / found.ratio)
-    if max(found.high, 1 / found.low) < 1 + 1.5 * threshold:
-        return Finding(name, "same", Rank.QUIET, detail, found.ratio)
-    return Finding(name, "inconclusive", Rank.UNSURE, detail, found.ratio)
-
-
-def is_suspect(log_ratios: list[float], threshold: float) -> bool:
-    found = estimate(log_ratios, FALSE_ALARM_RATE)
-    return verdict_of("", found, threshold).verdict != "same" or found.ratio > 1 + threshold / 2
-
-
-def measure_again(
-    bench: Path,
-    plugins: tuple[Path, Path],
-    selection: list[str],
-    suspects: list[str],
-    threshold: float,
-    deadline: float,
-) -> dict[str, Finding]:
-    """Only fresh rounds count, as the first were chosen for being extreme. A case that is cleared
-    leaves its time to the others, which cannot raise a false alarm."""
-    say(f"Measuring {len(suspects)} cases again")
-    fresh, left = Samples(), suspects
-    for count in rounds_until(deadline, SECOND_ROUNDS):
-        pattern = f"^({'|'.join(map(re.escape, left))})$"
-        narrowed = [f"--filter={pattern}"] if len(pattern.encode()) < MOST_PATTERN_BYTES else []
-        take_two_rounds(bench, plugins, selection + narrowed, fresh)
-        left = [
-            name
-            for name in left
-            if count < FEWEST_ROUNDS or is_suspect(fresh.log_ratios[name], threshold)
-        ]
-        if not left:
-            break
-    rates = {name: FALSE_ALARM_RATE / (len(suspects) if name in left else 1) for name in suspects}
-    return {
-        name: verdict_of(name, estimate(fresh.log_ratios[name], rates[name]), threshold)
-        for name in suspects
-    }
+def log_ratios(rows: list[Record], order: int) -> Round:
+    return {row["name"]: order * math.log(number(row, "ratio")) for row in rows}
 
 
 def judge_pair(
-    bench: Path, plugins: tuple[Path, Path], selection: list[str], threshold: float, seconds: float
+    old: Subject, new: Subject, threshold: float, seconds: float, if_output_differs: Rank | None
 ) -> Section:
-    say("Timing both in alternating pairs")
-    start = time.monotonic()
-    first = Samples()
-    for _ in rounds_until(start + FIRST_SHARE_OF_TIME * seconds, FIRST_ROUNDS):
-        take_two_rounds(bench, plugins, selection, first)
-    found = first.log_ratios
-    verdicts = {
-        name: verdict_of(name, estimate(found[name], FALSE_ALARM_RATE), threshold) for name in found
-    }
-    if suspects := [name for name in found if is_suspect(found[name], threshold)]:
-        verdicts |= measure_again(bench, plugins, selection, suspects, threshold, start + seconds)
-    section = Section(TITLE, list(verdicts.values()))
-    section.findings += [Finding(name, "missing", Rank.FAILED) for name in sorted(first.missing)]
-    if found:
-        overall = estimate(
-            [statistics.fmean(values) for values in zip(*first.log_ratios.values())],
-            FALSE_ALARM_RATE,
-        )
-        section.notes.append(
-            f"New time over old, as a geometric mean: {overall.ratio:.3f}x "
-            f"({overall.low:.3f} to {overall.high:.3f})."
-        )
-    if first.changed:
-        section.notes.append(f"The two give different output in {len(first.changed)} cases.")
+    """`if_output_differs` is None where layer 1 has judged that."""
+    deadline = time.monotonic() + seconds
+    pair = Pair(old, new)
+    before, _ = list_cases(new.bench, "count", old.plugin, *pair.flags)
+    after, left_out = list_cases(new.bench, "count", new.plugin, *pair.flags)
+    section = Section(TITLE, left_out)
+    section.findings += [
+        Finding(name, "missing", Rank.FAILED) for name in before if name not in after
+    ]
+    section.findings += [Finding(name, "new", Rank.NOTABLE) for name in after if name not in before]
+    if not (names := [name for name in before if name in after]):
+        return section
+    checked = pair.take_round(1, names)
+    evidence = Evidence(names, threshold)
+    evidence.add([log_ratios(checked, 1), log_ratios(pair.take_round(-1, names, "--no-check"), -1)])
+    gather(evidence, pair.take_two_rounds, deadline)
+    section.findings += evidence.findings()
+    section.findings += [
+        Finding(row["name"], "output changed", if_output_differs, "layer 1 would judge its error")
+        for row in checked
+        if row["output"] == "differs" and if_output_differs is not None
+    ]
+    section.notes.append(
+        f"New time over old, as the geometric mean of the cases: {evidence.mean()}."
+    )
     return section

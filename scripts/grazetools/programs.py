@@ -1,34 +1,95 @@
 """Running `bench`, and building it and the plug-in of any revision."""
 
+import re
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from .files import InputError
+from .findings import Finding, Rank
+
+LEFT_OUT = ", so those cases are left out"
 
 
-class CheckFailed(InputError):
-    """`bench` exited 1."""
+class Fault(InputError):
+    """`bench` has found a plug-in or a back end at fault, or has died."""
+
+    def __init__(self, findings: list[Finding]):
+        super().__init__("; ".join(f"{found.case}: {found.detail}" for found in findings))
+        self.findings = findings
+
+    def blames(self, plugin: Path) -> bool:
+        return f"plug-in '{plugin}' " in str(self)
+
+
+@dataclass
+class Output:
+    text: str
+    left_out: list[Finding]
 
 
 def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def output_of(*command: object) -> str:
-    done = subprocess.run(
-        [str(word) for word in command],
-        capture_output=True,
-        check=False,
-        encoding="utf-8",
-        errors="replace",
+@cache
+def note_once(text: str) -> None:
+    say(f"note: {text}")
+
+
+def call(*command: object) -> subprocess.CompletedProcess[str]:
+    words = [str(word) for word in command]
+    return subprocess.run(
+        words, capture_output=True, check=False, encoding="utf-8", errors="replace"
     )
-    if done.returncode == 0:
-        return done.stdout
-    kind = CheckFailed if done.returncode == 1 else InputError
-    raise kind((done.stdout[-4000:] + done.stderr).strip() or f"{command[0]} failed")
+
+
+def output_of(*command: object) -> str:
+    done = call(*command)
+    if done.returncode:
+        raise InputError((done.stdout[-4000:] + done.stderr).strip() or f"{command[0]} failed")
+    return done.stdout
+
+
+def faults_in(log: str) -> list[Finding]:
+    """The lines that bench/contenders/faults.c and bench/run/runner.c write."""
+    faults = re.findall(r"bench: fault in (.*?): ((?:plug-in|filter|build) '.*)", log)
+    mismatches = re.findall(r"bench: mismatch: (.*) (differs from golden)", log)
+    return [Finding(case, "fault", Rank.FAILED, deed) for case, deed in faults + mismatches]
+
+
+def run_bench(*command: object) -> Output:
+    """Passes its notes on, but for those of cases that it left out, which are returned."""
+    done = call(*command)
+    if done.returncode and (faults := faults_in(done.stderr)):
+        raise Fault(faults)
+    if done.returncode < 0:
+        cause = f"it was ended by a signal: {signal.strsignal(-done.returncode)}"
+        raise Fault([Finding("bench", "fault", Rank.FAILED, cause)])
+    if done.returncode:
+        raise InputError(done.stderr.strip() or f"{command[0]} failed")
+    left_out = []
+    for note in re.findall(r"bench: note: (.*)", done.stderr):
+        if note.endswith(LEFT_OUT):
+            left_out.append(Finding(note.removesuffix(LEFT_OUT), "skipped", Rank.UNSURE))
+        else:
+            note_once(note)
+    return Output(done.stdout, left_out)
+
+
+def list_cases(*command: object) -> tuple[list[str], list[Finding]]:
+    """And those left out. A plug-in may print lines of its own."""
+    listed = run_bench(*command, "--list")
+    return re.findall(r"^(?:aniso|isotropic|build)/.*", listed.text, re.M), listed.left_out
+
+
+def names_flag(names: list[str], folder: Path) -> str:
+    (folder / "cases").write_text("\n".join(names), encoding="utf-8")
+    return f"--cases={folder / 'cases'}"
 
 
 @dataclass

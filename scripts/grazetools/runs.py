@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .files import InputError, Record, number, read_table, read_text
+from .output import locked
 
 SCHEMA = 1
 # Two rows are comparable only where these agree.
@@ -36,20 +37,51 @@ def files_of(place: Path) -> tuple[Path, Path]:
     return path, path.parent / "run.json"
 
 
+def check_schema(row: Record, path: Path) -> None:
+    if "schema" in row and number(row, "schema") != SCHEMA:
+        raise InputError(f"{path}: format {row['schema']} is unknown; this reads {SCHEMA}")
+
+
+def without_reference(name: str) -> str:
+    return re.sub(r"/reference:\w+$", "", name)
+
+
 def read_run(place: Path) -> Run:
     path, details = files_of(place)
     rows = read_table(path, ("schema", "name", "family", "method", "backend", "ns_per_item"))
     names = set()
     for row in rows:
-        if number(row, "schema") != SCHEMA:
-            raise InputError(f"{path}: format {row['schema']} is unknown; this reads {SCHEMA}")
+        check_schema(row, path)
+        # Release 0.1 gave these the names of the box's rows.
+        if row.get("reference") == "gaussian" and row["name"] == without_reference(row["name"]):
+            row["name"] += "/reference:gaussian"
         if row["name"] in names:
             raise InputError(f"{path}: {row['name']} is there twice")
         names.add(row["name"])
     return Run(path.parent, rows, read_details(details))
 
 
+def read_whole_run(place: Path) -> Run:
+    if not place.is_dir():
+        return read_run(place)
+    with locked(place, to_write=False):
+        return read_run(place)
+
+
+def machine_of(run: Run) -> dict[str, str]:
+    """What must agree for times to be comparable."""
+    return {key: str(run.details.get(key) or "") for key in ("cpu", "architecture", "compiler")}
+
+
+def input_key(row: Record) -> str:
+    """The same for one case on one input, whatever other files shared that input's name."""
+    name = row["name"]
+    for label in filter(None, (row.get("texture"), row.get("scene"))):
+        name = name.replace(f"/{label}", "/" + re.sub(r"^.*/|~\d+$", "", label), 1)
+    return f"{name} {row.get('input_hash')}"
+
+
 def portable_name(row: Record) -> str:
     """The name less the back end and threads, which differ by machine and change no output."""
     kind = "/plugin" if row["backend"] == "plugin" else ""
-    return re.sub(r"/[^/]+/threads:\d+", kind, row["name"], count=1)
+    return re.sub(r"/[^/]+/threads:\d+", kind, without_reference(row["name"]), count=1)

@@ -1,0 +1,54 @@
+#include "shortfalls.h"
+
+#include "run/topology.h"
+
+static void note_unused_entries(const selection *wanted, GHashTable *used) {
+    g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < wanted->contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(wanted->contenders, bench_contender, i);
+        if (contender->plugin && !g_hash_table_contains(used, contender))
+            g_ptr_array_add(unused,
+                            g_strdup_printf("%s/%s", contender->family, contender->entry.name));
+    }
+    g_autofree char *names = first_few(unused);
+    if (unused->len && wanted->patterns->len)
+        warn("no case is selected of the plug-in's %s; --list without --filter shows their names",
+             names);
+}
+
+static void note_serial_entries(const selection *wanted, GHashTable *used) {
+    const GArray *threads = wanted->threads;
+    for (size_t i = 0; i < wanted->contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(wanted->contenders, bench_contender, i);
+        if (contender->plugin && !takes_threads(contender) &&
+            g_hash_table_contains(used, contender) && threads &&
+            g_array_index(threads, uint32_t, threads->len - 1) > 1)
+            warn("plug-in '%s' does not declare GRAZE_PLUGIN_THREADS, so it runs on one thread",
+                 contender->entry.name);
+    }
+}
+
+static void note_slow_cores(uint32_t threads) {
+    const topology *machine = get_topology();
+    if (machine->core_kinds->len < 2)
+        return;
+    uint32_t fastest = g_array_index(machine->core_kinds, core_kind, 0).cores;
+    if (!machine->pins)
+        warn("this CPU's cores differ in speed, and OpenMP was told to choose among them");
+    else if (threads > fastest)
+        warn("rows on more than %u thread%s also use this CPU's slower cores", fastest,
+             fastest == 1 ? "" : "s");
+}
+
+void note_shortfalls(const selection *wanted, const case_list *list) {
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    uint32_t most_threads = 1;
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const run_config *config = &case_at(list, i)->config;
+        g_hash_table_add(used, (void *)config->contender);
+        most_threads = MAX(most_threads, config->threads);
+    }
+    note_unused_entries(wanted, used);
+    note_serial_entries(wanted, used);
+    note_slow_cores(most_threads);
+}

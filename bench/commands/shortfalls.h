@@ -1,0 +1,9 @@
+/* Notes on where a run's cases fall short of what its flags might lead one to expect. */
+#ifndef BENCH_COMMANDS_SHORTFALLS_H
+#define BENCH_COMMANDS_SHORTFALLS_H
+
+#include "cases/select.h"
+
+void note_shortfalls(const selection *wanted, const case_list *list);
+
+#endif

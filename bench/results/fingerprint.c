@@ -1,0 +1,47 @@
+#include "fingerprint.h"
+
+#include "run/topology.h"
+#include "support/input_files.h"
+
+#include <link.h>
+
+/* The system's libraries are left out, so that updating it loses no run. */
+static int hash_object(struct dl_phdr_info *object, G_GNUC_UNUSED size_t size, void *data) {
+    uint64_t *hash = data;
+    const char *name = object->dlpi_name;
+    if (!is_system_library(name) || strstr(name, "/libgraze."))
+        *hash = hash_file(*hash, *name ? name : "/proc/self/exe");
+    return 0;
+}
+
+fingerprint fingerprint_of(const case_list *list, uint64_t settings) {
+    const char *cpu = get_topology()->cpu;
+    fingerprint print = {.parts = {[SAME_CASES] = settings,
+                                   [SAME_CPU] = hash_bytes(0, cpu, strlen(cpu)),
+                                   [SAME_FILES] = hash_input_files()}};
+    dl_iterate_phdr(hash_object, &print.parts[SAME_PROGRAM]);
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const char *name = case_at(list, i)->name;
+        print.parts[SAME_CASES] = hash_bytes(print.parts[SAME_CASES], name, strlen(name));
+    }
+    return print;
+}
+
+uint64_t hash_fingerprint(const fingerprint *print) {
+    return hash_bytes(0, print->parts, sizeof print->parts);
+}
+
+const char *describe_difference(const fingerprint *earlier, const fingerprint *now) {
+    /* Another CPU has other cases too, and is the better thing to say. */
+    static const struct {
+        int part;
+        const char *text;
+    } CAUSES[] = {{SAME_CPU, "was timed on another CPU"},
+                  {SAME_CASES, "had other cases or flags"},
+                  {SAME_FILES, "read textures, scenes or plug-ins that have changed since"},
+                  {SAME_PROGRAM, "was made by another build of bench or of a plug-in's library"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CAUSES); i++)
+        if (earlier->parts[CAUSES[i].part] != now->parts[CAUSES[i].part])
+            return CAUSES[i].text;
+    return NULL;
+}

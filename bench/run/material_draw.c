@@ -1,0 +1,152 @@
+#include "material_draw.h"
+
+#include "contenders/faults.h"
+#include "guards.h"
+
+static const graze_plugin_entry *entry_of(const material_draw *draw) {
+    return &draw->job.contender->entry;
+}
+
+static bool samples_runs(const material_draw *draw) {
+    return entry_of(draw)->sample && (draw->trial->config.batch || !entry_of(draw)->sample_frame);
+}
+
+static const char *sample_run(const material_draw *draw, pixel_run pixels) {
+    const bench_trial *trial = draw->trial;
+    uint32_t batch = trial->config.batch ? trial->config.batch : pixels.count;
+    const char *failure = NULL;
+    for (uint32_t done = 0; done < pixels.count && !failure; done += batch) {
+        size_t first = pixels.first + done;
+        graze_coordinates at = coordinates_at(trial->workload->uvs, first);
+        failure = entry_of(draw)->sample(draw->state, &at, MIN(batch, pixels.count - done),
+                                         trial->output + first * trial->item_bytes);
+    }
+    return failure;
+}
+
+/* The first failure waits for the loop to end, as other threads are still inside the entry. It is
+ * copied, since an entry may keep a message for each thread. */
+static void keep_first_failure(char **first, const char *failure) {
+    if (failure) {
+#pragma omp critical
+        if (!*first)
+            g_atomic_pointer_set(first, g_strdup(failure));
+    }
+}
+
+static const char *sample_runs(const material_draw *draw) {
+    uint32_t threads = draw->trial->config.threads;
+    char *failure = NULL;
+#pragma omp parallel for schedule(dynamic, 4) num_threads(threads) if (threads > 1)
+    for (size_t i = 0; i < draw->runs->len; i++)
+        if (!g_atomic_pointer_get(&failure))
+            keep_first_failure(&failure, sample_run(draw, g_array_index(draw->runs, pixel_run, i)));
+    return failure;
+}
+
+void run_draw(const material_draw *draw) {
+    if (samples_runs(draw)) {
+        enter_call(&draw->job, "sample");
+        leave_call(&draw->job, sample_runs(draw));
+    } else if (entry_of(draw)->draw) {
+        CALL_ENTRY(&draw->job, draw, draw->state);
+    } else {
+        CALL_ENTRY(&draw->job, sample_frame, draw->state, &draw->frame, draw->target);
+    }
+}
+
+static uint8_t *pixels_of(const material_draw *draw, pixel_run pixels) {
+    return draw->trial->output + pixels.first * draw->trial->item_bytes;
+}
+
+static const char *sample_into(guarded *copy, const material_draw *draw, pixel_run pixels) {
+    graze_coordinates at = coordinates_at(draw->trial->workload->uvs, pixels.first);
+    guarded_fill(copy, pixels_of(draw, pixels), pixels.count * draw->trial->item_bytes);
+    const char *failure = entry_of(draw)->sample(draw->state, &at, pixels.count, copy->bytes);
+    guarded_check(copy);
+    return failure;
+}
+
+static const char *sample_run_between_guards(guarded *copy, const material_draw *draw,
+                                             pixel_run pixels) {
+    uint32_t batch = draw->trial->config.batch ? draw->trial->config.batch : pixels.count;
+    const char *failure = NULL;
+    for (uint32_t done = 0; done < pixels.count && !failure; done += batch) {
+        pixel_run part = {pixels.first + done, MIN(batch, pixels.count - done)};
+        failure = sample_into(copy, draw, part);
+        memcpy(pixels_of(draw, part), copy->bytes, copy->size);
+    }
+    return failure;
+}
+
+/* Rows go to the threads in turn, so that each of them has a part in the output. */
+static const char *sample_runs_between_guards(const material_draw *draw) {
+    const run_config *config = &draw->trial->config;
+    size_t row_bytes = draw->area.width * draw->trial->item_bytes;
+    char *failure = NULL;
+#pragma omp parallel num_threads(config->threads) if (config->threads > 1)
+    {
+        guarded copy = guarded_new(row_bytes);
+#pragma omp for schedule(static, 1)
+        for (size_t i = 0; i < draw->runs->len; i++) {
+            pixel_run pixels = g_array_index(draw->runs, pixel_run, i);
+            if (g_atomic_pointer_get(&failure))
+                continue;
+            keep_first_failure(&failure, sample_run_between_guards(&copy, draw, pixels));
+            /* Rows are often whole vectors, which hides a loop that rounds its count up. The entry
+             * may refuse this count, and its pixels are not kept. */
+            pixels.count = MIN(pixels.count, 1 + 2 * i);
+            if (!config->batch && i < 16 && !g_atomic_pointer_get(&failure))
+                sample_into(&copy, draw, pixels);
+        }
+        guarded_clear(&copy);
+    }
+    return failure;
+}
+
+static const char *sample_frame_between_guards(const material_draw *draw) {
+    uint8_t *home = draw->target.data;
+    size_t stride = (size_t)draw->target.stride;
+    size_t row_bytes = draw->frame.width * draw->trial->item_bytes;
+    size_t size = (draw->frame.height - 1) * stride + row_bytes;
+    g_auto(guarded) copy = guarded_new(size);
+    guarded_fill(&copy, home, size);
+    const char *failure = entry_of(draw)->sample_frame(
+        draw->state, &draw->frame, (graze_pixels){copy.bytes, draw->target.stride});
+    guarded_check(&copy);
+    for (size_t end = row_bytes; end < size; end += stride)
+        if (memcmp(copy.bytes + end, home + end, stride - row_bytes) != 0)
+            abandon_call("wrote past the end of a row");
+    memcpy(home, copy.bytes, size);
+    return failure;
+}
+
+/* A driver gives whole frames, of which each material keeps its own pixels. */
+static const char *read_between_guards(const material_draw *draw) {
+    const bench_trial *trial = draw->trial;
+    g_auto(guarded) copy = guarded_new(trial->output_bytes);
+    guarded_fill(&copy, trial->output, trial->output_bytes);
+    const char *failure =
+        entry_of(draw)->read(draw->state, &(graze_pixels){copy.bytes, draw->target.stride});
+    guarded_check(&copy);
+    for (size_t i = 0; i < draw->runs->len; i++) {
+        pixel_run pixels = g_array_index(draw->runs, pixel_run, i);
+        memcpy(pixels_of(draw, pixels), copy.bytes + pixels.first * trial->item_bytes,
+               pixels.count * trial->item_bytes);
+    }
+    return failure;
+}
+
+void run_draw_between_guards(const material_draw *draw) {
+    if (samples_runs(draw)) {
+        enter_call(&draw->job, "sample");
+        leave_call(&draw->job, sample_runs_between_guards(draw));
+    } else if (entry_of(draw)->draw) {
+        run_draw(draw);
+        enter_call(&draw->job, "read");
+        leave_call(&draw->job, read_between_guards(draw));
+    } else {
+        enter_call(&draw->job, "sample_frame");
+        leave_call(&draw->job, sample_frame_between_guards(draw));
+    }
+}

@@ -1,0 +1,40 @@
+"""What the gate judges, and how `bench` is told to run it."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .programs import output_of
+
+SETS = ("--quick", "--full")
+
+
+@dataclass
+class Subject:
+    bench: Path
+    plugin: Path
+    flags: list[str] = field(default_factory=list)  # filters and inputs, as `bench` takes them
+    is_graze: bool = False  # then the plug-in is `self`, and layer 1 runs what is built in
+
+    def value_of(self, name: str) -> str | None:
+        values = [flag.partition("=")[2] for flag in self.flags if flag.startswith(f"--{name}=")]
+        return values[-1] if values else None
+
+    def without(self, *names: str) -> list[str]:
+        return [flag for flag in self.flags if flag[2:].partition("=")[0] not in names]
+
+    def run_flags(self) -> list[str]:
+        """For `bench` itself, whose own default is not the gate's set."""
+        whose = [] if self.is_graze else ["--only-plugins", f"--plugin={self.plugin}"]
+        return [*whose, *([] if set(SETS) & set(self.flags) else ["--gate"])]
+
+    def toolchain(self) -> str:
+        """What decides its instruction counts, besides its source."""
+        of_bench = output_of(self.bench, "--version").splitlines()[1]
+        if self.is_graze:
+            return of_bench
+        comments = output_of("readelf", "--string-dump=.comment", self.plugin.absolute())
+        # In brackets is a distribution's own revision, which seldom changes the code.
+        compilers = {re.sub(r":? \(.*?\)", "", line) for line in re.findall(r"\] +(.+)", comments)}
+        architecture, *_, glibc = of_bench.split("; ")
+        return "; ".join([architecture, *sorted(compilers or ["an unnamed compiler"]), glibc])
