@@ -63,7 +63,7 @@ LINT_NEEDS=(
     "python:black|black|python3-black|python-black"
     "python:mypy|mypy|python3-mypy|mypy"
 )
-export TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
+export GIT_NEEDS TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
 
 # Prints a Python that has all these modules: the first on the PATH may not see the system's.
 find_python() {

@@ -51,7 +51,14 @@ set_target_properties(graze PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 set_target_properties(graze_static PROPERTIES OUTPUT_NAME graze)
 foreach(library graze graze_static)
   add_library(graze::${library} ALIAS ${library})
+  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m)
+endforeach()
+
+# A plug-in needs the headers, and must not link the shared library.
+add_library(graze_plugin INTERFACE)
+add_library(graze::plugin ALIAS graze_plugin)
+set_target_properties(graze_plugin PROPERTIES EXPORT_NAME plugin)
+foreach(library graze graze_static graze_plugin)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE OpenMP::OpenMP_C m)
 endforeach()

@@ -27,9 +27,10 @@ if(NOT GRAZE_BUILD_BENCH)
   return()
 endif()
 graze_add_test(harness quality graze_harness)
+graze_add_test(harness cgroups graze_harness)
 
 # The tests compile these themselves, with their own flags; here they get warnings and lint.
-file(GLOB compiled_by_tests CONFIGURE_DEPENDS plugins/*.c release/*/*.c)
+file(GLOB compiled_by_tests CONFIGURE_DEPENDS plugins/*.c release/*/*.c ../examples/*/*.c)
 add_library(graze_test_plugins OBJECT ${compiled_by_tests})
 target_link_libraries(graze_test_plugins PRIVATE graze OpenMP::OpenMP_C)
 

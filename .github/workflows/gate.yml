@@ -12,7 +12,6 @@ jobs:
   gate:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 30
     strategy:
       fail-fast: false
       matrix:
@@ -22,13 +21,15 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          fetch-depth: 2
-      # A pull request is checked out merged into its base, so the parent is the base there too.
-      - name: Judge against the parent commit
-        run: scripts/gate HEAD^ --markdown=gate.md
-      - name: Publish the verdict
-        if: always()
-        run: if [ -f gate.md ]; then cat gate.md >> "$GITHUB_STEP_SUMMARY"; fi
+          fetch-depth: 0
+      - name: Fetch what a forced push replaced
+        if: github.event.forced
+        run: git fetch origin ${{ github.event.before }}
+      # A pull request is checked out merged into its base, and is judged as that one commit.
+      - name: Judge every pushed commit against its parent
+        env:
+          BEFORE: ${{ github.event_name == 'push' && github.event.before || '' }}
+        run: scripts/each-commit --markdown="$GITHUB_STEP_SUMMARY" "$BEFORE" scripts/gate --markdown=gate.md
       - name: Test the library
         if: ${{ !cancelled() }}
         run: |

@@ -29,6 +29,8 @@ COSTS = {
 }
 # The last of a figure's seven digits can differ with the platform's libm.
 FIGURE_SLACK = 2e-6
+# Runs that are taken one after the other differ by this much on a shared machine.
+DRIFT = 0.25
 
 
 def differing_setting(old: Record, new: Record) -> str | None:
@@ -110,7 +112,7 @@ def compare_runs(old: Run, new: Run, threshold: float) -> list[Section]:
             exact.findings.append(Finding(label, "empty", Rank.FAILED, "it has no cases", math.inf))
         if not run.details.get("cpu"):
             times.notes.append(f"No run.json is beside {label}, so one machine is assumed.")
-    twins = find_twins(old, new, bool(other_machine))
+    twins = find_twins(old, new, bool(other_machine or any("cpu" in row for row in old.rows)))
     for row, twin in zip(old.rows, twins):
         exact.findings.append(judge_figures(row, twin))
         # A run that was merged from several CPUs names each row's.
@@ -145,7 +147,7 @@ def main() -> int:
     parser.add_argument(
         "--threshold",
         type=share,
-        default=0.25,
+        default=DRIFT,
         help="the share by which a time may grow (%(default)s)",
     )
     parser.add_argument("--markdown", type=Path, help="also write the verdict to this file")

@@ -79,9 +79,15 @@ def number(record: Record, column: str) -> float:
     return value
 
 
-def format_table(columns: Sequence[str], records: Iterable[Record]) -> bytes:
+def guarded(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from taking text for a formula."""
+    is_number = re.fullmatch(r"-[\d.,]+([eE][-+]?\d+)?", cell)
+    return "'" + cell if re.match(r"[-=+@\t\r']", cell) and not is_number else cell
+
+
+def format_table(columns: Sequence[str], records: Iterable[Record], line_end: str = "\n") -> bytes:
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(records)
+    writer = csv.writer(text, lineterminator=line_end)
+    writer.writerow(columns)
+    writer.writerows([guarded(record.get(name, "")) for name in columns] for record in records)
     return text.getvalue().encode()

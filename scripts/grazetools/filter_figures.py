@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any, Callable
 
 from .files import Record, number
-from .points import Field, Point, filter_of, grouped, mean_of
+from .points import MEAN, Field, Point, filter_of, grouped, mean_of
 from .style import MUTED, colour_of, legend_beside, new_figure, plain_log_ticks
 
 CONTROL_MARKERS = {"rip-major": "+", "rip-minor": "1"}
+MOST_TEXTURES = 30
 
 
 def label_n(axes: Any, places: list[tuple[float, float]], series: list[Point]) -> None:
@@ -135,6 +136,52 @@ def error_against_memory(field: Field) -> Any:
         "Bytes of the pyramid over those of level 0",
         "Each filter is at its largest N.",
     )
+
+
+def error_by_texture(fields: dict[str, Field]) -> Any:
+    largest_n = {
+        name: {
+            (point.method, point.is_plugin): point
+            for point in field.points
+            if point.family != "control" and point.mae > 0
+        }
+        for name, field in fields.items()
+    }
+    textures = [name for name in fields if name != MEAN and largest_n[name]]
+    if not textures:
+        return None
+    textures.sort(key=lambda name: -min(point.mae for point in largest_n[name].values()))
+    shown = [MEAN, *textures[:MOST_TEXTURES]]
+    cut = f" These are the hardest {MOST_TEXTURES} of {len(textures)}." * (
+        len(textures) > MOST_TEXTURES
+    )
+    figure = new_figure(
+        "Error on each texture",
+        f"Each filter is at its largest N. Left is better.{cut}",
+        height=max(4.2, 1.6 + 0.3 * len(shown)),
+    )
+    axes = figure.subplots()
+    for key in dict.fromkeys(key for name in shown for key in largest_n[name]):
+        rows = [
+            (row, largest_n[name][key]) for row, name in enumerate(shown) if key in largest_n[name]
+        ]
+        first = rows[0][1]
+        axes.plot(
+            [point.mae for _, point in rows],
+            [row for row, _ in rows],
+            "s" if first.is_plugin else "^" if first.family == "isotropic" else "o",
+            color=colour_of(first.method),
+            label=first.label.lstrip("_"),
+            alpha=0.85,
+        )
+    axes.set_yticks(range(len(shown)), [name[-40:] or "geometric mean" for name in shown])
+    axes.get_yticklabels()[0].set_weight("bold")
+    reference = fields[MEAN].values_of("reference")
+    axes.set(xscale="log", xlabel=f"Mean absolute error, 0–255 ({reference} reference)")
+    axes.set_ylim(len(shown) - 0.5, -0.5)
+    plain_log_ticks(axes.xaxis)
+    legend_beside(axes)
+    return figure
 
 
 def speedups(field: Field) -> Any:

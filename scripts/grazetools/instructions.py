@@ -107,7 +107,7 @@ def backend_of(name: str) -> str:
 
 
 def judge_count(name: str, before: Count, after: Count) -> Finding:
-    if before.items and before.items != after.items:
+    if before.items and after.items and before.items != after.items:
         return Finding(
             name, "not comparable", Rank.FAILED, f"items {before.items} -> {after.items}"
         )

@@ -4,12 +4,13 @@ import configparser
 import fcntl
 import os
 import re
+import struct
 import sys
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Iterable, Iterator, Sequence
 
-from .files import InputError
+from .files import InputError, read_table
 
 SIGNATURE_BYTES = 1024
 # Only the holder of a folder's lock makes these, so any that the next one finds were abandoned.
@@ -101,6 +102,36 @@ def replace_files(folder: Path, own: set[str], files: dict[str, bytes]) -> None:
 def replace_figures(folder: Path, kinds: Sequence[str], files: dict[str, bytes]) -> None:
     own = {name for kind in kinds for name in own_files(folder, f"{kind} figures")}
     replace_files(folder, own, files)
+
+
+def hash_of(data: bytes) -> str:
+    """As hash_bytes in bench/support/numbers.c, which can never change."""
+    state = 0
+    padded = data + bytes(8 - len(data) % 8)
+    for (word,) in [(len(data),), *struct.iter_unpack("<Q", padded)]:
+        state = (state ^ word) * 0x9E3779B97F4A7C15 % 2**64
+        state ^= state >> 29
+    return f"h{state:016x}"
+
+
+def own_frames(folder: Path) -> set[str]:
+    listed = read_table(folder / "frames.csv") if "frames.csv" in own_files(folder, "run") else []
+    return {
+        row["file"]
+        for row in listed
+        if re.fullmatch(r"frames/\d+\.png", row["file"])
+        and is_own(folder / row["file"], "picture")
+        and row.get("hash") in (None, hash_of((folder / row["file"]).read_bytes()))
+    }
+
+
+def replace_result(folder: Path, kind: str, files: dict[str, bytes]) -> None:
+    """With all that was drawn from the earlier one, or added to it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder, to_write=True):
+        sections = [name for name in CATALOGUE if re.fullmatch(f"{kind}( .*)?", name)]
+        own = {name for section in sections for name in own_files(folder, section)}
+        replace_files(folder, own | (own_frames(folder) if kind == "run" else set()), files)
 
 
 def add_to_run(folder: Path, name: str, data: bytes) -> None:

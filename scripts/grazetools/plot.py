@@ -8,7 +8,7 @@ from . import build_figures, filter_figures, measure_figures
 from .command import new_parser, run_tool
 from .files import InputError, from_header, read_optional_table, read_text
 from .output import locked, replace_figures
-from .points import field_of
+from .points import MEAN, fields_by_texture
 from .report import write_report
 from .runs import read_run
 from .style import as_png
@@ -20,14 +20,18 @@ def rendered(figures: dict[str, Any]) -> dict[str, bytes]:
 
 def plot_run(folder: Path) -> dict[str, bytes]:
     run = read_run(folder)
+    if not run.rows and "shard" in run.details:
+        return {}
     if not run.rows:
         raise InputError(f"{folder / 'results.csv'} has no cases")
-    field = field_of(run.rows)
+    fields = fields_by_texture(run.rows)
+    field = fields[MEAN]
     files = rendered(
         {
             "mae-vs-time.png": filter_figures.error_against_time(field),
             "mae-vs-probes.png": filter_figures.error_against_probes(field),
             "memory-vs-mae.png": filter_figures.error_against_memory(field),
+            "mae-by-texture.png": filter_figures.error_by_texture(fields),
             "speedup.png": filter_figures.speedups(field),
             "footprints.png": filter_figures.footprints(
                 read_optional_table(folder / "footprints.csv")
@@ -39,7 +43,7 @@ def plot_run(folder: Path) -> dict[str, bytes]:
             ),
         }
     )
-    files["report.html"] = write_report(run, field, files)
+    files["report.html"] = write_report(run, fields, files)
     return files
 
 
@@ -93,7 +97,7 @@ def main() -> int:
         except KeyError as error:
             raise InputError(f"{folder}: a table there has no {error} column") from error
         replace_figures(folder, kinds, files)
-    print(f"Figures in {folder}:", ", ".join(files))
+    print(f"Figures in {folder}:", ", ".join(files) or "none, as the shard has no cases")
     return 0
 
 

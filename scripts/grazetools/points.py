@@ -17,6 +17,7 @@ Key = TypeVar("Key")
 Item = TypeVar("Item")
 # Errors this close are one error, which seven stored digits might order either way.
 ERROR_SLACK = 1e-5
+MEAN = ""
 
 
 @dataclass
@@ -124,3 +125,11 @@ def field_of(all_rows: list[Record]) -> Field:
         )
     mark_frontier(field.points)
     return field
+
+
+def fields_by_texture(all_rows: list[Record]) -> dict[str, Field]:
+    """Under MEAN, that of all; and then each texture's, if that is a mean of several."""
+    mean = field_of(all_rows)
+    textures = grouped(mean.rows, lambda row: row["texture"])
+    apart = {name: field_of(rows) for name, rows in textures.items() if len(textures) > 1}
+    return {MEAN: mean} | apart

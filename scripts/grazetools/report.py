@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy
 from matplotlib import colormaps
 from PIL import Image
 
 from .files import InputError, Record, number, read_optional_table
-from .points import Field, Point, grouped
+from .pages import render_page
+from .points import MEAN, Field, Point, grouped
 from .runs import Run
 
 CROP_SIDE = 56
@@ -127,23 +127,15 @@ def figure_text(value: float | str, digits: int = 2) -> str:
     return "" if math.isnan(figure) else f"{figure:.{digits}f}"
 
 
-def write_report(run: Run, field: Field, figures: dict[str, bytes]) -> bytes:
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["figure"] = figure_text
-    return (
-        templates.get_template("report.html")
-        .render(
-            run=run,
-            field=field,
-            picks=recommended(field),
-            gallery=gallery_of(run),
-            memory=memory_rows(run.rows),
-            figures={name: data_url(png) for name, png in figures.items()},
-        )
-        .encode()
+def write_report(run: Run, fields: dict[str, Field], figures: dict[str, bytes]) -> bytes:
+    return render_page(
+        "report.html",
+        {"figure": figure_text},
+        run=run,
+        fields=fields,
+        field=fields[MEAN],
+        picks=[recommended(field) for field in fields.values()],
+        gallery=gallery_of(run),
+        memory=memory_rows(run.rows),
+        figures={name: data_url(png) for name, png in figures.items()},
     )

@@ -10,6 +10,7 @@ from .files import InputError, Record, number, read_table, read_text
 from .output import locked
 
 SCHEMA = 1
+UNFINISHED = "unfinished-run"
 # Two rows are comparable only where these agree.
 SETTINGS = ("size", "format", "color", "wrap", "kernel", "alpha", "rounding", "batch", "input_hash")
 
@@ -48,6 +49,8 @@ def without_reference(name: str) -> str:
 
 def read_run(place: Path) -> Run:
     path, details = files_of(place)
+    if not path.exists() and (path.parent / UNFINISHED).exists():
+        raise InputError(f"{place} holds an unfinished run; `bench --resume` finishes it")
     rows = read_table(path, ("schema", "name", "family", "method", "backend", "ns_per_item"))
     names = set()
     for row in rows:
@@ -71,6 +74,10 @@ def read_whole_run(place: Path) -> Run:
 def machine_of(run: Run) -> dict[str, str]:
     """What must agree for times to be comparable."""
     return {key: str(run.details.get(key) or "") for key in ("cpu", "architecture", "compiler")}
+
+
+def machine_text(run: Run) -> str:
+    return ", ".join(filter(None, machine_of(run).values()))
 
 
 def input_key(row: Record) -> str:

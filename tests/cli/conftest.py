@@ -10,3 +10,12 @@ pytest.register_assert_rewrite("tools")
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="module", name="prefix")
+def installed_and_moved(tmp_path_factory):
+    from tools import BUILD, run
+
+    folder = tmp_path_factory.mktemp("package")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved here")

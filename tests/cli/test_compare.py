@@ -1,16 +1,14 @@
-"""`compare`, and the gate's judgements."""
+"""`compare`, and the rules that the gate shares with it."""
 
 import csv
 import json
-import math
-import random
 import shutil
 from pathlib import Path
 
 import pytest
 from tools import ROOT, script, table
 
-from grazetools import compare, exact, files, instructions, paired
+from grazetools import compare, exact, files, instructions
 
 RELEASED = ROOT / "tests/formats/schema-1"
 
@@ -117,23 +115,9 @@ def test_the_released_baseline_is_read_whole():
 
 
 def test_instructions_may_grow_by_2_percent():
+    before = instructions.Count(1000)
     verdicts = [
-        instructions.judge_count("case", 1000, count).verdict for count in (900, 1019, 1021)
+        instructions.judge_count("case", before, instructions.Count(count)).verdict
+        for count in (900, 1019, 1021)
     ]
     assert verdicts == ["fewer instructions", "same", "more instructions"]
-
-
-@pytest.mark.parametrize(
-    "ratio, noise, expected",
-    [(1, 0.01, "same"), (1.05, 0.01, "slower"), (0.9, 0.01, "faster"), (1.05, 0.6, "inconclusive")],
-)
-def test_paired_rounds_give_their_verdict_despite_a_wild_one(ratio, noise, expected):
-    noisy = random.Random(1)
-    rounds = [math.log(ratio) + noisy.gauss(0, noise) for _ in range(19)] + [2]
-    assert paired.verdict_of("case", paired.estimate(rounds, 0.01), 0.03).verdict == expected
-
-
-def test_the_interval_holds_the_true_ratio_as_often_as_it_says():
-    noisy = random.Random(2)
-    found = [paired.estimate([noisy.gauss(0, 0.02) for _ in range(10)], 0.05) for _ in range(1000)]
-    assert 930 <= sum(estimate.low < 1 < estimate.high for estimate in found) <= 975

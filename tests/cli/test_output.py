@@ -97,6 +97,7 @@ def test_only_grazes_own_frames_are_removed():
     "command, name",
     [(FEW, name) for name in sorted(RUN_FILES)]
     + [(MEASURE, name) for name in ("levels.csv", "residency.csv", "thresholds.csv", "path.csv")]
+    + [(MEASURE, "run.json"), (FEW, "unfinished-run")]
     + [(MEASURE, "levels.png"), (("mips", "checker:8"), "level-2.png"), (FEW, "frames")],
 )
 @pytest.mark.parametrize("text", ["", "name,file\nmine,a.png\n"])
@@ -221,6 +222,18 @@ def test_a_run_and_a_measurement_share_a_folder():
     before = contents("out")
     bench(*FEW, "--out=out")
     assert before.items() <= contents("out").items()
+
+
+@pytest.mark.parametrize("commands", [(FEW, MEASURE), (MEASURE, FEW)])
+def test_a_measurement_is_described_even_beside_a_run(commands):
+    bench(*MEASURE, "--out=alone")
+    described = strict_json("alone/run.json")
+    assert (described["schema"], described["command"]) == (1, "measure") and described["cpu"]
+    assert {row["schema"] for row in table("alone/residency.csv")} == {"1"}
+    for command in commands * 2:
+        bench(*command, "--out=out")
+    assert "--filter=isotropic/nearest" in strict_json("out/run.json")["arguments"]
+    assert strict_json("out/measurement.json")["command"] == "measure"
 
 
 @pytest.mark.parametrize(

@@ -14,13 +14,6 @@ target_link_libraries(user {})
 """
 
 
-@pytest.fixture(scope="module", name="prefix")
-def installed_and_moved(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("package")
-    run("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved here")
-
-
 @pytest.fixture(autouse=True)
 def readme_example(in_scratch_folder):
     Path("user.c").write_text(
@@ -76,6 +69,11 @@ def test_the_tools(prefix):
     run(prefix / "bin/graze-plot", "results/latest")
     assert "example" in Path("results/latest/report.html").read_text()
     assert "Passed" in run(prefix / "bin/graze-compare", "results/latest", "results/latest").stdout
+    run(prefix / "bin/graze-history", "results/latest", "--out=history")
+    assert "example" in Path("history/history.html").read_text()
+    assert (
+        "--shard" in run(prefix / "bin/graze-merge", "results/latest", "--out=m", status=2).stderr
+    )
     plugin = prefix / "lib/graze/example.so"
     assert (
         "one file" in run(prefix / "bin/graze-gate", "--plugins", plugin, plugin, status=2).stderr

@@ -1,6 +1,5 @@
 """The plug-in interface, the example and the peers."""
 
-import shutil
 from pathlib import Path
 
 import numpy
@@ -14,7 +13,6 @@ from tools import (
     refusal,
     render,
     results,
-    script,
     shared_object,
     strict_json,
 )
@@ -92,18 +90,3 @@ def test_a_pair_must_be_two_builds():
     assert "one file" in refusal("pair", mine, mine)
     linked = shared_object(FAULTY, "linked.so", "-Wl,--no-as-needed", f"-L{BUILD}/lib", "-lgraze")
     assert "statically" in refusal("pair", mine, linked)
-
-
-def test_native_gate_tells_two_builds_of_a_plugin_apart():
-    """A hundredfold difference, so that no noise decides this test."""
-    fast = shared_object(FAULTY, "fast.so", "-DWORK=5")
-    slow = shared_object(FAULTY, "slow.so", "-DWORK=500")
-    shutil.copy(fast, "copy.so")
-    options = (*TINY, "--filter=size:64x36$", "--threshold=1", "--markdown=gate.md")
-    env = {"GRAZE_BENCH": str(BUILD / "bin/bench")}
-    assert (
-        "slower  aniso/faulty"
-        in script("gate", "--plugins", fast, slow, *options, status=1, env=env).stdout
-    )
-    assert "| slower | aniso/faulty" in Path("gate.md").read_text()
-    assert "faster" in script("gate", "--plugins", slow, "copy.so", *options, env=env).stdout

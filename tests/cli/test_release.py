@@ -2,13 +2,15 @@
 
 import re
 import shutil
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 from tools import BRIEF, BENCH, BUILD, ROOT, TINY, bench, results, run, script, strict_json, table
 
-from grazetools import exact, files, gate
-from grazetools.programs import Build
+from grazetools.baseline import read_baseline
+from grazetools.layers import Layers
+from grazetools.subject import Subject
 
 RELEASES = sorted((ROOT / "tests/release").iterdir())
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
@@ -148,18 +150,34 @@ def test_a_run_and_a_measurement_still_plot(release):
     assert Path("old/measure/memory-saved.png").exists()
 
 
+def judged_against(release, layer, pattern):
+    stored = read_baseline(release / "written/results/baseline")
+    flags = [f"--filter={pattern}"]
+    given = Namespace(layers={layer}, filters=flags, fail_on_change=False, tolerance=0, out=None)
+    subject = Subject(BENCH, BUILD / "lib/graze/self.so", flags, is_graze=True)
+    subject.toolchain = lambda: stored.toolchains()[0]
+    section = Layers(given, subject, None, stored).judge_layer(layer)
+    return [finding.verdict for finding in section.findings]
+
+
 def test_the_gate_judges_exact_figures_against_the_baseline(release):
-    baseline = files.read_table(release / "written" / gate.EXACT, exact.COLUMNS)
-    chosen = "isotropic/bi.*floor-turned$|build/mip/.*:511"
-    section = exact.judge_exact(BENCH, [f"--filter={chosen}"], baseline)
-    assert [finding.verdict for finding in section.findings] == ["same"] * 3
+    assert (
+        judged_against(release, 1, "isotropic/bi.*floor-turned$|build/mip/.*:511") == ["same"] * 3
+    )
 
 
-def test_native_gate_counts_against_the_baseline(release, monkeypatch):
+def test_native_gate_counts_against_the_baseline(release):
     """Whatever the toolchain: the counts must be found and judged, and need not agree."""
-    stored = table(release / "written" / gate.COUNTS)
-    monkeypatch.setattr(gate, "toolchain_of", lambda built: stored[0]["toolchain"])
-    built = Build(BENCH, BUILD / "lib/graze/self.so")
-    section = gate.count_layer(release / "written", built, None, ["--filter=/bilinear@golden"])
-    (finding,) = section.findings
-    assert finding.verdict in ("same", "more instructions", "fewer instructions")
+    (verdict,) = judged_against(release, 2, "/bilinear@golden")
+    assert verdict in ("same", "more instructions", "fewer instructions")
+
+
+def test_a_run_and_a_baseline_join_a_history(release):
+    stored = release / "written/run"
+    *arguments, _ = strict_json(stored / "run.json")["arguments"]
+    results(*arguments, *BRIEF, "--isa=golden")
+    places = (release / "written/results/baseline", stored, "out")
+    script("history", *places, "--out=history", "--threshold=1e6")
+    page = Path("history/history.html").read_text()
+    assert all(row["name"] in page for row in table(stored / "results.csv"))
+    assert strict_json(stored / "run.json")["commit"] in page and not table("history/changes.csv")

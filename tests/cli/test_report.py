@@ -1,14 +1,10 @@
 """`scripts/plot`, with its report opened in Chromium."""
 
-import html
-import json
-import os
-import re
 import shutil
 from pathlib import Path
 
 from PIL import Image
-from tools import BRIEF, ROOT, TINY, pixels, results, run, script
+from tools import BRIEF, ROOT, TINY, pixels, results, script, use_in_chromium
 
 HOSTILE = '=1+1,"x"<b>$a_$.png'
 USE_THE_PAGE = """<script>addEventListener("load", () => {
@@ -27,25 +23,6 @@ USE_THE_PAGE = """<script>addEventListener("load", () => {
 })</script>"""
 
 
-def use_in_chromium(report):
-    Path("alone.html").write_text(report.read_text() + USE_THE_PAGE)
-    page = run(
-        "chromium",
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--user-data-dir=profile",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-        "--dump-dom",
-        Path("alone.html").resolve().as_uri(),
-    ).stdout
-    return json.loads(html.unescape(re.search("<title>(.*?)</title>", page)[1]))
-
-
 def test_the_report_works_alone_and_keeps_text_as_text():
     Image.effect_noise((64, 64), 60).save(HOSTILE)
     rows = results(f"--texture={HOSTILE}", *TINY[1:], *BRIEF, "--plugin=example")
@@ -62,12 +39,38 @@ def test_the_report_works_alone_and_keeps_text_as_text():
         "build-drift",
     ):
         assert pixels(f"out/{name}.png").std() > 10
-    page = use_in_chromium(Path("out/report.html"))
+    page = use_in_chromium(Path("out/report.html"), USE_THE_PAGE)
     assert len(page["up"]) > 20 and page["up"] == sorted(page["up"]) == page["down"][::-1]
     assert "nothing fits" in page["picks"][0] and f"MAE {page['up'][0]:.2f}" in page["picks"][1]
     assert page["frames"] == len(page["up"]) and min(page["widths"]) > 0
     assert page["names"] == [row["name"] for row in rows]
     assert page["bold"] == page["fetched"] == 0
+
+
+CHOOSE_EACH_TEXTURE = """<script>addEventListener("load", () => {
+  const shown = table =>
+    [...document.querySelectorAll(`${table} tbody tr`)].filter(row => row.offsetHeight);
+  document.title = JSON.stringify([...texture.options].map(option => {
+    option.selected = true;
+    texture.dispatchEvent(new Event("change"));
+    const errors = shown("#filters").map(row => row.cells[3].textContent);
+    return [option.text, errors, shown("#picks").length];
+  }));
+})</script>"""
+
+
+def test_the_report_shows_each_texture_and_their_mean():
+    textures = ("--texture=noise:64", "--texture=moss:64")
+    rows = results(*textures, *TINY[1:], *BRIEF, "--filter=graze/n:4", "--isa=best", "--threads=1")
+    script("plot", "out")
+    assert pixels("out/mae-by-texture.png").std() > 10
+    noise, moss = (float(row["mae"]) for row in rows)
+    page = use_in_chromium(Path("out/report.html"), CHOOSE_EACH_TEXTURE)
+    assert [name for name, _, _ in page] == ["the mean of 2 textures", "noise:64", "moss:64"]
+    assert [picks for _, _, picks in page] == [1] * 3
+    assert [errors for _, errors, _ in page] == [
+        [f"{mae:.2f}"] for mae in ((noise * moss) ** 0.5, noise, moss)
+    ]
 
 
 def test_runs_without_errors_or_times_still_plot():

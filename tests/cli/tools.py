@@ -1,8 +1,10 @@
 """Running the product as a user does, and reading what it writes."""
 
 import csv
+import html
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -93,3 +95,44 @@ def shared_object(source, name, *flags):
         "-lm",
     )
     return f"./{name}"
+
+
+def scripted(name="mine.so", **macros):
+    """A build of tests/plugins/scripted.c."""
+    flags = [f"-D{macro}={value}" for macro, value in macros.items()]
+    return shared_object("tests/plugins/scripted.c", name, "-fopenmp", "-D_GNU_SOURCE", *flags)
+
+
+def gate(*arguments, **options):
+    return script("gate", *arguments, env={"GRAZE_BENCH": str(BENCH)}, **options)
+
+
+def git(*arguments, **options):
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    return run("git", *identity, *arguments, **options).stdout.strip()
+
+
+def commit(subject):
+    git("add", "--all")
+    git("commit", "--allow-empty", "-m", subject)
+    return git("rev-parse", "HEAD")
+
+
+def use_in_chromium(report, actions):
+    """What the script `actions` leaves in the title, as JSON."""
+    Path("alone.html").write_text(report.read_text() + actions)
+    page = run(
+        "chromium",
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--user-data-dir=profile",
+        *["--no-sandbox"] * (os.geteuid() == 0),
+        "--dump-dom",
+        Path("alone.html").resolve().as_uri(),
+    ).stdout
+    return json.loads(html.unescape(re.search("<title>(.*?)</title>", page)[1]))

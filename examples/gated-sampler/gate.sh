@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Judges this tree against its baseline and, given a revision, its time against that revision's.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+build() { cmake -S "$1" -B "$2" >/dev/null && cmake --build "$2" >/dev/null; }
+
+build . build
+status=0
+graze-gate --plugin=build/mine.so --baseline=baseline --strict --markdown=gate.md || status=$?
+
+if (($# && status == 0)); then
+    rm -rf build/old && mkdir -p build/old
+    git archive "$1" | tar -x -C build/old
+    build build/old build/old/build
+    mapfile -t flags < <(grep -s '^--' baseline/flags.txt)
+    graze-gate --plugins build/old/build/mine.so build/mine.so "${flags[@]}" --layers=3 \
+        --markdown=build/times.md || status=$?
+    [[ ! -f build/times.md ]] || cat build/times.md >>gate.md
+fi
+exit "$status"

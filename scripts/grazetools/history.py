@@ -1,0 +1,111 @@
+"""Turns the runs of many commits into one offline page, with each change marked at its commit."""
+
+import math
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from .baseline import with_schema
+from .command import new_parser, run_tool
+from .compare import DRIFT, share
+from .output import replace_result
+from .pages import render_page
+from .snapshots import Snapshot, read_snapshots
+from .trends import Change, Trend, find_trends
+
+Cases = dict[str, dict[str, Trend]]
+COLUMNS = ("commit", "name", "figure", "change", "before", "after", "ratio")
+
+
+def all_changes(cases: Cases) -> list[tuple[str, str, Change]]:
+    changes = [
+        (name, figure, change)
+        for name, trends in cases.items()
+        for figure, trend in trends.items()
+        for change in trend.changes
+    ]
+    return sorted(changes, key=lambda found: found[2].at)
+
+
+def cell(value: float) -> str:
+    return "" if math.isnan(value) else f"{value:.7g}"
+
+
+def changes_csv(snapshots: list[Snapshot], cases: Cases) -> bytes:
+    rows = []
+    for name, figure, change in all_changes(cases):
+        ratio = change.after / change.before if change.before else math.nan
+        numbers = map(cell, (change.before, change.after, ratio))
+        texts = (snapshots[change.at].label, name, figure, change.verdict)
+        rows.append(dict(zip(COLUMNS, (*texts, *numbers))))
+    return with_schema(COLUMNS, rows)
+
+
+def page_data(snapshots: list[Snapshot], cases: Cases) -> dict[str, Any]:
+    """Machines and toolchains are numbered, which keeps a long history small."""
+    lines: dict[str, int] = {}
+
+    def packed(trend: Trend) -> dict[str, Any]:
+        return {
+            "unit": trend.unit,
+            "points": [
+                (at, float(f"{value:.5g}"), lines.setdefault(line, len(lines)))
+                for at, value, line in trend.points
+            ],
+            "changes": [(one.at, one.verdict, one.tone, one.detail) for one in trend.changes],
+        }
+
+    listed = [
+        (name, [packed(trend) for trend in trends.values()]) for name, trends in cases.items()
+    ]
+    return {"commits": [one.label for one in snapshots], "cases": listed, "lines": list(lines)}
+
+
+def history_page(snapshots: list[Snapshot], cases: Cases, threshold: float) -> bytes:
+    tallies: list[Counter[tuple[str, str]]] = [Counter() for _ in snapshots]
+    for _, _, change in all_changes(cases):
+        tallies[change.at][change.verdict, change.tone] += 1
+    return render_page(
+        "history.html",
+        {},
+        commits=list(zip(snapshots, tallies)),
+        machines={one.machine for one in snapshots if one.machine},
+        threshold=threshold,
+        data=page_data(snapshots, cases),
+    )
+
+
+def main() -> int:
+    parser = new_parser(
+        prog="history",
+        description=__doc__,
+        epilog="Example: history runs/* --out=history. Exit status: 0 written, 2 bad input.",
+    )
+    add = parser.add_argument
+    add("runs", nargs="+", type=Path, metavar="DIR", help="from bench or gate --out, or a baseline")
+    add("--out", type=Path, required=True, metavar="DIR", help="for history.html and changes.csv")
+    add("--repo", type=Path, default=Path(), metavar="DIR", help="whose commits order the runs (.)")
+    add("--keep-order", action="store_true", help="take the runs in the order given")
+    add(
+        "--threshold",
+        type=share,
+        default=DRIFT,
+        help="the least share of time to mark (%(default)s)",
+    )
+    given = parser.parse_args()
+    snapshots = read_snapshots(given.runs, given.repo, given.keep_order)
+    cases = dict(find_trends(snapshots, given.threshold))
+    files = {
+        "history.html": history_page(snapshots, cases, given.threshold),
+        "changes.csv": changes_csv(snapshots, cases),
+    }
+    replace_result(given.out, "history", files)
+    print(
+        f"{len(all_changes(cases))} changes in {len(cases)} cases over {len(snapshots)} runs: "
+        f"{given.out / 'history.html'}"
+    )
+    return 0
+
+
+if __name__ == "__main__":
+    run_tool("history", main)

@@ -1,0 +1,122 @@
+"""Each case's error, instructions and time over a history, and the commits that changed them.
+
+A change is what `compare` or the gate would report, between a run and the last one like it.
+"""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Iterator
+
+from .baseline import count_of
+from .compare import differing_setting, judge_figures, judge_time
+from .files import Record, number
+from .findings import Finding, Rank
+from .instructions import SMALL_FRAME, judge_count
+from .runs import input_key, without_reference
+from .snapshots import Snapshot
+
+Step = tuple[int, Record]  # a snapshot's place, and a case's row in it
+TONES = {Rank.FAILED: "worse", Rank.NOTABLE: "better"}
+NEITHER = ("output changed", "not comparable")
+
+
+@dataclass
+class Change:
+    at: int
+    verdict: str
+    tone: str
+    detail: str
+    before: float
+    after: float
+
+
+@dataclass
+class Trend:
+    unit: str
+    # Place, value and the machine or toolchain, as values on two of those are not comparable.
+    points: list[tuple[int, float, str]] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+    def note(self, at: int, finding: Finding, before: float, after: float) -> bool:
+        if finding.rank in TONES:
+            tone = "other" if finding.verdict in NEITHER else TONES[finding.rank]
+            self.changes.append(Change(at, finding.verdict, tone, finding.detail, before, after))
+        return finding.rank in TONES
+
+
+def error_trend(steps: list[Step]) -> Trend:
+    trend, last = Trend("MAE"), None
+    for at, row in [step for step in steps if step[1].get("mae")] or steps:
+        mae = number(row, "mae")
+        trend.points += [] if math.isnan(mae) else [(at, mae, "")]
+        if last:
+            trend.note(at, judge_figures(last, row), number(last, "mae"), mae)
+        last = row
+    return trend
+
+
+def time_trend(steps: list[Step], snapshots: list[Snapshot], threshold: float) -> Trend:
+    trend, last = Trend("ns an item"), dict[str, Record]()
+    for at, row in steps:
+        if not (ns := number(row, "ns_per_item")) > 0:
+            continue
+        machine = row.get("cpu") or snapshots[at].machine
+        trend.points.append((at, ns, machine))
+        if (old := last.get(machine)) and not differing_setting(old, row):
+            trend.note(at, judge_time(old, row, threshold), number(old, "ns_per_item"), ns)
+        last[machine] = row
+    return trend
+
+
+def count_trend(steps: list[Step]) -> Trend:
+    """Against the count at the last change, so that small steps add up to one."""
+    known = [items for _, row in steps if (items := count_of(row).items)]
+    trend, last = Trend("an item" if known else "a frame"), dict[str, Record]()
+
+    def value(row: Record) -> float:
+        return count_of(row).instructions / (count_of(row).items or (known or [1])[0])
+
+    for at, row in steps:
+        trend.points.append((at, value(row), row["toolchain"]))
+        old = last.setdefault(row["toolchain"], row)
+        if trend.note(at, judge_count("", count_of(old), count_of(row)), value(old), value(row)):
+            last[row["toolchain"]] = row
+    return trend
+
+
+def counted_case(name: str) -> str:
+    """graze counts its back ends as the entries of a plug-in, on a small frame."""
+    named = re.sub(r"^([^@/]+/[^@/]+)@(\w+)(/n:\d+)?/plugin/", r"\1\3/\2/", name)
+    return named.replace(f"/size:{SMALL_FRAME}", "") if named != name else name
+
+
+def rows_by_case(snapshots: list[Snapshot]) -> dict[str, list[Step]]:
+    """Under its newest name, as a file's label changes when another of its name joins the run."""
+    steps, newest = defaultdict[str, list[Step]](list), dict[str, str]()
+    for at, snapshot in reversed(list(enumerate(snapshots))):
+        names = {row["name"] for row in snapshot.run.rows}
+        for row in snapshot.run.rows:
+            name = newest.setdefault(input_key(row), row["name"])
+            steps[row["name"] if row["name"] in steps or name in names else name].insert(
+                0, (at, row)
+            )
+    return steps
+
+
+def find_trends(
+    snapshots: list[Snapshot], threshold: float
+) -> Iterator[tuple[str, dict[str, Trend]]]:
+    rows = rows_by_case(snapshots)
+    counts = defaultdict(list)
+    for at, snapshot in enumerate(snapshots):
+        for row in snapshot.counts:
+            counts[counted_case(row["name"])].append((at, row))
+    plain = set(map(without_reference, rows))
+    for name in [*rows, *(name for name in counts if name not in plain)]:
+        yield name, {
+            "error": error_trend(rows.get(name, [])),
+            "instructions": count_trend(counts.get(without_reference(name), [])),
+            "time": time_trend(rows.get(name, []), snapshots, threshold),
+        }

@@ -1,0 +1,73 @@
+"""The example project, copied out of the checkout and run against an installed graze."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from tools import ROOT, commit, git, run
+
+from grazetools.baseline import read_baseline
+from grazetools.subject import Subject
+
+
+@pytest.fixture(name="project")
+def copied_and_committed(prefix, monkeypatch):
+    monkeypatch.setenv("PATH", f"{prefix / 'bin'}:{os.environ['PATH']}")
+    ignored = shutil.ignore_patterns("build")
+    shutil.copytree(ROOT / "examples/gated-sampler", ".", dirs_exist_ok=True, ignore=ignored)
+    git("init")
+    run("cmake", "-S", ".", "-B", "build")
+    run("cmake", "--build", "build")
+    toolchain = Subject(prefix / "bin/bench", Path("build/mine.so")).toolchain()
+    if toolchain not in read_baseline(Path("baseline")).toolchains():
+        run("graze-gate", "--plugin=build/mine.so", "--baseline=baseline", "--accept", "--layers=2")
+    return commit("Start")
+
+
+def patch(old, new):
+    text = Path("sampler.c").read_text()
+    assert old in text
+    Path("sampler.c").write_text(text.replace(old, new))
+
+
+def test_it_passes_unchanged(project):
+    assert run("./gate.sh").stdout.count("passed (6 same)") == 2
+
+
+def test_it_times_a_commit_against_its_parent(project):
+    """A sleep takes few instructions, and so long that no noise decides this test."""
+    patch(
+        "    int level = 0;\n",
+        "    int level = 0;\n    static _Thread_local int calls;\n"
+        "    if (++calls % 9000 == 0)\n        usleep(20000);\n",
+    )
+    patch("#include <math.h>", "#include <math.h>\n#include <unistd.h>")
+    run("cmake", "--build", "build")
+    run("graze-gate", "--plugin=build/mine.so", "--baseline=baseline", "--accept", "--layers=2")
+    run("./gate.sh", project, status=1)
+    assert "| slower | aniso/mine/" in Path("gate.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "old, new, verdict",
+    [
+        ("(2 << level)", "(1 << level)", "more error"),
+        (
+            "float sum[4] = {",
+            "for (volatile int i = 0; i < 9; i++) {}\nfloat sum[4] = {",
+            "more instructions",
+        ),
+        (
+            "c < 4; c++)\n        rgba[c] = (uint8_t)sum[c]",
+            "c < 5; c++)\n        rgba[c] = (uint8_t)sum[c % 4]",
+            "fault",
+        ),
+    ],
+)
+def test_the_workflows_command_fails_on_a_fault(project, old, new, verdict):
+    patch(old, new)
+    bad = commit("Break it")
+    done = run("graze-each-commit", "--markdown=summary.md", project, "./gate.sh", status=1)
+    assert f"{bad[:12]}: FAILED" in done.stdout
+    assert f"| {verdict} | aniso/mine/" in Path("summary.md").read_text()
