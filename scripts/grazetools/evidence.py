@@ -10,7 +10,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 
-from scipy import stats
+from scipy.special import stdtrit
 
 from .findings import Finding, Rank
 
@@ -44,7 +44,7 @@ class Estimate:
 
 @cache
 def t_value(error_rate: float, freedom: int) -> float:
-    return float(stats.t.isf(error_rate / 2, freedom))
+    return -float(stdtrit(freedom, error_rate / 2))
 
 
 def estimate(log_ratios: list[float], error_rate: float) -> Estimate:

@@ -19,7 +19,8 @@ SMALL_FRAME = "128x72"
 GRAZE_CASES = ("--filter=@", "--filter=^(?!.*noise:2048)", f"--size={SMALL_FRAME}")
 # Fixed, so that each case meets the same heap however many cores share the work.
 CASES_A_PROCESS = 33
-VALGRIND = ("valgrind", "--quiet")
+# Only the calling thread is counted, and under qemu valgrind waits for ever on idle ones.
+VALGRIND = ("env", "OMP_THREAD_LIMIT=1", "valgrind", "--quiet")
 
 
 @dataclass
@@ -36,7 +37,10 @@ class Counts:
 
 
 def read_dump(text: str, harness: Path) -> Count:
-    """The harness's own loop is left out, so that no change to it moves a baseline."""
+    """The harness's own loop is left out, so that no change to it moves a baseline.
+
+    On AArch64 callgrind puts part of that loop down to the plug-in, but always the same part.
+    """
     total = 0
     for part in text.split("\nob=")[1:]:
         owner, _, costs = part.partition("\n")

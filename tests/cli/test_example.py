@@ -40,7 +40,7 @@ def test_it_times_a_commit_against_its_parent(project):
     patch(
         "    int level = 0;\n",
         "    int level = 0;\n    static _Thread_local int calls;\n"
-        "    if (++calls % 9000 == 0)\n        usleep(20000);\n",
+        "    if (++calls % 9000 == 0)\n        usleep(4000);\n",
     )
     patch("#include <math.h>", "#include <math.h>\n#include <unistd.h>")
     run("cmake", "--build", "build")

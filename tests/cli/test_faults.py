@@ -84,7 +84,7 @@ def test_a_plugin_can_declare_that_it_needs_a_plane():
     assert "needs a plane, which 'terrain' is not" in done.stderr
     planes = [name for name in done.stdout.split() if name.endswith("/uv:plane")]
     assert {name.split("/")[1] for name in planes} == {"mine", "graze"}
-    assert [name for name in done.stdout.split() if "mine" in name] == planes[-1:]
+    assert [name for name in done.stdout.split() if "mine" in name] == planes[:1]
     assert (render(*TINY, plugin) == render(*TINY, f"--plugin={scripted('runs.so')}")).all()
     wrong = scripted("wrong.so", FLAGS="GRAZE_PLUGIN_NEEDS_PLANE")
     assert "only sample_frame" in bench(f"--plugin={wrong}", status=2).stderr
