@@ -267,6 +267,15 @@ static void add_set(lister *self, case_set set, bool with_extras) {
     self->backends = self->threads = NULL;
 }
 
+static void note_unused_camera(const camera_flags *camera, const case_list *list) {
+    for (size_t i = 0; i < list->cases->len; i++)
+        if (case_at(list, i)->input->scene && case_at(list, i)->input->scene->model)
+            return;
+    if (!isnan(camera->eye.x) || !isnan(camera->target.x) || !isnan(camera->up.x) ||
+        camera->fov > 0)
+        warn("no scene is a mesh, so --eye, --look-at, --up and --fov are ignored");
+}
+
 static bool found_nothing(const lister *self) {
     return self->list->cases->len == 0 && self->obstacles->len == 0;
 }
@@ -294,6 +303,7 @@ case_list *select_cases(const selection *wanted) {
     }
     for (size_t i = 0; i < obstacles->len; i++)
         warn("%s, so those cases are left out", (char *)obstacles->pdata[i]);
+    note_unused_camera(&wanted->camera, list);
     return list;
 }
 

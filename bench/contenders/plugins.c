@@ -36,11 +36,8 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
              entry->name);
     if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
-    uint32_t traits = entry->create ? ONE_THREAD_COUNT : 0;
-    if (entry->build)
-        traits |= entry->pyramid == GRAZE_PYRAMID_MIP ? IN_VARIANTS : 0;
-    else
-        traits |= IN_SWEEP | (entry->flags & GRAZE_PLUGIN_N ? IN_VARIANTS : IN_OTHER_VARIANTS);
+    uint32_t traits =
+        IN_VARIANTS | (entry->create ? ONE_THREAD_COUNT : 0) | (entry->build ? 0 : IN_SWEEP);
     bench_contender contender = contender_of(*entry, "plug-in", traits);
     contender.plugin = spec;
     return contender;
@@ -48,7 +45,7 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
 
 static void *open_plugin(const char *spec) {
     g_autofree char *path = find_plugin(spec);
-    note_input_file(path);
+    note_plugin_file(path);
     enter_loading(spec);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     leave_loading();

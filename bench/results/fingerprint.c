@@ -18,7 +18,7 @@ fingerprint fingerprint_of(const case_list *list, uint64_t settings) {
     const char *cpu = get_topology()->cpu;
     fingerprint print = {.parts = {[SAME_CASES] = settings,
                                    [SAME_CPU] = hash_bytes(0, cpu, strlen(cpu)),
-                                   [SAME_FILES] = hash_input_files()}};
+                                   [SAME_FILES] = hash_input_files() ^ hash_plugin_files()}};
     dl_iterate_phdr(hash_object, &print.parts[SAME_PROGRAM]);
     for (size_t i = 0; i < list->cases->len; i++) {
         const char *name = case_at(list, i)->name;

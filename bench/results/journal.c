@@ -87,7 +87,7 @@ static void restore_record(run_journal *journal, GVariant *record) {
     for (size_t at = 0; at < g_variant_get_size(found); at += sizeof(figures))
         memcpy(&case_at(journal->list, journal->cases++)->found, bytes + at, sizeof(figures));
     char *name, *text;
-    for (size_t i = 0; g_variant_iter_next(tables, "^&ay", &text); i++)
+    for (size_t i = 0; i < TABLES && g_variant_iter_next(tables, "^&ay", &text); i++)
         g_string_append(table_at(extras, i), text);
     uint32_t number;
     for (GVariant *png; g_variant_iter_loop(pictures, "(u@ay)", &number, &png);)

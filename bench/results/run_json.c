@@ -5,6 +5,7 @@
 #include "run/shim.h"
 #include "run/states.h"
 #include "run/topology.h"
+#include "support/input_files.h"
 
 #include <cjson/cJSON.h>
 #include <gnu/libc-version.h>
@@ -89,6 +90,8 @@ static void add_shard(cJSON *root, const shard *share, const case_list *list) {
     cJSON_AddNumberToObject(object, "index", share->index);
     cJSON_AddNumberToObject(object, "count", share->count);
     add_hash(object, "plan", share->plan);
+    add_hash(object, "input_files", hash_input_files());
+    add_hash(object, "plugin_files", hash_plugin_files());
     cJSON *groups = cJSON_AddArrayToObject(object, "groups");
     for (size_t first = 0, next = 0; first < list->cases->len; first = next) {
         uint32_t group = case_at(list, first)->input->group;

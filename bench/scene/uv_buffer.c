@@ -78,5 +78,5 @@ graze_frame frame_of(const uv_buffer *uvs, const region *part) {
                          .height = part->height,
                          .coordinates = coordinates_at(uvs, pixel_of(uvs, part, 0, 0)),
                          .stride = (ptrdiff_t)(uvs->width * sizeof(float)),
-                         .coverage = {part->mask, 0}};
+                         .coverage = {part->mask, part->mask ? part->width : 0}};
 }

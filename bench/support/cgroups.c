@@ -9,8 +9,8 @@
 static double limit_in(const char *folder, const char *file) {
     g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autofree char *text = NULL;
-    char *rest = NULL;
-    double value = g_file_get_contents(path, &text, NULL, NULL) ? strtod(text, &rest) : 0;
+    char *rest;
+    double value = strtod(g_file_get_contents(path, &text, NULL, NULL) ? text : "", &rest);
     return value > 0 ? value / fmax(1, strtod(rest, NULL)) : INFINITY;
 }
 

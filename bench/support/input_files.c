@@ -5,8 +5,9 @@
 #include <sys/stat.h>
 
 static GHashTable *identities;
-/* In the order in which they were first read. */
+/* Of all but plug-ins, in the order in which they were first read. */
 static GPtrArray *paths;
+static uint64_t plugins_hash;
 
 static char *identity_of(const char *path) {
     struct stat status;
@@ -15,13 +16,18 @@ static char *identity_of(const char *path) {
                : NULL;
 }
 
-void note_input_file(const char *path) {
+/* Whether it is new. */
+static bool add_identity(const char *path) {
     char *identity = identity_of(path);
-    if (!identities) {
+    if (!identities)
         identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return identity && g_hash_table_add(identities, identity);
+}
+
+void note_input_file(const char *path) {
+    if (!paths)
         paths = g_ptr_array_new();
-    }
-    if (identity && g_hash_table_add(identities, identity))
+    if (add_identity(path))
         g_ptr_array_add(paths, g_strdup(path));
 }
 
@@ -40,6 +46,15 @@ uint64_t hash_input_files(void) {
     for (size_t i = 0; paths && i < paths->len; i++)
         hash = hash_file(hash, paths->pdata[i]);
     return hash;
+}
+
+void note_plugin_file(const char *path) {
+    add_identity(path);
+    plugins_hash = hash_file(plugins_hash, path);
+}
+
+uint64_t hash_plugin_files(void) {
+    return plugins_hash;
 }
 
 char *absolute_path(const char *path) {

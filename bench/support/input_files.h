@@ -10,11 +10,14 @@ GBytes *read_file(const char *path, GError **error);
 bool names_a_file(const char *spec, bool is_whole_builtin);
 /* For a file that a library opens by itself. */
 void note_input_file(const char *path);
+void note_plugin_file(const char *path);
 /* Under any name: through a link, or by another path. */
 bool is_input_file(const char *path);
 bool is_system_library(const char *path);
 uint64_t hash_file(uint64_t hash, const char *path);
+/* Of their contents, with plug-ins apart. */
 uint64_t hash_input_files(void);
+uint64_t hash_plugin_files(void);
 /* With links followed in its folders, but not in its own name. */
 char *absolute_path(const char *path);
 

@@ -81,7 +81,7 @@ def find_pools(names: list[str]) -> list[Pool]:
             *(f"{'build' if family == 'build' else '*'}/*{setting}" for setting in settings),
         ):
             members[label].append(name)
-    pools = {(name,): name for name in names}
+    pools: dict[tuple[str, ...], str] = {(name,): name for name in names}
     for label, cases in members.items():
         distinct = tuple(dict.fromkeys(cases))
         pools.setdefault(distinct, f"{label} ({len(distinct)} cases pooled)")

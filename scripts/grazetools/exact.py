@@ -1,5 +1,6 @@
 """The gate's first layer: errors, bytes and checksums."""
 
+import re
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +25,16 @@ class Figures:
 def measure_exact(subject: Subject) -> Figures:
     """The rows of golden or a plug-in on one thread, which `bench` has held the others to."""
     threads = subject.value_of("threads") or "1"
+    # A filter that names a row's threads must still select the rows that are held to it.
+    flags = [
+        re.sub(r"threads:\d+", r"threads:\\d+", flag) if flag.startswith("--filter=") else flag
+        for flag in subject.without("threads")
+    ]
     with tempfile.TemporaryDirectory() as folder:
         output = run_bench(
             subject.bench,
             *subject.run_flags(),
-            *subject.without("threads"),
+            *flags,
             *["--isa=all"] * subject.is_graze,
             f"--threads=1,{2 if threads == '1' else threads}",
             "--no-timing",

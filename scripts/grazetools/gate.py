@@ -27,7 +27,7 @@ from .programs import (
 from .subject import Subject
 
 GRAZE_BASELINE = "results/baseline"
-FOR_FRAMES = ("scene", "size", "batch", "uv", "reference", "eye", "look-at", "up", "fov")
+FOR_FRAMES = ("scene", "size", "batch", "uv", "reference")
 
 
 def find_tree() -> Path:
@@ -59,6 +59,16 @@ def check_inputs_apply(subject: Subject) -> None:
             raise InputError("--threads applies to no case: none declares GRAZE_PLUGIN_THREADS")
 
 
+def are_alike(flags: list[str], others: list[str]) -> bool:
+    """However their paths are spelled."""
+
+    def plain(flag: str) -> str:
+        name, _, value = flag.partition("=")
+        return f"{name}={os.path.normpath(value)}" if name in ("--texture", "--scene") else flag
+
+    return sorted(map(plain, flags)) == sorted(map(plain, others))
+
+
 def flags_for(given: argparse.Namespace, stored: Baseline) -> list[str]:
     """The command line's inputs replace the baseline's, and its filters the baseline's filters."""
     filters = [flag for flag in stored.flags if flag.startswith("--filter=")]
@@ -66,7 +76,7 @@ def flags_for(given: argparse.Namespace, stored: Baseline) -> list[str]:
     if given.accept and given.inputs:
         filters = []
     flags = [*(given.inputs or inputs), *(given.filters or filters)]
-    if not given.accept and given.inputs and given.inputs != inputs and stored.figures:
+    if not given.accept and given.inputs and not are_alike(given.inputs, inputs) and stored.figures:
         note_once(f"the baseline was accepted with other flags: {' '.join(inputs) or 'none'}")
     if reused := [flag for flag in flags if flag not in given.inputs + given.filters]:
         note_once(f"using the baseline's own flags: {' '.join(reused)}")
@@ -85,13 +95,16 @@ def accept(given: argparse.Namespace, subject: Subject, stored: Baseline) -> int
     """Rows that it does not measure stay, unless they are for other flags."""
     if any(not flag.isprintable() for flag in subject.flags):
         raise InputError("a baseline cannot store a flag that is not printable text")
-    is_part = bool(stored.figures) and stored.flags == subject.without("filter")
+    is_same = are_alike(stored.flags, subject.flags)
+    is_part = bool(stored.figures) and are_alike(stored.flags, subject.without("filter"))
+    is_whole = not given.filters and given.layers >= {1, 2}
+    if (stored.figures or stored.counts) and not (is_same or is_part or is_whole):
+        raise InputError(
+            "part of a baseline cannot be accepted with other flags than its own "
+            f"({' '.join(stored.flags) or 'none'}); delete {stored.folder} to start afresh"
+        )
     filters = given.filters if is_part else []
-    baseline = (
-        stored
-        if filters or stored.flags == subject.flags
-        else Baseline(stored.folder, [], [], subject.flags)
-    )
+    baseline = stored if is_same or is_part else Baseline(stored.folder, [], [], subject.flags)
     before = {row["name"] for row in stored.figures}
     say("Measuring the baseline")
     # Layer 1 finds a plug-in's faults, so it runs even where its figures are not wanted.

@@ -14,7 +14,7 @@ from .snapshots import Snapshot, read_snapshots
 from .trends import Change, Trend, find_trends
 
 Cases = dict[str, dict[str, Trend]]
-COLUMNS = ("commit", "name", "figure", "change", "before", "after", "ratio")
+COLUMNS = ("commit", "name", "figure", "change", "before", "after", "ratio", "detail")
 
 
 def all_changes(cases: Cases) -> list[tuple[str, str, Change]]:
@@ -37,7 +37,7 @@ def changes_csv(snapshots: list[Snapshot], cases: Cases) -> bytes:
         ratio = change.after / change.before if change.before else math.nan
         numbers = map(cell, (change.before, change.after, ratio))
         texts = (snapshots[change.at].label, name, figure, change.verdict)
-        rows.append(dict(zip(COLUMNS, (*texts, *numbers))))
+        rows.append(dict(zip(COLUMNS, (*texts, *numbers, change.detail))))
     return with_schema(COLUMNS, rows)
 
 
@@ -84,7 +84,7 @@ def main() -> int:
     add = parser.add_argument
     add("runs", nargs="+", type=Path, metavar="DIR", help="from bench or gate --out, or a baseline")
     add("--out", type=Path, required=True, metavar="DIR", help="for history.html and changes.csv")
-    add("--repo", type=Path, default=Path(), metavar="DIR", help="whose commits order the runs (.)")
+    add("--repo", type=Path, metavar="DIR", help="whose commits order the runs (.)")
     add("--keep-order", action="store_true", help="take the runs in the order given")
     add(
         "--threshold",

@@ -10,13 +10,13 @@ from pathlib import Path
 from .files import InputError
 from .findings import Finding, Rank, Section
 from .programs import Fault, list_cases, names_flag, run_bench
-from .subject import Subject
+from .subject import MAIN_VARIANTS, Subject
 
 TITLE = "Layer 2, instructions"
 MOST_GROWTH = 0.02
 # Callgrind is slow, and its counts need no large input to be exact.
 SMALL_FRAME = "128x72"
-GRAZE_CASES = ("--filter=@", "--filter=^(?!.*noise:2048)", f"--size={SMALL_FRAME}")
+GRAZE_CASES = ("--filter=@", MAIN_VARIANTS, "--filter=^(?!.*noise:2048)", f"--size={SMALL_FRAME}")
 # Fixed, so that each case meets the same heap however many cores share the work.
 CASES_A_PROCESS = 33
 # Only the calling thread is counted, and under qemu valgrind waits for ever on idle ones.

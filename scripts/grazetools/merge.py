@@ -23,8 +23,10 @@ class Shard:
     run: Run
     index: int
     count: int
-    plan: str
     groups: list[int]  # of each row, in the whole run
+
+    def hash_of(self, what: str) -> str:
+        return str(self.run.details["shard"][what])
 
     def machine(self) -> str:
         return machine_text(self.run)
@@ -37,7 +39,7 @@ def read_shard(folder: Path) -> Shard:
     try:
         share = run.details["shard"]
         groups = [int(group) for group, rows in share["groups"] for _ in range(rows)]
-        shard = Shard(run, int(share["index"]), int(share["count"]), str(share["plan"]), groups)
+        shard = Shard(run, int(share["index"]), int(share["count"]), groups)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder} has no run.json that `bench --shard=I/N` wrote") from error
     if len(groups) != len(run.rows):
@@ -68,8 +70,11 @@ def check_whole(shards: list[Shard]) -> None:
             lambda shard: str(shard.run.details.get(key)),
             f"the shards differ in their {key}",
         )
+    require_alike(shards, lambda shard: shard.hash_of("plan"), "the shards had other flags")
     require_alike(
-        shards, lambda shard: f"plan {shard.plan}", "the shards had other flags or inputs"
+        shards,
+        lambda shard: shard.hash_of("input_files"),
+        "the shards read other textures or scenes",
     )
 
 
@@ -152,6 +157,10 @@ def merge(shards: list[Shard], may_mix: bool) -> dict[str, bytes]:
     if not may_mix:
         fault = "the shards were timed on different machines, which --mixed-cpus allows"
         require_alike(timed, Shard.machine, fault)
+        fault = "the shards ran different builds of a plug-in, which --mixed-cpus allows"
+        require_alike(shards, lambda shard: shard.hash_of("plugin_files"), fault)
+    elif len({shard.hash_of("plugin_files") for shard in shards}) > 1:
+        note_once("the shards ran different builds of a plug-in")
     is_mixed = len(set(map(Shard.machine, timed))) > 1
     if is_mixed:
         note_once("times from different CPUs are mixed; the column `cpu` has each row's")

@@ -10,7 +10,7 @@ from .evidence import Evidence, Round
 from .files import Record, number, parse_table
 from .findings import Finding, Rank, Section
 from .programs import list_cases, names_flag, run_bench
-from .subject import Subject
+from .subject import MAIN_VARIANTS, Subject
 
 TITLE = "Layer 3, wall time"
 # Past this, what is left is a real difference that lies on the threshold.
@@ -50,8 +50,10 @@ def gather(
 class Pair:
     def __init__(self, old: Subject, new: Subject):
         self.bench, self.plugins = new.bench, (old.plugin, new.plugin)
-        # graze's entries for one back end each are there for layer 2.
-        self.flags = [*new.without("reference"), *["--filter=^[^@]*$"] * new.is_graze]
+        self.flags = new.without("reference")
+        if new.is_graze:
+            # Its entries for one back end each are there for layer 2.
+            self.flags = [*(self.flags or [MAIN_VARIANTS]), "--filter=^[^@]*$"]
 
     def take_round(self, order: int, names: list[str], *flags: str) -> list[Record]:
         with tempfile.TemporaryDirectory() as folder:

@@ -74,6 +74,8 @@ def run_bench(*command: object) -> Output:
         raise InputError(done.stderr.strip() or f"{command[0]} failed")
     left_out = []
     for note in re.findall(r"bench: note: (.*)", done.stderr):
+        if re.search(r", so (--[a-z-]+,? (and )?)+are ignored$", note):
+            raise InputError(note.replace("are ignored", "cannot be honoured"))
         if note.endswith(LEFT_OUT):
             left_out.append(Finding(note.removesuffix(LEFT_OUT), "skipped", Rank.UNSURE))
         else:

@@ -86,13 +86,17 @@ def places_in_git(snapshots: list[Snapshot], repository: Path) -> dict[str, int]
     return {commit: known[name][0] for commit, name in hashes.items()}
 
 
-def read_snapshots(places: list[Path], repository: Path, keeps_order: bool) -> list[Snapshot]:
+def read_snapshots(
+    places: list[Path], repository: Path | None, keeps_order: bool
+) -> list[Snapshot]:
+    if repository and call("git", "-C", repository, "rev-parse").returncode:
+        raise InputError(f"--repo: {repository} is not a git repository")
     distinct = list({place.resolve(): place for place in places}.values())
     if len(distinct) < len(places):
         note_once("a folder that is given twice is used once")
     given = [read_snapshot(place) for place in distinct]
     give_labels(given)
-    in_git = places_in_git(given, repository)
+    in_git = places_in_git(given, repository or Path())
     if keeps_order or not all(one.date for one in given):
         return given
     ordered = sorted(given, key=lambda one: (in_git.get(one.commit, 0), one.date))

@@ -7,6 +7,8 @@ from pathlib import Path
 from .programs import output_of
 
 SETS = ("--quick", "--full")
+# graze's filters share their fetches, so only those with an N, and mip builds, run the variants.
+MAIN_VARIANTS = r"--filter=/n:\d+/|^build/mip|/(brick/floor-turned|noise:\d+)(/size:\w+)?$"
 
 
 @dataclass

@@ -13,13 +13,14 @@ from .baseline import count_of
 from .compare import differing_setting, judge_figures, judge_time
 from .files import Record, number
 from .findings import Finding, Rank
-from .instructions import SMALL_FRAME, judge_count
+from .instructions import MOST_GROWTH, SMALL_FRAME, judge_count
 from .runs import input_key, without_reference
 from .snapshots import Snapshot
 
 Step = tuple[int, Record]  # a snapshot's place, and a case's row in it
 TONES = {Rank.FAILED: "worse", Rank.NOTABLE: "better"}
-NEITHER = ("output changed", "not comparable")
+TRADED = "less MAE, but worse otherwise"
+NEITHER = ("output changed", "not comparable", TRADED)
 
 
 @dataclass
@@ -47,18 +48,21 @@ class Trend:
 
 
 def error_trend(steps: list[Step]) -> Trend:
-    trend, last = Trend("MAE"), None
+    trend, last = Trend("as MAE"), None
     for at, row in [step for step in steps if step[1].get("mae")] or steps:
         mae = number(row, "mae")
         trend.points += [] if math.isnan(mae) else [(at, mae, "")]
         if last:
-            trend.note(at, judge_figures(last, row), number(last, "mae"), mae)
+            finding = judge_figures(last, row)
+            if finding.verdict.startswith("more ") and mae < number(last, "mae"):
+                finding.verdict = TRADED
+            trend.note(at, finding, number(last, "mae"), mae)
         last = row
     return trend
 
 
 def time_trend(steps: list[Step], snapshots: list[Snapshot], threshold: float) -> Trend:
-    trend, last = Trend("ns an item"), dict[str, Record]()
+    trend, last = Trend("in ns an item"), dict[str, Record]()
     for at, row in steps:
         if not (ns := number(row, "ns_per_item")) > 0:
             continue
@@ -81,9 +85,23 @@ def count_trend(steps: list[Step]) -> Trend:
     for at, row in steps:
         trend.points.append((at, value(row), row["toolchain"]))
         old = last.setdefault(row["toolchain"], row)
-        if trend.note(at, judge_count("", count_of(old), count_of(row)), value(old), value(row)):
+        finding = judge_count("", count_of(old), count_of(row))
+        finding.detail = (
+            f"{value(old):.5g} -> {value(row):.5g} ({value(row) / value(old) - 1:+.1%})"
+        )
+        if trend.note(at, finding, value(old), value(row)):
             last[row["toolchain"]] = row
     return trend
+
+
+def doubt_times(time: Trend, counts: Trend) -> None:
+    """A shared machine can be half as fast for a whole run, which its intervals do not show."""
+    counted = {at: value for at, value, _ in counts.points}
+    lines = {at: line for at, _, line in time.points}
+    for change in time.changes:
+        last = max(at for at, line in lines.items() if at < change.at and line == lines[change.at])
+        if abs(counted.get(change.at, math.nan) / counted.get(last, math.nan) - 1) <= MOST_GROWTH:
+            change.verdict, change.tone = f"{change.verdict} on the same instructions", "other"
 
 
 def counted_case(name: str) -> str:
@@ -115,8 +133,11 @@ def find_trends(
             counts[counted_case(row["name"])].append((at, row))
     plain = set(map(without_reference, rows))
     for name in [*rows, *(name for name in counts if name not in plain)]:
+        counted = count_trend(counts.get(without_reference(name), []))
+        timed = time_trend(rows.get(name, []), snapshots, threshold)
+        doubt_times(timed, counted)
         yield name, {
             "error": error_trend(rows.get(name, [])),
-            "instructions": count_trend(counts.get(without_reference(name), [])),
-            "time": time_trend(rows.get(name, []), snapshots, threshold),
+            "instructions": counted,
+            "time": timed,
         }

@@ -73,8 +73,16 @@ def test_a_fault_fails_the_new_build_and_refuses_the_old(statement, layer):
     assert "old build" in gate("--plugins", "new.so", "old.so", *flags, status=2).stderr
 
 
-def test_threads_are_checked_unasked():
-    verdict = pair(*FEW, status=1, AT_CALL="pixels[0] ^= job->threads")
+def test_every_declared_variant_is_judged():
+    declared = {"FLAGS": "GRAZE_PLUGIN_SRGB"}
+    spoiled = {"AT_CALL": "if (job->texture->color) memset(pixels, 0, 4 * count)"}
+    verdict = pair(*TINY, "--layers=1", status=1, old=declared, **declared, **spoiled)
+    assert "1 more error" in verdict and "/color:srgb" in verdict
+
+
+@pytest.mark.parametrize("flags", [(), ("--filter=plugin/threads:1/",)])
+def test_threads_are_checked_unasked(flags):
+    verdict = pair(*FEW, *flags, status=1, AT_CALL="pixels[0] ^= job->threads")
     assert "other output on 2 threads" in verdict
 
 
@@ -116,6 +124,7 @@ def test_a_filter_accepts_only_its_own_cases():
     gate(*STORED, "--accept", "--layers=1", "--filter=n:4")
     assert "(1 same)" in gate(*STORED, "--layers=1", "--filter=n:4").stdout
     assert "(4 more error, 1 same)" in gate(*STORED, "--layers=1", status=1).stdout
+    assert "afresh" in gate(*STORED, *TINY, "--accept", "--filter=n:4", status=2).stderr
 
 
 def test_another_toolchain_is_skipped_and_never_passes_alone():
@@ -151,6 +160,7 @@ def test_strict_fails_on_what_is_inconclusive():
         ("--plugin=mine.so --baseline=b --accept --color=srgb", "sRGB"),
         ("--plugin=mine.so --baseline=b --accept --threads=2", "GRAZE_PLUGIN_THREADS"),
         ("--plugin=mine.so --baseline=b --accept --filter=absent", "no case matches"),
+        ("--plugin=mine.so --baseline=b --accept --fov=30", "no scene is a mesh"),
         ("--plugin=mine.so --baseline=b --accept --isa=avx2", "--isa"),
         ("--plugin=mine.so --baseline=mine.so --accept", "not a folder"),
         ("--plugin=absent.so --baseline=b --accept", "absent.so"),

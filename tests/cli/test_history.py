@@ -61,7 +61,7 @@ def test_each_change_is_marked_at_its_commit():
     assert changes(*sorted(runs)) == [
         ("second", "error", "more error"),
         ("third", "instructions", "more instructions"),
-        ("fourth", "time", "slower"),
+        ("fourth", "time", "slower on the same instructions"),
     ]
     assert use_in_chromium(Path("out/history.html"), USE_THE_PAGE) == {
         "name": CASE,
@@ -81,7 +81,9 @@ def test_each_change_is_marked_at_its_commit():
 def test_another_machine_or_toolchain_is_no_change():
     other = {"time": 9, "count": 9000, "toolchain": "other", "cpu": "Another"}
     assert not changes(store("a", 1), store("b", 2, **other), store("c", 3))
-    assert changes("a", "b", store("d", 4, time=2)) == [("d", "time", "slower")]
+    assert changes("a", "b", store("d", 4, time=2)) == [
+        ("d", "time", "slower on the same instructions")
+    ]
 
 
 def test_small_steps_in_instructions_add_up():

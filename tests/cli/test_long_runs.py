@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from tools import BENCH, BRIEF, bench, results, script, scripted, strict_json, table
 
 TEXTURES = ("--texture=brick:32", "--texture=noise:32", "--texture=moss:48")
@@ -109,6 +110,17 @@ def test_merge_refuses_what_is_not_one_whole_run():
     assert not Path("m").exists()
 
 
+@pytest.mark.parametrize("changed, cause", [("mine.so", "plug-in"), ("a.png", "textures")])
+def test_merge_refuses_shards_whose_files_differed(changed, cause):
+    scripted()
+    Image.new("RGB", (8, 8)).save("a.png")
+    flags = (*SWEEP, "--texture=a.png", "--plugin=mine.so", "--no-timing")
+    bench(*flags, "--shard=1/2", "--out=s1")
+    Path(changed).write_bytes(Path(changed).read_bytes() + b"more")
+    bench(*flags, "--shard=2/2", "--out=s2")
+    assert cause in script("merge", "s1", "s2", "--out=m", status=2).stderr
+
+
 @pytest.mark.parametrize("text", ["0/2", "3/2", "1", "1/2/3", "a/b", "1/0"])
 def test_a_bad_shard_is_refused(text):
     assert "--shard" in bench(f"--shard={text}", status=2).stderr
@@ -117,7 +129,8 @@ def test_a_bad_shard_is_refused(text):
 def kill_after_the_first_texture():
     """The plug-in logs each texture that it is given, and holds on to the second if told to."""
     scripted(
-        AT_CREATE='FILE *log = fopen("log", "a"); fprintf(log, "%u ", *(uint8_t *)job->levels[0].data); fclose(log); '
+        AT_CREATE='FILE *log = fopen("log", "a");'
+        'fprintf(log, "%u ", *(uint8_t *)job->levels[0].data); fclose(log);'
         'while (!access("hold", F_OK) && !access("out/unfinished-run", F_OK)) usleep(1000)'
     )
     Path("hold").touch()
