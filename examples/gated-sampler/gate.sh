@@ -9,7 +9,9 @@ build . build
 status=0
 graze-gate --plugin=build/mine.so --baseline=baseline --strict --markdown=gate.md || status=$?
 
-if (($# && status == 0)); then
+if (($#)) && git cat-file -e "$1" && ! git cat-file -e "$1:./plugin.c" 2>/dev/null; then
+    echo "note: $1 has no plug-in, so wall time is not judged" >&2
+elif (($# && status == 0)); then
     rm -rf build/old && mkdir -p build/old
     git archive "$1" | tar -x -C build/old
     build build/old build/old/build

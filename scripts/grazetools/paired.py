@@ -1,15 +1,17 @@
 """The gate's third layer: wall time of two builds of a plug-in, in alternating pairs."""
 
 import math
+import shutil
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Callable
 
 from .evidence import Evidence, Round
-from .files import Record, number, parse_table
+from .files import InputError, Record, number, parse_table
 from .findings import Finding, Rank, Section
-from .programs import list_cases, names_flag, run_bench
+from .programs import Fault, list_cases, names_flag, run_bench
 from .subject import MAIN_VARIANTS, Subject
 
 TITLE = "Layer 3, wall time"
@@ -47,6 +49,28 @@ def gather(
             return
 
 
+def fresh_copy(plugin: Path, folder: Path) -> Path:
+    """Where a file's pages lie in memory can change its speed by 2%, for as long as it is cached.
+
+    One that finds its libraries by its own place has to stay there.
+    """
+    if b"$ORIGIN" in plugin.read_bytes():
+        return plugin
+    folder.mkdir()
+    return Path(shutil.copy(plugin, folder))
+
+
+def renamed(error: InputError, originals: dict[Path, Path]) -> InputError:
+    def restore(text: str) -> str:
+        for copy, original in originals.items():
+            text = text.replace(str(copy), str(original))
+        return text
+
+    if isinstance(error, Fault):
+        return Fault([replace(one, detail=restore(one.detail)) for one in error.findings])
+    return InputError(restore(str(error)))
+
+
 class Pair:
     def __init__(self, old: Subject, new: Subject):
         self.bench, self.plugins = new.bench, (old.plugin, new.plugin)
@@ -57,10 +81,15 @@ class Pair:
 
     def take_round(self, order: int, names: list[str], *flags: str) -> list[Record]:
         with tempfile.TemporaryDirectory() as folder:
+            plugins = self.plugins[::order]
+            copies = [
+                fresh_copy(plugin, Path(folder, str(at))) for at, plugin in enumerate(plugins)
+            ]
             chosen = names_flag(names, Path(folder))
-            output = run_bench(
-                self.bench, "pair", *self.plugins[::order], *self.flags, chosen, *flags
-            )
+            try:
+                output = run_bench(self.bench, "pair", *copies, *self.flags, chosen, *flags)
+            except InputError as error:
+                raise renamed(error, dict(zip(copies, plugins))) from error
         rows = parse_table(output.text, "bench pair", ("name", "ratio", "output"))
         return [row for row in rows if row["name"] in names]
 

@@ -73,6 +73,14 @@ def test_a_fault_fails_the_new_build_and_refuses_the_old(statement, layer):
     assert "old build" in gate("--plugins", "new.so", "old.so", *flags, status=2).stderr
 
 
+def test_each_timed_round_loads_copies_of_its_own():
+    log = 'Dl_info self; dladdr(&plugin, &self); FILE *log = fopen("log", "a");'
+    macros = {"AT_LOAD": log + 'fprintf(log, "%s\\n", self.dli_fname); fclose(log)'}
+    pair(*FEW, "--layers=3", "--threshold=9", old=macros, **macros)
+    copies = [path for path in Path("log").read_text().split() if not Path(path).exists()]
+    assert len(set(copies)) == len(copies) >= 8
+
+
 def test_every_declared_variant_is_judged():
     declared = {"FLAGS": "GRAZE_PLUGIN_SRGB"}
     spoiled = {"AT_CALL": "if (job->texture->color) memset(pixels, 0, 4 * count)"}

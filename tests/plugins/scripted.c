@@ -2,6 +2,7 @@
  * its kind. The samplers take the nearest texel of the level that suits the footprint's height. */
 #include <graze/plugin.h>
 
+#include <dlfcn.h>
 #include <math.h>
 #include <omp.h>
 #include <sched.h>
