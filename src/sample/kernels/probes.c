@@ -114,10 +114,18 @@ ALWAYS_INLINE void read_probes(reader shape, graze_wrap wrap_u, graze_wrap wrap_
     }
 }
 
+/* The apron holds the border, so that is addressed as a clamp. */
+static bool stops_at_edge(graze_wrap wrap) {
+    return wrap == GRAZE_WRAP_CLAMP || wrap == GRAZE_WRAP_BORDER;
+}
+
+/* Testing the wrap modes at each tap makes a loop's speed depend on where it lies. */
 void KERNEL(read_grid)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
     const graze_texture *texture = settings->texture;
     if (texture->wrap_u == GRAZE_WRAP_REPEAT && texture->wrap_v == GRAZE_WRAP_REPEAT)
         read_probes(READ_GRID, GRAZE_WRAP_REPEAT, GRAZE_WRAP_REPEAT, texture, probes, count, out);
+    else if (stops_at_edge(texture->wrap_u) && stops_at_edge(texture->wrap_v))
+        read_probes(READ_GRID, GRAZE_WRAP_CLAMP, GRAZE_WRAP_CLAMP, texture, probes, count, out);
     else
         read_probes(READ_GRID, texture->wrap_u, texture->wrap_v, texture, probes, count, out);
 }
