@@ -9,6 +9,8 @@ include_directories(SYSTEM ${CMAKE_CURRENT_BINARY_DIR}/external)
 add_compile_options(-Wpedantic -Wconversion -Wno-psabi)
 # Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
 add_compile_options(-falign-functions=64)
+# Lets the gate vary the order of functions, and not only of files.
+add_compile_options(-ffunction-sections)
 if(GRAZE_EMULATE_AVX512)
   add_compile_definitions(GRAZE_EMULATE_AVX512)
 endif()

@@ -3,7 +3,7 @@
 import argparse
 import contextlib
 import os
-from dataclasses import replace
+import tempfile
 from pathlib import Path
 
 from . import exact, instructions
@@ -13,13 +13,16 @@ from .files import InputError, Record
 from .findings import conclude
 from .gate_flags import parse_gate_flags
 from .layers import Layers
+from .linking import archive_objects, graze_objects, is_archive, link_archive
 from .output import add_to_run, check_named_file, require_own_or_absent
 from .programs import (
+    Build,
     Fault,
     build_commit,
     build_tree,
     commit_of,
     list_cases,
+    naming,
     note_once,
     run_bench,
     say,
@@ -37,11 +40,19 @@ def find_tree() -> Path:
     return tree
 
 
-def plugin_subject(path: Path, flags: list[str]) -> Subject:
+def plugin_subject(path: Path, flags: list[str], link_flags: list[str], scratch: Path) -> Subject:
     if not path.is_file():
         raise InputError(f"plug-in '{path}': no such file")
     bench = Path(os.environ.get("GRAZE_BENCH") or build_tree(find_tree()).bench)
-    return Subject(bench, path, flags)
+    if not is_archive(path):
+        return Subject(bench, path, flags)
+    objects = archive_objects(path, link_flags)
+    plugin = link_archive(objects, scratch / f"{path.stem}.so")
+    return Subject(bench, plugin, flags, objects=objects)
+
+
+def graze_subject(bench: Path, built: Build, flags: list[str]) -> Subject:
+    return Subject(bench, built.plugin, flags, is_graze=True, objects=graze_objects(built.folder))
 
 
 def check_inputs_apply(subject: Subject) -> None:
@@ -144,8 +155,28 @@ def keep_run(given: argparse.Namespace, layers: Layers) -> None:
         add_to_run(given.out, COUNTS, with_schema(columns, rows))
 
 
-def main() -> int:
-    given = parse_gate_flags()
+def judge_or_accept(
+    given: argparse.Namespace, new: Subject, old: Subject | None, stored: Baseline | None
+) -> int:
+    if not new.is_graze:
+        check_inputs_apply(new)
+    if given.accept and stored:
+        try:
+            return accept(given, new, stored)
+        except Fault as fault:
+            cause = fault.renamed(new.archive_by_plugin())
+            say(f"gate: nothing is accepted, as there is a fault in {cause}")
+            return 1
+    layers = Layers(given, new, old, stored)
+    status = conclude(layers.judge(), given.markdown, given.all)
+    if given.out and layers.found_fault:
+        note_once(f"after a fault, no run is kept in {given.out}")
+    elif given.out:
+        keep_run(given, layers)
+    return status
+
+
+def run_gate(given: argparse.Namespace, scratch: Path) -> int:
     plugins = given.plugins or [given.plugin] * bool(given.plugin)
     folder = given.baseline or (None if plugins else find_tree() / GRAZE_BASELINE)
     stored = read_baseline(folder) if folder else None
@@ -155,31 +186,26 @@ def main() -> int:
     if given.out:
         require_own_or_absent(given.out, "run additions", [COUNTS])
     if plugins:
-        new = plugin_subject(plugins[-1], flags)
-        old = plugin_subject(plugins[0], flags) if given.plugins else None
-        if old and old.plugin.samefile(new.plugin):
-            raise InputError(f"{old.plugin} and {new.plugin} are one file: copy it to judge it so")
-        check_inputs_apply(new)
+        link_flags = given.link_flags or []
+        new = plugin_subject(plugins[-1], flags, link_flags, scratch / "new")
+        old = given.plugins and plugin_subject(plugins[0], flags, link_flags, scratch / "old")
+        if old and plugins[0].samefile(plugins[1]):
+            raise InputError(f"{plugins[0]} and {plugins[1]} are one file: copy it to judge it so")
     else:
         tree = find_tree()
         commit = commit_of(tree, given.ref) if given.ref else None
         built = build_tree(tree)
-        new = Subject(built.bench, built.plugin, flags, is_graze=True)
-        old = replace(new, plugin=build_commit(tree, commit)) if commit else None
+        new = graze_subject(built.bench, built, flags)
+        old = graze_subject(built.bench, build_commit(tree, commit), flags) if commit else None
         given.markdown = given.markdown or tree / "build-gate/gate.md"
-    if given.accept and stored:
-        try:
-            return accept(given, new, stored)
-        except Fault as fault:
-            say(f"gate: nothing is accepted, as there is a fault in {fault}")
-            return 1
-    layers = Layers(given, new, old, stored)
-    status = conclude(layers.judge(), given.markdown, given.all)
-    if given.out and layers.found_fault:
-        note_once(f"after a fault, no run is kept in {given.out}")
-    elif given.out:
-        keep_run(given, layers)
-    return status
+    with naming(new.archive_by_plugin() | (old.archive_by_plugin() if old else {})):
+        return judge_or_accept(given, new, old, stored)
+
+
+def main() -> int:
+    given = parse_gate_flags()
+    with tempfile.TemporaryDirectory() as scratch:
+        return run_gate(given, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """The gate's command line, and the flags that each way of using it cannot honour."""
 
 import argparse
+import shlex
 from pathlib import Path
 
 from .command import new_parser
 from .compare import share
 from .files import InputError
+from .linking import is_archive
 from .programs import note_once
 
 # `bench`'s own, which a test holds this to.
@@ -22,7 +24,9 @@ DESCRIPTION = """Judges a change in three layers: exact figures, instruction cou
 
   gate --plugins OLD.so NEW.so            two builds of your plug-in
   gate --plugin=FILE --baseline=DIR       one build, against the files in DIR: layers 1 and 2
-  gate [REF]                              a checkout of graze, against its baseline and REF"""
+  gate [REF]                              a checkout of graze, against its baseline and REF
+
+A build may be a static archive (.a), which is then timed in a new link order in every round."""
 EXAMPLES = """Examples:
   gate --plugin=mine.so --baseline=baseline --batch=4 --color=srgb --accept
   gate --plugin=mine.so --baseline=baseline --strict
@@ -56,6 +60,7 @@ def new_gate_parser() -> argparse.ArgumentParser:
     mode("ref", nargs="?", metavar="REF", help="the git revision to judge graze against")
     mode("--plugins", nargs=2, type=Path, metavar=("OLD.so", "NEW.so"), help="two builds")
     mode("--plugin", type=Path, metavar="FILE", help="one build")
+    add("--link-flags", type=shlex.split, metavar="FLAGS", help="for a build that is an archive")
     add("--baseline", type=Path, metavar="DIR", help="what --plugin is judged against")
     add("--accept", action="store_true", help="write the baseline, and judge nothing")
     add("--layers", type=layers, metavar="LIST", help="which to run (all that apply)")
@@ -95,6 +100,8 @@ def check_flags(given: argparse.Namespace) -> None:
     if is_graze:
         reason = "needs --plugin or --plugins, as graze's baseline has its own inputs and rules"
         refuse(given, (*INPUT_FLAGS, *SET_FLAGS, "tolerance"), reason)
+    if not any(map(is_archive, given.plugins or [given.plugin] * bool(given.plugin))):
+        refuse(given, ("link-flags",), "needs a plug-in that is a static archive (.a)")
     if given.accept:
         if given.plugins or given.ref:
             raise InputError("--accept writes a baseline, and compares with no other build")

@@ -104,7 +104,7 @@ class Layers:
             return {1: self.judge_figures, 2: self.judge_counts, 3: self.judge_times}[layer]()
         except Fault as fault:
             self.found_fault = True
-            return Section(TITLES[layer], fault.findings)
+            return Section(TITLES[layer], fault.renamed(self.new.archive_by_plugin()).findings)
 
     def judge(self) -> list[Section]:
         can_time = self.old or self.new.is_graze

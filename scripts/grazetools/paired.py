@@ -4,19 +4,20 @@ import math
 import shutil
 import tempfile
 import time
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Callable
 
 from .evidence import Evidence, Round
-from .files import InputError, Record, number, parse_table
+from .files import Record, number, parse_table
 from .findings import Finding, Rank, Section
-from .programs import Fault, list_cases, names_flag, run_bench
+from .programs import list_cases, names_flag, naming, note_once, run_bench
 from .subject import MAIN_VARIANTS, Subject
 
 TITLE = "Layer 3, wall time"
 # Past this, what is left is a real difference that lies on the threshold.
 MOST_STEPS = 150
+LAYOUT_EFFECT = math.log(1.05)
 
 
 def gather(
@@ -49,31 +50,26 @@ def gather(
             return
 
 
-def fresh_copy(plugin: Path, folder: Path) -> Path:
+def is_shuffled(subject: Subject) -> bool:
+    return subject.objects is not None and len(subject.objects.code_sections) > 1
+
+
+def fresh_copy(subject: Subject, folder: Path) -> Path:
     """Where a file's pages lie in memory can change its speed by 2%, for as long as it is cached.
 
     One that finds its libraries by its own place has to stay there.
     """
-    if b"$ORIGIN" in plugin.read_bytes():
-        return plugin
+    if subject.objects and is_shuffled(subject):
+        return subject.objects.link_shuffled(folder / subject.plugin.name)
+    if b"$ORIGIN" in subject.plugin.read_bytes():
+        return subject.plugin
     folder.mkdir()
-    return Path(shutil.copy(plugin, folder))
-
-
-def renamed(error: InputError, originals: dict[Path, Path]) -> InputError:
-    def restore(text: str) -> str:
-        for copy, original in originals.items():
-            text = text.replace(str(copy), str(original))
-        return text
-
-    if isinstance(error, Fault):
-        return Fault([replace(one, detail=restore(one.detail)) for one in error.findings])
-    return InputError(restore(str(error)))
+    return Path(shutil.copy(subject.plugin, folder))
 
 
 class Pair:
     def __init__(self, old: Subject, new: Subject):
-        self.bench, self.plugins = new.bench, (old.plugin, new.plugin)
+        self.bench, self.sides = new.bench, (old, new)
         self.flags = new.without("reference")
         if new.is_graze:
             # Its entries for one back end each are there for layer 2.
@@ -81,15 +77,12 @@ class Pair:
 
     def take_round(self, order: int, names: list[str], *flags: str) -> list[Record]:
         with tempfile.TemporaryDirectory() as folder:
-            plugins = self.plugins[::order]
-            copies = [
-                fresh_copy(plugin, Path(folder, str(at))) for at, plugin in enumerate(plugins)
-            ]
+            sides = self.sides[::order]
+            with ThreadPoolExecutor() as pool:
+                copies = list(pool.map(fresh_copy, sides, (Path(folder, "0"), Path(folder, "1"))))
             chosen = names_flag(names, Path(folder))
-            try:
+            with naming({copy: side.plugin for copy, side in zip(copies, sides)}):
                 output = run_bench(self.bench, "pair", *copies, *self.flags, chosen, *flags)
-            except InputError as error:
-                raise renamed(error, dict(zip(copies, plugins))) from error
         rows = parse_table(output.text, "bench pair", ("name", "ratio", "output"))
         return [row for row in rows if row["name"] in names]
 
@@ -108,6 +101,12 @@ def judge_pair(
     """`if_output_differs` is None where layer 1 has judged that."""
     deadline = time.monotonic() + seconds
     pair = Pair(old, new)
+    for side in pair.sides:
+        if side.objects and not is_shuffled(side):
+            note_once(
+                f"'{side.objects.files[0]}' has no link order to vary; "
+                "build it with -ffunction-sections, and without -flto"
+            )
     before, _ = list_cases(new.bench, "count", old.plugin, *pair.flags)
     after, left_out = list_cases(new.bench, "count", new.plugin, *pair.flags)
     section = Section(TITLE, left_out)
@@ -130,4 +129,9 @@ def judge_pair(
     section.notes.append(
         f"New time over old, as the geometric mean of the cases: {evidence.mean()}."
     )
+    losses = [pool.found.centre for pool in evidence.pools if pool.verdict == "slower"]
+    if losses and max(losses) < LAYOUT_EFFECT and not all(map(is_shuffled, pair.sides)):
+        section.notes.append(
+            "Link order alone can cost this much. Give static archives, and the gate varies it."
+        )
     return section

@@ -5,9 +5,11 @@ import shutil
 import signal
 import subprocess
 import sys
-from dataclasses import dataclass
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Iterator
 
 from .files import InputError
 from .findings import Finding, Rank
@@ -24,6 +26,26 @@ class Fault(InputError):
 
     def blames(self, plugin: Path) -> bool:
         return f"plug-in '{plugin}' " in str(self)
+
+    def renamed(self, originals: dict[Path, Path]) -> "Fault":
+        return Fault([replace(one, detail=named(one.detail, originals)) for one in self.findings])
+
+
+def named(text: str, originals: dict[Path, Path]) -> str:
+    """With the user's own files in place of the temporary ones that stand for them."""
+    for copy, original in originals.items():
+        text = text.replace(str(copy), str(original))
+    return text
+
+
+@contextmanager
+def naming(originals: dict[Path, Path]) -> Iterator[None]:
+    try:
+        yield
+    except Fault as fault:
+        raise fault.renamed(originals) from fault
+    except InputError as error:
+        raise InputError(named(str(error), originals)) from error
 
 
 @dataclass
@@ -96,6 +118,7 @@ def names_flag(names: list[str], folder: Path) -> str:
 
 @dataclass
 class Build:
+    folder: Path
     bench: Path
     plugin: Path
 
@@ -103,7 +126,7 @@ class Build:
 def build(source: Path, folder: Path, *targets: str) -> Build:
     output_of("cmake", "-S", source, "-B", folder, "-G", "Ninja", "-DCMAKE_BUILD_TYPE=Release")
     output_of("cmake", "--build", folder, "--target", *targets)
-    return Build(folder / "bin/bench", folder / "lib/graze/self.so")
+    return Build(folder, folder / "bin/bench", folder / "lib/graze/self.so")
 
 
 def build_tree(tree: Path) -> Build:
@@ -127,7 +150,7 @@ def commit_of(tree: Path, revision: str) -> str:
         raise InputError(f"'{revision}' is not a commit of this repository") from error
 
 
-def build_commit(tree: Path, commit: str) -> Path:
+def build_commit(tree: Path, commit: str) -> Build:
     """The commit's plug-in, from an archive of it: the index and the work tree are not touched."""
     say(f"Building {commit[:12]}")
     folder = tree / "build-gate/revision"
@@ -139,4 +162,4 @@ def build_commit(tree: Path, commit: str) -> Path:
         (folder / commit).touch()
     if not (folder / "source/bench/peers/self.c").exists():
         raise InputError(f"{commit[:12]} is from before the gate, and cannot be compared")
-    return build(folder / "source", folder / "build", "plugin_self").plugin
+    return build(folder / "source", folder / "build", "plugin_self")

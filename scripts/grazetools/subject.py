@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .linking import Objects
 from .programs import output_of
 
 SETS = ("--quick", "--full")
@@ -17,6 +18,11 @@ class Subject:
     plugin: Path
     flags: list[str] = field(default_factory=list)  # filters and inputs, as `bench` takes them
     is_graze: bool = False  # then the plug-in is `self`, and layer 1 runs what is built in
+    objects: Objects | None = None  # what it can be linked from again
+
+    def archive_by_plugin(self) -> dict[Path, Path]:
+        """Where the gate has linked the user's archive, messages should still name that."""
+        return {self.plugin: self.objects.files[0]} if self.objects and not self.is_graze else {}
 
     def value_of(self, name: str) -> str | None:
         values = [flag.partition("=")[2] for flag in self.flags if flag.startswith(f"--{name}=")]
