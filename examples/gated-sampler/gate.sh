@@ -16,7 +16,7 @@ elif (($# && status == 0)); then
     git archive "$1" | tar -x -C build/old
     build build/old build/old/build
     mapfile -t flags < <(grep -s '^--' baseline/flags.txt)
-    graze-gate --plugins build/old/build/mine.so build/mine.so "${flags[@]}" --layers=3 \
+    graze-gate --plugins build/old/build/mine.a build/mine.a "${flags[@]}" --layers=3 \
         --markdown=build/times.md || status=$?
     [[ ! -f build/times.md ]] || cat build/times.md >>gate.md
 fi

@@ -188,7 +188,9 @@ def run_gate(given: argparse.Namespace, scratch: Path) -> int:
     if plugins:
         link_flags = given.link_flags or []
         new = plugin_subject(plugins[-1], flags, link_flags, scratch / "new")
-        old = given.plugins and plugin_subject(plugins[0], flags, link_flags, scratch / "old")
+        old = None
+        if given.plugins:
+            old = plugin_subject(plugins[0], flags, link_flags, scratch / "old")
         if old and plugins[0].samefile(plugins[1]):
             raise InputError(f"{plugins[0]} and {plugins[1]} are one file: copy it to judge it so")
     else:

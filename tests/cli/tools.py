@@ -103,6 +103,16 @@ def scripted(name="mine.so", **macros):
     return shared_object("tests/plugins/scripted.c", name, "-fopenmp", "-D_GNU_SOURCE", *flags)
 
 
+def archived(name, *flags, ar="rcs", member="scripted.o", **macros):
+    """The same as a static archive."""
+    defines = [f"-D{macro}={value}" for macro, value in macros.items()]
+    usual = ("-O1", "-fPIC", "-ffunction-sections", "-D_GNU_SOURCE", f"-I{ROOT}/include")
+    run("cc", *usual, *flags, *defines, "-c", ROOT / "tests/plugins/scripted.c", "-o", member)
+    Path(name).unlink(missing_ok=True)
+    run("ar", ar, name, member)
+    return name
+
+
 def gate(*arguments, **options):
     return script("gate", *arguments, env={"GRAZE_BENCH": str(BENCH)}, **options)
 
