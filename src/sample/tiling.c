@@ -33,17 +33,33 @@ static bool is_covered(const graze_frame *frame, int x, int y) {
            (!frame->coverage.data || coverage_row(frame, y)[x]);
 }
 
+static bool is_covered_below(const graze_frame *frame, const span *pixels) {
+    int below = pixels->y + 1;
+    return below < (int)frame->height &&
+           (!frame->coverage.data ||
+            !memchr(coverage_row(frame, below) + pixels->x, 0, (size_t)pixels->count));
+}
+
+static void subtract(const float *from, const float *values, int count, float *restrict out) {
+    for (int i = 0; i < count; i++)
+        out[i] = from[i] - values[i];
+}
+
 /* Differences of one coordinate along x and y: forward, else backward, else 0. */
 static void take_differences(const graze_frame *frame, const span *pixels, const float *values,
                              float *along_x, float *along_y) {
     ptrdiff_t pitch = frame->stride / (ptrdiff_t)sizeof(float);
     int last = pixels->count - 1;
-    for (int i = 0; i < last; i++)
-        along_x[i] = values[i + 1] - values[i];
+    subtract(values + 1, values, last, along_x);
     along_x[last] =
         is_covered(frame, pixels->x + last + 1, pixels->y)   ? values[last + 1] - values[last]
         : is_covered(frame, pixels->x + last - 1, pixels->y) ? values[last] - values[last - 1]
                                                              : 0;
+    /* A test at each pixel would cost more than half of a bilinear sample. */
+    if (is_covered_below(frame, pixels)) {
+        subtract(values + pitch, values, pixels->count, along_y);
+        return;
+    }
     for (int i = 0; i <= last; i++)
         along_y[i] = is_covered(frame, pixels->x + i, pixels->y + 1) ? values[i + pitch] - values[i]
                      : is_covered(frame, pixels->x + i, pixels->y - 1)

@@ -205,6 +205,46 @@ TEST(a_uv_buffer_gives_forward_then_backward_differences) {
     graze_texture_destroy(texture);
 }
 
+static float difference_at(const float *value, ptrdiff_t step, int has_next, int has_previous) {
+    return has_next ? value[step] - *value : has_previous ? *value - value[-step] : 0;
+}
+
+TEST(a_uv_buffer_samples_as_its_differences_do) {
+    enum { WIDTH = 150, HEIGHT = 6, PIXELS = WIDTH * HEIGHT };
+    rng random = {11};
+    graze_texture *texture = make_noise(SQUARE, &random);
+    const uint32_t holes_in_a_thousand[] = {0, 5, 30, 400};
+    for (size_t trial = 0; trial < COUNT_OF(holes_in_a_thousand); trial++) {
+        float uv[2][PIXELS], along_x[2][PIXELS], along_y[2][PIXELS];
+        uint8_t covered[PIXELS], found[PIXELS][4] = {{0}}, expected[PIXELS][4] = {{0}};
+        for (int i = 0; i < PIXELS; i++) {
+            covered[i] = below(&random, 1000) >= holes_in_a_thousand[trial];
+            uv[0][i] = between(&random, 0, 0.2f);
+            uv[1][i] = between(&random, 0, 0.2f);
+        }
+        for (int axis = 0; axis < 2; axis++)
+            for (int i = 0; i < PIXELS; i++) {
+                along_x[axis][i] = difference_at(&uv[axis][i], 1, (i + 1) % WIDTH && covered[i + 1],
+                                                 i % WIDTH && covered[i - 1]);
+                along_y[axis][i] =
+                    difference_at(&uv[axis][i], WIDTH, i + WIDTH < PIXELS && covered[i + WIDTH],
+                                  i >= WIDTH && covered[i - WIDTH]);
+            }
+        graze_frame frame = {.width = WIDTH,
+                             .height = HEIGHT,
+                             .coordinates = {.u = uv[0], .v = uv[1]},
+                             .coverage = {trial ? covered : NULL, 0}};
+        assert_ok(graze_sample_frame(texture, NULL, &frame, (graze_pixels){found, 0}, NULL));
+        frame.coordinates.dudx = along_x[0];
+        frame.coordinates.dvdx = along_x[1];
+        frame.coordinates.dudy = along_y[0];
+        frame.coordinates.dvdy = along_y[1];
+        assert_ok(graze_sample_frame(texture, NULL, &frame, (graze_pixels){expected, 0}, NULL));
+        assert_memory_equal(found, expected, sizeof found);
+    }
+    graze_texture_destroy(texture);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrap_modes_fold_the_coordinate),
@@ -218,6 +258,7 @@ int main(void) {
         cmocka_unit_test(vulkan_keeps_stripes_along_its_line),
         cmocka_unit_test(graze_takes_at_most_n_probes_and_one_when_magnifying),
         cmocka_unit_test(a_uv_buffer_gives_forward_then_backward_differences),
+        cmocka_unit_test(a_uv_buffer_samples_as_its_differences_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
