@@ -47,9 +47,10 @@ class Objects:
 
     def link(self, plugin: Path, *more_flags: str) -> Path:
         plugin.parent.mkdir(exist_ok=True)
+        files = [file.absolute() for file in self.files]
         output_of(
             *(*self.linker, "-shared", "-o", plugin, "-Wl,--no-undefined", *more_flags),
-            *("-Wl,--whole-archive", *map(Path.absolute, self.files), "-Wl,--no-whole-archive"),
+            *("-Wl,--whole-archive", *files, "-Wl,--no-whole-archive"),
             *(*self.flags, "-lm"),
         )
         return plugin
