@@ -16,6 +16,7 @@ typedef struct run_config {
     uint32_t threads;
     uint32_t batch; /* pixels a call; 0 for whole frames */
     uv_source uv;
+    float lod_bias;
     const char *case_name; /* for messages; NULL outside a run */
 } run_config;
 
@@ -46,6 +47,7 @@ typedef struct figures {
     double items, ns, ns_low, ns_high, speedup;
     char reference[16]; /* no pointers, as a journal stores these */
     error_figures error;
+    double alpha_mae, coverage_error, ssim, pop;
     double flicker, left_out, probes, texels, bytes, overhead;
     uint64_t input_hash, checksum;
 } figures;
@@ -55,6 +57,7 @@ typedef struct bench_case {
     char *variant; /* the name's trailing settings, each with its slash */
     run_config config;
     const bench_input *input;
+    reference weighting; /* that its frame is judged against */
     figures found;
 } bench_case;
 

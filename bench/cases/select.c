@@ -53,6 +53,7 @@ static void add_case(lister *self, run_config config, const bench_input *input, 
     bench_case *item = g_new0(bench_case, 1);
     item->config = config;
     item->input = input;
+    item->weighting = self->wanted->reference ? REFERENCE_GAUSSIAN : REFERENCE_BOX;
     size_t before_reference = name_case(item, self->wanted->reference);
     bool is_wanted = is_selected(self, item->name, before_reference);
     char *obstacle = is_wanted ? find_obstacle(&config, input) : NULL;

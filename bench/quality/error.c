@@ -18,8 +18,8 @@ error_figures figures_of(const error_sum *sum) {
 error_figures measure_error(const image *picture, const truth *exact) {
     error_sum sum = {0};
     for (size_t i = 0; i < pixel_count(picture); i++)
-        for (int c = 0; c < 3 && !isnan(exact->rgb[i][0]); c++)
-            add_error(&sum, value_of(picture, i, c) - exact->rgb[i][c]);
+        for (int c = 0; c < 3 && !isnan(exact->rgba[i][0]); c++)
+            add_error(&sum, value_of(picture, i, c) - exact->rgba[i][c]);
     return figures_of(&sum);
 }
 
@@ -27,9 +27,9 @@ double measure_flicker(const image *first, const truth *first_exact, const image
                        const truth *second_exact) {
     error_sum sum = {0};
     for (size_t i = 0; i < pixel_count(first); i++)
-        for (int c = 0; c < 3 && !isnan(first_exact->rgb[i][0] + second_exact->rgb[i][0]); c++)
-            add_error(&sum, (value_of(second, i, c) - second_exact->rgb[i][c]) -
-                                (value_of(first, i, c) - first_exact->rgb[i][c]));
+        for (int c = 0; c < 3 && !isnan(first_exact->rgba[i][0] + second_exact->rgba[i][0]); c++)
+            add_error(&sum, (value_of(second, i, c) - second_exact->rgba[i][c]) -
+                                (value_of(first, i, c) - first_exact->rgba[i][c]));
     return figures_of(&sum).mae;
 }
 

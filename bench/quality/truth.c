@@ -187,7 +187,7 @@ static void place_pixel(const uv_buffer *uvs, size_t pixel, pixel_map *map) {
 truth *truth_new(const bench_workload *workload, reference weighting, double density) {
     const uv_buffer *uvs = workload->uvs;
     truth *exact = g_new(truth, 1);
-    exact->rgb = allocate(uv_buffer_pixels(uvs) * sizeof *exact->rgb, "truth");
+    exact->rgba = allocate(uv_buffer_pixels(uvs) * sizeof *exact->rgba, "truth");
     g_autofree double *linear =
         linear_table(workload->textured->format, workload->textured->materials[0].desc.color);
     size_t left_out = 0;
@@ -202,9 +202,9 @@ truth *truth_new(const bench_workload *workload, reference weighting, double den
                              .reach = weighting == REFERENCE_BOX ? 0.5 : GAUSSIAN_REACH};
             if (map.material)
                 place_pixel(uvs, i, &map);
-            if (map.material && converge(&map, density, exact->rgb[i]))
+            if (map.material && converge(&map, density, exact->rgba[i]))
                 continue;
-            exact->rgb[i][0] = NAN;
+            exact->rgba[i][0] = NAN;
             left_out += map.material != NULL;
         }
     }
@@ -213,14 +213,14 @@ truth *truth_new(const bench_workload *workload, reference weighting, double den
 }
 
 void truth_free(truth *exact) {
-    release(exact->rgb);
+    release(exact->rgba);
     g_free(exact);
 }
 
 image *truth_image(const truth *exact, const uv_buffer *uvs) {
     image *picture = image_new(uvs->width, uvs->height, GRAZE_FORMAT_RGBA8);
     for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
-        for (int c = 0; c < 4 && !isnan(exact->rgb[i][0]); c++)
-            set_code(picture, i, c, c == 3 ? 255 : (unsigned)(exact->rgb[i][c] + 0.5));
+        for (int c = 0; c < 4 && !isnan(exact->rgba[i][0]); c++)
+            set_code(picture, i, c, c == 3 ? 255 : (unsigned)(exact->rgba[i][c] + 0.5));
     return picture;
 }

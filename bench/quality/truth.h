@@ -8,7 +8,7 @@ typedef enum reference { REFERENCE_BOX, REFERENCE_GAUSSIAN } reference;
 extern const char *const REFERENCE_NAMES[];
 
 typedef struct truth {
-    double (*rgb)[3]; /* NaN where the pixel is not covered, or did not converge */
+    double (*rgba)[4]; /* NaN where the pixel is not covered, or did not converge */
     size_t left_out;
 } truth;
 

@@ -46,7 +46,12 @@ static double unless_zero(uint32_t count) {
     COLUMN(texels_per_pixel, number, found->texels)                                                \
     COLUMN(bytes, number, found->bytes)                                                            \
     COLUMN(overhead, number, found->overhead)                                                      \
-    COLUMN(checksum, hash, found->checksum)
+    COLUMN(checksum, hash, found->checksum)                                                        \
+    COLUMN(lod_bias, number, config->lod_bias ? config->lod_bias : NAN)                            \
+    COLUMN(pop, number, found->pop)                                                                \
+    COLUMN(alpha_mae, number, found->alpha_mae)                                                    \
+    COLUMN(ssim, number, found->ssim)                                                              \
+    COLUMN(coverage_error, number, found->coverage_error)
 
 static void add_row(GString *csv, const bench_case *item) {
     const run_config *config = &item->config;

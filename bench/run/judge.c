@@ -24,10 +24,10 @@ static void count_bytes(bench_case *item, const input_cache *cache) {
 static void judge_frame(const judging *rules, bench_case *item, input_cache *cache) {
     figures *found = &item->found;
     bool is_first = !cache->exact;
-    cache_truth(cache, rules->weighting);
+    cache_truth(cache, item->weighting);
     if (is_first)
         note_footprints(rules->extras, item, cache->workload);
-    g_strlcpy(found->reference, REFERENCE_NAMES[rules->weighting], sizeof found->reference);
+    g_strlcpy(found->reference, REFERENCE_NAMES[item->weighting], sizeof found->reference);
     found->error = measure_error(cache->workload->canvas, cache->exact);
     found->left_out = (double)cache->exact->left_out;
     note_frame(rules->extras, item, cache->workload, cache->exact);
@@ -54,6 +54,10 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
                        .ns_high = NAN,
                        .speedup = NAN,
                        .error = {NAN, NAN, NAN, NAN},
+                       .alpha_mae = NAN,
+                       .coverage_error = NAN,
+                       .ssim = NAN,
+                       .pop = NAN,
                        .flicker = NAN,
                        .left_out = NAN,
                        .probes = NAN,

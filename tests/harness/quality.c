@@ -34,8 +34,8 @@ TEST(doubling_the_samples_hardly_moves_truth) {
         g_autoptr(truth) finer = truth_new(made.workload, i % 2, 2);
         error_sum moved = {0};
         for (size_t k = 0; k < uv_buffer_pixels(made.workload->uvs); k++)
-            if (!isnan(usual->rgb[k][0] + finer->rgb[k][0]))
-                add_error(&moved, usual->rgb[k][1] - finer->rgb[k][1]);
+            if (!isnan(usual->rgba[k][0] + finer->rgba[k][0]))
+                add_error(&moved, usual->rgba[k][1] - finer->rgba[k][1]);
         assert_true(moved.count > 0.97 * 64 * 36);
         assert_near(figures_of(&moved).mae, 0.025, 0.0249);
         stage_clear(&made);
@@ -49,7 +49,7 @@ static double truth_of_stripes(const char *plane, reference weighting, graze_col
                           (bench_viewport){.width = 1, .height = 1}, color);
     g_autoptr(truth) exact = truth_new(made.workload, weighting, 8);
     stage_clear(&made);
-    return exact->rgb[0][0];
+    return exact->rgba[0][0];
 }
 
 TEST(truth_is_the_integral_over_the_pixel) {
@@ -65,16 +65,16 @@ TEST(truth_is_the_integral_over_the_pixel) {
 }
 
 TEST(error_figures_follow_their_definitions) {
-    double exact[][3] = {{3, 0, 0}, {NAN, 0, 0}};
-    double shifted[][3] = {{0, 0, 0}, {0, 0, 0}};
+    double exact[][4] = {{3, 0, 0}, {NAN, 0, 0}};
+    double shifted[][4] = {{0, 0, 0}, {0, 0, 0}};
     image picture = {2, 1, GRAZE_FORMAT_RGBA8, (uint8_t[]){0, 6, 0, 99, 200, 200, 200, 200}};
-    error_figures found = measure_error(&picture, &(truth){.rgb = exact});
+    error_figures found = measure_error(&picture, &(truth){.rgba = exact});
     assert_near(found.mae, 3, 1e-12);
     assert_near(found.bias, 1, 1e-12);
     assert_near(found.max_error, 6, 0);
     assert_near(found.psnr, 10 * log10(255.0 * 255 / 15), 1e-9);
     assert_near(
-        measure_flicker(&picture, &(truth){.rgb = exact}, &picture, &(truth){.rgb = shifted}), 1,
+        measure_flicker(&picture, &(truth){.rgba = exact}, &picture, &(truth){.rgba = shifted}), 1,
         1e-12);
 }
 
