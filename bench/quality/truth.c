@@ -46,12 +46,12 @@ static int64_t wrap_texel(int64_t index, int64_t side, graze_wrap wrap) {
 }
 
 typedef struct colour {
-    double r, g, b;
+    double r, g, b, a;
 } colour;
 
 static inline colour mixed(colour from, colour to, double share) {
     return (colour){from.r + (to.r - from.r) * share, from.g + (to.g - from.g) * share,
-                    from.b + (to.b - from.b) * share};
+                    from.b + (to.b - from.b) * share, from.a + (to.a - from.a) * share};
 }
 
 static colour wrapped_texel(const pixel_map *map, int64_t x, int64_t y) {
@@ -59,17 +59,17 @@ static colour wrapped_texel(const pixel_map *map, int64_t x, int64_t y) {
     const graze_texture_desc *desc = &map->material->desc;
     int64_t column = wrap_texel(x, picture->width, desc->wrap_u);
     int64_t row = wrap_texel(y, picture->height, desc->wrap_v);
-    double linear[3];
-    for (int c = 0; c < 3; c++)
-        linear[c] =
-            map->linear[column == OUTSIDE || row == OUTSIDE
-                            ? desc->border[c]
-                            : get_code(picture, (size_t)(row * picture->width + column), c)];
-    return (colour){linear[0], linear[1], linear[2]};
+    unsigned codes[4];
+    for (int c = 0; c < 4; c++)
+        codes[c] = column == OUTSIDE || row == OUTSIDE
+                       ? desc->border[c]
+                       : get_code(picture, (size_t)(row * picture->width + column), c);
+    return (colour){map->linear[codes[0]], map->linear[codes[1]], map->linear[codes[2]],
+                    codes[3] / (largest_code(picture->format) / 255.0)};
 }
 
 static inline colour texel_of(const double *linear, const uint8_t *codes) {
-    return (colour){linear[codes[0]], linear[codes[1]], linear[codes[2]]};
+    return (colour){linear[codes[0]], linear[codes[1]], linear[codes[2]], codes[3]};
 }
 
 static inline colour reconstruct(const pixel_map *map, double x, double y) {
@@ -101,13 +101,13 @@ static double weight_of(const pixel_map *map, double offset) {
                : exp(-offset * offset / (2 * GAUSSIAN_SIGMA * GAUSSIAN_SIGMA));
 }
 
-static void integrate(const pixel_map *map, int columns, int rows, double rgb[3]) {
+static void integrate(const pixel_map *map, int columns, int rows, double rgb[4]) {
     double offsets[MAX_SAMPLES_A_SIDE];
     double weights[MAX_SAMPLES_A_SIDE];
     double xs[MAX_SAMPLES_A_SIDE], ys[MAX_SAMPLES_A_SIDE];
     double across = 0;
     double down = 0;
-    double sum[3] = {0};
+    double sum[4] = {0};
     for (int i = 0; i < columns; i++) {
         offsets[i] = offset_of(map, i, columns);
         across += weights[i] = weight_of(map, offsets[i]);
@@ -128,10 +128,12 @@ static void integrate(const pixel_map *map, int columns, int rows, double rgb[3]
             sum[0] += weight * sample.r;
             sum[1] += weight * sample.g;
             sum[2] += weight * sample.b;
+            sum[3] += weight * sample.a;
         }
     }
     for (int c = 0; c < 3; c++)
         rgb[c] = encode_linear(sum[c] / (across * down), map->material->desc.color);
+    rgb[3] = sum[3] / (across * down);
 }
 
 static double samples_along(const pixel_map *map, const double side[2]) {
@@ -141,7 +143,7 @@ static double samples_along(const pixel_map *map, const double side[2]) {
 }
 
 /* Doubles the samples until two estimates agree. False if they do not within the cap. */
-static bool converge(const pixel_map *map, double density, double rgb[3]) {
+static bool converge(const pixel_map *map, double density, double rgb[4]) {
     double nearest_w = 1 - map->reach * (fabs(map->slope[0]) + fabs(map->slope[1]));
     double columns = samples_along(map, map->dx);
     double rows = samples_along(map, map->dy);
@@ -212,6 +214,10 @@ truth *truth_new(const bench_workload *workload, reference weighting, double den
     return exact;
 }
 
+truth *truth_cached(const bench_workload *workload, reference weighting) {
+    return truth_new(workload, weighting, 1);
+}
+
 void truth_free(truth *exact) {
     release(exact->rgba);
     g_free(exact);
@@ -221,6 +227,6 @@ image *truth_image(const truth *exact, const uv_buffer *uvs) {
     image *picture = image_new(uvs->width, uvs->height, GRAZE_FORMAT_RGBA8);
     for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
         for (int c = 0; c < 4 && !isnan(exact->rgba[i][0]); c++)
-            set_code(picture, i, c, c == 3 ? 255 : (unsigned)(exact->rgba[i][c] + 0.5));
+            set_code(picture, i, c, (unsigned)(exact->rgba[i][c] + 0.5));
     return picture;
 }

@@ -8,12 +8,15 @@ typedef enum reference { REFERENCE_BOX, REFERENCE_GAUSSIAN } reference;
 extern const char *const REFERENCE_NAMES[];
 
 typedef struct truth {
-    double (*rgba)[4]; /* NaN where the pixel is not covered, or did not converge */
+    /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */
+    double (*rgba)[4];
     size_t left_out;
 } truth;
 
 /* `density` multiplies the samples along each side; 1 is converged. */
 truth *truth_new(const bench_workload *workload, reference weighting, double density);
+/* The same at a density of 1, through the cache on disk. */
+truth *truth_cached(const bench_workload *workload, reference weighting);
 void truth_free(truth *exact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(truth, truth_free)
 image *truth_image(const truth *exact, const uv_buffer *uvs);
