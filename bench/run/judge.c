@@ -1,5 +1,6 @@
 #include "judge.h"
 
+#include "pop_trial.h"
 #include "quality/area.h"
 
 #include <math.h>
@@ -36,6 +37,7 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
     render_once(&config, cache->shifted);
     found->flicker = measure_flicker(cache->workload->canvas, cache->exact, cache->shifted->canvas,
                                      cache->shifted_exact);
+    found->pop = find_pop(&item->config, cache);
 }
 
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {

@@ -7,6 +7,14 @@ static const graze_plugin_entry *entry_of(const material_draw *draw) {
     return &draw->job.contender->entry;
 }
 
+bool end_call(const material_draw *draw, const char *failure) {
+    char **refusal = draw->trial->refusal;
+    if (refusal && failure && !*refusal)
+        *refusal = label_of_text(failure);
+    leave_call(&draw->job, refusal ? NULL : failure);
+    return !failure;
+}
+
 static bool samples_runs(const material_draw *draw) {
     return entry_of(draw)->sample && (draw->trial->config.batch || !entry_of(draw)->sample_frame);
 }
@@ -34,7 +42,7 @@ static void keep_first_failure(char **first, const char *failure) {
     }
 }
 
-static const char *sample_runs(const material_draw *draw) {
+static char *sample_runs(const material_draw *draw) {
     uint32_t threads = draw->trial->config.threads;
     char *failure = NULL;
 #pragma omp parallel for schedule(dynamic, 4) num_threads(threads) if (threads > 1)
@@ -44,14 +52,26 @@ static const char *sample_runs(const material_draw *draw) {
     return failure;
 }
 
+/* Frees the copy that keep_first_failure made. */
+static void end_sampling(const material_draw *draw, char *failure) {
+    end_call(draw, failure);
+    g_free(failure);
+}
+
+static bool draw_triangles(const material_draw *draw) {
+    enter_call(&draw->job, "draw");
+    return end_call(draw, entry_of(draw)->draw(draw->state));
+}
+
 void run_draw(const material_draw *draw) {
     if (samples_runs(draw)) {
         enter_call(&draw->job, "sample");
-        leave_call(&draw->job, sample_runs(draw));
+        end_sampling(draw, sample_runs(draw));
     } else if (entry_of(draw)->draw) {
-        CALL_ENTRY(&draw->job, draw, draw->state);
+        draw_triangles(draw);
     } else {
-        CALL_ENTRY(&draw->job, sample_frame, draw->state, &draw->frame, draw->target);
+        enter_call(&draw->job, "sample_frame");
+        end_call(draw, entry_of(draw)->sample_frame(draw->state, &draw->frame, draw->target));
     }
 }
 
@@ -80,7 +100,7 @@ static const char *sample_run_between_guards(guarded *copy, const material_draw 
 }
 
 /* Rows go to the threads in turn, so that each of them has a part in the output. */
-static const char *sample_runs_between_guards(const material_draw *draw) {
+static char *sample_runs_between_guards(const material_draw *draw) {
     const run_config *config = &draw->trial->config;
     size_t row_bytes = draw->area.width * draw->trial->item_bytes;
     char *failure = NULL;
@@ -140,13 +160,14 @@ static const char *read_between_guards(const material_draw *draw) {
 void run_draw_between_guards(const material_draw *draw) {
     if (samples_runs(draw)) {
         enter_call(&draw->job, "sample");
-        leave_call(&draw->job, sample_runs_between_guards(draw));
+        end_sampling(draw, sample_runs_between_guards(draw));
     } else if (entry_of(draw)->draw) {
-        run_draw(draw);
+        if (!draw_triangles(draw))
+            return;
         enter_call(&draw->job, "read");
-        leave_call(&draw->job, read_between_guards(draw));
+        end_call(draw, read_between_guards(draw));
     } else {
         enter_call(&draw->job, "sample_frame");
-        leave_call(&draw->job, sample_frame_between_guards(draw));
+        end_call(draw, sample_frame_between_guards(draw));
     }
 }

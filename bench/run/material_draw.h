@@ -19,8 +19,11 @@ typedef struct material_draw {
     graze_plugin_triangles triangles;
     contender_job job;
     void *state;
+    bool has_state;
 } material_draw;
 
+/* Leaves a call, whose failure is a fault unless the trial may be refused. False if it failed. */
+bool end_call(const material_draw *draw, const char *failure);
 /* The call that is timed. */
 void run_draw(const material_draw *draw);
 /* Leaves a plug-in's pixels in the canvas, and fails if it wrote any others. */

@@ -2,6 +2,7 @@
 #include "contenders/faults.h"
 #include "material_draw.h"
 #include "states.h"
+#include "topology.h"
 
 typedef struct sampler_trial {
     bench_trial base;
@@ -37,7 +38,8 @@ static void run_draws_between_guards(bench_trial *base) {
 static void clear_draws(bench_trial *base) {
     sampler_trial *self = (sampler_trial *)base;
     for (material_draw *draw = self->draws; draw < self->draws + self->draw_count; draw++) {
-        destroy_state(&draw->job, draw->state);
+        if (draw->has_state)
+            destroy_state(&draw->job, draw->state);
         g_clear_pointer(&draw->runs, g_array_unref);
         release(draw->own_mask);
     }
@@ -92,11 +94,21 @@ static void start_draw(const bench_trial *trial, bench_workload *workload, int32
         draw->job.plugin.triangles = &draw->triangles;
     }
     draw->job.frame = &draw->frame;
-    draw->state = create_state(&draw->job);
+    if (trial->refusal && entry->create) {
+        draw->state = &draw->job.plugin;
+        share_cores(config->threads);
+        enter_call(&draw->job, "create");
+        draw->has_state = end_call(draw, entry->create(&draw->job.plugin, &draw->state));
+    } else {
+        draw->state = create_state(&draw->job);
+        draw->has_state = true;
+    }
 }
 
-bench_trial *sampler_trial_new(const run_config *config, bench_workload *workload) {
+bench_trial *refusable_trial_new(const run_config *config, bench_workload *workload,
+                                 char **refusal) {
     sampler_trial *self = trial_new(config, sizeof *self);
+    self->base.refusal = refusal;
     self->base.run = run_draws;
     self->base.produce = config->contender->plugin ? run_draws_between_guards : NULL;
     self->base.clear = clear_draws;
@@ -109,6 +121,10 @@ bench_trial *sampler_trial_new(const run_config *config, bench_workload *workloa
         if (workload->regions[i].count)
             start_draw(&self->base, workload, i, &self->draws[self->draw_count++]);
     return &self->base;
+}
+
+bench_trial *sampler_trial_new(const run_config *config, bench_workload *workload) {
+    return refusable_trial_new(config, workload, NULL);
 }
 
 graze_work sampler_trial_work(const bench_trial *base) {

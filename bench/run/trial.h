@@ -14,10 +14,15 @@ struct bench_trial {
     uint8_t *output;
     size_t output_bytes, item_bytes;
     const bench_workload *workload; /* NULL for a build */
+    /* Optional: it takes the first message that the entry returns, which then ends no run. */
+    char **refusal;
 };
 
 /* It renders to workload->canvas. */
 bench_trial *sampler_trial_new(const run_config *config, bench_workload *workload);
+/* The same, but the entry may refuse. Once it has, the trial may only be freed. */
+bench_trial *refusable_trial_new(const run_config *config, bench_workload *workload,
+                                 char **refusal);
 bench_trial *level_count_trial_new(const run_config *config, bench_workload *workload);
 bench_trial *build_trial_new(const run_config *config, pyramid *chain);
 /* Gives a trial of `size` bytes that starts with a bench_trial. */

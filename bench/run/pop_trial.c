@@ -1,0 +1,188 @@
+#include "pop_trial.h"
+
+#include "guards.h"
+#include "quality/pop.h"
+#include "topology.h"
+
+#include <math.h>
+
+typedef struct pop_trial {
+    run_config config;
+    bench_material *material;
+    size_t frames;
+    char *refusal;
+} pop_trial;
+
+/* A frame that one texture fills. */
+typedef struct lone_frame {
+    bench_scene scene;
+    int32_t object_material;
+    textured_scene textured;
+    region whole;
+    bench_workload workload;
+} lone_frame;
+
+static bench_trial *start_on(pop_trial *self, lone_frame *frame, uv_buffer *uvs, image *canvas) {
+    *frame = (lone_frame){
+        .scene = {.label = "pop"},
+        .textured = {.scene = &frame->scene,
+                     .format = canvas->format,
+                     .materials = self->material,
+                     .material_count = 1,
+                     .object_materials = &frame->object_material,
+                     .object_count = 1},
+        .whole = {.width = uvs->width, .height = uvs->height, .count = uv_buffer_pixels(uvs)},
+        .workload = {.textured = &frame->textured,
+                     .uvs = uvs,
+                     .regions = &frame->whole,
+                     .covered = uv_buffer_pixels(uvs),
+                     .canvas = canvas}};
+    return refusable_trial_new(&self->config, &frame->workload, &self->refusal);
+}
+
+/* A triangle inside each pixel, whose coordinates have that pixel's value and slopes. */
+static graze_plugin_vertex *triangulate_pixels(uv_buffer *uvs) {
+    static const double CORNERS[3][2] = {{-0.5, -0.5}, {0.5, -0.5}, {0, 0.5}};
+    size_t count = 3 * uv_buffer_pixels(uvs);
+    graze_plugin_vertex *vertices = allocate(count * sizeof *vertices, "triangles");
+    for (size_t i = 0; i < count; i++) {
+        size_t row = i / 3 / uvs->width;
+        size_t column = i / 3 % uvs->width;
+        graze_coordinates at = coordinates_at(uvs, i / 3);
+        double s = CORNERS[i % 3][0];
+        double t = CORNERS[i % 3][1];
+        vertices[i] =
+            (graze_plugin_vertex){(float)(2 * ((double)column + 0.5 + s) / uvs->width - 1),
+                                  (float)(2 * ((double)row + 0.5 + t) / uvs->height - 1), 1,
+                                  (float)(*at.u + s * *at.dudx + t * *at.dudy),
+                                  (float)(*at.v + s * *at.dvdx + t * *at.dvdy)};
+    }
+    uvs->triangles = (graze_plugin_triangles){.matrix = {[0] = 1, [5] = 1, [11] = 1},
+                                              .vertices = vertices,
+                                              .vertex_count = count,
+                                              .textured_count = count};
+    return vertices;
+}
+
+static void render_whole(pop_trial *self, uv_buffer *uvs, image *picture) {
+    graze_plugin_vertex *vertices =
+        self->config.contender->entry.draw ? triangulate_pixels(uvs) : NULL;
+    lone_frame frame;
+    bench_trial *trial = start_on(self, &frame, uvs, picture);
+    if (!self->refusal)
+        (trial->produce ? trial->produce : trial->run)(trial);
+    trial_free(trial);
+    release(vertices);
+}
+
+static void copy_as_plane(const uv_buffer *uvs, size_t pixel, uv_buffer *one) {
+    for (int k = AT_U; k <= AT_DVDY; k++)
+        *one->at[k] = uvs->at[k][pixel];
+    for (ptrdiff_t axis = 0; axis < 2; axis++) {
+        float *row = one->plane + 3 * axis;
+        row[0] = *one->at[AT_DUDX + axis];
+        row[1] = *one->at[AT_DUDY + axis];
+        row[2] = *one->at[AT_U + axis] - (row[0] + row[1]) / 2;
+    }
+    one->plane[8] = 1;
+}
+
+/* A plane holds only one point still as it grows, so each pixel is a frame. */
+static void render_planes(pop_trial *self, const uv_buffer *uvs, image *picture) {
+    size_t bytes = pixel_bytes(picture->format);
+    g_autoptr(uv_buffer) one = uv_buffer_new(1, 1);
+    one->objects[0] = 0;
+    /* Only the first call is checked; these margins keep a later overrun out of the heap. */
+    g_auto(guarded) pixel = guarded_new(bytes);
+    image canvas = {1, 1, picture->format, pixel.bytes};
+    lone_frame frame;
+    g_autoptr(bench_trial) trial = start_on(self, &frame, one, &canvas);
+    for (size_t i = 0; i < pixel_count(picture) && !self->refusal; i++) {
+        copy_as_plane(uvs, i, one);
+        (i ? trial->run : trial->produce)(trial);
+        memcpy(picture->pixels + i * bytes, pixel.bytes, bytes);
+    }
+}
+
+static bool is_one_colour(const image *picture) {
+    size_t bytes = pixel_bytes(picture->format);
+    return memcmp(picture->pixels, picture->pixels + bytes, image_bytes(picture) - bytes) == 0;
+}
+
+static image *render(uv_buffer *uvs, void *data) {
+    pop_trial *self = data;
+    const bench_contender *contender = self->config.contender;
+    g_autoptr(image) picture = image_new(uvs->width, uvs->height, self->material->desc.format);
+    if (needs_plane(contender))
+        render_planes(self, uvs, picture);
+    else
+        render_whole(self, uvs, picture);
+    /* A rasterizer that culls tiny triangles must not score a perfect 0. */
+    if (!self->refusal && self->frames++ == 0 && contender->entry.draw && is_one_colour(picture) &&
+        !is_one_colour(self->material->picture))
+        self->refusal = g_strdup("it drew no texture");
+    return self->refusal ? NULL : g_steal_pointer(&picture);
+}
+
+static void note_refusal(const bench_contender *contender, const char *refusal) {
+    static GHashTable *noted;
+    if (!noted)
+        noted = g_hash_table_new(NULL, NULL);
+    if (g_hash_table_add(noted, (void *)contender))
+        warn("pop is left empty for %s '%s', which cannot take %s: %s", contender->origin,
+             contender->entry.name,
+             contender->entry.draw    ? "a triangle for each pixel"
+             : needs_plane(contender) ? "frames of one pixel"
+                                      : "a footprint for each pixel",
+             refusal);
+}
+
+/* An entry's states must all have the case's threads, which change no pixel. */
+static double measure(const run_config *config, bench_material *material) {
+    pop_trial self = {.config = *config, .material = material};
+    self.config.backend = GRAZE_BACKEND_AUTO;
+    self.config.threads = has_trait(config->contender, ONE_THREAD_COUNT) ? config->threads : 1;
+    self.config.batch = 0;
+    self.config.uv = needs_plane(config->contender) ? UV_PLANE : UV_ARRAYS;
+    place_threads(self.config.threads);
+    double pop = measure_pop(material->desc.width, material->desc.height, render, &self);
+    if (self.refusal)
+        note_refusal(config->contender, self.refusal);
+    g_free(self.refusal);
+    return pop;
+}
+
+/* Contenders and sources live as long as the run, so their addresses name them. */
+static double remembered(const run_config *config, const texture_source *source,
+                         bench_material *material) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *key =
+        g_strdup_printf("%p %u %a %p %" G_GUINT64_FORMAT, (const void *)config->contender,
+                        config->n, config->lod_bias, (const void *)source,
+                        hash_bytes(0, &material->desc, sizeof material->desc));
+    double *pop = g_hash_table_lookup(known, key);
+    if (!pop) {
+        pop = g_new(double, 1);
+        *pop = measure(config, material);
+        g_hash_table_insert(known, g_steal_pointer(&key), pop);
+    }
+    return *pop;
+}
+
+double find_pop(const run_config *config, const input_cache *cache) {
+    const bench_input *input = cache->input;
+    double worst = 0;
+    for (size_t i = 0; i < cache->textured->material_count; i++) {
+        if (cache->workload->regions[i].count == 0)
+            continue;
+        double pop = remembered(
+            config, input->texture ? input->texture : input->scene->model->textures->pdata[i],
+            &cache->textured->materials[i]);
+        if (isnan(pop))
+            return NAN;
+        worst = fmax(worst, pop);
+    }
+    return worst;
+}
