@@ -49,6 +49,7 @@ OIIO_NEEDS=("module:OpenImageIO|libopenimageio-dev|OpenImageIO-devel|openimageio
 TEST_NEEDS=(
     "module:cmocka|libcmocka-dev|libcmocka-devel|cmocka"
     "python:pytest|python3-pytest|python3-pytest|python-pytest"
+    "python:skimage|python3-skimage|python3-scikit-image|python-scikit-image"
     "${GIT_NEEDS[@]}"
     "command:chromium|chromium|chromium|chromium"
     "command:oiiotool|openimageio-tools|OpenImageIO-utils|openimageio"

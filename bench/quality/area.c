@@ -1,80 +1,120 @@
-/* Judges a pyramid against the exact area means of level 0, in one pass over its rows. */
 #include "area.h"
 
+#include "area_means.h"
 #include "transfer.h"
 
 #include <math.h>
 
-typedef double rgb[3];
+typedef struct level_tally {
+    error_sum colour, alpha;
+    /* Alpha as built and as averaged, over the texels where no scaling was cut off at 255. */
+    double built_alpha, mean_alpha;
+} level_tally;
 
-/* The means of one row of level 0 over `count` equal parts, from its running sums. */
-static void reduce_row(const rgb *running, uint32_t width, uint32_t count, rgb *means) {
-    rgb before = {0};
-    for (uint32_t x = 0; x < count; x++) {
-        double edge = (x + 1.0) * width / count;
-        uint32_t whole = MIN((uint32_t)edge, width - 1);
-        for (int c = 0; c < 3; c++) {
-            double total =
-                running[whole][c] + (edge - whole) * (running[whole + 1][c] - running[whole][c]);
-            means[x][c] = (total - before[c]) * count / width;
-            before[c] = total;
-        }
-    }
+typedef struct pyramid_judge {
+    const pyramid *chain;
+    graze_color color;
+    bool has_alpha;
+    double *values; /* of each code */
+    level_tally levels[GRAZE_MAX_LEVELS];
+} pyramid_judge;
+
+static image row_of_level(const pyramid_judge *self, uint32_t level, uint32_t row) {
+    const image *texels = &self->chain->levels[level];
+    return (image){texels->width, 1, texels->format, pixels_at(texels, 0, row).data};
 }
 
-/* Adds row `y` of level 0 to the level's row in progress, and judges that row if it is then whole.
- */
-static void add_row(const image *level, uint32_t y, uint32_t height, const rgb *means,
-                    graze_color color, rgb *pending, error_sum *sum) {
-    uint64_t start = (uint64_t)y * level->height;
-    uint64_t row = start / height;
-    uint64_t room = (row + 1) * height - start;
-    bool completes = room <= level->height;
-    double share = (double)MIN(room, level->height) / height;
-    for (uint32_t x = 0; x < level->width; x++)
-        for (int c = 0; c < 3; c++) {
-            pending[x][c] += share * means[x][c];
-            if (!completes)
-                continue;
-            add_error(sum, value_of(level, row * level->width + x, c) -
-                               encode_linear(pending[x][c], color));
-            pending[x][c] = (double)(level->height - room) / height * means[x][c];
+static void fit_alpha_scale(void *data, uint32_t level, uint32_t row, const rgba *means) {
+    pyramid_judge *self = data;
+    const image built = row_of_level(self, level, row);
+    for (uint32_t x = 0; x < built.width; x++)
+        if (get_code(&built, x, 3) < largest_code(built.format)) {
+            self->levels[level].built_alpha += self->values[get_code(&built, x, 3)];
+            self->levels[level].mean_alpha += means[x][3];
         }
+}
+
+/* Many scales keep one coverage, so a build is held to its own; coverage_error judges the choice.
+ */
+static double alpha_scale(const pyramid_judge *self, const level_tally *tally) {
+    const double all_cut_off = 1e12;
+    if (self->chain->desc.alpha != GRAZE_ALPHA_COVERAGE)
+        return 1;
+    return tally->mean_alpha > 0 ? tally->built_alpha / tally->mean_alpha : all_cut_off;
+}
+
+static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *means) {
+    pyramid_judge *self = data;
+    const image built = row_of_level(self, level, row);
+    level_tally *tally = &self->levels[level];
+    bool is_weighted = self->chain->desc.alpha == GRAZE_ALPHA_WEIGHTED;
+    error_sum colour = tally->colour;
+    for (uint32_t x = 0; x < built.width; x++) {
+        /* Under no alpha at all there is no weighted mean, and any colour is right. */
+        if (is_weighted && means[x][3] <= 0)
+            continue;
+        for (int c = 0; c < 3; c++) {
+            double mean = is_weighted ? means[x][c] / means[x][3] : means[x][c];
+            if (self->color != GRAZE_COLOR_LINEAR)
+                mean = encode_linear(mean, self->color);
+            add_error(&colour, self->values[get_code(&built, x, c)] - mean);
+        }
+    }
+    tally->colour = colour;
+    double scale = alpha_scale(self, tally);
+    for (uint32_t x = 0; x < built.width && self->has_alpha; x++)
+        add_error(&tally->alpha,
+                  self->values[get_code(&built, x, 3)] - MIN(scale * means[x][3], 255));
+}
+
+static double count_passing(const pyramid *chain, uint32_t level) {
+    const image texels = chain->levels[level];
+    float cutoff = chain->desc.alpha_cutoff > 0 ? chain->desc.alpha_cutoff : 0.5f;
+    unsigned least = (unsigned)ceilf(cutoff * (float)largest_code(texels.format));
+    size_t passing = 0;
+    for (size_t i = 0; i < pixel_count(&texels); i++)
+        passing += get_code(&texels, i, 3) >= least;
+    return (double)passing;
+}
+
+/* A small level cannot have just any share, and is not blamed for what no build could avoid. */
+static double coverage_error(const pyramid *chain, uint32_t level, double share) {
+    double texels = (double)pixel_count(&chain->levels[level]);
+    double wanted = share * texels;
+    return (fabs(count_passing(chain, level) - wanted) - fabs(round(wanted) - wanted)) / texels;
+}
+
+static void add_level(error_sum *all, const error_sum *level) {
+    if (level->count > 0)
+        *all = (error_sum){all->count + 1, all->absolute + level->absolute / level->count,
+                           all->squared + level->squared / level->count,
+                           fmax(all->largest, level->largest),
+                           all->total + level->total / level->count};
 }
 
 error_figures measure_pyramid(const pyramid *chain, graze_color color, error_figures *levels) {
     const image *source = &chain->levels[0];
-    uint32_t count = chain->layout.level_count;
-    g_autofree double *linear = linear_table(source->format, color);
-    g_autofree rgb *running = g_new0(rgb, source->width + 1);
-    g_autofree rgb *means = g_new(rgb, source->width);
-    rgb *pending[GRAZE_MAX_LEVELS] = {NULL};
-    error_sum sums[GRAZE_MAX_LEVELS] = {{0}};
-    for (uint32_t level = 1; level < count; level++)
-        pending[level] = g_new0(rgb, chain->levels[level].width);
-    for (uint32_t y = 0; y < source->height; y++) {
-        for (uint32_t x = 0; x < source->width; x++)
-            for (int c = 0; c < 3; c++)
-                running[x + 1][c] =
-                    running[x][c] + linear[get_code(source, (size_t)y * source->width + x, c)];
-        /* A ripmap's levels of one width share their row of means. */
-        for (uint32_t first = count > chain->layout.levels_u ? 0 : 1;
-             first < chain->layout.levels_u; first++) {
-            reduce_row((const rgb *)running, source->width, chain->levels[first].width, means);
-            for (uint32_t level = first; level < count; level += chain->layout.levels_u)
-                if (level > 0)
-                    add_row(&chain->levels[level], y, source->height, (const rgb *)means, color,
-                            pending[level], &sums[level]);
+    g_autofree double *values = linear_table(source->format, GRAZE_COLOR_LINEAR);
+    pyramid_judge self = {
+        .chain = chain, .color = color, .has_alpha = !is_opaque(source), .values = values};
+    if (self.has_alpha && chain->desc.alpha == GRAZE_ALPHA_COVERAGE)
+        visit_area_means(chain, color, false, fit_alpha_scale, &self);
+    visit_area_means(chain, color, chain->desc.alpha == GRAZE_ALPHA_WEIGHTED, judge_row, &self);
+    double share = self.has_alpha ? count_passing(chain, 0) / (double)pixel_count(source) : NAN;
+    error_sum colour = {0}, alpha = {0}, coverage = {0};
+    for (uint32_t level = 1; level < chain->layout.level_count; level++) {
+        const level_tally *tally = &self.levels[level];
+        levels[level] = figures_of(&tally->colour);
+        levels[level].alpha_mae = figures_of(&tally->alpha).mae;
+        add_level(&colour, &tally->colour);
+        add_level(&alpha, &tally->alpha);
+        if (self.has_alpha) {
+            levels[level].coverage_error = coverage_error(chain, level, share);
+            add_error(&coverage, levels[level].coverage_error);
         }
     }
-    error_sum all = {0};
-    for (uint32_t level = 1; level < count; level++) {
-        const error_sum *sum = &sums[level];
-        levels[level] = figures_of(sum);
-        all = (error_sum){all.count + 1, all.absolute + sum->absolute / sum->count,
-                          all.squared + sum->squared / sum->count, fmax(all.largest, sum->largest),
-                          all.total + sum->total / sum->count};
-        g_free(pending[level]);
-    }
-    return figures_of(&all);
+    error_figures all = figures_of(&colour);
+    all.alpha_mae = figures_of(&alpha).mae;
+    all.coverage_error = figures_of(&coverage).mae;
+    return all;
 }

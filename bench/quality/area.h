@@ -4,8 +4,8 @@
 
 #include "error.h"
 
-/* Each level against the exact area mean of level 0. Returns the figures with every level counting
- * equally, and fills `levels` from entry 1 on. */
+/* Each level against the exact area mean of level 0 that the chain's alpha mode asks for. Returns
+ * the figures with every level counting equally, and fills `levels` from entry 1 on. */
 error_figures measure_pyramid(const pyramid *chain, graze_color color, error_figures *levels);
 
 #endif

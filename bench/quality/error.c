@@ -7,12 +7,15 @@
 
 error_figures figures_of(const error_sum *sum) {
     if (sum->count == 0)
-        return (error_figures){NAN, NAN, NAN, NAN};
+        return NO_ERROR_FIGURES;
     if (sum->largest < PERFECT)
-        return (error_figures){0, NAN, 0, 0};
+        return (error_figures){0, NAN, 0, 0, NAN, NAN};
     return (error_figures){sum->absolute / sum->count,
-                           10 * log10(255.0 * 255 * sum->count / sum->squared), sum->largest,
-                           sum->total / sum->count};
+                           10 * log10(255.0 * 255 * sum->count / sum->squared),
+                           sum->largest,
+                           sum->total / sum->count,
+                           NAN,
+                           NAN};
 }
 
 error_figures measure_error(const image *picture, const truth *exact) {
@@ -21,6 +24,36 @@ error_figures measure_error(const image *picture, const truth *exact) {
         for (int c = 0; c < 3 && !isnan(exact->rgba[i][0]); c++)
             add_error(&sum, value_of(picture, i, c) - exact->rgba[i][c]);
     return figures_of(&sum);
+}
+
+bool is_opaque(const image *picture) {
+    for (uint32_t y = 0; y < picture->height; y++) {
+        const image row = {picture->width, 1, picture->format, pixels_at(picture, 0, y).data};
+        unsigned least = largest_code(row.format);
+        for (size_t x = 0; x < row.width; x++)
+            least = MIN(least, get_code(&row, x, 3));
+        if (least < largest_code(row.format))
+            return false;
+    }
+    return true;
+}
+
+static bool has_alpha(const bench_material *material) {
+    const graze_texture_desc *desc = &material->desc;
+    bool has_border = desc->wrap_u == GRAZE_WRAP_BORDER || desc->wrap_v == GRAZE_WRAP_BORDER;
+    return (has_border && desc->border[3] < largest_code(desc->format)) ||
+           !is_opaque(material->picture);
+}
+
+double measure_alpha_error(const bench_workload *workload, const truth *exact) {
+    bool applies = false;
+    for (size_t i = 0; i < workload->textured->material_count && !applies; i++)
+        applies = workload->regions[i].count && has_alpha(&workload->textured->materials[i]);
+    error_sum sum = {0};
+    for (size_t i = 0; applies && i < pixel_count(workload->canvas); i++)
+        if (!isnan(exact->rgba[i][0]))
+            add_error(&sum, value_of(workload->canvas, i, 3) - exact->rgba[i][3]);
+    return figures_of(&sum).mae;
 }
 
 double measure_flicker(const image *first, const truth *first_exact, const image *second,

@@ -4,10 +4,15 @@
 
 #include "truth.h"
 
+#include <math.h>
+
 /* NaN where a figure does not apply. */
 typedef struct error_figures {
-    double mae, psnr, max_error, bias;
+    double mae, psnr, max_error, bias; /* over R, G and B */
+    double alpha_mae, coverage_error;  /* only measure_pyramid finds these */
 } error_figures;
+
+#define NO_ERROR_FIGURES ((error_figures){NAN, NAN, NAN, NAN, NAN, NAN})
 
 typedef struct error_sum {
     double count, absolute, squared, largest, total;
@@ -27,6 +32,9 @@ static inline double value_of(const image *picture, size_t pixel, int channel) {
 
 error_figures figures_of(const error_sum *sum);
 error_figures measure_error(const image *picture, const truth *exact);
+bool is_opaque(const image *picture);
+/* NaN unless a texture in the frame, or its border, has some alpha below 1. */
+double measure_alpha_error(const bench_workload *workload, const truth *exact);
 double measure_flicker(const image *first, const truth *first_exact, const image *second,
                        const truth *second_exact);
 /* Adds the differences between two renderings of a workload. `by_material` may be NULL. */

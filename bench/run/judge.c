@@ -2,6 +2,7 @@
 
 #include "pop_trial.h"
 #include "quality/area.h"
+#include "quality/ssim.h"
 
 #include <math.h>
 
@@ -22,29 +23,48 @@ static void count_bytes(bench_case *item, const input_cache *cache) {
     item->found.overhead = item->found.bytes / level0;
 }
 
-static void judge_frame(const judging *rules, bench_case *item, input_cache *cache) {
+/* From the frames that are in the cache's two canvases. */
+static void judge_against_truth(const judging *rules, bench_case *item, input_cache *cache) {
     figures *found = &item->found;
+    const image *frame = cache->workload->canvas;
+    g_strlcpy(found->reference, REFERENCE_NAMES[item->weighting], sizeof found->reference);
+    found->error = measure_error(frame, cache->exact);
+    found->alpha_mae = measure_alpha_error(cache->workload, cache->exact);
+    found->ssim = measure_ssim(frame, cache->exact);
+    found->flicker =
+        measure_flicker(frame, cache->exact, cache->shifted->canvas, cache->shifted_exact);
+    found->left_out = (double)cache->exact->left_out;
+    note_frame(rules->extras, item, cache->workload, cache->exact);
+}
+
+static void judge_frame(const judging *rules, bench_case *item, input_cache *cache) {
     bool is_first = !cache->exact;
     cache_truth(cache, item->weighting);
     if (is_first)
         note_footprints(rules->extras, item, cache->workload);
-    g_strlcpy(found->reference, REFERENCE_NAMES[item->weighting], sizeof found->reference);
-    found->error = measure_error(cache->workload->canvas, cache->exact);
-    found->left_out = (double)cache->exact->left_out;
-    note_frame(rules->extras, item, cache->workload, cache->exact);
     run_config config = item->config;
     config.backend = GRAZE_BACKEND_AUTO;
     render_once(&config, cache->shifted);
-    found->flicker = measure_flicker(cache->workload->canvas, cache->exact, cache->shifted->canvas,
-                                     cache->shifted_exact);
-    found->pop = find_pop(&item->config, cache);
+    judge_against_truth(rules, item, cache);
+    item->found.pop = find_pop(&item->config, cache);
 }
 
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {
     error_figures levels[GRAZE_MAX_LEVELS];
     g_strlcpy(item->found.reference, "area", sizeof item->found.reference);
     item->found.error = measure_pyramid(chain, item->input->desc.color, levels);
+    item->found.alpha_mae = item->found.error.alpha_mae;
+    item->found.coverage_error = item->found.error.coverage_error;
     note_build_levels(rules->extras, item, chain, levels);
+}
+
+static bool is_judged(const judging *rules, const bench_case *item) {
+    return rules->with_quality && !has_trait(item->config.contender, IS_UNJUDGED);
+}
+
+static bool has_judged_frame(const judging *rules, const bench_case *item) {
+    return is_judged(rules, item) && item->config.contender->role == ROLE_SAMPLER &&
+           !item->input->too_large_for_truth;
 }
 
 void judge_case(const judging *rules, bench_case *item, input_cache *cache, bench_trial *trial) {
@@ -55,7 +75,7 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
                        .ns_low = NAN,
                        .ns_high = NAN,
                        .speedup = NAN,
-                       .error = {NAN, NAN, NAN, NAN},
+                       .error = NO_ERROR_FIGURES,
                        .alpha_mae = NAN,
                        .coverage_error = NAN,
                        .ssim = NAN,
@@ -75,10 +95,17 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
         found->probes = (double)work.probes / found->items;
         found->texels = (double)work.texels / found->items;
     }
-    if (!rules->with_quality || has_trait(contender, IS_UNJUDGED))
-        return;
-    if (contender->role == ROLE_BUILDER)
+    if (is_judged(rules, item) && contender->role == ROLE_BUILDER)
         judge_pyramid(rules, item, cache->chains[contender->entry.pyramid]);
-    else if (!item->input->too_large_for_truth)
+    else if (has_judged_frame(rules, item))
         judge_frame(rules, item, cache);
+}
+
+void judge_again(const judging *rules, bench_case *item, const bench_case *judged,
+                 input_cache *cache) {
+    item->found = judged->found;
+    if (!has_judged_frame(rules, item))
+        return;
+    cache_truth(cache, item->weighting);
+    judge_against_truth(rules, item, cache);
 }

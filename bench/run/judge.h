@@ -13,5 +13,8 @@ typedef struct judging {
 
 /* From the trial's output, which may be golden's in place of the case's own. */
 void judge_case(const judging *rules, bench_case *item, input_cache *cache, bench_trial *trial);
+/* The case that was judged last, under another reference. Nothing is sampled again. */
+void judge_again(const judging *rules, bench_case *item, const bench_case *judged,
+                 input_cache *cache);
 
 #endif
