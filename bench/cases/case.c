@@ -2,6 +2,12 @@
 
 const char *const UV_NAMES[] = {"arrays", "plane", "differences", NULL};
 
+void set_bias(run_config *config, float asked) {
+    const bench_contender *contender = config->contender;
+    config->asked_bias = contender->role == ROLE_BUILDER || lacks_levels(contender) ? 0 : asked;
+    config->lod_bias = config->asked_bias + contender->own_bias;
+}
+
 const char *backend_name(const run_config *config) {
     return has_trait(config->contender, HAS_GOLDEN) ? graze_backend_name(config->backend)
                                                     : "plugin";
@@ -54,6 +60,10 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
         MAX(input->texture->width, input->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
         return g_strdup_printf("%s is past the limit of %d a side for ripmaps",
                                input->texture->label, GRAZE_MAX_RIPMAP_SIDE);
+    if (config->lod_bias != 0 && !(contender->entry.flags & GRAZE_PLUGIN_LOD_BIAS))
+        return g_strdup_printf(
+            "plug-in '%s' cannot take --lod-bias, as it does not declare GRAZE_PLUGIN_LOD_BIAS",
+            contender->entry.name);
     g_autofree char *lack =
         contender_lacks(contender, &input->desc, !input->scene || !input->scene->dump);
     return lack ? g_strdup_printf("%s '%s' cannot take %s", contender->origin,
@@ -61,10 +71,19 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
                 : NULL;
 }
 
+bool has_reference(const bench_case *item) {
+    return item->config.contender->role == ROLE_SAMPLER && !item->input->too_large_for_truth;
+}
+
 bool must_agree(const bench_case *a, const bench_case *b) {
     return a->input == b->input && a->config.contender == b->config.contender &&
            a->config.n == b->config.n && a->config.uv == b->config.uv &&
            a->config.batch == b->config.batch;
+}
+
+bool run_as_one(const bench_case *a, const bench_case *b) {
+    return must_agree(a, b) && a->config.backend == b->config.backend &&
+           a->config.threads == b->config.threads;
 }
 
 double case_weight(const bench_case *item) {

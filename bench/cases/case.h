@@ -16,10 +16,13 @@ typedef struct run_config {
     uint32_t threads;
     uint32_t batch; /* pixels a call; 0 for whole frames */
     uv_source uv;
-    float lod_bias;
+    float asked_bias;      /* --lod-bias, where it applies */
+    float lod_bias;        /* that, and the contender's own */
     const char *case_name; /* for messages; NULL outside a run */
 } run_config;
 
+/* Builds, and filters with no levels, keep a bias of 0. */
+void set_bias(run_config *config, float asked);
 /* A contender with no golden of its own has the back end `plugin`. */
 const char *backend_name(const run_config *config);
 /* Whether this is the run that a contender's others are held to. */
@@ -34,6 +37,8 @@ typedef struct bench_input {
     graze_texture_desc desc;  /* the settings, and the format */
     bench_viewport viewport;
     bench_camera camera;
+    /* The first of the inputs that differ only in the mip kernel, which may be this one. */
+    const struct bench_input *first_kernel;
     uint32_t group; /* shared by a texture on a scene, or a build's, and all its variants */
     bool too_large_for_truth;
     bool stands_apart; /* only some filters run on its texture, so means must leave it out */
@@ -41,6 +46,8 @@ typedef struct bench_input {
 
 /* Why the contender cannot run on the input in this way, or NULL. The caller frees it. */
 char *find_obstacle(const run_config *config, const bench_input *input);
+
+enum { REFERENCE_KINDS = REFERENCE_GAUSSIAN + 1 };
 
 /* NaN where a figure does not apply. */
 typedef struct figures {
@@ -61,8 +68,12 @@ typedef struct bench_case {
     figures found;
 } bench_case;
 
-/* Whether two cases differ only in back end and threads, and so must give one output. */
+/* Whether it draws a frame that truth can judge. */
+bool has_reference(const bench_case *item);
+/* Whether two cases differ only in back end, threads and reference, and so must give one output. */
 bool must_agree(const bench_case *a, const bench_case *b);
+/* Whether they differ only in their reference. Such rows are neighbours, and are run once. */
+bool run_as_one(const bench_case *a, const bench_case *b);
 
 /* Roughly how long a case takes beside others, by a rule that is the same on every machine. */
 double case_weight(const bench_case *item);

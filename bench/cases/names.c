@@ -44,7 +44,7 @@ GString *name_stem(const run_config *config) {
     return stem;
 }
 
-size_t name_case(bench_case *item, const char *judged_by) {
+size_t name_case(bench_case *item) {
     const run_config *config = &item->config;
     const bench_input *input = item->input;
     const graze_texture_desc *desc = &input->desc;
@@ -60,6 +60,8 @@ size_t name_case(bench_case *item, const char *judged_by) {
     add_setting(variant, desc->kernel, "kernel", labels.kernel);
     add_setting(variant, desc->alpha, "alpha", labels.alpha);
     add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);
+    if (config->asked_bias != 0)
+        g_string_append_printf(variant, "/lod-bias:%g", config->asked_bias);
     if (config->batch)
         g_string_append_printf(variant, "/batch:%u", config->batch);
     add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
@@ -71,9 +73,8 @@ size_t name_case(bench_case *item, const char *judged_by) {
     if (labels.scene)
         g_string_append_printf(name, "/%s", labels.scene);
     size_t length = g_string_append(name, item->variant)->len;
-    add_setting(name,
-                judged_by && config->contender->role == ROLE_SAMPLER && !input->too_large_for_truth,
-                "reference", judged_by);
+    add_setting(name, item->weighting != REFERENCE_BOX, "reference",
+                REFERENCE_NAMES[item->weighting]);
     item->config.case_name = item->name = g_string_free(name, FALSE);
     return length;
 }

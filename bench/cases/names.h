@@ -15,9 +15,9 @@ const char *texture_label(const bench_input *input);
 case_labels labels_of(const bench_case *item);
 /* FAMILY/METHOD[/n:N], which starts a case's name and its row in the table. */
 GString *name_stem(const run_config *config);
-/* A frame's name ends with the reference that it is judged by, unless that is NULL. Returns the
- * length of the rest. */
-size_t name_case(bench_case *item, const char *judged_by);
+/* A frame's name ends with its reference, unless that is the box. Returns the length of the rest.
+ */
+size_t name_case(bench_case *item);
 /* Returns an exit status. */
 int print_case_names(const case_list *list);
 

@@ -29,6 +29,13 @@ bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
     return camera;
 }
 
+graze_texture_desc with_kernel(graze_texture_desc desc, const mip_kernel *kernel) {
+    desc.kernel = kernel->kind;
+    desc.weight_count = kernel->weight_count;
+    desc.weights = kernel->weight_count ? kernel->weights : NULL;
+    return desc;
+}
+
 /* A pattern may end where the name does, or before its reference. */
 static bool is_selected(const lister *self, const char *name, size_t before_reference) {
     for (size_t i = 0; i < self->wanted->patterns->len; i++) {
@@ -48,15 +55,12 @@ static void add_obstacle(lister *self, char *obstacle) {
         g_ptr_array_add(self->obstacles, obstacle);
 }
 
-static void add_case(lister *self, run_config config, const bench_input *input, breadth reach) {
-    const bench_contender *contender = config.contender;
-    bench_case *item = g_new0(bench_case, 1);
-    item->config = config;
-    item->input = input;
-    item->weighting = self->wanted->reference ? REFERENCE_GAUSSIAN : REFERENCE_BOX;
-    size_t before_reference = name_case(item, self->wanted->reference);
+static void add_row(lister *self, const bench_case *row, breadth reach) {
+    const bench_contender *contender = row->config.contender;
+    bench_case *item = g_memdup2(row, sizeof *row);
+    size_t before_reference = name_case(item);
     bool is_wanted = is_selected(self, item->name, before_reference);
-    char *obstacle = is_wanted ? find_obstacle(&config, input) : NULL;
+    char *obstacle = is_wanted ? find_obstacle(&item->config, item->input) : NULL;
     const bench_case *twin = g_hash_table_lookup(self->names, item->name);
     if (twin && twin->config.contender != contender)
         fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
@@ -70,6 +74,19 @@ static void add_case(lister *self, run_config config, const bench_input *input, 
         add_obstacle(self, g_steal_pointer(&obstacle));
     g_free(obstacle);
     bench_case_free(item);
+}
+
+static void add_case(lister *self, run_config config, const bench_input *input, breadth reach) {
+    bench_case row = {.config = config, .input = input};
+    if (!has_reference(&row)) {
+        add_row(self, &row, reach);
+        return;
+    }
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++) {
+        row.weighting = (reference)kind;
+        if (self->wanted->references[kind])
+            add_row(self, &row, reach);
+    }
 }
 
 static void add_executions(lister *self, run_config config, const bench_input *input,
@@ -99,6 +116,7 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
         run_config config = {.contender = &g_array_index(contenders, bench_contender, i),
                              .batch = batch,
                              .uv = input->scene ? uv : UV_ARRAYS};
+        set_bias(&config, self->wanted->lod_bias);
         if (needs_plane(config.contender) && uv == UV_ARRAYS && !batch && !self->wanted->has_uv)
             config.uv = UV_PLANE;
         if ((config.contender->role == ROLE_BUILDER) != !input->scene ||
@@ -123,6 +141,7 @@ static bench_input *add_input(lister *self, const char *texture, const char *sce
     g_ptr_array_add(self->list->inputs, input);
     input->scene = scene_spec ? get_scene(self->list->sources, scene_spec) : NULL;
     input->group = self->group;
+    input->first_kernel = input;
     bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
     input->texture = has_own_textures ? NULL : get_texture(self->list->sources, texture);
     input->desc = *desc;
@@ -139,6 +158,17 @@ static bench_input *add_input(lister *self, const char *texture, const char *sce
                           ? wanted->viewport
                           : (bench_viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
     input->camera = choose_camera(input->scene, input->viewport, &wanted->camera);
+    return input;
+}
+
+/* The asked-for input under one of the asked-for kernels. `earlier` has the one before, if any. */
+static bench_input *add_kernel_input(lister *self, const char *texture, const char *scene_spec,
+                                     size_t kernel, const bench_input *earlier) {
+    graze_texture_desc desc =
+        with_kernel(self->wanted->desc, &g_array_index(self->wanted->kernels, mip_kernel, kernel));
+    bench_input *input = add_input(self, texture, scene_spec, &desc);
+    if (earlier)
+        input->first_kernel = earlier->first_kernel;
     return input;
 }
 
@@ -204,6 +234,31 @@ static void add_variants(lister *self, const bench_input *input, const char *tex
     }
 }
 
+static void add_view(lister *self, const char *texture, const char *scene_spec,
+                     bool with_variants) {
+    const bench_input *input = NULL;
+    for (size_t k = 0; k < self->wanted->kernels->len; k++) {
+        input = add_kernel_input(self, texture, scene_spec, k, input);
+        add_as_called(self, input, ASKED_FOR);
+        add_beside_drawers(self, input, EVERYONE);
+        if (with_variants)
+            add_variants(self, input, texture, scene_spec);
+    }
+    self->group++;
+}
+
+static void add_large_view(lister *self) {
+    bench_input *large = NULL;
+    for (size_t k = 0; k < self->wanted->kernels->len; k++) {
+        large = add_kernel_input(self, "noise:8192", "floor-rolled", k, large);
+        large->viewport = (bench_viewport){.width = 3840, .height = 2160};
+        large->too_large_for_truth = large->stands_apart = true;
+        add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
+        add_beside_drawers(self, large, MAIN_CONTENDERS);
+    }
+    self->group++;
+}
+
 static void add_sampling(lister *self, bool with_extras) {
     const selection *wanted = self->wanted;
     const input_sources *sources = self->list->sources;
@@ -213,23 +268,11 @@ static void add_sampling(lister *self, bool with_extras) {
     for (size_t t = 0;
          (texture = spec_at(sources->given_textures, own->textures, builtin_texture_name, t)); t++)
         for (size_t s = 0;
-             (scene_spec = spec_at(sources->given_scenes, own->scenes, builtin_scene_name, s));
-             s++, self->group++) {
-            const bench_input *input = add_input(self, texture, scene_spec, &wanted->desc);
-            add_as_called(self, input, ASKED_FOR);
-            add_beside_drawers(self, input, EVERYONE);
-            if (with_extras && t == 0 && s == 0)
-                add_variants(self, input, texture, scene_spec);
-        }
+             (scene_spec = spec_at(sources->given_scenes, own->scenes, builtin_scene_name, s)); s++)
+            add_view(self, texture, scene_spec, with_extras && t == 0 && s == 0);
     if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
-        !wanted->viewport.width) {
-        bench_input *large = add_input(self, "noise:8192", "floor-rolled", &wanted->desc);
-        large->viewport = (bench_viewport){.width = 3840, .height = 2160};
-        large->too_large_for_truth = large->stands_apart = true;
-        add_contenders(self, large, MAIN_CONTENDERS, 0, UV_ARRAYS);
-        add_beside_drawers(self, large, MAIN_CONTENDERS);
-        self->group++;
-    }
+        !wanted->viewport.width)
+        add_large_view(self);
 }
 
 static void add_builds(lister *self, bool with_extras) {
@@ -238,8 +281,11 @@ static void add_builds(lister *self, bool with_extras) {
     for (size_t t = 0;
          (texture = spec_at(self->list->sources->given_textures, SETS[self->set].builds, NULL, t));
          t++, self->group++) {
-        add_contenders(self, add_input(self, texture, NULL, &wanted->desc), ASKED_FOR, 0,
-                       UV_ARRAYS);
+        const bench_input *input = NULL;
+        for (size_t k = 0; k < wanted->kernels->len; k++) {
+            input = add_kernel_input(self, texture, NULL, k, input);
+            add_contenders(self, input, ASKED_FOR, 0, UV_ARRAYS);
+        }
         if (t > 0 || wanted->has_settings || (wanted->textures && !with_extras))
             continue;
         for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + BUILD_VARIANT_COUNT; v++)
@@ -277,6 +323,24 @@ static void note_unused_camera(const camera_flags *camera, const case_list *list
         warn("no scene is a mesh, so --eye, --look-at, --up and --fov are ignored");
 }
 
+static void note_unused_bias(float lod_bias, const case_list *list) {
+    g_autoptr(GPtrArray) unbiased = g_ptr_array_new();
+    bool is_used = false;
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const run_config *config = &case_at(list, i)->config;
+        const char *name = config->contender->entry.name;
+        is_used |= config->asked_bias == lod_bias;
+        if (config->asked_bias != lod_bias && lacks_levels(config->contender) &&
+            !g_ptr_array_find(unbiased, name, NULL))
+            g_ptr_array_add(unbiased, (char *)name);
+    }
+    g_autofree char *names = first_few(unbiased);
+    if (unbiased->len)
+        warn("--lod-bias is ignored by filters with no levels: %s", names);
+    else if (!is_used)
+        warn("every case is a build, so --lod-bias is ignored");
+}
+
 static bool found_nothing(const lister *self) {
     return self->list->cases->len == 0 && self->obstacles->len == 0;
 }
@@ -305,6 +369,7 @@ case_list *select_cases(const selection *wanted) {
     for (size_t i = 0; i < obstacles->len; i++)
         warn("%s, so those cases are left out", (char *)obstacles->pdata[i]);
     note_unused_camera(&wanted->camera, list);
+    note_unused_bias(wanted->lod_bias, list);
     return list;
 }
 

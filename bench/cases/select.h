@@ -10,6 +10,15 @@ typedef bench_camera camera_flags;
 bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
                            const camera_flags *flags);
 
+typedef struct mip_kernel {
+    graze_kernel kind;
+    uint32_t weight_count;
+    float weights[GRAZE_MAX_WEIGHTS];
+} mip_kernel;
+
+/* The result points into `kernel`. */
+graze_texture_desc with_kernel(graze_texture_desc desc, const mip_kernel *kernel);
+
 /* A list that is NULL, and a number that is 0, leave the set's own choice. */
 typedef struct selection {
     case_set set;
@@ -20,13 +29,15 @@ typedef struct selection {
     GArray *backends, *threads, *batches; /* uint32_t */
     uint32_t most_threads;                /* that this machine suits */
     uv_source uv;
-    graze_texture_desc desc;
+    graze_texture_desc desc; /* less its kernel */
+    GArray *kernels;         /* mip_kernel; at least one */
+    float lod_bias;
     bool has_format, has_settings, has_uv;
-    const char *reference; /* that judged frames name, where it is not the default */
+    bool references[REFERENCE_KINDS]; /* at least one */
     GArray *contenders;
 } selection;
 
-/* Fails if there is none. */
+/* Fails if there is none. The list points into `wanted`. */
 case_list *select_cases(const selection *wanted);
 void case_list_free(case_list *list);
 

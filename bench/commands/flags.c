@@ -1,6 +1,8 @@
 /* Every flag's name and help. */
 #include "flags.h"
 
+#include "contenders/builtin.h"
+#include "contenders/contender.h"
 #include "scene/scene.h"
 #include "scene/textures.h"
 
@@ -61,22 +63,25 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         TEXT("size", size, "WxH", "The frame, up to 16384 a side"),
         TEXT("method", method, "M", "The filter, or the plug-in's entry"),
         TEXT("n", n, "N", "The filter's N, from 1 to 16 (16)"),
+        TEXT("lod-bias", lod_bias, "B",
+             "Levels added to a filter's own, from -16 to 16; below 0 sharpens (0)"),
         TEXT("isa", isa, "LIST", "Back ends, best or all"),
         TEXT("threads", threads, "LIST", "Thread counts, or all"),
         TEXT("batch", batch, "LIST", "Pixels a call, in place of whole frames"),
         TEXT("uv", uv, "SOURCE",
              "Where footprints come from: arrays, plane or differences (arrays)"),
-        TEXT("reference", reference, "R", "Truth's pixel filter: box or gaussian (box)"),
+        TEXTS("reference", references, "R", "Truth's pixel filter: box or gaussian (box)"),
         TEXTS("plugin", plugins, "NAME|FILE", "llvmpipe, oiio, libyuv, or your own shared object"),
         SWITCH("only-plugins", only_plugins, "Leave out what is built in"),
         SWITCH("no-quality", no_quality, "Skip truth, and the columns that need it"),
         SWITCH("no-timing", no_timing, "Check and judge, but time nothing"),
+        SWITCH("no-sweep", no_sweep, "Skip the sweep of error against rotation"),
         TEXT("wrap", wrap, "W", "repeat, clamp, mirror, border or border:R,G,B,A"),
         TEXT("color", color, "C",
              "linear filters values as stored; srgb decodes them first (linear)"),
         TEXT("format", format, "F", "rgba8 or rgba16 (the texture's own)"),
-        TEXT("kernel", kernel, "K",
-             "box, gaussian, lanczos, kaiser, mitchell or weights:A,B,... (box)"),
+        TEXTS("kernel", kernels, "K",
+              "The mip kernel: one of those below, or weights:A,B,... (box)"),
         TEXT("rounding", rounding, "R", "nearest or floor (nearest)"),
         TEXT("alpha", alpha, "A", "independent, weighted or coverage:CUTOFF (independent)"),
         TEXT("eye", eye, "X,Y,Z", "Where a mesh's camera stands (the model is framed)"),
@@ -118,17 +123,22 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
 static char *describe_choices(const command *chosen) {
     GString *text = g_string_new(NULL);
     if (strstr(chosen->flag_names, " scene ")) {
-        g_string_append(text, "Methods: ");
-        for (graze_method method = 0; graze_get_method_info(method); method++)
-            g_string_append_printf(text, " %s", graze_get_method_info(method)->name);
-        g_string_append(text, "\nTextures:");
+        g_autoptr(GArray) contenders = builtin_contenders();
+        g_autofree char *methods = sampler_names(contenders);
+        g_string_append_printf(text, "Methods:  %s%s\nTextures:", methods,
+                               chosen == &RENDER ? ", truth" : "");
         for (size_t i = 0; builtin_texture_name(i); i++)
             g_string_append_printf(text, " %s", builtin_texture_name(i));
         g_string_append(text, "\nScenes:  ");
         for (size_t i = 0; builtin_scene_name(i); i++)
             g_string_append_printf(text, " %s", builtin_scene_name(i));
-        g_string_append(text, "\n\n");
+        g_string_append_c(text, '\n');
     }
+    g_string_append(text, "Kernels: ");
+    for (size_t i = 0; KERNEL_NAMES[i]; i++)
+        if (i != GRAZE_KERNEL_CUSTOM)
+            g_string_append_printf(text, " %s", KERNEL_NAMES[i]);
+    g_string_append(text, "\n\n");
     if (strstr(chosen->flag_names, " isa ")) {
         g_autofree char *backends = backend_names();
         g_string_append_printf(text, "Back ends: %s\n\n", backends);

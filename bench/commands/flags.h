@@ -7,13 +7,13 @@
 /* As typed; NULL where a flag was not given. */
 typedef struct flags {
     char **arguments, **operands, **benchmark;
-    char **patterns, **textures, **scenes, **plugins;
-    char *size, *isa, *threads, *batch, *uv, *reference, *out, *method, *n;
-    char *wrap, *color, *format, *kernel, *rounding, *alpha;
+    char **patterns, **textures, **scenes, **plugins, **kernels, **references;
+    char *size, *isa, *threads, *batch, *uv, *lod_bias, *out, *method, *n;
+    char *wrap, *color, *format, *rounding, *alpha;
     char *eye, *look_at, *up, *fov;
     char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
     char *shard, *revision, *cases, *shrink;
-    gboolean list, quick, full, gate, no_quality, no_timing, version;
+    gboolean list, quick, full, gate, no_quality, no_timing, no_sweep, version;
     gboolean only_plugins, resume, by_texture, no_check, dump;
 } flags;
 
@@ -28,7 +28,7 @@ typedef struct command {
 extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
 
 #define TEXTURE_FLAGS " wrap color format kernel rounding alpha "
-#define VIEW_FLAGS " texture scene size eye look-at up fov "
+#define VIEW_FLAGS " texture scene size eye look-at up fov lod-bias "
 #define SET_FLAGS " filter list quick full threads batch uv "
 
 void read_flags(const command *chosen, char **arguments, flags *given);

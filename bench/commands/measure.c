@@ -46,7 +46,7 @@ static int measure(const flags *given) {
         parse_numbers("--threshold", given->threshold, &settings.threshold, 1, 1);
     if (settings.threshold < 0 || settings.threshold > 1)
         fail("--threshold is a share from 0 to 1, such as 0.15");
-    render_setup setup = render_setup_of(given, "trilinear", settings.viewport);
+    render_setup setup = render_setup_of(given, "trilinear", false, settings.viewport);
     if (given->path && !setup.scene->model)
         fail("--path moves a camera, which only a mesh has");
     g_autofree bench_camera *path =

@@ -1,9 +1,11 @@
 /* `bench render`: one frame, as a PNG. */
 #include "render_setup.h"
 #include "results/output.h"
+#include "run/topology.h"
 #include "run/trial.h"
 #include "settings.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static void shade_untextured(const bench_workload *workload) {
@@ -14,16 +16,56 @@ static void shade_untextured(const bench_workload *workload) {
             set_code(workload->canvas, i, c, c == 3 ? full : full / 2);
 }
 
+static void note_unused_by_truth(const flags *given) {
+    const struct {
+        const char *name;
+        bool is_given;
+    } unused[] = {{"n", given->n},
+                  {"lod-bias", given->lod_bias},
+                  {"isa", given->isa},
+                  {"uv", given->uv},
+                  {"plugin", given->plugins},
+                  {"kernel", given->kernels},
+                  {"rounding", given->rounding},
+                  {"alpha", given->alpha}};
+    for (size_t i = 0; i < G_N_ELEMENTS(unused); i++)
+        if (unused[i].is_given)
+            warn("truth takes no filter and no level but the finest, so --%s is ignored",
+                 unused[i].name);
+}
+
+/* In the canvas's own depth, as a filter's frame is. */
+static void draw_truth(const bench_workload *workload, reference weighting, uint32_t threads) {
+    place_threads(threads);
+    g_autoptr(truth) exact = truth_cached(workload, weighting);
+    clear_progress();
+    double scale = largest_code(workload->canvas->format) / 255.0;
+    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
+        for (int c = 0; c < 4 && !isnan(exact->rgba[i][0]); c++)
+            set_code(workload->canvas, i, c,
+                     (unsigned)lround(scale * CLAMP(exact->rgba[i][c], 0, 255)));
+    if (exact->left_out)
+        warn("truth did not converge for %zu of %zu pixels, which are left transparent black",
+             exact->left_out, workload->covered);
+}
+
 static int render(const flags *given) {
     const char *path = required_out(given, "a PNG file");
     if (has_suffix(path, "ktx2|dds|" UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
         fail("--out: '%s' would hold a PNG, which is all that render writes; end it in .png", path);
     render_setup setup =
-        render_setup_of(given, "graze", frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+        render_setup_of(given, "graze", true, frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+    if (!setup.config.contender)
+        note_unused_by_truth(given);
+    else if (given->references)
+        warn("only --method=truth has a reference, so --reference is ignored");
     check_named_file(path);
     bench_workload *workload = workload_new(setup.textured, setup.viewport, &setup.camera);
     require_covered_pixel(workload);
-    render_once(&setup.config, workload);
+    if (setup.config.contender)
+        render_once(&setup.config, workload);
+    else
+        draw_truth(workload, last_reference(given), setup.config.threads);
     shade_untextured(workload);
     png_write(stage_named_file(path), workload->canvas);
     commit_files(NULL);
@@ -34,11 +76,13 @@ static int render(const flags *given) {
 
 const command RENDER = {
     .name = "render",
-    .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method n isa threads uv plugin out ",
+    .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method reference n isa threads uv plugin out ",
     .summary = "Draws one frame to a PNG: by default brick on the floor, at 480x270, with graze.\n"
-               "Uncovered pixels are transparent black, and surfaces with no texture are grey.",
+               "Uncovered pixels are transparent black, and surfaces with no texture are grey.\n"
+               "--method=truth draws what error is measured against.",
     .examples =
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
+        "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"
         "  bench render --scene=model.gltf --size=1280x720 --color=srgb --out=model.png\n"
         "  bench render --plugin=llvmpipe --out=llvmpipe.png\n",
     .run = render};

@@ -17,39 +17,68 @@ static uint32_t only_item(const char *flag, const GArray *list, uint32_t fallbac
     return list ? g_array_index(list, uint32_t, 0) : fallback;
 }
 
-render_setup render_setup_of(const flags *given, const char *default_method,
+/* NULL for truth, unless a plug-in has an entry of that name. */
+static const bench_contender *choose_sampler(const GArray *contenders, const char *name,
+                                             bool offers_truth) {
+    const bench_contender *contender = find_sampler(contenders, name);
+    if (contender || (offers_truth && g_strcmp0(name, "truth") == 0))
+        return contender;
+    g_autofree char *names = sampler_names(contenders);
+    if (!*names)
+        fail("the plug-in has no sampler");
+    fail("--method: '%s' is not one of %s%s", name, names, offers_truth ? ", truth" : "");
+}
+
+static void fit_to_sampler(run_config *config, const flags *given, float lod_bias) {
+    const bench_contender *contender = config->contender;
+    if (needs_plane(contender) && !given->uv)
+        config->uv = UV_PLANE;
+    if (!takes_its_coordinates(config)) {
+        warn("'%s' finds its footprints in its own way, so --uv is ignored", contender->entry.name);
+        config->uv = needs_plane(contender) ? UV_PLANE : UV_ARRAYS;
+    }
+    set_bias(config, lod_bias);
+    if (config->asked_bias != lod_bias)
+        warn("'%s' has no levels, so --lod-bias is ignored", contender->entry.name);
+}
+
+static void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc) {
+    char *obstacle = find_obstacle(
+        &setup->config,
+        &(bench_input){.texture = setup->texture, .scene = setup->scene, .desc = *desc});
+    if (obstacle)
+        fail("%s", obstacle);
+}
+
+render_setup render_setup_of(const flags *given, const char *default_method, bool offers_truth,
                              bench_viewport viewport) {
     selection wanted = selection_of(given, SET_DEFAULT);
+    graze_texture_desc desc = texture_settings(given, GRAZE_WRAP_REPEAT);
     const char *plugin = only_value("--plugin", given->plugins);
     const char *texture = only_value("--texture", given->textures);
     const char *scene_spec = only_value("--scene", given->scenes);
     render_setup setup = {.contenders = plugin ? load_plugin(plugin) : builtin_contenders(),
                           .viewport = viewport};
-    const bench_contender *contender =
-        find_sampler(setup.contenders, given->method || plugin ? given->method : default_method);
     setup.config =
-        (run_config){.contender = contender,
+        (run_config){.contender = choose_sampler(
+                         setup.contenders, given->method || plugin ? given->method : default_method,
+                         offers_truth),
                      .n = given->n ? parse_count("--n", given->n, 1, GRAZE_MAX_N) : GRAZE_MAX_N,
                      .backend = only_item("--isa", wanted.backends, graze_backend_best()),
-                     .threads = takes_threads(contender) ? only_item("--threads", wanted.threads,
-                                                                     get_topology()->threads)
-                                                         : 1,
-                     .uv = needs_plane(contender) && !given->uv ? UV_PLANE : wanted.uv};
-    if (!takes_its_coordinates(&setup.config)) {
-        warn("'%s' finds its footprints in its own way, so --uv is ignored", contender->entry.name);
-        setup.config.uv = needs_plane(contender) ? UV_PLANE : UV_ARRAYS;
-    }
+                     .uv = wanted.uv};
+    bool is_serial = setup.config.contender && !takes_threads(setup.config.contender);
+    setup.config.threads =
+        is_serial ? 1 : only_item("--threads", wanted.threads, get_topology()->threads);
+    if (setup.config.contender)
+        fit_to_sampler(&setup.config, given, wanted.lod_bias);
     setup.scene = scene_open(scene_spec ? scene_spec : "floor", !texture);
     setup.texture =
         texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
     if (!wanted.has_format)
-        wanted.desc.format = natural_format(setup.scene, setup.texture);
-    char *obstacle = find_obstacle(
-        &setup.config,
-        &(bench_input){.texture = setup.texture, .scene = setup.scene, .desc = wanted.desc});
-    if (obstacle)
-        fail("%s", obstacle);
-    setup.textured = textured_scene_new(setup.scene, setup.texture, &wanted.desc);
+        desc.format = natural_format(setup.scene, setup.texture);
+    if (setup.config.contender)
+        require_no_obstacle(&setup, &desc);
+    setup.textured = textured_scene_new(setup.scene, setup.texture, &desc);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);
     selection_clear(&wanted);
     return setup;

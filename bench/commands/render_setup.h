@@ -7,7 +7,7 @@
 
 typedef struct render_setup {
     GArray *contenders;
-    run_config config;
+    run_config config; /* with no contender for truth */
     bench_scene *scene;
     texture_source *texture;
     textured_scene *textured;
@@ -15,7 +15,8 @@ typedef struct render_setup {
     bench_camera camera;
 } render_setup;
 
-render_setup render_setup_of(const flags *given, const char *default_method,
+/* With `offers_truth`, that is one more method. */
+render_setup render_setup_of(const flags *given, const char *default_method, bool offers_truth,
                              bench_viewport viewport);
 void render_setup_clear(render_setup *setup);
 

@@ -16,7 +16,6 @@ typedef struct run_request {
     const flags *given;
     const char *out;
     timing_flags timing;
-    reference weighting;
     run_facts facts;
 } run_request;
 
@@ -43,14 +42,16 @@ static const char *checked_json_file(const char *path, const output_folder *fold
     return name ? NULL : path;
 }
 
-/* Of the flags that change a row but not its name. */
-static uint64_t hash_settings(const run_request *request) {
+/* Of the flags that change a row but not its name, and of the references, which a shard's plan
+ * leaves out of the names. */
+static uint64_t hash_settings(const run_request *request, const selection *wanted) {
     const flags *given = request->given;
     const char *texts[] = {given->isa, given->threads, given->eye,     given->look_at,
                            given->up,  given->fov,     given->revision};
-    const double numbers[] = {given->no_quality, request->weighting, request->facts.repetitions,
+    const double numbers[] = {given->no_quality, given->no_sweep, request->facts.repetitions,
                               given->no_timing ? 0 : request->timing.least_seconds};
     uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
+    hash = hash_bytes(hash, wanted->references, sizeof wanted->references);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         hash = hash_bytes(hash, texts[i], texts[i] ? strlen(texts[i]) : 0);
     return hash;
@@ -103,7 +104,8 @@ static int run_and_write(run_request *request, case_list *list) {
     fingerprint print = fingerprint_of(list, hash_bytes(0, settings, sizeof settings));
     request->facts.fingerprint = hash_fingerprint(&print);
     bench_run run = {.list = list,
-                     .rules = {!given->no_quality, request->weighting, &extras},
+                     .rules = {.with_quality = !given->no_quality, .extras = &extras},
+                     .with_sweep = !given->no_quality && !given->no_sweep,
                      .with_timing = !given->no_timing,
                      .repetitions = request->timing.repetitions,
                      .least_seconds = request->timing.least_seconds,
@@ -127,6 +129,12 @@ static GArray *contenders_of(const flags *given) {
     return contenders;
 }
 
+static void drop_references(selection *wanted) {
+    warn("--no-quality skips truth, so --reference is ignored");
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++)
+        wanted->references[kind] = kind == REFERENCE_BOX;
+}
+
 static int run_command(const flags *given) {
     if (given->version) {
         g_autofree char *toolchain = describe_toolchain();
@@ -136,22 +144,18 @@ static int run_command(const flags *given) {
     selection wanted = selection_of(given, SET_DEFAULT);
     run_request request = {.given = given,
                            .out = given->out ? given->out : "results/latest",
-                           .weighting =
-                               given->reference
-                                   ? parse_choice("--reference", given->reference, REFERENCE_NAMES)
-                                   : REFERENCE_BOX,
                            .timing = start_benchmark(given, &wanted),
                            .facts = {.arguments = given->arguments,
                                      .revision = given->revision,
                                      .share = parse_shard(given->shard)}};
-    if (request.weighting != REFERENCE_BOX && !given->no_quality)
-        wanted.reference = REFERENCE_NAMES[request.weighting];
+    if (given->no_quality && given->references)
+        drop_references(&wanted);
     wanted.contenders = contenders_of(given);
     case_list *list = select_cases(&wanted);
     note_shortfalls(&wanted, list);
     request.facts.repetitions = given->no_timing ? 0 : request.timing.repetitions;
     request.facts.list = list;
-    request.facts.share.plan = hash_settings(&request);
+    request.facts.share.plan = hash_settings(&request, &wanted);
     if (given->shard)
         keep_shard(list, &request.facts.share);
     int status = given->list || request.timing.lists ? print_case_names(list)
@@ -162,14 +166,14 @@ static int run_command(const flags *given) {
 }
 
 const command RUN = {
-    .flag_names =
-        SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS "gate isa reference plugin no-quality no-timing out "
-                                           "version only-plugins shard resume by-texture revision ",
+    .flag_names = SET_FLAGS VIEW_FLAGS TEXTURE_FLAGS
+    "gate isa reference plugin no-quality no-timing out "
+    "no-sweep version only-plugins shard resume by-texture revision ",
     .summary =
         "Checks texture filters and pyramid builds against golden, measures their error, and "
         "times\n"
-        "them. Results go to --out (results/latest). --texture, --scene and --plugin can be\n"
-        "repeated, and Google Benchmark's --benchmark_ flags pass through.\n\n"
+        "them. Results go to --out (results/latest). --texture, --scene, --plugin, --kernel and\n"
+        "--reference can be repeated, and Google Benchmark's --benchmark_ flags pass through.\n\n"
         "Other commands, each with its own --help:\n"
         "  bench render    draw one frame to a PNG\n"
         "  bench mips      export a mip chain as PNGs, KTX2 or DDS\n"
@@ -178,6 +182,7 @@ const command RUN = {
         "  bench count     run a plug-in's cases once each, for callgrind",
     .examples = "  bench --filter=aniso\n"
                 "  bench --filter=aniso --texture=photo.jpg --plugin=llvmpipe --quick\n"
+                "  bench --filter=aniso --quick --reference=box,gaussian --kernel=box,lanczos\n"
                 "  bench --filter=build/mip --isa=all --threads=1,2 --benchmark_repetitions=21\n"
                 "  bench --full --shard=2/8 --resume --out=shard-2\n",
     .run = run_command};

@@ -29,22 +29,72 @@ static void read_wrap(const char *text, graze_texture_desc *desc) {
         desc->border[c] = (uint16_t)parse_count("--wrap", codes[c], 0, 255);
 }
 
-static void read_kernel(const char *text, graze_texture_desc *desc) {
-    static float weights[GRAZE_MAX_WEIGHTS];
+/* Every value of a flag that may be repeated, or be a list. A comma before a number belongs to its
+ * item, as in weights:1,2,1. */
+static char **list_items(char **values) {
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    for (char **value = values; *value; value++) {
+        g_auto(GStrv) parts =
+            g_regex_split_simple(",\\s*(?=[a-z])(?!inf|nan)", *value, G_REGEX_RAW, 0);
+        g_strv_builder_addv(items, **value ? (const char **)parts : (const char *[]){"", NULL});
+    }
+    return g_strv_builder_end(items);
+}
+
+static mip_kernel read_kernel(const char *text) {
     const char *list;
-    desc->kernel =
-        parse_detailed_choice("--kernel", text, KERNEL_NAMES, GRAZE_KERNEL_CUSTOM, &list);
-    if (desc->kernel != GRAZE_KERNEL_CUSTOM)
-        return;
+    mip_kernel kernel = {
+        .kind = parse_detailed_choice("--kernel", text, KERNEL_NAMES, GRAZE_KERNEL_CUSTOM, &list)};
+    if (kernel.kind != GRAZE_KERNEL_CUSTOM)
+        return kernel;
     double values[GRAZE_MAX_WEIGHTS];
-    desc->weight_count =
+    kernel.weight_count =
         (uint32_t)parse_numbers("--kernel=weights", list ? list : "", values, 1, GRAZE_MAX_WEIGHTS);
-    for (size_t i = 0; i < desc->weight_count; i++)
-        weights[i] = (float)values[i];
-    desc->weights = weights;
-    graze_texture_desc probe = *desc;
-    probe.width = probe.height = 2;
+    for (size_t i = 0; i < kernel.weight_count; i++)
+        kernel.weights[i] = (float)values[i];
+    graze_texture_desc probe = with_kernel((graze_texture_desc){.width = 2, .height = 2}, &kernel);
     require_ok(graze_get_layout(&probe, &(graze_layout){0}), "--kernel");
+    return kernel;
+}
+
+static GArray *read_kernels(char **values) {
+    GArray *kernels = g_array_new(FALSE, FALSE, sizeof(mip_kernel));
+    g_auto(GStrv) items = list_items(values ? values : (char *[]){"box", NULL});
+    for (char **item = items; *item; item++) {
+        mip_kernel kernel = read_kernel(*item);
+        g_array_append_val(kernels, kernel);
+    }
+    return kernels;
+}
+
+/* For a command that takes one. The caller frees it. */
+static char *last_item(const char *name, char **values) {
+    g_auto(GStrv) items = list_items(values);
+    char **last = items;
+    for (; last[1]; last++)
+        note_repeated_flag(name, last[0], last[1]);
+    return g_strdup(*last);
+}
+
+static void read_references(char **values, bool chosen[REFERENCE_KINDS]) {
+    g_auto(GStrv) items = list_items(values ? values : (char *[]){"box", NULL});
+    for (char **item = items; *item; item++)
+        chosen[parse_choice("--reference", *item, REFERENCE_NAMES)] = true;
+}
+
+reference last_reference(const flags *given) {
+    g_autofree char *name = given->references ? last_item("reference", given->references) : NULL;
+    return name ? parse_choice("--reference", name, REFERENCE_NAMES) : REFERENCE_BOX;
+}
+
+static float read_bias(const char *text) {
+    double bias = 0;
+    if (text)
+        parse_numbers("--lod-bias", text, &bias, 1, 1);
+    if (fabs(bias) > GRAZE_MAX_MIP_LEVELS)
+        fail("--lod-bias: '%s' is not from -%d to %d levels", text, GRAZE_MAX_MIP_LEVELS,
+             GRAZE_MAX_MIP_LEVELS);
+    return (float)bias;
 }
 
 static void read_alpha(const char *text, graze_texture_desc *desc) {
@@ -59,7 +109,7 @@ static void read_alpha(const char *text, graze_texture_desc *desc) {
     desc->alpha_cutoff = desc->alpha == GRAZE_ALPHA_COVERAGE ? (float)cutoff : 0;
 }
 
-graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
+static graze_texture_desc settings_but_kernel(const flags *given, graze_wrap default_wrap) {
     graze_texture_desc desc = {
         .wrap_u = default_wrap,
         .wrap_v = default_wrap,
@@ -69,11 +119,17 @@ graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap)
             given->rounding ? parse_choice("--rounding", given->rounding, ROUNDING_NAMES) : 0};
     if (given->wrap)
         read_wrap(given->wrap, &desc);
-    if (given->kernel)
-        read_kernel(given->kernel, &desc);
     if (given->alpha)
         read_alpha(given->alpha, &desc);
     return desc;
+}
+
+graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
+    static mip_kernel kernel;
+    g_autofree char *text = given->kernels ? last_item("kernel", given->kernels) : NULL;
+    if (text)
+        kernel = read_kernel(text);
+    return with_kernel(settings_but_kernel(given, default_wrap), &kernel);
 }
 
 static vec3 read_vector(const char *flag, const char *text) {
@@ -194,11 +250,14 @@ selection selection_of(const flags *given, case_set default_set) {
                         .most_threads = get_topology()->threads,
                         .batches = read_list(given->batch, add_batch),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
-                        .desc = texture_settings(given, GRAZE_WRAP_REPEAT),
+                        .desc = settings_but_kernel(given, GRAZE_WRAP_REPEAT),
+                        .kernels = read_kernels(given->kernels),
+                        .lod_bias = read_bias(given->lod_bias),
                         .has_uv = given->uv,
                         .has_format = given->format,
                         .has_settings = given->wrap || given->color || given->format ||
-                                        given->kernel || given->rounding || given->alpha};
+                                        given->kernels || given->rounding || given->alpha};
+    read_references(given->references, wanted.references);
     for (char **pattern = given->patterns; pattern && *pattern; pattern++)
         add_pattern(&wanted, *pattern);
     return wanted;
@@ -206,6 +265,7 @@ selection selection_of(const flags *given, case_set default_set) {
 
 void selection_clear(selection *wanted) {
     g_ptr_array_unref(wanted->patterns);
+    g_array_unref(wanted->kernels);
     g_clear_pointer(&wanted->backends, g_array_unref);
     g_clear_pointer(&wanted->threads, g_array_unref);
     g_clear_pointer(&wanted->batches, g_array_unref);

@@ -29,16 +29,20 @@ char *contender_lacks(const bench_contender *contender, const graze_texture_desc
 }
 
 const bench_contender *find_sampler(const GArray *contenders, const char *name) {
-    g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < contenders->len; i++) {
         const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
-        if (contender->role != ROLE_SAMPLER)
-            continue;
-        if (!name || g_str_equal(contender->entry.name, name))
+        if (contender->role == ROLE_SAMPLER && (!name || g_str_equal(contender->entry.name, name)))
             return contender;
-        g_string_append_printf(names, "%s%s", names->len ? ", " : "", contender->entry.name);
     }
-    if (names->len == 0)
-        fail("the plug-in has no sampler");
-    fail("--method: '%s' is not one of %s", name, names->str);
+    return NULL;
+}
+
+char *sampler_names(const GArray *contenders) {
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; i < contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        if (contender->role == ROLE_SAMPLER)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", contender->entry.name);
+    }
+    return g_string_free(names, FALSE);
 }

@@ -41,6 +41,7 @@ typedef struct bench_contender {
     const char *plugin; /* the file or name that it was loaded by; NULL if it is built in */
     uint32_t traits;
     graze_method method;
+    float own_bias; /* to which --lod-bias adds */
     /* Optional, and not timed: what sampling the frame reads. */
     const char *(*count_work)(void *state, const graze_frame *frame, graze_work *work);
 } bench_contender;
@@ -72,13 +73,19 @@ static inline bool needs_plane(const bench_contender *contender) {
 static inline bool takes_n(const bench_contender *contender) {
     return contender->role != ROLE_BUILDER && contender->entry.flags & GRAZE_PLUGIN_N;
 }
+/* A plug-in that is given level 0 alone may still make levels of its own. */
+static inline bool lacks_levels(const bench_contender *contender) {
+    return !contender->plugin && contender->entry.pyramid == GRAZE_PYRAMID_NONE;
+}
 
 /* A contender whose role and family follow from its entry. */
 bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint32_t traits);
 /* What it lacks for these settings, or NULL. The caller frees it. */
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles);
-/* In an array of contenders. With a NULL name, the first sampler. */
+/* In an array of contenders; NULL if there is none. With a NULL name, the first sampler. */
 const bench_contender *find_sampler(const GArray *contenders, const char *name);
+/* With commas between them. The caller frees it. */
+char *sampler_names(const GArray *contenders);
 
 #endif

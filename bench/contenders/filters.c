@@ -3,9 +3,10 @@
 
 library_sampler library_sampler_for(const graze_plugin_job *job) {
     const contender_job *whole = whole_job(job);
-    return (library_sampler){pyramid_texture(whole->chain),
-                             {.method = whole->contender->method, .n = job->n},
-                             whole->execution};
+    return (library_sampler){
+        pyramid_texture(whole->chain),
+        {.method = whole->contender->method, .n = job->n, .lod_bias = job->lod_bias},
+        whole->execution};
 }
 
 static const char *create(const graze_plugin_job *job, void **state) {
@@ -27,18 +28,35 @@ bench_contender filter_contender(graze_method method) {
     return filter;
 }
 
+static bench_contender whole_filter(graze_method method) {
+    bench_contender filter = filter_contender(method);
+    filter.entry.create = create;
+    filter.entry.destroy = g_free;
+    filter.entry.sample = library_sample;
+    filter.traits |= HAS_METHOD | (lacks_levels(&filter) ? 0 : IN_SWEEP);
+    return filter;
+}
+
+/* The cheapest answer to a blurry filter: the same probes, one level finer. */
+static void add_sharpened_vulkan(GArray *contenders) {
+    bench_contender sharp = whole_filter(GRAZE_METHOD_VULKAN);
+    sharp.entry.name = "vulkan-sharp";
+    sharp.own_bias = -1;
+    sharp.traits |= HAS_SLOW_GOLDEN;
+    g_array_append_val(contenders, sharp);
+}
+
 void add_filters(GArray *contenders) {
     for (graze_method method = 0; graze_get_method_info(method); method++) {
-        bench_contender filter = filter_contender(method);
-        filter.entry.create = create;
-        filter.entry.destroy = g_free;
-        filter.entry.sample = library_sample;
-        filter.traits |= HAS_METHOD;
-        if (filter.entry.pyramid != GRAZE_PYRAMID_NONE)
-            filter.traits |= IN_SWEEP;
-        if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
+        bench_contender filter = whole_filter(method);
+        /* Feline is here to be compared with, and its fetches are those of the others. */
+        if (g_str_equal(filter.entry.name, "feline"))
+            filter.traits |= HAS_SLOW_GOLDEN;
+        else if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
             filter.traits |= IN_VARIANTS;
         g_array_append_val(contenders, filter);
+        if (method == GRAZE_METHOD_VULKAN)
+            add_sharpened_vulkan(contenders);
     }
 }
 

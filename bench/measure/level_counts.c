@@ -20,7 +20,8 @@ static void count_by_derivatives(const run_config *config, const bench_workload 
                                  frame_level_counts *counted) {
     const textured_scene *textured = workload->textured;
     /* With no method this only finds the share that is magnified, which no filter changes. */
-    graze_sampler sampler = {.method = config->contender->method, .n = config->n};
+    graze_sampler sampler = {
+        .method = config->contender->method, .n = config->n, .lod_bias = config->lod_bias};
     graze_execution execution = execution_for(config->backend, config->threads);
     region *regions = regions_new(workload->uvs, NULL, textured->object_count);
     for (size_t i = 0; i < textured->object_count; i++) {

@@ -36,9 +36,10 @@ static const char *create(const graze_plugin_job *job, void **state) {
     graze_get_layout(job->texture, &layout);
     self->pixel_bytes = layout.texel_bytes;
     graze_status status = graze_texture_from_levels(job->texture, job->levels, &self->texture);
-    self->library = (library_sampler){self->texture,
-                                      {.method = ((const choice *)job->data)->method, .n = job->n},
-                                      execution_of(job)};
+    self->library = (library_sampler){
+        self->texture,
+        {.method = ((const choice *)job->data)->method, .n = job->n, .lod_bias = job->lod_bias},
+        execution_of(job)};
     return failure_of(status);
 }
 

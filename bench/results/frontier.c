@@ -31,12 +31,15 @@ static guint count_groups(const GPtrArray *cases,
     return groups->len;
 }
 
+/* A kernel is part of the filter, and not of its input. */
 static bool same_input(const bench_case *a, const bench_case *b) {
-    return a->input == b->input;
+    return a->input->first_kernel == b->input->first_kernel;
 }
 
 static bool same_filter(const bench_case *a, const bench_case *b) {
-    return a->config.contender == b->config.contender && a->config.n == b->config.n;
+    const graze_texture_desc *first = &a->input->desc, *second = &b->input->desc;
+    return a->config.contender == b->config.contender && a->config.n == b->config.n &&
+           first->kernel == second->kernel && first->weights == second->weights;
 }
 
 static bool same_backend(const bench_case *a, const bench_case *b) {

@@ -8,11 +8,12 @@
 #include "cases/case.h"
 
 typedef struct frontier_point {
-    GPtrArray *cases; /* of one filter at one N */
+    GPtrArray *cases; /* of one filter at one N, on one kernel's levels */
     double mae, ns;
 } frontier_point;
 
-/* An array of points, fastest first. `threads` is set to the count that their times are for. */
+/* Of cases that have one reference: an array of points, fastest first. `threads` is set to the
+ * count that their times are for. */
 GArray *find_frontier(const case_list *list, uint32_t *threads);
 
 #endif

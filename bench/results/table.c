@@ -5,10 +5,20 @@
 
 #include <math.h>
 
+static const struct {
+    const char *heading;
+    size_t offset;
+    int decimals;
+} FIGURES[] = {
+    {"MAE", offsetof(figures, error.mae), 2},  {"alpha", offsetof(figures, alpha_mae), 2},
+    {"SSIM", offsetof(figures, ssim), 3},      {"flicker", offsetof(figures, flicker), 2},
+    {"pop", offsetof(figures, pop), 2},        {"probes", offsetof(figures, probes), 2},
+    {"memory", offsetof(figures, overhead), 2}};
+
 typedef struct row {
     char *label;
     const bench_contender *contender;
-    geometric_mean mae, flicker, probes, overhead;
+    geometric_mean means[G_N_ELEMENTS(FIGURES)];
     GArray *cells; /* by column */
     bool on_frontier;
 } row;
@@ -67,10 +77,12 @@ static void add_case(table *grid, const bench_case *item) {
     add_to_mean(&cell_at(line, column)->ns, item->found.ns);
     add_to_mean(&cell_at(line, column)->speedup, item->found.speedup);
     /* Each input counts once for every execution of the row, and so equally. */
-    add_to_mean(&line->mae, item->found.error.mae);
-    add_to_mean(&line->flicker, item->found.flicker);
-    add_to_mean(&line->probes, item->found.probes);
-    add_to_mean(&line->overhead, item->found.overhead);
+    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+        double value;
+        memcpy(&value, (const char *)&item->found + FIGURES[i].offset, sizeof value);
+        /* SSIM can fall below 0, which has no logarithm. */
+        add_to_mean(&line->means[i], value < 0 ? 0 : value);
+    }
 }
 
 /* Marks the frontier's rows, and returns the lines that follow the table. */
@@ -94,77 +106,116 @@ static GString *mark_frontier(table *grid, const case_list *list) {
     return text;
 }
 
-static void print_number(int width, int decimals, double value) {
-    if (isnan(value))
-        printf(" %*s", width, "-");
-    else
-        printf(" %*.*f", width, decimals, value);
+/* The heading's line and then each row's, to which columns are added. */
+static GPtrArray *start_lines(const table *grid) {
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(lines, g_strdup_printf("  %-*s", grid->label_width, "case"));
+    for (const row *line = row_at(grid, 0); line < row_at(grid, grid->rows->len); line++)
+        g_ptr_array_add(lines, g_strdup_printf("%c %-*s", line->on_frontier ? '*' : ' ',
+                                               grid->label_width, line->label));
+    return lines;
 }
 
-static int column_width(const table *grid, guint column) {
-    return MAX(9, (int)strlen(grid->headings->pdata[column]));
-}
-
-static void print_rows(const table *grid, const char *title, bool builds) {
-    printf("\n%s\n  %-*s %7s", title, grid->label_width, "case", "MAE");
-    printf(builds ? " %7s" : " flicker  probes %7s", "memory");
-    for (guint column = 0; column < grid->headings->len; column++)
-        printf(" %*s", column_width(grid, column), (char *)grid->headings->pdata[column]);
-    puts(" speed-up");
-    for (const row *line = row_at(grid, 0); line < row_at(grid, grid->rows->len); line++) {
-        printf("%c %-*s", line->on_frontier ? '*' : ' ', grid->label_width, line->label);
-        print_number(7, 2, mean_value(line->mae));
-        if (!builds) {
-            print_number(7, 2, mean_value(line->flicker));
-            print_number(7, 2, mean_value(line->probes));
-        }
-        print_number(7, 2, mean_value(line->overhead));
-        double speedup = NAN;
-        for (guint column = 0; column < grid->headings->len; column++) {
-            print_number(column_width(grid, column), builds ? 3 : 2,
-                         mean_value(cell_at(line, column)->ns));
-            speedup = fmax(speedup, mean_value(cell_at(line, column)->speedup));
-        }
-        print_number(8, 1, speedup);
-        putchar('\n');
+/* With a value for each row. It is as wide as they need, and is left out if all are NaN. */
+static void add_column(GPtrArray *lines, const char *heading, int decimals, const double *values) {
+    int width = 0;
+    for (size_t i = 0; i + 1 < lines->len; i++)
+        if (!isnan(values[i]))
+            width = MAX(width, snprintf(NULL, 0, " %.*f", decimals, values[i]));
+    if (width == 0)
+        return;
+    width = MAX(width, (int)strlen(heading));
+    for (size_t i = 0; i < lines->len; i++) {
+        g_autofree char *start = lines->pdata[i];
+        lines->pdata[i] = i == 0 || isnan(values[i - 1])
+                              ? g_strdup_printf("%s %*s", start, width, i ? "-" : heading)
+                              : g_strdup_printf("%s %*.*f", start, width, decimals, values[i - 1]);
     }
 }
 
-/* Of the builds, or of the rest; on one texture, or with NULL on all. */
-static void print_table(const case_list *list, bool builds, const char *texture) {
+static void print_rows(const table *grid, bool builds) {
+    size_t count = grid->rows->len;
+    g_autoptr(GPtrArray) lines = start_lines(grid);
+    g_autofree double *values = g_new0(double, count);
+    for (size_t figure = 0; figure < G_N_ELEMENTS(FIGURES); figure++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = mean_value(row_at(grid, i)->means[figure]);
+        add_column(lines, FIGURES[figure].heading, FIGURES[figure].decimals, values);
+    }
+    for (guint column = 0; column < grid->headings->len; column++) {
+        for (size_t i = 0; i < count; i++)
+            values[i] = mean_value(cell_at(row_at(grid, i), column)->ns);
+        add_column(lines, grid->headings->pdata[column], builds ? 3 : 2, values);
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = NAN;
+        for (guint column = 0; column < grid->headings->len; column++)
+            values[i] = fmax(values[i], mean_value(cell_at(row_at(grid, i), column)->speedup));
+    }
+    add_column(lines, "speed-up", 1, values);
+    for (size_t i = 0; i < lines->len; i++)
+        puts(lines->pdata[i]);
+}
+
+static void print_title(const GPtrArray *cases, bool builds, const char *texture) {
+    const char *judged_by = "";
+    for (size_t i = 0; i < cases->len && !*judged_by; i++)
+        judged_by = ((const bench_case *)cases->pdata[i])->found.reference;
+    printf("\n%s%s%s: ", builds ? "Builds" : "Filters", texture ? " on " : "",
+           texture ? texture : "");
+    if (*judged_by)
+        printf("error against the %s reference; ", judged_by);
+    printf("ns a %s, by back end/threads\n", builds ? "level-0 texel" : "pixel");
+    if (!builds)
+        printf("(geometric means over %sscenes)\n", texture ? "" : "textures and ");
+}
+
+static void print_table(GPtrArray *cases, bool builds, const char *texture) {
+    if (cases->len == 0)
+        return;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
     g_array_set_clear_func(rows, clear_row);
     table grid = {.rows = rows, .headings = headings};
-    for (size_t i = 0; i < list->cases->len; i++) {
-        bench_case *item = case_at(list, i);
-        if ((item->config.contender->role == ROLE_BUILDER) == builds &&
-            (!texture || texture_label(item->input) == texture)) {
-            add_case(&grid, item);
-            g_ptr_array_add(shown, item);
-        }
-    }
-    if (rows->len == 0)
-        return;
-    g_autofree char *title =
-        builds ? g_strdup("Builds: ns a level-0 texel, by back end/threads")
-               : g_strdup_printf("Filters%s%s: ns a pixel, by back end/threads (geometric means "
-                                 "over %sscenes)",
-                                 texture ? " on " : "", texture ? texture : "",
-                                 texture ? "" : "textures and ");
-    g_autoptr(GString) frontier = mark_frontier(&grid, &(case_list){.cases = shown});
-    print_rows(&grid, title, builds);
+    for (size_t i = 0; i < cases->len; i++)
+        add_case(&grid, cases->pdata[i]);
+    g_autoptr(GString) frontier = mark_frontier(&grid, &(case_list){.cases = cases});
+    print_title(cases, builds, texture);
+    print_rows(&grid, builds);
     fputs(frontier->str, stdout);
+}
+
+static reference first_reference(const case_list *list) {
+    for (size_t i = 0; i < list->cases->len; i++)
+        if (has_reference(case_at(list, i)))
+            return case_at(list, i)->weighting;
+    return REFERENCE_BOX;
+}
+
+/* Of the builds, or of the rest; on one texture, or with NULL on all. Cases with no reference go
+ * with the first. */
+static void print_each_reference(const case_list *list, bool builds, const char *texture) {
+    reference first = first_reference(list);
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++) {
+        g_autoptr(GPtrArray) shown = g_ptr_array_new();
+        for (size_t i = 0; i < list->cases->len; i++) {
+            bench_case *item = case_at(list, i);
+            if ((item->config.contender->role == ROLE_BUILDER) == builds &&
+                (!texture || texture_label(item->input) == texture) &&
+                (has_reference(item) ? item->weighting : first) == (reference)kind)
+                g_ptr_array_add(shown, item);
+        }
+        print_table(shown, builds, texture);
+    }
 }
 
 void print_tables(const case_list *list, bool by_texture) {
     g_autoptr(GHashTable) printed = g_hash_table_new(NULL, NULL);
-    print_table(list, true, NULL);
+    print_each_reference(list, true, NULL);
     for (size_t i = 0; by_texture && i < list->cases->len; i++) {
         const char *texture = texture_label(case_at(list, i)->input);
         if (g_hash_table_add(printed, (char *)texture))
-            print_table(list, false, texture);
+            print_each_reference(list, false, texture);
     }
-    print_table(list, false, NULL);
+    print_each_reference(list, false, NULL);
 }

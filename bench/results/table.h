@@ -4,7 +4,8 @@
 
 #include "cases/case.h"
 
-/* With `by_texture`, each texture has a table of its filters before that of their means. */
+/* Filters have a table for each reference. With `by_texture`, each texture has a table of its
+ * filters before that of their means. */
 void print_tables(const case_list *list, bool by_texture);
 
 #endif

@@ -2,9 +2,30 @@
 
 #include "topology.h"
 
+struct truth_set {
+    truth *exact[REFERENCE_KINDS], *shifted[REFERENCE_KINDS];
+};
+
+truth_set *truth_set_hold(truth_set *truths) {
+    return g_rc_box_acquire(truths);
+}
+
+static void clear_truths(void *data) {
+    truth_set *truths = data;
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++) {
+        g_clear_pointer(&truths->exact[kind], truth_free);
+        g_clear_pointer(&truths->shifted[kind], truth_free);
+    }
+}
+
 input_cache *input_cache_new(const bench_input *input) {
+    return input_cache_with(input, NULL);
+}
+
+input_cache *input_cache_with(const bench_input *input, truth_set *truths) {
     input_cache *cache = g_new0(input_cache, 1);
     cache->input = input;
+    cache->truths = truths ? truths : g_rc_box_new0(truth_set);
     place_threads(get_topology()->threads);
     if (!input->scene) {
         cache->hash = hash_image(0, texture_image(input->texture, input->desc.format));
@@ -18,8 +39,7 @@ input_cache *input_cache_new(const bench_input *input) {
 }
 
 void input_cache_free(input_cache *cache) {
-    g_clear_pointer(&cache->exact, truth_free);
-    g_clear_pointer(&cache->shifted_exact, truth_free);
+    g_rc_box_release_full(cache->truths, clear_truths);
     g_clear_pointer(&cache->workload, workload_free);
     g_clear_pointer(&cache->shifted, workload_free);
     g_clear_pointer(&cache->textured, textured_scene_free);
@@ -56,18 +76,27 @@ bench_trial *start_trial(input_cache *cache, const run_config *config) {
     return build_trial_new(config, cache->chains[kind]);
 }
 
-void cache_truth(input_cache *cache, reference weighting) {
-    if (cache->exact)
-        return;
-    bench_viewport viewport = cache->input->viewport;
-    viewport.shift_x = 0.3;
-    viewport.shift_y = 0.2;
+static void find_truths(const input_cache *cache, reference weighting) {
     place_threads(get_topology()->threads);
-    cache->shifted = workload_new(cache->textured, viewport, &cache->input->camera);
-    cache->exact = truth_new(cache->workload, weighting, 1);
-    cache->shifted_exact = truth_new(cache->shifted, weighting, 1);
-    if (cache->exact->left_out * 10 > cache->workload->covered)
+    const truth *exact = cache->truths->exact[weighting] = truth_cached(cache->workload, weighting);
+    cache->truths->shifted[weighting] = truth_cached(cache->shifted, weighting);
+    if (exact->left_out * 10 > cache->workload->covered)
         warn("%s: truth did not converge for %zu of %zu pixels, which are left out of the error "
-             "figures",
-             cache->input->scene->label, cache->exact->left_out, cache->workload->covered);
+             "figures against the %s reference",
+             cache->input->scene->label, exact->left_out, cache->workload->covered,
+             REFERENCE_NAMES[weighting]);
+}
+
+void cache_truth(input_cache *cache, reference weighting) {
+    if (!cache->shifted) {
+        bench_viewport viewport = cache->input->viewport;
+        viewport.shift_x = 0.3;
+        viewport.shift_y = 0.2;
+        place_threads(get_topology()->threads);
+        cache->shifted = workload_new(cache->textured, viewport, &cache->input->camera);
+    }
+    if (!cache->truths->exact[weighting])
+        find_truths(cache, weighting);
+    cache->exact = cache->truths->exact[weighting];
+    cache->shifted_exact = cache->truths->shifted[weighting];
 }

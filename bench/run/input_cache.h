@@ -4,23 +4,30 @@
 
 #include "trial.h"
 
+/* An input's truths, which no mip kernel changes. It counts its holders. */
+typedef struct truth_set truth_set;
+truth_set *truth_set_hold(truth_set *truths);
+
 typedef struct input_cache {
     const bench_input *input;
     uint64_t hash;
     textured_scene *textured;
     bench_workload *workload, *shifted;
-    truth *exact, *shifted_exact;
+    truth_set *truths;
+    const truth *exact, *shifted_exact; /* of those, the reference's that was last asked for */
     pyramid *chains[PYRAMID_KINDS];
 } input_cache;
 
 input_cache *input_cache_new(const bench_input *input);
+/* Takes over a hold on the truths of the same input under another kernel, or NULL. */
+input_cache *input_cache_with(const bench_input *input, truth_set *truths);
 void input_cache_free(input_cache *cache);
 /* `cache` if it is this input's; otherwise it is freed, and a new one made. */
 input_cache *input_cache_for(input_cache *cache, const bench_input *input);
 /* Covered pixels, or a build's level-0 texels. */
 double input_items(const input_cache *cache);
 bench_trial *start_trial(input_cache *cache, const run_config *config);
-/* Makes both truths, and the shifted frame that flicker needs. */
+/* Makes the shifted frame that flicker needs, and finds both frames' truth. */
 void cache_truth(input_cache *cache, reference weighting);
 
 #endif

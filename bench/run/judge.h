@@ -7,7 +7,6 @@
 
 typedef struct judging {
     bool with_quality;
-    reference weighting;
     details *extras;
 } judging;
 

@@ -4,7 +4,9 @@
 
 static void run_counter(bench_trial *base) {
     const bench_workload *workload = base->workload;
-    graze_sampler sampler = {.method = base->config.contender->method, .n = base->config.n};
+    graze_sampler sampler = {.method = base->config.contender->method,
+                             .n = base->config.n,
+                             .lod_bias = base->config.lod_bias};
     graze_execution execution = execution_for(base->config.backend, base->config.threads);
     for (size_t i = 0; i < workload->textured->material_count; i++) {
         graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);

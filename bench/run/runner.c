@@ -19,6 +19,8 @@ enum { WARM_UP_LIMIT_US = 20000 };
 
 typedef struct timed_case {
     bench_case *item;
+    bench_case *rows[REFERENCE_KINDS]; /* `item`, and the same under any further reference */
+    uint32_t row_count;
     input_cache *cache;
     bench_trial *trial;
     GArray *seconds;
@@ -36,20 +38,36 @@ typedef struct interleaving {
     run_progress progress;
     gint64 start_us;
     /* Cases that must give one output follow each other: the first finds its figures for all. */
-    const bench_case *last_judged;
+    const bench_case *last_judged[REFERENCE_KINDS];
 } interleaving;
 
+static void judge_rows(interleaving *together, const timed_case *timed, bench_trial *trial) {
+    for (uint32_t i = 0; i < timed->row_count; i++) {
+        judge_case(&together->run->rules, timed->rows[i], timed->cache, trial);
+        together->last_judged[timed->rows[i]->weighting] = timed->rows[i];
+    }
+}
+
+/* False if some row's figures have not been found yet. */
+static bool copy_figures(const interleaving *together, const timed_case *timed) {
+    for (uint32_t i = 0; i < timed->row_count; i++) {
+        const bench_case *judged = together->last_judged[timed->rows[i]->weighting];
+        if (!judged || !must_agree(judged, timed->item))
+            return false;
+        timed->rows[i]->found = judged->found;
+    }
+    return true;
+}
+
 static void hold_to_golden(interleaving *together, timed_case *timed) {
-    bench_case *item = timed->item;
-    if (!together->last_judged || !must_agree(together->last_judged, item)) {
+    const bench_case *item = timed->item;
+    if (!copy_figures(together, timed)) {
         run_config config = item->config;
         config.backend = GRAZE_BACKEND_GOLDEN;
         config.threads = 1;
         g_autoptr(bench_trial) golden = start_trial(timed->cache, &config);
-        judge_case(&together->run->rules, item, timed->cache, golden);
-        together->last_judged = item;
+        judge_rows(together, timed, golden);
     }
-    item->found = together->last_judged->found;
     if (is_golden(&item->config) || trial_check(timed->trial) == item->found.checksum)
         return;
     clear_progress();
@@ -89,13 +107,13 @@ static void hold_to_one_thread(interleaving *together, const timed_case *timed) 
 
 static void prepare(interleaving *together, timed_case *timed) {
     bench_case *item = timed->item;
-    advance(&together->progress, STAGE_CHECKING, item, 1);
+    advance(&together->progress, STAGE_CHECKING, item, timed->row_count);
     timed->is_prepared = true;
     timed->trial = start_trial(timed->cache, &item->config);
     if (has_trait(item->config.contender, HAS_GOLDEN))
         hold_to_golden(together, timed);
     else
-        judge_case(&together->run->rules, item, timed->cache, timed->trial);
+        judge_rows(together, timed, timed->trial);
     if (is_threaded_plugin(item))
         hold_to_one_thread(together, timed);
 }
@@ -105,7 +123,7 @@ static void warm_up(void *data) {
     const bench_run *run = timed->within->run;
     place_threads(timed->item->config.threads);
     advance(&timed->within->progress, STAGE_TIMING, timed->item,
-            timed->starts++ < run->repetitions ? 1.0 / run->repetitions : 0);
+            timed->starts++ < run->repetitions ? (double)timed->row_count / run->repetitions : 0);
     if (timed->last_warm_up_us > WARM_UP_LIMIT_US)
         return;
     gint64 start = g_get_monotonic_time();
@@ -157,8 +175,8 @@ static void time_prepared(interleaving *together) {
         g_ptr_array_add(together->run->rules.extras->timings, g_strdup(shim_take_json()));
     }
     for (timed_case *timed = first; timed < end; timed++) {
-        if (timed->trial && timed->seconds->len)
-            summarise(timed->seconds, &timed->item->found);
+        for (uint32_t i = 0; i < timed->row_count && timed->trial && timed->seconds->len; i++)
+            summarise(timed->seconds, &timed->rows[i]->found);
         g_clear_pointer(&timed->trial, trial_free);
     }
 }
@@ -240,6 +258,19 @@ static void finish_if_due(interleaving *together, size_t next) {
     }
 }
 
+/* For the case at `next`, which is the first of its input. `last` is the input's before it. */
+static input_cache *start_input(interleaving *together, size_t next, const input_cache *last) {
+    const bench_input *input = case_at(together->run->list, next)->input;
+    truth_set *truths = last && last->input->first_kernel == input->first_kernel
+                            ? truth_set_hold(last->truths)
+                            : NULL;
+    if (last)
+        finish_if_due(together, next);
+    input_cache *cache = input_cache_with(input, truths);
+    g_ptr_array_add(together->caches, cache);
+    return cache;
+}
+
 void run_cases(bench_run *run) {
     const case_list *list = run->list;
     size_t resumed = journal_count(run->journal);
@@ -252,18 +283,16 @@ void run_cases(bench_run *run) {
                              .progress = progress_new(list, resumed, timing_seconds(run)),
                              .start_us = g_get_monotonic_time()};
     input_cache *cache = NULL;
-    for (size_t i = resumed; i < list->cases->len; i++) {
+    for (size_t i = resumed; i < list->cases->len;) {
         bench_case *item = case_at(list, i);
-        if (!cache || cache->input != item->input) {
-            if (cache)
-                finish_if_due(&together, i);
-            cache = input_cache_new(item->input);
-            g_ptr_array_add(caches, cache);
-        }
+        if (!cache || cache->input != item->input)
+            cache = start_input(&together, i, cache);
         timed_case timed = {.item = item,
                             .cache = cache,
                             .seconds = g_array_new(FALSE, FALSE, sizeof(double)),
                             .within = &together};
+        while (i < list->cases->len && run_as_one(item, case_at(list, i)))
+            timed.rows[timed.row_count++] = case_at(list, i++);
         if (is_threaded_plugin(item))
             timed.one_thread_checksum = one_thread_checksum(&together, &timed);
         if (!waits(item))
@@ -272,7 +301,7 @@ void run_cases(bench_run *run) {
     }
     finish_together(&together);
     find_speedups(list);
-    if (run->rules.with_quality && run->mismatches == 0)
-        run_sweep(list, run->rules.weighting, run->rules.extras);
+    if (run->with_sweep && run->mismatches == 0)
+        run_sweep(list, run->rules.extras);
     clear_progress();
 }

@@ -8,7 +8,7 @@
 typedef struct bench_run {
     case_list *list;
     judging rules;
-    bool with_timing;
+    bool with_timing, with_sweep;
     uint32_t repetitions;
     double least_seconds; /* of a repetition */
     run_journal *journal;

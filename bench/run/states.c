@@ -12,6 +12,7 @@ contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer 
                                       .threads = config->threads,
                                       .frame_width = uvs ? uvs->width : 0,
                                       .frame_height = uvs ? uvs->height : 0,
+                                      .lod_bias = config->lod_bias,
                                       .data = contender->entry.data},
                            .contender = contender,
                            .case_name = config->case_name,

@@ -4,7 +4,7 @@
 
 #include "results/details.h"
 
-/* For the filters of the pictured input, each at its largest N. */
-void run_sweep(const case_list *list, reference weighting, details *extras);
+/* For the filters of the pictured input, each at its largest N, against each of its references. */
+void run_sweep(const case_list *list, details *extras);
 
 #endif

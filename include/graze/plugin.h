@@ -24,7 +24,8 @@ enum {
     GRAZE_PLUGIN_WRAP = 1 << 4,          /* it samples in modes other than repeat */
     GRAZE_PLUGIN_BUILD_OPTIONS = 1 << 5, /* it builds with any kernel, rounding and alpha mode */
     GRAZE_PLUGIN_ISOTROPIC = 1 << 6,     /* its family is `isotropic`, not `aniso` */
-    GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7    /* `sample_frame` is always given the frame's `plane` */
+    GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7,   /* `sample_frame` is always given the frame's `plane` */
+    GRAZE_PLUGIN_LOD_BIAS = 1 << 8       /* it adds the job's `lod_bias` to its level of detail */
 };
 
 typedef struct graze_plugin_vertex {
@@ -51,6 +52,7 @@ typedef struct graze_plugin_job {
     uint32_t n;       /* 16 without GRAZE_PLUGIN_N */
     uint32_t threads; /* the same for all states from `create` that are alive at once */
     uint32_t frame_width, frame_height;
+    float lod_bias; /* 0 without GRAZE_PLUGIN_LOD_BIAS. It lies where 0.1 had padding. */
     const graze_plugin_triangles *triangles; /* for `draw` */
     const void *data;                        /* the entry's own */
 } graze_plugin_job;
