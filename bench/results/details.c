@@ -2,24 +2,12 @@
 
 #include "cases/names.h"
 #include "csv.h"
+#include "pictures.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { RATIO_BINS = 24, BINS_PER_OCTAVE = 4 };
 
-static bool shows_a_new_frame(const details *extras, const bench_case *item) {
-    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER)
-        return false;
-    for (size_t i = 0; i < extras->pictured_cases->len; i++) {
-        const run_config *earlier = &((bench_case *)extras->pictured_cases->pdata[i])->config;
-        if (earlier->contender == item->config.contender && earlier->n == item->config.n)
-            return false;
-    }
-    return true;
-}
-
-/* The frames are chosen before the run, so that their names can be checked then. */
 void details_init(details *extras, const case_list *judged) {
     *extras = (details){.footprints = csv_new("texture,scene,quantity,bin,pixels"),
                         .build_levels = csv_new("name,level,width,height,mae,max_error,bias"),
@@ -27,16 +15,8 @@ void details_init(details *extras, const case_list *judged) {
                         .pictured_cases = g_ptr_array_new(),
                         .timings = g_ptr_array_new_with_free_func(g_free),
                         .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
-    for (size_t i = 0; judged && i < judged->cases->len; i++) {
-        bench_case *item = judged->cases->pdata[i];
-        if (!extras->pictured && item->config.contender->role == ROLE_SAMPLER &&
-            !item->input->too_large_for_truth)
-            extras->pictured = item->input;
-        if (shows_a_new_frame(extras, item))
-            g_ptr_array_add(extras->pictured_cases, item);
-    }
-    g_ptr_array_set_size(extras->pictures,
-                         extras->pictured ? 1 + (int)extras->pictured_cases->len : 0);
+    if (judged)
+        choose_pictures(extras, judged);
 }
 
 void details_clear(details *extras) {
@@ -45,6 +25,7 @@ void details_clear(details *extras) {
     g_string_free(extras->sweep, TRUE);
     g_ptr_array_unref(extras->pictured_cases);
     g_ptr_array_unref(extras->pictures);
+    film_set_free(extras->film);
     g_ptr_array_unref(extras->timings);
 }
 
@@ -52,38 +33,7 @@ void details_stage(const details *extras, output_folder *folder) {
     fputs(extras->footprints->str, stage_file(folder, "footprints.csv"));
     fputs(extras->build_levels->str, stage_file(folder, "build-levels.csv"));
     fputs(extras->sweep->str, stage_file(folder, "sweep.csv"));
-    g_autoptr(GString) csv = csv_new("name,file,hash");
-    for (uint32_t i = 0; i < extras->pictures->len; i++) {
-        GBytes *png = extras->pictures->pdata[i];
-        g_autofree char *file = numbered_file(RESULT_RUN, i);
-        csv_text(csv,
-                 i ? ((const bench_case *)extras->pictured_cases->pdata[i - 1])->name : "truth");
-        csv_text(csv, file);
-        csv_hash(csv, hash_bytes(0, g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
-        csv_end_row(csv);
-        fwrite(g_bytes_get_data(png, NULL), 1, g_bytes_get_size(png), stage_file(folder, file));
-    }
-    fputs(csv->str, stage_file(folder, "frames.csv"));
-}
-
-static GBytes *encoded(const image *picture) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    png_write(stream, picture);
-    fclose(stream);
-    return g_bytes_new_with_free_func(bytes, size, free, bytes);
-}
-
-void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
-                const truth *exact) {
-    if (item->input == extras->pictured && !extras->pictures->pdata[0]) {
-        g_autoptr(image) picture = truth_image(exact, workload->uvs);
-        extras->pictures->pdata[0] = encoded(picture);
-    }
-    guint index;
-    if (g_ptr_array_find(extras->pictured_cases, item, &index))
-        extras->pictures->pdata[1 + index] = encoded(workload->canvas);
+    stage_pictures(extras, folder);
 }
 
 static void note_levels(details *extras, const case_labels *labels, const bench_workload *workload,

@@ -4,14 +4,16 @@
 
 #include "cases/case.h"
 #include "output.h"
+#include "run/film.h"
 
 /* What a run writes beside results.csv. */
 typedef struct details {
     GString *footprints, *build_levels, *sweep;
-    /* The first input that is judged, and a case for each of its filters. */
+    /* The first input that is judged, and a case for each of its filters and mip kernels. */
     const bench_input *pictured;
     GPtrArray *pictured_cases;
-    GPtrArray *pictures; /* GBytes of a PNG: truth, and then those cases' frames */
+    GPtrArray *pictures; /* GBytes of a PNG, by its number in frames/; NULL until it is made */
+    film_set *film;
     GPtrArray *timings;  /* Google Benchmark's JSON for each set of cases that was timed together */
 } details;
 
@@ -19,7 +21,7 @@ typedef struct details {
 void details_init(details *extras, const case_list *judged);
 void details_clear(details *extras);
 void details_stage(const details *extras, output_folder *folder);
-/* Each keeps only what the figures need: one input's frames, and an input's footprints. */
+/* Each keeps only what the figures need: one input's pictures, and an input's footprints. */
 void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
                 const truth *exact);
 void note_footprints(details *extras, const bench_case *item, const bench_workload *workload);

@@ -15,7 +15,7 @@ static const char NAME[] = "unfinished-run";
 static const char TITLE[] = "graze: an unfinished run, which --resume continues\n";
 enum { TITLE_BYTES = sizeof TITLE - 1, HEADER_BYTES = TITLE_BYTES + sizeof(fingerprint) };
 enum { TABLES = 3 };
-/* Figures; rows for each table; frames by number; timings; and what plug-ins said of themselves. */
+/* Figures; rows for each table; pictures by number; timings; and what plug-ins said of themselves. */
 #define RECORD_TYPE "(ayaaya(uay)aaya{ss})"
 #define RECORD_FORMAT "(@ayaaya(uay)aaya{ss})"
 
@@ -29,7 +29,7 @@ struct run_journal {
     details *extras;
     /* How much of each the file holds. */
     size_t bytes, cases, table_bytes[TABLES], timings;
-    bool has_pictures;
+    GHashTable *pictures;
 };
 
 static GString *table_at(const details *extras, size_t index) {
@@ -41,7 +41,8 @@ static void mark_as_saved(run_journal *journal) {
     for (size_t i = 0; i < TABLES; i++)
         journal->table_bytes[i] = table_at(extras, i)->len;
     journal->timings = extras->timings->len;
-    journal->has_pictures = extras->pictures->len && extras->pictures->pdata[0];
+    for (size_t i = 0; i < extras->pictures->len; i++)
+        g_hash_table_add(journal->pictures, extras->pictures->pdata[i]);
 }
 
 static GVariant *bytes_variant(const void *bytes, size_t size) {
@@ -58,9 +59,9 @@ static GVariant *make_record(const run_journal *journal, size_t finished) {
     for (size_t i = 0; i < TABLES; i++)
         g_variant_builder_add(&tables, "^ay", table_at(extras, i)->str + journal->table_bytes[i]);
     g_variant_builder_init(&pictures, G_VARIANT_TYPE("a(uay)"));
-    for (uint32_t i = 0; i < extras->pictures->len && !journal->has_pictures; i++) {
+    for (uint32_t i = 0; i < extras->pictures->len; i++) {
         GBytes *png = extras->pictures->pdata[i];
-        if (png)
+        if (png && !g_hash_table_contains(journal->pictures, png))
             g_variant_builder_add(
                 &pictures, "(u@ay)", i,
                 bytes_variant(g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
@@ -148,7 +149,8 @@ run_journal *journal_open(const char *folder, const fingerprint *print, bool res
                              .descriptor = -1,
                              .print = *print,
                              .list = list,
-                             .extras = extras};
+                             .extras = extras,
+.pictures = g_hash_table_new(NULL, NULL)};
     mark_as_saved(journal);
     if (!require_own_or_absent(folder, "unfinished run", NAME))
         return journal;
@@ -215,6 +217,7 @@ void journal_close(run_journal *journal, bool is_done) {
             unlink(journal->path);
         close(journal->descriptor);
     }
+    g_hash_table_unref(journal->pictures);
     g_free(journal->path);
     g_free(journal);
 }

@@ -198,6 +198,11 @@ FILE *stage_file(output_folder *folder, const char *name) {
     return stage_beside(path, LOCKED_PREFIX);
 }
 
+void stage_bytes(output_folder *folder, const char *name, GBytes *bytes) {
+    fwrite(g_bytes_get_data(bytes, NULL), 1, g_bytes_get_size(bytes), stage_file(folder, name));
+    close_last_staged();
+}
+
 void stage_description(output_folder *folder, const char *json) {
     take_folder(folder);
     bool is_run = folder->kind == RESULT_RUN;

@@ -77,6 +77,16 @@ FILE *stage_beside(const char *path, const char *prefix) {
     return newest->stream;
 }
 
+static void close_stream(pending *item) {
+    FILE *stream = g_steal_pointer(&item->stream);
+    if (stream && (ferror(stream) | fclose(stream)))
+        fail_to_write(item->path);
+}
+
+void close_last_staged(void) {
+    close_stream(newest);
+}
+
 static void rename_oldest_first(pending *item) {
     if (!item)
         return;
@@ -86,9 +96,8 @@ static void rename_oldest_first(pending *item) {
 }
 
 void commit_staged(const GPtrArray *stale) {
-    for (const pending *item = newest; item; item = item->older)
-        if (item->stream && (ferror(item->stream) | fclose(item->stream)))
-            fail_to_write(item->path);
+    for (pending *item = newest; item; item = item->older)
+        close_stream(item);
     is_committing = true;
     for (size_t i = 0; stale && i < stale->len; i++)
         if (g_unlink(stale->pdata[i]) != 0)

@@ -8,6 +8,8 @@
 void make_folders(const char *folder);
 /* A temporary file beside `path`, whose name starts with `prefix`. */
 FILE *stage_beside(const char *path, const char *prefix);
+/* Otherwise the commit closes it. */
+void close_last_staged(void);
 /* Removes the `stale` paths, and then renames the staged files, the oldest first. */
 void commit_staged(const GPtrArray *stale);
 

@@ -1,0 +1,114 @@
+/* A run's pictures are numbered in this order: the first row's truth; each filter's frame; the truth
+ * of each other reference; and each filter's dolly. Release 0.1 had only the first two kinds. */
+#include "pictures.h"
+
+#include "csv.h"
+#include "scene/dolly.h"
+
+#include <stdlib.h>
+
+enum { REFERENCES = REFERENCE_GAUSSIAN + 1 };
+
+static const bench_case *filter_at(const details *extras, guint index) {
+    return extras->pictured_cases->pdata[index];
+}
+
+static reference nth_reference(const details *extras, guint index) {
+    return (filter_at(extras, 0)->weighting + index) % REFERENCES;
+}
+
+static guint number_of_truth(const details *extras, guint index) {
+    return index ? extras->pictured_cases->len + index : 0;
+}
+
+static guint number_of_dolly(const details *extras, guint index) {
+    return extras->pictured_cases->len + REFERENCES + index;
+}
+
+static bool shows_a_new_frame(const details *extras, const bench_case *item) {
+    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER)
+        return false;
+    for (guint i = 0; i < extras->pictured_cases->len; i++) {
+        const bench_case *earlier = filter_at(extras, i);
+        if (earlier->input == item->input && earlier->config.contender == item->config.contender &&
+            earlier->config.n == item->config.n)
+            return false;
+    }
+    return true;
+}
+
+void choose_pictures(details *extras, const case_list *judged) {
+    for (size_t i = 0; i < judged->cases->len; i++) {
+        bench_case *item = case_at(judged, i);
+        if (!extras->pictured && item->config.contender->role == ROLE_SAMPLER &&
+            !item->input->too_large_for_truth)
+            extras->pictured = item->input;
+        if (shows_a_new_frame(extras, item))
+            g_ptr_array_add(extras->pictured_cases, item);
+    }
+    if (extras->pictured)
+        g_ptr_array_set_size(extras->pictures,
+                             (int)number_of_dolly(extras, extras->pictured_cases->len));
+}
+
+static void keep_picture(details *extras, guint number, const image *picture) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    png_write(stream, picture);
+    fclose(stream);
+    extras->pictures->pdata[number] = g_bytes_new_with_free_func(bytes, size, free, bytes);
+}
+
+static void keep_truths(details *extras, const bench_case *item, const bench_workload *workload,
+                        const truth *exact) {
+    for (guint i = 0; i < REFERENCES; i++) {
+        reference weighting = nth_reference(extras, i);
+        g_autoptr(truth) other =
+            weighting == item->weighting ? NULL : truth_cached(workload, weighting);
+        g_autoptr(image) picture = truth_image(other ? other : exact, workload->uvs);
+        keep_picture(extras, number_of_truth(extras, i), picture);
+    }
+}
+
+void note_frame(details *extras, const bench_case *item, const bench_workload *workload,
+                const truth *exact) {
+    guint index;
+    if (!g_ptr_array_find(extras->pictured_cases, item, &index))
+        return;
+    if (!extras->pictures->pdata[0])
+        keep_truths(extras, item, workload, exact);
+    keep_picture(extras, 1 + index, workload->canvas);
+    if (!extras->film)
+        extras->film = film_set_new(workload, exact);
+    g_autoptr(image) dolly = film_filter(extras->film, &item->config, workload);
+    keep_picture(extras, number_of_dolly(extras, index), dolly);
+}
+
+static char *name_of_picture(const details *extras, guint number) {
+    guint filters = extras->pictured_cases->len;
+    if (number == 0)
+        return g_strdup("truth");
+    if (number <= filters)
+        return g_strdup(filter_at(extras, number - 1)->name);
+    if (number < number_of_dolly(extras, 0))
+        return g_strconcat("truth/reference:",
+                           REFERENCE_NAMES[nth_reference(extras, number - filters)], NULL);
+    return g_strdup_printf("dolly:%d/%s", DOLLY_STEPS,
+                           filter_at(extras, number - number_of_dolly(extras, 0))->name);
+}
+
+void stage_pictures(const details *extras, output_folder *folder) {
+    g_autoptr(GString) csv = csv_new("name,file,hash");
+    for (guint number = 0; number < extras->pictures->len; number++) {
+        GBytes *png = extras->pictures->pdata[number];
+        g_autofree char *name = name_of_picture(extras, number);
+        g_autofree char *file = numbered_file(RESULT_RUN, number);
+        csv_text(csv, name);
+        csv_text(csv, file);
+        csv_hash(csv, hash_bytes(0, g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
+        csv_end_row(csv);
+        stage_bytes(folder, file, png);
+    }
+    fputs(csv->str, stage_file(folder, "frames.csv"));
+}
