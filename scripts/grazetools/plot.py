@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from . import build_figures, filter_figures, measure_figures
+from . import build_figures, error_figures, filter_figures, measure_figures
 from .command import new_parser, run_tool
 from .files import InputError, from_header, read_optional_table, read_text
 from .output import locked, replace_figures
-from .points import MEAN, fields_by_texture
+from .points import MEAN, fields_by_texture, references_of
 from .report import write_report
 from .runs import read_run
 from .style import as_png
@@ -24,26 +24,28 @@ def plot_run(folder: Path) -> dict[str, bytes]:
         return {}
     if not run.rows:
         raise InputError(f"{folder / 'results.csv'} has no cases")
-    fields = fields_by_texture(run.rows)
-    field = fields[MEAN]
+    by_reference = [fields_by_texture(run.rows, name) for name in references_of(run.rows)]
+    means = [fields[MEAN] for fields in by_reference]
     files = rendered(
         {
-            "mae-vs-time.png": filter_figures.error_against_time(field),
-            "mae-vs-probes.png": filter_figures.error_against_probes(field),
-            "memory-vs-mae.png": filter_figures.error_against_memory(field),
-            "mae-by-texture.png": filter_figures.error_by_texture(fields),
-            "speedup.png": filter_figures.speedups(field),
+            "mae-vs-time.png": error_figures.error_against_time(means),
+            "mae-vs-probes.png": error_figures.error_against_probes(means),
+            "memory-vs-mae.png": error_figures.error_against_memory(means),
+            "mae-by-texture.png": error_figures.error_by_texture(by_reference),
+            "mae-by-kernel.png": error_figures.error_by_kernel(means),
+            "pop.png": filter_figures.pops(means[0]),
+            "speedup.png": filter_figures.speedups(means[0]),
             "footprints.png": filter_figures.footprints(
                 read_optional_table(folder / "footprints.csv")
             ),
-            "sweep.png": filter_figures.sweep(read_optional_table(folder / "sweep.csv")),
+            "sweep.png": filter_figures.sweep(read_optional_table(folder / "sweep.csv"), means[0]),
             "build-throughput.png": build_figures.build_throughput(run.rows),
             "build-drift.png": build_figures.build_drift(
                 run.rows, read_optional_table(folder / "build-levels.csv")
             ),
         }
     )
-    files["report.html"] = write_report(run, fields, files)
+    files["report.html"] = write_report(run, by_reference, files)
     return files
 
 

@@ -8,40 +8,67 @@ import math
 import statistics
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Callable, Iterable, TypeVar
+from typing import Callable, Iterable, NamedTuple, TypeVar
 
 from .files import Record, number
-from .runs import SETTINGS
 
 Key = TypeVar("Key")
 Item = TypeVar("Item")
 # Errors this close are one error, which seven stored digits might order either way.
 ERROR_SLACK = 1e-5
 MEAN = ""
+# A mip kernel and a bias belong to the filter, and not to what it is given.
+INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "rounding", "input_hash")
+SHARP_VULKAN = "vulkan-sharp"
 
 
-@dataclass
-class Point:
+class Filter(NamedTuple):
     family: str
     method: str
     n: int | None
     is_plugin: bool
-    ns: float
-    mae: float
-    flicker: float
-    probes: float
-    overhead: float
-    on_frontier: bool = False
+    kernel: str
+    bias: float
+
+    @property
+    def library_method(self) -> str:
+        return "vulkan" if self.method == SHARP_VULKAN and not self.is_plugin else self.method
 
     @property
     def label(self) -> str:
-        return self.method if self.n is None else f"{self.method} N={self.n}"
+        is_biased = self.bias or self.library_method != self.method
+        return (
+            self.library_method
+            + f" N={self.n}" * bool(self.n)
+            + f", bias {self.bias:g}" * bool(is_biased)
+            + f", {self.kernel}" * (self.kernel != "box")
+        )
+
+    @property
+    def series(self) -> "Filter":
+        """What it shares with itself at another N or with another kernel."""
+        return self._replace(n=None, kernel="box")
+
+
+@dataclass
+class Point:
+    filter: Filter
+    ns: float
+    mae: float
+    flicker: float
+    pop: float
+    ssim: float
+    alpha_mae: float
+    probes: float
+    overhead: float
+    on_frontier: bool = False
 
 
 @dataclass
 class Field:
     points: list[Point]
     rows: list[Record]  # of the shared inputs, on every back end and thread count
+    reference: str = ""  # empty where nothing was judged
     threads: int = 1
     counts_uv_work: bool = False
 
@@ -51,6 +78,9 @@ class Field:
 
     def inputs(self) -> str:
         return f"{self.values_of('texture')} on {self.values_of('scene')}, {self.values_of('size')}"
+
+    def kernels(self) -> list[str]:
+        return list(dict.fromkeys(point.filter.kernel for point in self.points))
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -68,13 +98,34 @@ def mean_of(rows: Iterable[Record], column: str) -> float:
     return statistics.geometric_mean(values) if min(values) > 0 else 0
 
 
-def filter_of(row: Record) -> tuple[str, str, int | None, bool]:
-    n = int(number(row, "n")) if row["n"] else None
-    return row["family"], row["method"], n, row["backend"] == "plugin"
+def plain_mean_of(rows: Iterable[Record], column: str) -> float:
+    """For a figure that may be zero or less on one input, which would swamp a geometric mean."""
+    values = [value for row in rows if not math.isnan(value := number(row, column))]
+    return statistics.fmean(values) if values else math.nan
+
+
+def filter_of(row: Record) -> Filter:
+    return Filter(
+        row["family"],
+        row["method"],
+        int(number(row, "n")) if row["n"] else None,
+        row["backend"] == "plugin",
+        row.get("kernel") or "box",
+        number(row, "lod_bias") if row.get("lod_bias") else 0,
+    )
 
 
 def input_of(row: Record) -> tuple[str, ...]:
-    return tuple(row.get(column, "") for column in ("texture", "scene", *SETTINGS))
+    return tuple(row.get(column, "") for column in INPUT)
+
+
+def is_sampler(row: Record) -> bool:
+    return row["family"] in ("isotropic", "aniso", "control")
+
+
+def references_of(rows: list[Record]) -> list[str]:
+    named = (row["reference"] for row in rows if is_sampler(row) and row.get("reference"))
+    return sorted(set(named)) or [""]
 
 
 def shared_rows(rows: list[Record]) -> list[Record]:
@@ -93,18 +144,20 @@ def shared_rows(rows: list[Record]) -> list[Record]:
 def mark_frontier(points: list[Point]) -> None:
     least_error = math.inf
     for point in sorted((point for point in points if point.ns > 0), key=lambda point: point.ns):
-        if point.family != "control" and point.mae < least_error * (1 - ERROR_SLACK):
+        if point.filter.family != "control" and point.mae < least_error * (1 - ERROR_SLACK):
             point.on_frontier = True
             least_error = point.mae
 
 
-def field_of(all_rows: list[Record]) -> Field:
-    samplers = [row for row in all_rows if row["family"] in ("isotropic", "aniso", "control")]
+def field_of(all_rows: list[Record], reference: str) -> Field:
+    samplers = [
+        row for row in all_rows if is_sampler(row) and row.get("reference", "") in ("", reference)
+    ]
     if not samplers:
         return Field([], [])
     rows = shared_rows(samplers)
     fast = [row for row in rows if row["backend"] != "golden"] or rows
-    field = Field([], rows, min(int(number(row, "threads")) for row in fast))
+    field = Field([], rows, reference, min(int(number(row, "threads")) for row in fast))
     for key, group in grouped(rows, filter_of).items():
         # Beside a peer that computes its own UVs, the library is timed doing so too.
         own_uvs = [row for row in group if row["uv"] == "plane"]
@@ -116,20 +169,25 @@ def field_of(all_rows: list[Record]) -> Field:
             mean_of(part, "ns_per_item")
             for part in grouped(timed, lambda row: row["backend"]).values()
         ]
-        figures = (
-            mean_of(chosen, column) for column in ("mae", "flicker", "probes_per_pixel", "overhead")
+        point = Point(
+            key,
+            ns=min(times, default=math.nan),
+            mae=mean_of(chosen, "mae"),
+            flicker=mean_of(chosen, "flicker"),
+            pop=mean_of(chosen, "pop"),
+            ssim=plain_mean_of(chosen, "ssim"),
+            alpha_mae=plain_mean_of(chosen, "alpha_mae"),
+            probes=mean_of(chosen, "probes_per_pixel"),
+            overhead=mean_of(chosen, "overhead"),
         )
-        mae, flicker, probes, overhead = figures
-        field.points.append(
-            Point(*key, min(times, default=math.nan), mae, flicker, probes, overhead)
-        )
+        field.points.append(point)
     mark_frontier(field.points)
     return field
 
 
-def fields_by_texture(all_rows: list[Record]) -> dict[str, Field]:
+def fields_by_texture(all_rows: list[Record], reference: str) -> dict[str, Field]:
     """Under MEAN, that of all; and then each texture's, if that is a mean of several."""
-    mean = field_of(all_rows)
+    mean = field_of(all_rows, reference)
     textures = grouped(mean.rows, lambda row: row["texture"])
-    apart = {name: field_of(rows) for name, rows in textures.items() if len(textures) > 1}
-    return {MEAN: mean} | apart
+    apart = {name: field_of(rows, reference) for name, rows in textures.items()}
+    return {MEAN: mean} | (apart if len(apart) > 1 else {})

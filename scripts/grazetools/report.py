@@ -1,101 +1,14 @@
 """report.html: one file that holds a run's figures, tables and frames."""
 
-import base64
-import io
 import math
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
-import numpy
-from matplotlib import colormaps
-from PIL import Image
-
-from .files import InputError, Record, number, read_optional_table
+from .advice import default_budget, frame_ms, frontier_of, usage_of
+from .files import Record, number
+from .gallery import data_url, gallery_of
 from .pages import render_page
-from .points import MEAN, Field, Point, grouped
+from .points import MEAN, Field, grouped
 from .runs import Run
-
-CROP_SIDE = 56
-HOTTEST_ERROR = 16
-LARGEST_PICTURE = (640, 640)
-
-
-@dataclass
-class Frame:
-    label: str
-    mae: float
-    picture: str
-    crop: str
-    heat: str
-
-
-def data_url(data: bytes, kind: str = "png") -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def picture_url(pixels: Any, exact: bool = False) -> str:
-    """Only crops are exact: whole frames of noise would make the report tens of megabytes."""
-    picture = Image.fromarray(pixels)
-    picture.thumbnail(LARGEST_PICTURE)
-    webp = io.BytesIO()
-    picture.save(webp, "webp", lossless=exact, quality=92, method=1)
-    return data_url(webp.getvalue(), "webp")
-
-
-def read_pixels(folder: Path, name: str) -> Any:
-    if not (folder / name).resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"frames.csv: '{name}' is outside the run's folder")
-    with Image.open(folder / name) as picture:
-        return numpy.array(picture.convert("RGBA"))
-
-
-def worst_crop(errors: Any) -> tuple[slice, slice]:
-    height, width = errors.shape
-    crops = [
-        (slice(top, top + CROP_SIDE), slice(left, left + CROP_SIDE))
-        for top in range(0, max(1, height - CROP_SIDE + 1), CROP_SIDE // 2)
-        for left in range(0, max(1, width - CROP_SIDE + 1), CROP_SIDE // 2)
-    ]
-    return max(crops, key=lambda crop: float(errors[crop].sum()))
-
-
-def gallery_of(run: Run) -> dict[str, Any]:
-    files = {row["name"]: row["file"] for row in read_optional_table(run.folder / "frames.csv")}
-    rows = [row for row in run.rows if row["name"] in files]
-    if not rows or not all((run.folder / file).exists() for file in files.values()):
-        return {}
-    rows.sort(key=lambda row: number(row, "mae"))
-    truth = read_pixels(run.folder, files["truth"])
-    pictures = [read_pixels(run.folder, files[row["name"]]) for row in rows]
-    is_judged = truth[..., 3] > 0
-    errors = [
-        numpy.abs(picture[..., :3] - truth[..., :3].astype(numpy.int16)).mean(axis=2) * is_judged
-        for picture in pictures
-    ]
-    crop = worst_crop(errors[len(errors) // 2])
-    frames = [
-        Frame(
-            row["method"] + (f" N={row['n']}" if row["n"] else ""),
-            number(row, "mae"),
-            picture_url(picture),
-            picture_url(picture[crop], True),
-            picture_url(colormaps["inferno"](error / HOTTEST_ERROR, bytes=True)),
-        )
-        for row, picture, error in zip(rows, pictures, errors)
-    ]
-    return {
-        "frames": frames,
-        "truth_crop": picture_url(truth[crop], True),
-        "lead": rows[0],
-        "hottest": HOTTEST_ERROR,
-    }
-
-
-def recommended(field: Field) -> list[Point]:
-    return sorted(
-        (point for point in field.points if point.on_frontier), key=lambda point: point.ns
-    )
+from .style import reference_text
 
 
 def memory_rows(rows: list[Record]) -> list[Record]:
@@ -127,15 +40,28 @@ def figure_text(value: float | str, digits: int = 2) -> str:
     return "" if math.isnan(figure) else f"{figure:.{digits}f}"
 
 
-def write_report(run: Run, fields: dict[str, Field], figures: dict[str, bytes]) -> bytes:
+def write_report(
+    run: Run, by_reference: list[dict[str, Field]], figures: dict[str, bytes]
+) -> bytes:
+    textures = list(by_reference[0])
+    # The page shows one of these at a time: each texture in turn, under each reference in turn.
+    views = [fields.get(name, Field([], [])) for fields in by_reference for name in textures]
+    gallery = gallery_of(run)
+    frames = gallery.frames if gallery else []
     return render_page(
         "report.html",
-        {"figure": figure_text},
+        {"figure": figure_text, "usage": usage_of, "reference": reference_text},
         run=run,
-        fields=fields,
-        field=fields[MEAN],
-        picks=[recommended(field) for field in fields.values()],
-        gallery=gallery_of(run),
+        references=[fields[MEAN].reference for fields in by_reference],
+        textures=textures,
+        views=views,
+        field=views[0],
+        has_alpha=any(point.alpha_mae >= 0 for point in views[0].points),
+        picks=list(map(frontier_of, views)),
+        frame_ms=frame_ms,
+        default_budget=default_budget,
+        gallery=gallery,
+        frame_numbers={frame.filter: index for index, frame in enumerate(frames)},
         memory=memory_rows(run.rows),
         figures={name: data_url(png) for name, png in figures.items()},
     )

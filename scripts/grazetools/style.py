@@ -9,8 +9,13 @@ import matplotlib
 from matplotlib import ticker
 from matplotlib.figure import Figure
 
+from .points import SHARP_VULKAN, Filter
+
 COLOURS = {
     "graze": "#d55e00",
+    "graze-smooth": "#8f0f2e",
+    "feline": "#e7298a",
+    "vulkan-sharp": "#6ab417",
     "nsample": "#0072b2",
     "vulkan": "#009e73",
     "ripmap": "#cc79a7",
@@ -27,8 +32,19 @@ COLOURS = {
     "bicubic": "#2f4f6f",
     "mip-nearest": "#9a8fd0",
 }
-OTHER_COLOURS = ("#b2182b", "#1b7837", "#3f2fb0", "#a0522d")
+OTHER_COLOURS = ("#3f2fb0", "#1b5e37", "#00a6b8", "#a0522d")
 MUTED = "#8a8a8a"
+# Colour alone would not part these from their neighbours, for every reader.
+MARKERS = {
+    "graze-smooth": "D",
+    "feline": "p",
+    "vulkan-sharp": "v",
+    "rip-major": "+",
+    "rip-minor": "1",
+}
+FAMILY_MARKERS = {"isotropic": "^", "control": "x"}
+KERNEL_MARKERS = "osD^vP<>hX"
+DOTS_AN_INCH = 130
 
 matplotlib.rcParams.update(
     {
@@ -53,8 +69,29 @@ def colour_of(method: str) -> str:
     return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
 
 
+def look_of(key: Filter) -> dict[str, Any]:
+    marker = MARKERS.get(key.method) or FAMILY_MARKERS.get(key.family, "o")
+    return {
+        "color": colour_of(key.method),
+        "marker": "s" if key.is_plugin else marker,
+        "markersize": 5 if marker == "D" else 6,
+        "linestyle": "--" if key.method == SHARP_VULKAN else "-",
+        "linewidth": 2.2 if key.method in ("graze", "graze-smooth") else 1.2,
+    }
+
+
+def look_of_kernel(index: int) -> dict[str, Any]:
+    """Laid over a filter's look, where a figure has several kernels."""
+    look = {"marker": KERNEL_MARKERS[index % len(KERNEL_MARKERS)], "markersize": 5.5}
+    return look | ({"fillstyle": "none", "linestyle": ":", "linewidth": 1} if index else {})
+
+
+def reference_text(reference: str) -> str:
+    return f"the {'Gaussian' if reference == 'gaussian' else reference} reference"
+
+
 def new_figure(title: str, subtitle: str, width: float = 9, height: float = 5.6) -> Any:
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = Figure(figsize=(width, height), dpi=DOTS_AN_INCH, layout="constrained")
     figure.get_layout_engine().set(rect=(0, 0, 1, 1 - 0.65 / height))
     figure.text(0.012, 1 - 0.1 / height, title, va="top", size=13, weight="bold")
     figure.text(0.012, 1 - 0.38 / height, subtitle, va="top", size=9, color="#555555")
@@ -77,5 +114,5 @@ def legend_beside(axes: Any, **options: Any) -> None:
 
 def as_png(figure: Any) -> bytes:
     png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=130, metadata={"Software": None})
+    figure.savefig(png, format="png", dpi=DOTS_AN_INCH, metadata={"Software": None})
     return png.getvalue()

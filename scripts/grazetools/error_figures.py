@@ -1,0 +1,245 @@
+"""Filters' errors, with a panel for each reference. A figure is None where the run lacks its data."""
+
+import math
+from dataclasses import replace
+from typing import Any, Callable
+
+from matplotlib.lines import Line2D
+
+from .labels import Label, on_page, place_labels
+from .points import MEAN, Field, Filter, Point, grouped
+from .style import (
+    colour_of,
+    legend_beside,
+    look_of,
+    look_of_kernel,
+    new_figure,
+    plain_log_ticks,
+    reference_text,
+)
+
+MOST_TEXTURES = 30
+ERROR = "Mean absolute error, 0–255"
+# Marks that are this many typographic points apart look like one.
+SAME_PLACE = 7
+Measure = Callable[[Point], float]
+
+
+def new_panels(title: str, subtitle: str, fields: list[Field], height: float) -> tuple[Any, Any]:
+    figure = new_figure(title, subtitle, 4 + 5.4 * len(fields), height)
+    panels = figure.subplots(1, len(fields), sharex=True, sharey=True, squeeze=False)[0]
+    for axes, field in zip(panels, fields):
+        axes.set_title(f"Against {reference_text(field.reference)}", weight="bold")
+    return figure, panels
+
+
+def add_legend(panels: Any, title: str = "") -> None:
+    entries = {line.get_label(): line for axes in panels for line in axes.lines}
+    named = {name: line for name, line in entries.items() if not name.startswith("_")}
+    legend_beside(
+        panels[-1],
+        handles=list(named.values()),
+        title=title,
+        alignment="left",
+        fontsize=9,
+        labelspacing=0.35,
+    )
+
+
+def legend_text(key: Filter) -> str:
+    label = key.series.label.lstrip("_")
+    if key.is_plugin or key.family == "control":
+        return f"{label} ({'plug-in' if key.is_plugin else 'control'})"
+    if key.method == "vulkan":
+        return f"{label} (trilinear at N=1)"
+    return "8x8 supersampling" if key.method == "supersample" else label
+
+
+def lines_of(points: list[Point]) -> list[list[Point]]:
+    return list(grouped(points, lambda point: point.filter._replace(n=None)).values())
+
+
+def draw_lines(axes: Any, points: list[Point], x_of: Measure, kernels: list[str]) -> None:
+    named = set()
+    for line in lines_of(points):
+        key = line[0].filter
+        look = look_of(key) | ({} if len(line) > 1 else {"linewidth": 0})
+        if len(kernels) > 1:
+            look |= look_of_kernel(kernels.index(key.kernel))
+        label = "_" if key.series in named else legend_text(key)
+        named.add(key.series)
+        axes.plot(list(map(x_of, line)), [point.mae for point in line], label=label, **look)
+
+
+def labels_of_n(axes: Any, line: list[Point], x_of: Measure) -> list[Label]:
+    """Points that all but coincide share a label."""
+    places = [(x_of(point), point.mae) for point in line]
+    seen = on_page(axes, places)
+    labels, first = [], 0
+    for index, point in enumerate(line):
+        if index + 1 < len(line) and math.dist(seen[first], seen[index + 1]) < SAME_PLACE:
+            continue
+        text = f"{line[first].filter.n}–" * (first < index) + str(point.filter.n)
+        labels.append(Label(text, places[index], colour_of(point.filter.method)))
+        first = index + 1
+    return labels
+
+
+def draw_frontier(axes: Any, points: list[Point]) -> None:
+    if frontier := sorted((point.ns, point.mae) for point in points if point.on_frontier):
+        look = {"color": "#f2d9a0", "linewidth": 7, "solid_capstyle": "round", "zorder": 1}
+        axes.step(*zip(*frontier), where="post", label="frontier", **look)
+
+
+def error_against(
+    fields: list[Field], x_of: Measure, title: str, x_label: str, note: str, frontier: bool = False
+) -> Any:
+    shown = [[one for one in field.points if x_of(one) > 0 and one.mae >= 0] for field in fields]
+    if not any(shown):
+        return None
+    kernels = fields[0].kernels()
+    kernel = f", {kernels[0]} mip kernel" * (len(kernels) == 1 and kernels != ["box"])
+    subtitle = f"{fields[0].inputs()}{kernel}; geometric means. {note}"
+    figure, panels = new_panels(title, subtitle, fields, 6.4)
+    for axes, points in zip(panels, shown):
+        draw_lines(axes, points, x_of, kernels)
+        if frontier:
+            draw_frontier(axes, points)
+        axes.set(xscale="log", xlabel=x_label)
+    for index, name in enumerate(kernels if len(kernels) > 1 else []):
+        look = look_of_kernel(index) | {"color": "#555555"}
+        panels[-1].add_line(Line2D([], [], label=f"mip kernel: {name}", **look))
+    panels[0].set_ylabel(ERROR)
+    plain_log_ticks(panels[0].xaxis)
+    if all(point.mae > 0 for points in shown for point in points):
+        panels[0].set_yscale("log")
+        plain_log_ticks(panels[0].yaxis)
+    add_legend(panels, "Numbers are N" * any(point.filter.n for point in shown[0]))
+    figure.get_layout_engine().execute(figure)
+    figure.set_layout_engine("none")
+    for axes, points in zip(panels, shown):
+        # Another kernel's points lie just above or below these.
+        numbered = [one for one in points if one.filter.n and one.filter.kernel == kernels[0]]
+        labels = [label for line in lines_of(numbered) for label in labels_of_n(axes, line, x_of)]
+        if labels:
+            place_labels(axes, labels, [(x_of(point), point.mae) for point in points])
+    return figure
+
+
+def error_against_time(fields: list[Field]) -> Any:
+    threads = "1 thread" if fields[0].threads == 1 else f"{fields[0].threads} threads"
+    return error_against(
+        fields,
+        lambda point: point.ns,
+        "What accuracy costs in time",
+        f"Nanoseconds a pixel ({threads}, fastest back end)",
+        "Down and left is better.",
+        frontier=True,
+    )
+
+
+def error_against_probes(fields: list[Field]) -> Any:
+    return error_against(
+        fields,
+        lambda point: point.probes,
+        "What accuracy costs in probes",
+        "Probes a pixel (a lone texel read counts as one)",
+        "Down and left is better.",
+    )
+
+
+def at_largest_n(field: Field) -> list[Point]:
+    return [line[-1] for line in lines_of(field.points)]
+
+
+def error_against_memory(fields: list[Field]) -> Any:
+    def without_n(field: Field) -> Field:
+        points = [replace(one, filter=one.filter._replace(n=None)) for one in at_largest_n(field)]
+        return replace(field, points=points)
+
+    return error_against(
+        list(map(without_n, fields)),
+        lambda point: point.overhead,
+        "What accuracy costs in memory",
+        "Bytes of the pyramid over those of level 0",
+        "Each filter is at its largest N.",
+    )
+
+
+def rivals(field: Field) -> list[Point]:
+    return [one for one in at_largest_n(field) if one.filter.family != "control" and one.mae > 0]
+
+
+def finish_rows(panels: Any, names: list[str], legend_title: str = "") -> None:
+    """For panels that have a row for each name, and error across."""
+    panels[0].set_yticks(range(len(names)), names)
+    panels[0].set_ylim(len(names) - 0.5, -0.5)
+    for axes in panels:
+        axes.set(xscale="log", xlabel=ERROR)
+    plain_log_ticks(panels[0].xaxis)
+    add_legend(panels, legend_title)
+
+
+def error_by_texture(by_reference: list[dict[str, Field]]) -> Any:
+    first = by_reference[0]
+    textures = [name for name, field in first.items() if name != MEAN and rivals(field)]
+    if not textures:
+        return None
+    textures.sort(key=lambda name: -min(point.mae for point in rivals(first[name])))
+    shown = [MEAN, *textures[:MOST_TEXTURES]]
+    cut = f" These are the hardest {MOST_TEXTURES} of {len(textures)}."
+    figure, panels = new_panels(
+        "Error on each texture",
+        f"Each filter is at its largest N. Left is better.{cut * (len(textures) > MOST_TEXTURES)}",
+        [fields[MEAN] for fields in by_reference],
+        max(4.6, 1.8 + 0.3 * len(shown)),
+    )
+    kernel = first[MEAN].kernels()[0]
+    for axes, fields in zip(panels, by_reference):
+        marks = [
+            (point, row)
+            for row, name in enumerate(shown)
+            for point in (rivals(fields[name]) if name in fields else [])
+            if point.filter.kernel == kernel
+        ]
+        for key, same in grouped(marks, lambda mark: mark[0].filter).items():
+            axes.plot(
+                [point.mae for point, _ in same],
+                [row for _, row in same],
+                label=key.label.lstrip("_"),
+                **look_of(key) | {"linestyle": "", "alpha": 0.85},
+            )
+    finish_rows(panels, [name[-40:] or "geometric mean" for name in shown])
+    panels[0].get_yticklabels()[0].set_weight("bold")
+    return figure
+
+
+def error_by_kernel(fields: list[Field]) -> Any:
+    kernels = fields[0].kernels()
+    by_series = grouped(rivals(fields[0]), lambda point: point.filter.series)
+    # One that reads only level 0 has the same error with each.
+    rows = [key for key, same in by_series.items() if len({point.mae for point in same}) > 1]
+    if not rows:
+        return None
+    figure, panels = new_panels(
+        "Error with each mip kernel",
+        f"{fields[0].inputs()}; geometric means. Left is better.",
+        fields,
+        max(3.2, 1.8 + 0.32 * len(rows)),
+    )
+    for axes, field in zip(panels, fields):
+        for index, kernel in enumerate(kernels):
+            points = [
+                one
+                for one in rivals(field)
+                if one.filter.kernel == kernel and one.filter.series in rows
+            ]
+            axes.plot(
+                [point.mae for point in points],
+                [rows.index(point.filter.series) for point in points],
+                label=kernel,
+                **look_of_kernel(index) | {"linestyle": "", "color": f"C{index}", "markersize": 7},
+            )
+    names = [by_series[key][0].filter._replace(kernel="box").label for key in rows]
+    finish_rows(panels, names, "Mip kernel")
+    return figure
