@@ -10,7 +10,8 @@ enum { RATIO_BINS = 24, BINS_PER_OCTAVE = 4 };
 
 void details_init(details *extras, const case_list *judged) {
     *extras = (details){.footprints = csv_new("texture,scene,quantity,bin,pixels"),
-                        .build_levels = csv_new("name,level,width,height,mae,max_error,bias"),
+                        .build_levels = csv_new(
+                            "name,level,width,height,mae,max_error,bias,alpha_mae,coverage_error"),
                         .sweep = csv_new("method,n,backend,texture,reference,degrees,ratio,mae"),
                         .pictured_cases = g_ptr_array_new(),
                         .timings = g_ptr_array_new_with_free_func(g_free),
@@ -87,7 +88,7 @@ void note_footprints(details *extras, const bench_case *item, const bench_worklo
 void note_build_levels(details *extras, const bench_case *item, const pyramid *chain,
                        const error_figures *levels) {
     for (uint32_t level = 1; level < chain->layout.level_count; level++)
-        csv_row(extras->build_levels, "suuufff", item->name, level, chain->levels[level].width,
+        csv_row(extras->build_levels, "suuufffff", item->name, level, chain->levels[level].width,
                 chain->levels[level].height, levels[level].mae, levels[level].max_error,
-                levels[level].bias);
+                levels[level].bias, levels[level].alpha_mae, levels[level].coverage_error);
 }

@@ -14,7 +14,7 @@ typedef struct details {
     GPtrArray *pictured_cases;
     GPtrArray *pictures; /* GBytes of a PNG, by its number in frames/; NULL until it is made */
     film_set *film;
-    GPtrArray *timings;  /* Google Benchmark's JSON for each set of cases that was timed together */
+    GPtrArray *timings; /* Google Benchmark's JSON for each set of cases that was timed together */
 } details;
 
 /* With a NULL list nothing is judged, and so there are no pictures. */

@@ -15,7 +15,8 @@ static const char NAME[] = "unfinished-run";
 static const char TITLE[] = "graze: an unfinished run, which --resume continues\n";
 enum { TITLE_BYTES = sizeof TITLE - 1, HEADER_BYTES = TITLE_BYTES + sizeof(fingerprint) };
 enum { TABLES = 3 };
-/* Figures; rows for each table; pictures by number; timings; and what plug-ins said of themselves. */
+/* Figures; rows for each table; pictures by number; timings; and what plug-ins said of themselves.
+ */
 #define RECORD_TYPE "(ayaaya(uay)aaya{ss})"
 #define RECORD_FORMAT "(@ayaaya(uay)aaya{ss})"
 
@@ -150,7 +151,7 @@ run_journal *journal_open(const char *folder, const fingerprint *print, bool res
                              .print = *print,
                              .list = list,
                              .extras = extras,
-.pictures = g_hash_table_new(NULL, NULL)};
+                             .pictures = g_hash_table_new(NULL, NULL)};
     mark_as_saved(journal);
     if (!require_own_or_absent(folder, "unfinished run", NAME))
         return journal;

@@ -14,7 +14,8 @@ void output_folder_free(output_folder *folder);
 
 /* The first call makes the folder, waits until no other run is using it, and checks it again. */
 FILE *stage_file(output_folder *folder, const char *name);
-/* The same, keeping no file open: a result may have more pictures than a process has descriptors. */
+/* The same, keeping no file open: a result may have more pictures than a process has descriptors.
+ */
 void stage_bytes(output_folder *folder, const char *name, GBytes *bytes);
 /* The result's run.json. */
 void stage_description(output_folder *folder, const char *json);

@@ -1,5 +1,6 @@
-/* A run's pictures are numbered in this order: the first row's truth; each filter's frame; the truth
- * of each other reference; and each filter's dolly. Release 0.1 had only the first two kinds. */
+/* A run's pictures are numbered in this order: the first row's truth; each filter's frame; the
+ * truth of each other reference; and each filter's dolly. Release 0.1 had only the first two kinds.
+ */
 #include "pictures.h"
 
 #include "csv.h"
@@ -7,14 +8,12 @@
 
 #include <stdlib.h>
 
-enum { REFERENCES = REFERENCE_GAUSSIAN + 1 };
-
 static const bench_case *filter_at(const details *extras, guint index) {
     return extras->pictured_cases->pdata[index];
 }
 
 static reference nth_reference(const details *extras, guint index) {
-    return (filter_at(extras, 0)->weighting + index) % REFERENCES;
+    return (filter_at(extras, 0)->weighting + index) % REFERENCE_KINDS;
 }
 
 static guint number_of_truth(const details *extras, guint index) {
@@ -22,11 +21,12 @@ static guint number_of_truth(const details *extras, guint index) {
 }
 
 static guint number_of_dolly(const details *extras, guint index) {
-    return extras->pictured_cases->len + REFERENCES + index;
+    return extras->pictured_cases->len + REFERENCE_KINDS + index;
 }
 
 static bool shows_a_new_frame(const details *extras, const bench_case *item) {
-    if (item->input != extras->pictured || item->config.contender->role != ROLE_SAMPLER)
+    if (!extras->pictured || item->input->first_kernel != extras->pictured->first_kernel ||
+        item->config.contender->role != ROLE_SAMPLER)
         return false;
     for (guint i = 0; i < extras->pictured_cases->len; i++) {
         const bench_case *earlier = filter_at(extras, i);
@@ -62,7 +62,7 @@ static void keep_picture(details *extras, guint number, const image *picture) {
 
 static void keep_truths(details *extras, const bench_case *item, const bench_workload *workload,
                         const truth *exact) {
-    for (guint i = 0; i < REFERENCES; i++) {
+    for (guint i = 0; i < REFERENCE_KINDS; i++) {
         reference weighting = nth_reference(extras, i);
         g_autoptr(truth) other =
             weighting == item->weighting ? NULL : truth_cached(workload, weighting);
@@ -92,8 +92,8 @@ static char *name_of_picture(const details *extras, guint number) {
     if (number <= filters)
         return g_strdup(filter_at(extras, number - 1)->name);
     if (number < number_of_dolly(extras, 0))
-        return g_strconcat("truth/reference:",
-                           REFERENCE_NAMES[nth_reference(extras, number - filters)], NULL);
+        return g_strconcat(
+            "truth/reference:", REFERENCE_NAMES[nth_reference(extras, number - filters)], NULL);
     return g_strdup_printf("dolly:%d/%s", DOLLY_STEPS,
                            filter_at(extras, number - number_of_dolly(extras, 0))->name);
 }

@@ -77,7 +77,8 @@ static uv_buffer *strip_of_dump(const uv_buffer *dump, const dolly_path *path) {
                 strip->objects[to] = dump->objects[from];
                 for (int k = AT_U; k <= AT_DVDY; k++) {
                     float centre = k <= AT_V ? dump->at[k][focus_of(dump, path)] : 0;
-                    strip->at[k][to] = dump->at[k][from] + (1 - share) * (centre - dump->at[k][from]);
+                    strip->at[k][to] =
+                        dump->at[k][from] + (1 - share) * (centre - dump->at[k][from]);
                 }
             }
     }
@@ -101,8 +102,9 @@ static outline on_screen(const uv_buffer *uvs, size_t first_vertex) {
         const graze_plugin_vertex *vertex = &uvs->triangles.vertices[first_vertex + i];
         double clip[4];
         for (int row = 0; row < 4; row++)
-            clip[row] = matrix[12 + row] + dot((vec3){matrix[row], matrix[4 + row], matrix[8 + row]},
-                                               position_of(vertex));
+            clip[row] =
+                matrix[12 + row] +
+                dot((vec3){matrix[row], matrix[4 + row], matrix[8 + row]}, position_of(vertex));
         shape.corners[i] = (corner){
             {(clip[0] + clip[3]) * uvs->width / 2, (clip[1] + clip[3]) * uvs->height / 2, clip[3]},
             {vertex->u, vertex->v, 0}};
@@ -220,8 +222,9 @@ dolly_strip dolly_strip_of(const bench_workload *workload, const dolly_path *pat
     strip.scene->model = mesh_new();
     /* The same objects in the same order, so that the workload's materials suit them. */
     for (size_t index = 0; index < workload->textured->object_count; index++) {
-        mesh_object object = scene->model ? *object_at(scene->model, index)
-                                          : (mesh_object){.vertex_count = uvs->triangles.vertex_count};
+        mesh_object object = scene->model
+                                 ? *object_at(scene->model, index)
+                                 : (mesh_object){.vertex_count = uvs->triangles.vertex_count};
         mesh_begin_object(strip.scene->model, g_strdup_printf("%zu", index), object.texture);
         for (size_t i = 0; i < object.vertex_count; i += 3) {
             outline triangle = on_screen(uvs, object.first_vertex + i);

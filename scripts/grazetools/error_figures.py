@@ -63,9 +63,11 @@ def draw_lines(axes: Any, points: list[Point], x_of: Measure, kernels: list[str]
     named = set()
     for line in lines_of(points):
         key = line[0].filter
-        look = look_of(key) | ({} if len(line) > 1 else {"linewidth": 0})
+        look = look_of(key)
         if len(kernels) > 1:
             look |= look_of_kernel(kernels.index(key.kernel))
+        if len(line) == 1:
+            look["linestyle"] = ""
         label = "_" if key.series in named else legend_text(key)
         named.add(key.series)
         axes.plot(list(map(x_of, line)), [point.mae for point in line], label=label, **look)

@@ -33,7 +33,8 @@ BUILDS = ("--texture=brick:64", *BRIEF, "--filter=build/mip/", "--no-quality")
 MEASURE = ("measure", *TINY)
 RUN_FILES = {"results.csv", "run.json", "benchmark.json", "frames.csv"}
 RUN_FILES |= {"footprints.csv", "build-levels.csv", "sweep.csv"}
-TWO_FRAMES = {"frames", "frames/0.png", "frames/1.png"}
+# Two truths, and a filter's frame and dolly.
+ONE_FILTER = {"frames"} | {f"frames/{number}.png" for number in range(4)}
 
 
 def listing(folder="."):
@@ -87,9 +88,9 @@ def test_a_render_in_a_frames_place_is_the_users():
 
 def test_only_grazes_own_frames_are_removed():
     bench(*MORE, "--out=out")
-    kept = {name: users_picture(f"out/{name}") for name in ("frames/3.png", "frames/6.png")}
+    kept = {name: users_picture(f"out/{name}") for name in ("frames/5.png", "frames/9.png")}
     bench(*FEW, "--out=out")
-    assert listing("out") == RUN_FILES | TWO_FRAMES | set(kept)
+    assert listing("out") == RUN_FILES | ONE_FILTER | set(kept)
     assert all(Path("out", name).read_bytes() == data for name, data in kept.items())
 
 
@@ -359,8 +360,8 @@ def test_what_a_killed_run_staged_is_cleared():
     for name in (".graze-staged-a1B2c3", "frames/.graze-staged-d4E5f6", ".graze-config"):
         Path("out", name).touch()
     bench(*FEW, "--out=out")
-    assert listing("out") == RUN_FILES | TWO_FRAMES | {".graze-config"}
-    assert len(table("out/frames.csv")) == 2
+    assert listing("out") == RUN_FILES | ONE_FILTER | {".graze-config"}
+    assert len(table("out/frames.csv")) == 4
 
 
 def test_a_suffix_never_lies():
