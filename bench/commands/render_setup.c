@@ -4,6 +4,7 @@
 #include "contenders/plugins.h"
 #include "run/topology.h"
 #include "settings.h"
+#include "shortfalls.h"
 
 static const char *only_value(const char *flag, char **values) {
     if (values && values[1])
@@ -78,6 +79,8 @@ render_setup render_setup_of(const flags *given, const char *default_method, boo
         desc.format = natural_format(setup.scene, setup.texture);
     if (setup.config.contender)
         require_no_obstacle(&setup, &desc);
+    if (setup.config.contender && setup.config.uv == UV_DIFFERENCES)
+        note_wrapped_differences(setup.scene);
     setup.textured = textured_scene_new(setup.scene, setup.texture, &desc);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);
     selection_clear(&wanted);

@@ -1,6 +1,7 @@
 #include "shortfalls.h"
 
 #include "run/topology.h"
+#include "scene/differences.h"
 
 static void note_unused_entries(const selection *wanted, GHashTable *used) {
     g_autoptr(GPtrArray) unused = g_ptr_array_new_with_free_func(g_free);
@@ -40,12 +41,23 @@ static void note_slow_cores(uint32_t threads) {
              fastest == 1 ? "" : "s");
 }
 
+void note_wrapped_differences(const bench_scene *scene) {
+    if (scene->dump && has_wraps(scene->dump))
+        warn("%s has coordinates that wrap, where --uv=differences will show a blurred line; "
+             "--uv=arrays does not",
+             scene->label);
+}
+
 void note_shortfalls(const selection *wanted, const case_list *list) {
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) differenced = g_hash_table_new(NULL, NULL);
     uint32_t most_threads = 1;
     for (size_t i = 0; i < list->cases->len; i++) {
         const run_config *config = &case_at(list, i)->config;
         g_hash_table_add(used, (void *)config->contender);
+        const bench_scene *scene = case_at(list, i)->input->scene;
+        if (config->uv == UV_DIFFERENCES && g_hash_table_add(differenced, (void *)scene))
+            note_wrapped_differences(scene);
         most_threads = MAX(most_threads, config->threads);
     }
     note_unused_entries(wanted, used);

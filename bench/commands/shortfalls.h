@@ -5,5 +5,7 @@
 #include "cases/select.h"
 
 void note_shortfalls(const selection *wanted, const case_list *list);
+/* For a scene whose differences the sampler itself takes. */
+void note_wrapped_differences(const bench_scene *scene);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct cell {
 typedef struct table {
     GArray *rows;
     GPtrArray *headings;
+    GPtrArray *shared_settings; /* that the title gives, in place of every label */
     int label_width;
 } table;
 
@@ -42,12 +43,32 @@ static row *row_at(const table *grid, size_t index) {
     return &g_array_index(grid->rows, row, index);
 }
 
+/* A kernel is never among them, as it is part of what a row's filter is. */
+static GPtrArray *find_shared_settings(const GPtrArray *cases) {
+    GPtrArray *shared = g_ptr_array_new_with_free_func(g_free);
+    g_auto(GStrv) settings = g_strsplit(((const bench_case *)cases->pdata[0])->variant, "/", -1);
+    for (char **setting = settings; *setting; setting++) {
+        bool is_shared = **setting && !g_str_has_prefix(*setting, "kernel:");
+        for (size_t i = 1; i < cases->len && is_shared; i++) {
+            g_auto(GStrv) own = g_strsplit(((const bench_case *)cases->pdata[i])->variant, "/", -1);
+            is_shared = g_strv_contains((const char *const *)own, *setting);
+        }
+        if (is_shared)
+            g_ptr_array_add(shared, g_strdup(*setting));
+    }
+    return shared;
+}
+
 static row *find_row(table *grid, const bench_case *item) {
     const bench_contender *contender = item->config.contender;
     g_autoptr(GString) label = name_stem(&item->config);
     if (contender->role == ROLE_BUILDER || item->input->stands_apart)
         g_string_append_printf(label, "/%s", item->input->texture->label);
-    g_string_append(label, item->variant);
+    g_auto(GStrv) settings = g_strsplit(item->variant, "/", -1);
+    for (char **setting = settings; *setting; setting++)
+        if (**setting &&
+            !g_ptr_array_find_with_equal_func(grid->shared_settings, *setting, g_str_equal, NULL))
+            g_string_append_printf(label, "/%s", *setting);
     for (size_t i = 0; i < grid->rows->len; i++)
         if (row_at(grid, i)->contender == contender &&
             g_str_equal(row_at(grid, i)->label, label->str))
@@ -157,7 +178,8 @@ static void print_rows(const table *grid, bool builds) {
         puts(lines->pdata[i]);
 }
 
-static void print_title(const GPtrArray *cases, bool builds, const char *texture) {
+static void print_title(const table *grid, const GPtrArray *cases, bool builds,
+                        const char *texture) {
     const char *judged_by = "";
     for (size_t i = 0; i < cases->len && !*judged_by; i++)
         judged_by = ((const bench_case *)cases->pdata[i])->found.reference;
@@ -167,7 +189,10 @@ static void print_title(const GPtrArray *cases, bool builds, const char *texture
         printf("error against the %s reference; ", judged_by);
     printf("ns a %s, by back end/threads\n", builds ? "level-0 texel" : "pixel");
     if (!builds)
-        printf("(geometric means over %sscenes)\n", texture ? "" : "textures and ");
+        printf("Geometric means over %sscenes\n", texture ? "" : "textures and ");
+    for (size_t i = 0; i < grid->shared_settings->len; i++)
+        printf("%s%s%s", i ? "" : "All with ", (char *)grid->shared_settings->pdata[i],
+               i + 1 < grid->shared_settings->len ? ", " : "\n");
 }
 
 static void print_table(GPtrArray *cases, bool builds, const char *texture) {
@@ -176,11 +201,12 @@ static void print_table(GPtrArray *cases, bool builds, const char *texture) {
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(row));
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
     g_array_set_clear_func(rows, clear_row);
-    table grid = {.rows = rows, .headings = headings};
+    g_autoptr(GPtrArray) settings = find_shared_settings(cases);
+    table grid = {.rows = rows, .headings = headings, .shared_settings = settings};
     for (size_t i = 0; i < cases->len; i++)
         add_case(&grid, cases->pdata[i]);
     g_autoptr(GString) frontier = mark_frontier(&grid, &(case_list){.cases = cases});
-    print_title(cases, builds, texture);
+    print_title(&grid, cases, builds, texture);
     print_rows(&grid, builds);
     fputs(frontier->str, stdout);
 }

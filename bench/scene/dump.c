@@ -1,5 +1,6 @@
 #include "dump.h"
 
+#include "differences.h"
 #include "support/input_files.h"
 
 #include <math.h>
@@ -61,24 +62,6 @@ static float value_at(const npy_array *array, size_t y, size_t x, size_t k) {
         value.bytes[array->big_endian ? array->value_bytes - 1 - i : i] =
             array->values[index * array->value_bytes + i];
     return array->value_bytes == 8 ? (float)value.wide : value.narrow;
-}
-
-static float difference(const uv_buffer *uvs, const float *values, size_t i, size_t step,
-                        bool has_previous, bool has_next) {
-    if (has_next && uvs->objects[i + step] != NO_OBJECT)
-        return values[i + step] - values[i];
-    return has_previous && uvs->objects[i - step] != NO_OBJECT ? values[i] - values[i - step] : 0;
-}
-
-static void take_differences(uv_buffer *uvs) {
-    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
-        for (int axis = 0; axis < 2 && uvs->objects[i] != NO_OBJECT; axis++) {
-            const float *values = uvs->at[AT_U + axis];
-            size_t x = i % uvs->width;
-            uvs->at[AT_DUDX + axis][i] = difference(uvs, values, i, 1, x > 0, x + 1 < uvs->width);
-            uvs->at[AT_DUDY + axis][i] = difference(uvs, values, i, uvs->width, i >= uvs->width,
-                                                    i + uvs->width < uv_buffer_pixels(uvs));
-        }
 }
 
 uv_buffer *dump_read(const char *path) {
