@@ -42,8 +42,10 @@ typedef struct interleaving {
 } interleaving;
 
 static void judge_rows(interleaving *together, const timed_case *timed, bench_trial *trial) {
+    judge_case(&together->run->rules, timed->item, timed->cache, trial);
     for (uint32_t i = 0; i < timed->row_count; i++) {
-        judge_case(&together->run->rules, timed->rows[i], timed->cache, trial);
+        if (i > 0)
+            judge_again(&together->run->rules, timed->rows[i], timed->item, timed->cache);
         together->last_judged[timed->rows[i]->weighting] = timed->rows[i];
     }
 }
