@@ -6,11 +6,14 @@
 
 #include <math.h>
 
-enum { SIDE = 24, ANGLES = 24, LARGEST_TEXTURE = 2048 * 2048 };
+/* A small frame for each angle, at ratios of 2, 4, 8 and 16. */
+enum { SIDE = 24, PIXELS = SIDE * SIDE, ANGLES = 24, FRAMES = 4 * ANGLES };
+enum { LARGEST_TEXTURE = 2048 * 2048 };
 
 typedef struct sweep {
     GPtrArray *cases;
     bool references[REFERENCE_KINDS];
+    truth *exact[REFERENCE_KINDS]; /* of all frames, one below the other */
     texture_source *texture;
     bench_scene scene;
     textured_scene *textured;
@@ -35,8 +38,17 @@ static void choose_cases(sweep *self, const case_list *list, const bench_input *
     }
 }
 
-static bench_workload *uniform_frame(sweep *self, uint32_t ratio, double turns) {
+static uint32_t ratio_of(size_t frame) {
+    return 2U << frame / ANGLES;
+}
+
+static double turns_of(size_t frame) {
+    return 0.5 * (double)(frame % ANGLES) / ANGLES;
+}
+
+static bench_workload *uniform_frame(sweep *self, size_t frame) {
     const double minor_axis = 1.5;
+    double ratio = ratio_of(frame), turns = turns_of(frame);
     double sine = minor_axis * sine_of_turns(turns);
     double cosine = minor_axis * cosine_of_turns(turns);
     double width = self->texture->width, height = self->texture->height;
@@ -47,28 +59,45 @@ static bench_workload *uniform_frame(sweep *self, uint32_t ratio, double turns) 
     return workload_new(self->textured, (bench_viewport){.width = SIDE, .height = SIDE}, NULL);
 }
 
-static void judge_footprint(sweep *self, uint32_t ratio, double turns) {
+/* As one frame, so that truth prepares the texture once, and its cache holds one file. */
+static void find_truths(sweep *self, const graze_texture_desc *desc) {
+    g_autoptr(uv_buffer) stacked = uv_buffer_new(SIDE, FRAMES * SIDE);
+    for (size_t frame = 0; frame < FRAMES; frame++) {
+        g_autoptr(bench_workload) part = uniform_frame(self, frame);
+        memcpy(stacked->objects + frame * PIXELS, part->uvs->objects, PIXELS * sizeof(int32_t));
+        for (int k = 0; k < AT_COUNT; k++)
+            memcpy(stacked->at[k] + frame * PIXELS, part->uvs->at[k], PIXELS * sizeof(float));
+    }
+    const bench_scene scene = {.label = self->scene.label, .dump = stacked};
+    textured_scene *textured = textured_scene_new(&scene, self->texture, desc);
+    bench_workload *whole = workload_new(textured, (bench_viewport){0}, NULL);
     place_threads(get_topology()->threads);
-    g_autoptr(bench_workload) workload = uniform_frame(self, ratio, turns);
-    truth *exact[REFERENCE_KINDS];
     for (int kind = 0; kind < REFERENCE_KINDS; kind++)
-        exact[kind] = self->references[kind] ? truth_new(workload, (reference)kind, 1) : NULL;
+        if (self->references[kind])
+            self->exact[kind] = truth_cached(whole, (reference)kind);
+    workload_free(whole);
+    textured_scene_free(textured);
+}
+
+static void judge_frame(sweep *self, size_t frame) {
+    g_autoptr(bench_workload) workload = uniform_frame(self, frame);
     for (size_t i = 0; i < self->cases->len; i++) {
         const run_config *config = &((bench_case *)self->cases->pdata[i])->config;
         run_config alone = *config;
         alone.backend = GRAZE_BACKEND_AUTO;
         alone.threads = 1;
         render_once(&alone, workload);
-        for (int kind = 0; kind < REFERENCE_KINDS; kind++)
-            if (exact[kind])
-                csv_row(self->csv, "sfsssfuf", config->contender->entry.name,
-                        config->n ? (double)config->n : NAN,
-                        has_trait(config->contender, HAS_GOLDEN) ? NULL : backend_name(config),
-                        self->texture->label, REFERENCE_NAMES[kind], 360 * turns, ratio,
-                        measure_error(workload->canvas, exact[kind]).mae);
+        for (int kind = 0; kind < REFERENCE_KINDS; kind++) {
+            if (!self->exact[kind])
+                continue;
+            const truth part = {.rgba = self->exact[kind]->rgba + frame * PIXELS};
+            csv_row(self->csv, "sfsssfuf", config->contender->entry.name,
+                    config->n ? (double)config->n : NAN,
+                    has_trait(config->contender, HAS_GOLDEN) ? NULL : backend_name(config),
+                    self->texture->label, REFERENCE_NAMES[kind], 360 * turns_of(frame),
+                    ratio_of(frame), measure_error(workload->canvas, &part).mae);
+        }
     }
-    for (int kind = 0; kind < REFERENCE_KINDS; kind++)
-        g_clear_pointer(&exact[kind], truth_free);
 }
 
 void run_sweep(const case_list *list, details *extras) {
@@ -83,9 +112,11 @@ void run_sweep(const case_list *list, details *extras) {
         input->texture && (size_t)input->texture->width * input->texture->height <= LARGEST_TEXTURE;
     self.texture = suits ? input->texture : texture_open("brick");
     self.textured = textured_scene_new(&self.scene, self.texture, &input->desc);
-    for (uint32_t ratio = 2; ratio <= GRAZE_MAX_N; ratio *= 2)
-        for (int step = 0; step < ANGLES; step++)
-            judge_footprint(&self, ratio, 0.5 * step / ANGLES);
+    find_truths(&self, &input->desc);
+    for (size_t frame = 0; frame < FRAMES; frame++)
+        judge_frame(&self, frame);
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++)
+        g_clear_pointer(&self.exact[kind], truth_free);
     textured_scene_free(self.textured);
     if (!suits)
         texture_free(self.texture);
