@@ -9,7 +9,6 @@ from .files import Record, number
 from .findings import Finding, Rank, Section, conclude, skipped_section
 from .output import check_named_file
 from .runs import (
-    SETTINGS,
     Run,
     files_of,
     input_key,
@@ -18,52 +17,10 @@ from .runs import (
     read_whole_run,
     without_reference,
 )
+from .verdicts import differing_setting, judge_figures, unjudged_notes
 
-COSTS = {
-    "mae": "more error",
-    "max_error": "more error",
-    "flicker": "more error",
-    "probes_per_pixel": "more probes",
-    "texels_per_pixel": "more texels",
-    "bytes": "more bytes",
-}
-# The last of a figure's seven digits can differ with the platform's libm.
-FIGURE_SLACK = 2e-6
 # Runs that are taken one after the other differ by this much on a shared machine.
 DRIFT = 0.25
-
-
-def differing_setting(old: Record, new: Record) -> str | None:
-    judged_both = old.get("reference") and new.get("reference")
-    columns = (*SETTINGS, "reference") if judged_both else SETTINGS
-    return next((name for name in columns if old.get(name, "") != new.get(name, "")), None)
-
-
-def judge_figures(
-    old: Record, new: Record | None, any_change_fails: bool = False, tolerance: float = 0
-) -> Finding:
-    """`tolerance` is the share by which an error may grow."""
-    name = old["name"]
-    if new is None:
-        return Finding(name, "missing", Rank.FAILED)
-    if setting := differing_setting(old, new):
-        detail = f"{setting} {old.get(setting)} -> {new.get(setting)}"
-        return Finding(name, "not comparable", Rank.FAILED, detail)
-    changed = Rank.FAILED if any_change_fails else Rank.NOTABLE
-    findings = [Finding(name, "same")]
-    for column, verdict in COSTS.items():
-        before, after = number(old, column), number(new, column)
-        detail = f"{column} {old.get(column)} -> {new.get(column) or 'nothing'}"
-        slack = 0 if column == "bytes" else FIGURE_SLACK * before
-        if after > before + max(slack, tolerance * before * (verdict == "more error")):
-            findings.append(Finding(name, verdict, Rank.FAILED, detail, after / max(before, 1e-9)))
-        elif after < before - slack:
-            findings.append(Finding(name, "better", changed, detail))
-        elif math.isnan(after) and not math.isnan(before):
-            findings.append(Finding(name, "not measured", min(changed, Rank.UNSURE), detail))
-    if old.get("checksum") != new.get("checksum"):
-        findings.append(Finding(name, "output changed", changed, "the checksum differs"))
-    return min(findings, key=lambda finding: (finding.rank, finding.size == 0))
 
 
 def judge_time(old: Record, new: Record, threshold: float) -> Finding:
@@ -93,8 +50,10 @@ def find_twins(old: Run, new: Run, across_machines: bool) -> list[Record | None]
     """The new row of each old one: by its name, or else by what may differ between names."""
     keys: list[Callable[[Record], str]] = [
         lambda row: row["name"],
-        lambda row: without_reference(row["name"]),
         input_key,
+        *[lambda row: f"{portable_name(row)} {row.get('reference')}"] * across_machines,
+        # Last, so that another reference is named as the cause only where there is no better twin.
+        lambda row: without_reference(row["name"]),
         *[portable_name] * across_machines,
     ]
     lookups = [(key, {key(row): row for row in new.rows}) for key in keys]
@@ -113,12 +72,19 @@ def compare_runs(old: Run, new: Run, threshold: float) -> list[Section]:
         if not run.details.get("cpu"):
             times.notes.append(f"No run.json is beside {label}, so one machine is assumed.")
     twins = find_twins(old, new, bool(other_machine or any("cpu" in row for row in old.rows)))
-    for row, twin in zip(old.rows, twins):
-        exact.findings.append(judge_figures(row, twin))
+    pairs = list(zip(old.rows, twins))
+    exact.findings += [judge_figures(row, twin) for row, twin in pairs]
+    exact.notes += unjudged_notes(pairs, "the old run", "the new run")
+    timed = set()
+    for row, twin in pairs:
+        # A case's rows under two references share one time.
+        if not twin or differing_setting(row, twin) or without_reference(row["name"]) in timed:
+            continue
+        timed.add(without_reference(row["name"]))
         # A run that was merged from several CPUs names each row's.
-        if twin and row.get("cpu") != twin.get("cpu"):
+        if row.get("cpu") != twin.get("cpu"):
             times.findings.append(Finding(row["name"], "skipped", Rank.UNSURE, "another CPU"))
-        elif twin and not differing_setting(row, twin):
+        else:
             times.findings.append(judge_time(row, twin, threshold))
     if other_machine:
         return [exact, skipped_section("Times", f"Times are not comparable: {other_machine}.")]

@@ -5,15 +5,20 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from .compare import COSTS, judge_figures
 from .files import Record
 from .findings import Finding, Rank, Section
 from .programs import run_bench
 from .runs import SETTINGS, read_run
 from .subject import Subject
+from .verdicts import FURTHER_FIGURES, MAIN_FIGURES, judge_figures, unjudged_notes
 
 TITLE = "Layer 1, exact figures"
-COLUMNS = ("name", *SETTINGS, "reference", *COSTS, "checksum")
+COLUMNS = (
+    *("name", *SETTINGS, "reference"),
+    *(figure.column for figure in MAIN_FIGURES),
+    "checksum",
+    *(figure.column for figure in FURTHER_FIGURES),
+)
 
 
 @dataclass
@@ -46,11 +51,11 @@ def measure_exact(subject: Subject) -> Figures:
 
 
 def judge_exact(
-    old: list[Record], new: Figures, any_change_fails: bool, tolerance: float = 0
+    old: list[Record], new: Figures, old_label: str, any_change_fails: bool, tolerance: float = 0
 ) -> Section:
     found = {row["name"]: row for row in new.rows}
-    findings = [
-        judge_figures(row, found.pop(row["name"], None), any_change_fails, tolerance) for row in old
-    ]
+    pairs = [(row, found.pop(row["name"], None)) for row in old]
+    findings = [judge_figures(row, twin, any_change_fails, tolerance) for row, twin in pairs]
     findings += [Finding(name, "new", Rank.NOTABLE) for name in found]
-    return Section(TITLE, findings + new.left_out)
+    notes = unjudged_notes(pairs, old_label, "the new build")
+    return Section(TITLE, findings + new.left_out, notes)

@@ -30,7 +30,7 @@ from .programs import (
 from .subject import Subject
 
 GRAZE_BASELINE = "results/baseline"
-FOR_FRAMES = ("scene", "size", "batch", "uv", "reference")
+FOR_FRAMES = ("scene", "size", "batch", "uv", "reference", "lod-bias")
 
 
 def find_tree() -> Path:

@@ -10,8 +10,10 @@ from .command import new_parser, run_tool
 from .compare import DRIFT, share
 from .output import replace_result
 from .pages import render_page
+from .programs import note_once
 from .snapshots import Snapshot, read_snapshots
 from .trends import Change, Trend, find_trends
+from .verdicts import FURTHER_FIGURES
 
 Cases = dict[str, dict[str, Trend]]
 COLUMNS = ("commit", "name", "figure", "change", "before", "after", "ratio", "detail")
@@ -75,6 +77,17 @@ def history_page(snapshots: list[Snapshot], cases: Cases, threshold: float) -> b
     )
 
 
+def note_older_runs(snapshots: list[Snapshot]) -> None:
+    columns = [figure.column for figure in FURTHER_FIGURES]
+    with_rows = [one for one in snapshots if one.run.rows]
+    older = [one.label for one in with_rows if not set(columns) & set(one.run.rows[0])]
+    if 0 < len(older) < len(with_rows):
+        note_once(
+            f"{', '.join(columns)} are not judged in {len(older)} of the runs, such as {older[0]}, "
+            "which an earlier release wrote"
+        )
+
+
 def main() -> int:
     parser = new_parser(
         prog="history",
@@ -95,6 +108,7 @@ def main() -> int:
     given = parser.parse_args()
     snapshots = read_snapshots(given.runs, given.repo, given.keep_order)
     cases = dict(find_trends(snapshots, given.threshold))
+    note_older_runs(snapshots)
     files = {
         "history.html": history_page(snapshots, cases, given.threshold),
         "changes.csv": changes_csv(snapshots, cases),

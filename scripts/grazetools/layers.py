@@ -53,11 +53,12 @@ class Layers:
         if self.stored:
             self.require_stored(bool(self.stored.figures), "exact figures")
             old = matching(self.stored.figures, self.given.filters)
-            section = exact.judge_exact(old, exact.measure_exact(self.new), *rules)
+            section = exact.judge_exact(old, exact.measure_exact(self.new), "the baseline", *rules)
             return self.against_stored(section, Rank.FAILED)
         assert self.old
         new = exact.measure_exact(self.new)
-        return exact.judge_exact(of_old_build(exact.measure_exact, self.old).rows, new, *rules)
+        old = of_old_build(exact.measure_exact, self.old).rows
+        return exact.judge_exact(old, new, "the old build", *rules)
 
     def judge_counts(self) -> Section:
         say("Counting instructions")

@@ -10,12 +10,20 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 from .baseline import count_of
-from .compare import differing_setting, judge_figures, judge_time
+from .compare import judge_time
 from .files import Record, number
 from .findings import Finding, Rank
 from .instructions import MOST_GROWTH, SMALL_FRAME, judge_count
 from .runs import input_key, without_reference
 from .snapshots import Snapshot
+from .verdicts import (
+    FURTHER_FIGURES,
+    MAIN_FIGURES,
+    Figure,
+    differing_setting,
+    judge_figure,
+    judge_figures,
+)
 
 Step = tuple[int, Record]  # a snapshot's place, and a case's row in it
 TONES = {Rank.FAILED: "worse", Rank.NOTABLE: "better"}
@@ -53,10 +61,21 @@ def error_trend(steps: list[Step]) -> Trend:
         mae = number(row, "mae")
         trend.points += [] if math.isnan(mae) else [(at, mae, "")]
         if last:
-            finding = judge_figures(last, row)
+            finding = judge_figures(last, row, figures=MAIN_FIGURES)
             if finding.verdict.startswith("more ") and mae < number(last, "mae"):
                 finding.verdict = TRADED
             trend.note(at, finding, number(last, "mae"), mae)
+        last = row
+    return trend
+
+
+def figure_trend(steps: list[Step], figure: Figure) -> Trend:
+    trend, last = Trend(figure.column), None
+    for at, row in [step for step in steps if step[1].get(figure.column)]:
+        value = number(row, figure.column)
+        trend.points.append((at, value, ""))
+        if last and not differing_setting(last, row):
+            trend.note(at, judge_figure(figure, last, row), number(last, figure.column), value)
         last = row
     return trend
 
@@ -136,8 +155,10 @@ def find_trends(
         counted = count_trend(counts.get(without_reference(name), []))
         timed = time_trend(rows.get(name, []), snapshots, threshold)
         doubt_times(timed, counted)
+        further = {one.column: figure_trend(rows.get(name, []), one) for one in FURTHER_FIGURES}
         yield name, {
             "error": error_trend(rows.get(name, [])),
             "instructions": counted,
             "time": timed,
+            **{column: trend for column, trend in further.items() if trend.points},
         }

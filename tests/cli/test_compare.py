@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from tools import ROOT, script, table
 
-from grazetools import compare, exact, files, instructions
+from grazetools import exact, files, instructions, verdicts
 
 RELEASED = ROOT / "tests/formats/schema-1"
 
@@ -107,17 +107,17 @@ def test_grouped_digits_keep_their_value(mark):
 
 
 def test_the_released_baseline_is_read_whole():
-    rows = files.read_table(RELEASED / "exact.csv", exact.COLUMNS)
+    rows = files.read_table(RELEASED / "exact.csv", exact.COLUMNS[: exact.COLUMNS.index("pop")])
     assert rows == table(RELEASED / "exact.csv")
-    assert compare.judge_figures(rows[0], rows[0], True).verdict == "same"
-    assert compare.judge_figures(rows[0], rows[0] | {"checksum": "h0"}, True).rank == 0
+    assert verdicts.judge_figures(rows[0], rows[0], True).verdict == "same"
+    assert verdicts.judge_figures(rows[0], rows[0] | {"checksum": "h0"}, True).rank == 0
     assert files.read_table(RELEASED / "instructions.csv", ("name", "instructions", "toolchain"))
 
 
 def test_instructions_may_grow_by_2_percent():
     before = instructions.Count(1000)
-    verdicts = [
+    found = [
         instructions.judge_count("case", before, instructions.Count(count)).verdict
         for count in (900, 1019, 1021)
     ]
-    assert verdicts == ["fewer instructions", "same", "more instructions"]
+    assert found == ["fewer instructions", "same", "more instructions"]
