@@ -79,6 +79,7 @@ static void set_sampler(const graze_plugin_job *job) {
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, (GLfloat)job->n);
+    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, job->lod_bias);
 }
 
 static GLuint link_program(const char *fragment_source, const float *matrix) {
@@ -232,22 +233,23 @@ static const char *describe(void *state) {
 }
 
 const graze_plugin *graze_get_plugin(void) {
-    static const graze_plugin_entry entries[] = {
-        {.name = "llvmpipe",
-         .flags = GRAZE_PLUGIN_N | GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_WRAP,
-         .create = create_sampler,
-         .destroy = destroy,
-         .draw = draw,
-         .read = read_frame,
-         .count_fragments = count_fragments,
-         .describe = describe},
-        {.name = "llvmpipe",
-         .flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB,
-         .create = upload,
-         .destroy = destroy,
-         .build = build,
-         .read = read_levels,
-         .describe = describe}};
+    static const graze_plugin_entry entries[] = {{.name = "llvmpipe",
+                                                  .flags = GRAZE_PLUGIN_N | GRAZE_PLUGIN_THREADS |
+                                                           GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_WRAP |
+                                                           GRAZE_PLUGIN_LOD_BIAS,
+                                                  .create = create_sampler,
+                                                  .destroy = destroy,
+                                                  .draw = draw,
+                                                  .read = read_frame,
+                                                  .count_fragments = count_fragments,
+                                                  .describe = describe},
+                                                 {.name = "llvmpipe",
+                                                  .flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB,
+                                                  .create = upload,
+                                                  .destroy = destroy,
+                                                  .build = build,
+                                                  .read = read_levels,
+                                                  .describe = describe}};
     static const graze_plugin plugin = {GRAZE_PLUGIN_VERSION, 2, entries};
     return &plugin;
 }

@@ -40,7 +40,9 @@ typedef struct search {
     pop_renderer *render;
     void *data;
     pixel_sides sides[PATH_COUNT][STEPS + 1];
-    uint16_t all_points[POINTS], scouts[PATH_COUNT][LEGS][SCOUTS];
+    /* For each leg, with those that differ most between its ends first. The first few are its
+     * scouts: one in a flat part of the texture would see nothing. */
+    uint16_t points[PATH_COUNT][LEGS][POINTS];
 } search;
 
 /* Something that is ranked by how much it changed: a point, or a step of a path. */
@@ -67,7 +69,7 @@ static void trace_path(const struct path *path, double width, double height, pix
     }
 }
 
-/* Roberts's R2 sequence: any first few points are spread evenly, and line up with no texel grid. */
+/* Roberts's R2 sequence: the points are spread evenly, and line up with no texel grid. */
 static float point_coordinate(uint32_t point, int axis) {
     double value = (point + 1) * (axis ? 0.5698402909980532 : 0.7548776662466927);
     return (float)(value - floor(value));
@@ -124,13 +126,13 @@ static int largest_first(const void *first, const void *second) {
     return (int)(a->path * STEPS + a->index) - (int)(b->path * STEPS + b->index);
 }
 
-/* A leg's scouts are the points that differ most between its ends: one in a flat part of the
- * texture would see nothing. */
-static bool choose_scouts(search *self) {
+static bool rank_points(search *self) {
+    uint16_t in_order[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        in_order[i] = (uint16_t)i;
     view views[PATH_COUNT * (LEGS + 1)];
     for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
-        views[i] =
-            (view){&self->sides[i / (LEGS + 1)][i % (LEGS + 1) * LEG_STEPS], self->all_points};
+        views[i] = (view){&self->sides[i / (LEGS + 1)][i % (LEGS + 1) * LEG_STEPS], in_order};
     g_autoptr(image) picture = render_views(self, views, G_N_ELEMENTS(views), POINTS);
     for (size_t path = 0; picture && path < PATH_COUNT; path++)
         for (size_t leg = 0; leg < LEGS; leg++) {
@@ -139,8 +141,8 @@ static bool choose_scouts(search *self) {
             for (uint32_t i = 0; i < POINTS; i++)
                 points[i] = (change){change_of(picture, end + i, 1, POINTS), 0, i};
             qsort(points, POINTS, sizeof *points, largest_first);
-            for (size_t i = 0; i < SCOUTS; i++)
-                self->scouts[path][leg][i] = (uint16_t)points[i].index;
+            for (size_t i = 0; i < POINTS; i++)
+                self->points[path][leg][i] = (uint16_t)points[i].index;
         }
     return picture != NULL;
 }
@@ -152,7 +154,7 @@ static bool scout_every_step(const search *self, change *steps) {
     for (size_t path = 0; path < PATH_COUNT; path++)
         for (size_t leg = 0; leg < LEGS; leg++)
             for (size_t i = 0; i <= LEG_STEPS; i++)
-                *next++ = (view){&self->sides[path][leg * LEG_STEPS + i], self->scouts[path][leg]};
+                *next++ = (view){&self->sides[path][leg * LEG_STEPS + i], self->points[path][leg]};
     g_autoptr(image) picture = render_views(self, views, count, SCOUTS);
     for (uint32_t i = 0; picture && i < PATH_COUNT * STEPS; i++) {
         size_t after = i + i / LEG_STEPS + 1;
@@ -164,9 +166,11 @@ static bool scout_every_step(const search *self, change *steps) {
 
 static bool take_again(const search *self, change *steps, size_t count, size_t points) {
     g_autofree view *views = g_new(view, 2 * count);
-    for (size_t i = 0; i < 2 * count; i++)
-        views[i] =
-            (view){&self->sides[steps[i / 2].path][steps[i / 2].index + i % 2], self->all_points};
+    for (size_t i = 0; i < 2 * count; i++) {
+        const change *step = &steps[i / 2];
+        views[i] = (view){&self->sides[step->path][step->index + i % 2],
+                          self->points[step->path][step->index / LEG_STEPS]};
+    }
     g_autoptr(image) picture = render_views(self, views, 2 * count, points);
     for (size_t i = 0; picture && i < count; i++)
         steps[i].size = change_of(picture, (2 * i + 1) * points, points, points);
@@ -179,11 +183,9 @@ double measure_pop(uint32_t width, uint32_t height, pop_renderer *render, void *
     self->data = data;
     for (size_t path = 0; path < PATH_COUNT; path++)
         trace_path(&PATHS[path], width, height, self->sides[path]);
-    for (size_t i = 0; i < POINTS; i++)
-        self->all_points[i] = (uint16_t)i;
     size_t count = (size_t)PATH_COUNT * STEPS;
     g_autofree change *steps = g_new(change, count);
-    if (!choose_scouts(self) || !scout_every_step(self, steps))
+    if (!rank_points(self) || !scout_every_step(self, steps))
         return NAN;
     qsort(steps, count, sizeof *steps, largest_first);
     for (size_t i = 0; i < G_N_ELEMENTS(ROUNDS); i++) {

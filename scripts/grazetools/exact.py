@@ -43,6 +43,7 @@ def measure_exact(subject: Subject) -> Figures:
             *["--isa=all"] * subject.is_graze,
             f"--threads=1,{2 if threads == '1' else threads}",
             "--no-timing",
+            "--no-sweep",
             f"--out={folder}",
         )
         rows = read_run(Path(folder)).rows
