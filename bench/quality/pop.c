@@ -24,7 +24,7 @@ static const struct path {
              {true, 2.5, 2.3, 0, 90},    {true, 6.5, 3.1, 0, 25}};
 enum { PATH_COUNT = G_N_ELEMENTS(PATHS) };
 
-static const struct { size_t steps, points; } ROUNDS[] = {{256, 32}, {24, POINTS}};
+static const struct { size_t steps, points; } ROUNDS[] = {{256, 32}, {48, POINTS}};
 
 typedef struct pixel_sides {
     float dudx, dvdx, dudy, dvdy;

@@ -3,6 +3,7 @@
 #include <graze/plugin.h>
 
 #include <math.h>
+#include <string.h>
 
 #ifndef JUMP
 #define JUMP 40
@@ -92,7 +93,10 @@ static const char *draw(void *state) {
 
 static const char *read_frame(void *state, const graze_pixels *targets) {
     const graze_plugin_job *job = state;
-    for (size_t i = 0; i < job->triangles->vertex_count; i += 3)
+    memset(targets[0].data, 128, 4UL * job->frame_width * job->frame_height);
+    bool has_planes_matrix = memcmp(job->triangles->matrix, (float[16]){[0] = 1, [5] = 1, [11] = 1},
+                                    sizeof(float[16])) == 0;
+    for (size_t i = 0; has_planes_matrix && i < job->triangles->vertex_count; i += 3)
         rasterize(job, job->triangles->vertices + i, targets[0].data);
     return NULL;
 }
