@@ -113,7 +113,7 @@ static image *render(uv_buffer *uvs, void *data) {
     pop_trial *self = data;
     const bench_contender *contender = self->config.contender;
     g_autoptr(image) picture = image_new(uvs->width, uvs->height, self->material->desc.format);
-    if (needs_plane(contender))
+    if (self->config.uv == UV_PLANE)
         render_planes(self, uvs, picture);
     else
         render_whole(self, uvs, picture);
@@ -124,7 +124,8 @@ static image *render(uv_buffer *uvs, void *data) {
     return self->refusal ? NULL : g_steal_pointer(&picture);
 }
 
-static void note_refusal(const bench_contender *contender, const char *refusal) {
+static void note_refusal(const run_config *config, const char *refusal) {
+    const bench_contender *contender = config->contender;
     static GHashTable *noted;
     if (!noted)
         noted = g_hash_table_new(NULL, NULL);
@@ -132,22 +133,29 @@ static void note_refusal(const bench_contender *contender, const char *refusal) 
         warn("pop is left empty for %s '%s', which cannot take %s: %s", contender->origin,
              contender->entry.name,
              contender->entry.draw    ? "a triangle for each pixel"
-             : needs_plane(contender) ? "frames of one pixel"
+             : config->uv == UV_PLANE ? "frames of one pixel"
                                       : "a footprint for each pixel",
              refusal);
 }
 
-/* An entry's states must all have the case's threads, which change no pixel. */
+/* A plug-in may rely on being called as its case is, and on one count of threads at a time. */
+static run_config config_for_pop(run_config config) {
+    config.backend = GRAZE_BACKEND_AUTO;
+    if (!has_trait(config.contender, ONE_THREAD_COUNT))
+        config.threads = 1;
+    if (!config.contender->plugin)
+        config.batch = 0;
+    if (!config.contender->plugin || config.uv != UV_PLANE)
+        config.uv = UV_ARRAYS;
+    return config;
+}
+
 static double measure(const run_config *config, bench_material *material) {
     pop_trial self = {.config = *config, .material = material};
-    self.config.backend = GRAZE_BACKEND_AUTO;
-    self.config.threads = has_trait(config->contender, ONE_THREAD_COUNT) ? config->threads : 1;
-    self.config.batch = 0;
-    self.config.uv = needs_plane(config->contender) ? UV_PLANE : UV_ARRAYS;
     place_threads(self.config.threads);
     double pop = measure_pop(material->desc.width, material->desc.height, render, &self);
     if (self.refusal)
-        note_refusal(config->contender, self.refusal);
+        note_refusal(config, self.refusal);
     g_free(self.refusal);
     return pop;
 }
@@ -158,10 +166,10 @@ static double remembered(const run_config *config, const texture_source *source,
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autofree char *key =
-        g_strdup_printf("%p %u %a %p %" G_GUINT64_FORMAT, (const void *)config->contender,
-                        config->n, config->lod_bias, (const void *)source,
-                        hash_bytes(0, &material->desc, sizeof material->desc));
+    g_autofree char *key = g_strdup_printf(
+        "%p %u %u %d %a %p %" G_GUINT64_FORMAT, (const void *)config->contender, config->n,
+        config->batch, config->uv, config->lod_bias, (const void *)source,
+        hash_bytes(0, &material->desc, sizeof material->desc));
     double *pop = g_hash_table_lookup(known, key);
     if (!pop) {
         pop = g_new(double, 1);
@@ -173,12 +181,13 @@ static double remembered(const run_config *config, const texture_source *source,
 
 double find_pop(const run_config *config, const input_cache *cache) {
     const bench_input *input = cache->input;
+    const run_config plain = config_for_pop(*config);
     double worst = 0;
     for (size_t i = 0; i < cache->textured->material_count; i++) {
         if (cache->workload->regions[i].count == 0)
             continue;
         double pop = remembered(
-            config, input->texture ? input->texture : input->scene->model->textures->pdata[i],
+            &plain, input->texture ? input->texture : input->scene->model->textures->pdata[i],
             &cache->textured->materials[i]);
         if (isnan(pop))
             return NAN;
