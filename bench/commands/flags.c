@@ -125,8 +125,10 @@ static char *describe_choices(const command *chosen) {
     if (strstr(chosen->flag_names, " scene ")) {
         g_autoptr(GArray) contenders = builtin_contenders();
         g_autofree char *methods = sampler_names(contenders);
-        g_string_append_printf(text, "Methods:  %s%s\nTextures:", methods,
-                               chosen == &RENDER ? ", truth" : "");
+        g_auto(GStrv) each = g_strsplit(methods, ",", -1);
+        g_autofree char *spaced = g_strjoinv("", each);
+        g_string_append_printf(text, "Methods:  %s%s\nTextures:", spaced,
+                               chosen == &RENDER ? " truth" : "");
         for (size_t i = 0; builtin_texture_name(i); i++)
             g_string_append_printf(text, " %s", builtin_texture_name(i));
         g_string_append(text, "\nScenes:  ");

@@ -9,16 +9,20 @@ static const struct {
     const char *heading;
     size_t offset;
     int decimals;
-} FIGURES[] = {
-    {"MAE", offsetof(figures, error.mae), 2},  {"alpha", offsetof(figures, alpha_mae), 2},
-    {"SSIM", offsetof(figures, ssim), 3},      {"flicker", offsetof(figures, flicker), 2},
-    {"pop", offsetof(figures, pop), 2},        {"probes", offsetof(figures, probes), 2},
-    {"memory", offsetof(figures, overhead), 2}};
+    bool is_plain; /* its mean is, as a 0 on one input would swamp a geometric one */
+} FIGURES[] = {{"MAE", offsetof(figures, error.mae), 2, false},
+               {"alpha", offsetof(figures, alpha_mae), 2, true},
+               {"SSIM", offsetof(figures, ssim), 3, true},
+               {"flicker", offsetof(figures, flicker), 2, false},
+               {"pop", offsetof(figures, pop), 2, false},
+               {"probes", offsetof(figures, probes), 2, false},
+               {"memory", offsetof(figures, overhead), 2, false}};
 
 typedef struct row {
     char *label;
     const bench_contender *contender;
     geometric_mean means[G_N_ELEMENTS(FIGURES)];
+    double sums[G_N_ELEMENTS(FIGURES)];
     GArray *cells; /* by column */
     bool on_frontier;
 } row;
@@ -101,9 +105,15 @@ static void add_case(table *grid, const bench_case *item) {
     for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
         double value;
         memcpy(&value, (const char *)&item->found + FIGURES[i].offset, sizeof value);
-        /* SSIM can fall below 0, which has no logarithm. */
-        add_to_mean(&line->means[i], value < 0 ? 0 : value);
+        add_to_mean(&line->means[i], value);
+        line->sums[i] += isnan(value) ? 0 : value;
     }
+}
+
+static double figure_of(const row *line, size_t index) {
+    geometric_mean mean = line->means[index];
+    return FIGURES[index].is_plain && mean.count > 0 ? line->sums[index] / mean.count
+                                                     : mean_value(mean);
 }
 
 /* Marks the frontier's rows, and returns the lines that follow the table. */
@@ -160,7 +170,7 @@ static void print_rows(const table *grid, bool builds) {
     g_autofree double *values = g_new0(double, count);
     for (size_t figure = 0; figure < G_N_ELEMENTS(FIGURES); figure++) {
         for (size_t i = 0; i < count; i++)
-            values[i] = mean_value(row_at(grid, i)->means[figure]);
+            values[i] = figure_of(row_at(grid, i), figure);
         add_column(lines, FIGURES[figure].heading, FIGURES[figure].decimals, values);
     }
     for (guint column = 0; column < grid->headings->len; column++) {
@@ -189,7 +199,7 @@ static void print_title(const table *grid, const GPtrArray *cases, bool builds,
         printf("error against the %s reference; ", judged_by);
     printf("ns a %s, by back end/threads\n", builds ? "level-0 texel" : "pixel");
     if (!builds)
-        printf("Geometric means over %sscenes\n", texture ? "" : "textures and ");
+        printf("Means over %sscenes\n", texture ? "" : "textures and ");
     for (size_t i = 0; i < grid->shared_settings->len; i++)
         printf("%s%s%s", i ? "" : "All with ", (char *)grid->shared_settings->pdata[i],
                i + 1 < grid->shared_settings->len ? ", " : "\n");
@@ -211,24 +221,36 @@ static void print_table(GPtrArray *cases, bool builds, const char *texture) {
     fputs(frontier->str, stdout);
 }
 
-static reference first_reference(const case_list *list) {
+/* The box stands in where no case has any. */
+static GArray *references_of(const case_list *list) {
+    bool is_used[REFERENCE_KINDS] = {0};
     for (size_t i = 0; i < list->cases->len; i++)
-        if (has_reference(case_at(list, i)))
-            return case_at(list, i)->weighting;
-    return REFERENCE_BOX;
+        is_used[case_at(list, i)->weighting] |= has_reference(case_at(list, i));
+    GArray *references = g_array_new(FALSE, TRUE, sizeof(reference));
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++)
+        if (is_used[kind])
+            g_array_append_vals(references, &(reference){kind}, 1);
+    return g_array_set_size(references, MAX(references->len, 1));
 }
 
-/* Of the builds, or of the rest; on one texture, or with NULL on all. Cases with no reference go
- * with the first. */
+/* A frame that is too large to judge stands in every table, as it does on every plot. Builds and
+ * level counts stand only in the first. */
+static bool belongs_under(const bench_case *item, reference kind, bool is_first) {
+    if (has_reference(item))
+        return item->weighting == kind;
+    return is_first || item->config.contender->role == ROLE_SAMPLER;
+}
+
+/* Of the builds, or of the rest; on one texture, or with NULL on all. */
 static void print_each_reference(const case_list *list, bool builds, const char *texture) {
-    reference first = first_reference(list);
-    for (int kind = 0; kind < REFERENCE_KINDS; kind++) {
+    g_autoptr(GArray) references = references_of(list);
+    for (size_t k = 0; k < references->len; k++) {
         g_autoptr(GPtrArray) shown = g_ptr_array_new();
         for (size_t i = 0; i < list->cases->len; i++) {
             bench_case *item = case_at(list, i);
             if ((item->config.contender->role == ROLE_BUILDER) == builds &&
                 (!texture || texture_label(item->input) == texture) &&
-                (has_reference(item) ? item->weighting : first) == (reference)kind)
+                belongs_under(item, g_array_index(references, reference, k), k == 0))
                 g_ptr_array_add(shown, item);
         }
         print_table(shown, builds, texture);

@@ -49,7 +49,7 @@ def noise(path, shape):
 def test_truth_is_the_picture_that_error_is_measured_against(scene, reference):
     view = ("--texture=noise:16", f"--scene={scene}", "--size=24x14")
     truth = render(*view, "--method=truth", f"--reference={reference}")
-    flags = ("--filter=/bilinear", "--no-sweep", f"--reference={reference}")
+    flags = ("--filter=/bilinear", f"--reference={reference}")
     row = judged(*view, *flags)["bilinear", ""]
     shown = truth[..., 3] > 0
     assert shown.sum() == int(row["items"]) - int(row["left_out"])

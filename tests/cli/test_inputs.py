@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from tools import BRIEF, TINY, bench, refusal, results, script, scripted, strict_json, table
 
-ONE = (*TINY[1:], "--filter=aniso/graze/n:4", "--isa=best", "--threads=1")
+ONE = (*TINY[1:], "--filter=aniso/graze/n:4", "--isa=best", "--threads=1", "--no-sweep")
 
 
 def picture(path, seed):
@@ -64,7 +64,7 @@ def test_names_that_followed_the_order_still_compare_and_join_a_history():
 
 
 def test_rows_of_two_references_can_be_told_apart_and_joined():
-    flags = (*TINY, "--no-timing", "--filter=graze/n:4.*size:64x36$|build/mip")
+    flags = (*TINY, "--no-timing", "--no-sweep", "--filter=graze/n:4.*size:64x36$|build/mip")
     box, gaussian = (
         results(*flags, f"--reference={name}", out=name) for name in ("box", "gaussian")
     )

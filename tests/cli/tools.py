@@ -59,8 +59,8 @@ def results(*arguments, out="out", **options):
 
 
 def judged(*arguments, **options):
-    """Rows with no times, by method and N."""
-    rows = results("--no-timing", "--isa=best", "--threads=1", *arguments, **options)
+    """Rows with no times and no sweep, by method and N."""
+    rows = results("--no-timing", "--isa=best", "--threads=1", "--no-sweep", *arguments, **options)
     return {(row["method"], row["n"]): row for row in rows}
 
 
