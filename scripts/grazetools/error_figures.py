@@ -81,8 +81,8 @@ def labels_of_n(axes: Any, line: list[Point], x_of: Measure) -> list[Label]:
     for index, point in enumerate(line):
         if index + 1 < len(line) and math.dist(seen[first], seen[index + 1]) < SAME_PLACE:
             continue
-        text = f"{line[first].filter.n}–" * (first < index) + str(point.filter.n)
-        labels.append(Label(text, places[index], colour_of(point.filter.method)))
+        text = f"{line[first].n}–" * (first < index) + str(point.n)
+        labels.append(Label(text, places[index], colour_of(point.method)))
         first = index + 1
     return labels
 
@@ -116,12 +116,12 @@ def error_against(
     if all(point.mae > 0 for points in shown for point in points):
         panels[0].set_yscale("log")
         plain_log_ticks(panels[0].yaxis)
-    add_legend(panels, "Numbers are N" * any(point.filter.n for point in shown[0]))
+    add_legend(panels, "Numbers are N" * any(point.n for point in shown[0]))
     figure.get_layout_engine().execute(figure)
     figure.set_layout_engine("none")
     for axes, points in zip(panels, shown):
         # Another kernel's points lie just above or below these.
-        numbered = [one for one in points if one.filter.n and one.filter.kernel == kernels[0]]
+        numbered = [one for one in points if one.n and one.filter.kernel == kernels[0]]
         labels = [label for line in lines_of(numbered) for label in labels_of_n(axes, line, x_of)]
         if labels:
             place_labels(axes, labels, [(x_of(point), point.mae) for point in points])

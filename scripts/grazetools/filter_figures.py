@@ -43,7 +43,7 @@ def pops(field: Field) -> Any:
             look = look_of_kernel(index) | {"linestyle": "", "color": "#222222"}
             axes.plot(values, rows, label=kernel, **look)
         else:
-            colours = [colour_of(point.filter.method) for point in shown]
+            colours = [colour_of(point.method) for point in shown]
             axes.barh(rows, values, 0.8, color=colours, label=f"{kernel} (bars)")
     for key, same in grouped(points, lambda point: point.filter._replace(kernel="box")).items():
         axes.annotate(

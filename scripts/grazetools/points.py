@@ -63,6 +63,14 @@ class Point:
     overhead: float
     on_frontier: bool = False
 
+    @property
+    def method(self) -> str:
+        return self.filter.method
+
+    @property
+    def n(self) -> int | None:
+        return self.filter.n
+
 
 @dataclass
 class Field:
@@ -149,7 +157,9 @@ def mark_frontier(points: list[Point]) -> None:
             least_error = point.mae
 
 
-def field_of(all_rows: list[Record], reference: str) -> Field:
+def field_of(all_rows: list[Record], reference: str = "") -> Field:
+    """Against this reference, or else the run's first."""
+    reference = reference or references_of(all_rows)[0]
     samplers = [
         row for row in all_rows if is_sampler(row) and row.get("reference", "") in ("", reference)
     ]
