@@ -1,6 +1,7 @@
 #include "film.h"
 
 #include "scene/dolly.h"
+#include "topology.h"
 #include "trial.h"
 
 #include <math.h>
@@ -81,6 +82,13 @@ void film_set_free(film_set *set) {
     g_free(set);
 }
 
+/* Once, unlike trial_check: the filter's own frame has shown that it writes every pixel. */
+static void shoot(bench_trial *trial) {
+    memset(trial->output, 0, trial->output_bytes);
+    place_threads(trial->config.threads);
+    (trial->produce ? trial->produce : trial->run)(trial);
+}
+
 static void keep_step(image *film, uint32_t step, const image *canvas, uint32_t top) {
     uint32_t height = film->height / DOLLY_STEPS;
     memcpy(pixels_at(film, 0, step * height).data, pixels_at(canvas, 0, top).data,
@@ -103,7 +111,7 @@ static void film_planes(image *film, const dolly_path *path, const run_config *c
         memcpy(view->uvs->plane, moved->plane, sizeof moved->plane);
         for (int k = 0; k < AT_COUNT; k++)
             memcpy(view->uvs->at[k], moved->at[k], uv_buffer_pixels(moved) * sizeof(float));
-        trial_check(trial);
+        shoot(trial);
         keep_step(film, step, view->canvas, 0);
     }
 }
@@ -120,7 +128,8 @@ image *film_filter(film_set *set, const run_config *config, const bench_workload
     fastest.uv = config->uv == UV_PLANE ? UV_ARRAYS : config->uv;
     set->textured = *workload->textured;
     set->textured.scene = set->scene;
-    render_once(&fastest, set->strip);
+    g_autoptr(bench_trial) trial = sampler_trial_new(&fastest, set->strip);
+    shoot(trial);
     for (uint32_t step = 0; step < DOLLY_STEPS; step++)
         keep_step(film, step, set->strip->canvas, step * (window->height + DOLLY_SPARE_ROWS));
     return film;

@@ -30,7 +30,8 @@ def pops(field: Field) -> Any:
     bottom = max(places.values()) + 0.8
     figure = new_figure(
         "How much each filter pops",
-        f"{field.values_of('texture')}; geometric means. It needs no reference. Shorter is better.",
+        f"{field.values_of('texture')}; geometric means, with no reference. Shorter is better, "
+        "but a filter without levels scores 0 and shimmers instead.",
         height=max(2.6, 1.4 + 0.17 * bottom),
     )
     axes = figure.subplots()

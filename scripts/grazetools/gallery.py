@@ -28,6 +28,7 @@ LOUPE = (96, 54)
 class Frame:
     filter: Filter
     figures: dict[str, Record]  # by reference
+    pop: float
     still: str
     dolly: str | None
 
@@ -148,7 +149,8 @@ def gallery_of(run: Run) -> Gallery | None:
         key = filter_of(rows[name])
         still = picture_url(opaque(read_frame(files[name])[part], has_alpha))
         film = read_pixels(run.folder, files[dollies[name][0]]) if name in dollies else None
-        return Frame(key, figures[key], still, None if film is None else picture_url(film))
+        dolly = None if film is None else picture_url(film)
+        return Frame(key, figures[key], number(rows[name], "pop"), still, dolly)
 
     figures = figures_by_filter(run, lead)
     with ThreadPoolExecutor() as pool:

@@ -5,9 +5,11 @@ import re
 import pytest
 from tools import BRIEF, TINY, bench, table
 
-from grazetools.points import field_of
+from grazetools.advice import frontier_of
+from grazetools.points import field_of, references_of
 
 SMALL = ("--texture=brick:32", "--size=24x14")
+FILTER = r"\w+/([\w-]+)(?:/n:(\d+))?(?:\S*/kernel:([^/ ]+))?"
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,9 @@ SMALL = ("--texture=brick:32", "--size=24x14")
         "--scene=floor --scene=wall --full --isa=best --threads=1 --filter=n:16|ewa",
         "--scene=floor --full --isa=best --threads=1 --filter=aniso/.*n:16",
         "--scene=floor --scene=wall --uv=plane --filter=n:[14]/",
+        "--scene=floor --reference=box,gaussian --lod-bias=-0.5 --filter=n:4|linear|ewa",
+        "--scene=floor --scene=wall --kernel=box,lanczos --kernel=weights:1,2,2,1 --filter=n:4",
+        "--scene=floor --reference=box,gaussian --kernel=gaussian,box --filter=n:[12]/|nearest",
         pytest.param("--scene=floor --plugin=llvmpipe --filter=n:[14]/", id="native drawer"),
         pytest.param(
             "--scene=floor --scene=terrain --plugin=llvmpipe --filter=n:[14]/", id="native mesh"
@@ -28,18 +33,23 @@ SMALL = ("--texture=brick:32", "--size=24x14")
     ],
 )
 def test_the_table_and_the_plots_find_one_frontier(arguments):
-    shown = bench(*SMALL, *BRIEF, *arguments.split(), "--out=out").stdout
-    field = field_of(table("out/results.csv"))
-    expected = sorted((point for point in field.points if point.on_frontier), key=lambda p: p.ns)
-    listed = re.findall(r"^  \w+/([\w-]+)(?:/n:(\d+))?\S* +MAE +(\S+) +at +(\S+)", shown, re.M)
-    assert expected and f"threads:{field.threads})" in shown
-    assert [(method, int(n) if n else None) for method, n, *_ in listed] == [
-        (point.method, point.n) for point in expected
-    ]
-    for (*_, mae, ns), point in zip(listed, expected):
-        assert (float(mae), float(ns)) == pytest.approx((point.mae, point.ns), abs=0.011, rel=1e-5)
-    starred = set(re.findall(r"^\* \w+/([\w-]+)(?:/n:(\d+))?", shown, re.M))
-    assert starred == {(method, n) for method, n, *_ in listed}
+    shown = bench(*SMALL, *BRIEF, *arguments.split(), "--no-sweep", "--out=out").stdout
+    rows = table("out/results.csv")
+    tables = re.split(r"^Filters\b", shown, flags=re.M)[1:]
+    for reference, text in zip(references_of(rows), tables, strict=True):
+        field = field_of(rows, reference)
+        expected = frontier_of(field)
+        listed = re.findall(rf"^  {FILTER}\S* +MAE +(\S+) +at +(\S+)", text, re.M)
+        assert expected and f"({reference} reference, threads:{field.threads})" in text
+        assert [found[:3] for found in listed] == [
+            (point.method, str(point.n or ""), point.filter.kernel.removeprefix("box"))
+            for point in expected
+        ]
+        for (*_, mae, ns), point in zip(listed, expected):
+            assert (float(mae), float(ns)) == pytest.approx(
+                (point.mae, point.ns), abs=0.011, rel=1e-5
+            )
+        assert set(re.findall(rf"^\* {FILTER}", text, re.M)) == {found[:3] for found in listed}
 
 
 def test_every_execution_has_a_column_of_its_own():

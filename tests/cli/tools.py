@@ -128,7 +128,7 @@ def commit(subject):
     return git("rev-parse", "HEAD")
 
 
-def use_in_chromium(report, actions):
+def use_in_chromium(report, actions, *flags):
     """What the script `actions` leaves in the title, as JSON."""
     Path("alone.html").write_text(report.read_text() + actions)
     page = run(
@@ -142,6 +142,7 @@ def use_in_chromium(report, actions):
         "--disable-sync",
         "--user-data-dir=profile",
         *["--no-sandbox"] * (os.geteuid() == 0),
+        *flags,
         "--dump-dom",
         Path("alone.html").resolve().as_uri(),
     ).stdout
