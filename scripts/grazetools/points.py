@@ -106,6 +106,12 @@ def mean_of(rows: Iterable[Record], column: str) -> float:
     return statistics.geometric_mean(values) if min(values) > 0 else 0
 
 
+def plain_mean_of(rows: Iterable[Record], column: str) -> float:
+    """For a figure that may be zero or less on one input, which would swamp a geometric mean."""
+    values = [value for row in rows if not math.isnan(value := number(row, column))]
+    return statistics.fmean(values) if values else math.nan
+
+
 def filter_of(row: Record) -> Filter:
     return Filter(
         row["family"],
@@ -179,8 +185,8 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
             mae=mean_of(chosen, "mae"),
             flicker=mean_of(chosen, "flicker"),
             pop=mean_of(chosen, "pop"),
-            ssim=mean_of(chosen, "ssim"),
-            alpha_mae=mean_of(chosen, "alpha_mae"),
+            ssim=plain_mean_of(chosen, "ssim"),
+            alpha_mae=plain_mean_of(chosen, "alpha_mae"),
             probes=mean_of(chosen, "probes_per_pixel"),
             overhead=mean_of(chosen, "overhead"),
         )

@@ -1,7 +1,6 @@
 """A run's truths, frames and dollies, and the part of the report that shows them."""
 
 import shutil
-import signal
 from pathlib import Path
 
 import numpy
@@ -113,13 +112,13 @@ def test_a_run_that_resumes_between_two_kernels_has_all_its_pictures():
     # The first kernel takes long enough to be saved by itself.
     scripted(
         AT_CREATE='if (!access("slow", F_OK)) { unlink("slow"); usleep(1100000); }'
-        'if (job->texture->kernel && !access("stop", F_OK)) system("kill -9 $PPID")'
+        'if (job->texture->kernel && !access("stop", F_OK)) _exit(9)'
     )
     flags = (*TINY, "--plugin=./mine.so", "--only-plugins", "--kernel=box,lanczos", *UNTIMED)
     flags += ("--reference=box,gaussian",)
     Path("slow").touch()
     Path("stop").touch()
-    run(BENCH, *flags, "--out=out", status=-signal.SIGKILL)
+    bench(*flags, "--out=out", status=9)
     Path("stop").unlink()
     assert "2 of 4 cases are kept" in bench(*flags, "--resume", "--out=out").stderr
     bench(*flags, "--out=whole")

@@ -95,6 +95,7 @@ CHOOSE_EACH_REFERENCE = """<script>addEventListener("load", () => {
 
 def test_each_reference_has_a_view_and_each_kernel_a_row():
     flags = ("--reference=box,gaussian", "--kernel=box,lanczos", "--filter=vulkan-sharp/n:4")
+    flags += ("--no-sweep",)
     rows = results("--texture=foliage:64", *TINY[1:], *BRIEF, *flags, "--isa=best", "--threads=1")
     script("plot", "out")
     assert pixels("out/mae-by-kernel.png").std() > 10
