@@ -12,7 +12,8 @@ typedef struct details {
     /* The first input that is judged, and a case for each of its filters and mip kernels. */
     const bench_input *pictured;
     GPtrArray *pictured_cases;
-    GPtrArray *pictures; /* GBytes of a PNG, by its number in frames/; NULL until it is made */
+    /* GBytes of each PNG: NULL until it is made, and empty for a dolly that was refused. */
+    GPtrArray *pictures;
     film_set *film;
     GPtrArray *timings; /* Google Benchmark's JSON for each set of cases that was timed together */
 } details;

@@ -203,6 +203,15 @@ void stage_bytes(output_folder *folder, const char *name, GBytes *bytes) {
     close_last_staged();
 }
 
+void lower_numbered_files(output_folder *folder, uint32_t numbered, uint32_t planned) {
+    take_folder(folder);
+    for (uint32_t number = numbered; number < planned; number++) {
+        g_autofree char *name = numbered_file(folder->kind, number);
+        set_name(folder->names, name, false);
+    }
+    check_folder(folder);
+}
+
 void stage_description(output_folder *folder, const char *json) {
     take_folder(folder);
     bool is_run = folder->kind == RESULT_RUN;

@@ -17,6 +17,8 @@ FILE *stage_file(output_folder *folder, const char *name);
 /* The same, keeping no file open: a result may have more pictures than a process has descriptors.
  */
 void stage_bytes(output_folder *folder, const char *name, GBytes *bytes);
+/* The result has turned out to have fewer numbered files than were planned. */
+void lower_numbered_files(output_folder *folder, uint32_t numbered, uint32_t planned);
 /* The result's run.json. */
 void stage_description(output_folder *folder, const char *json);
 /* For a file outside any result: whether it is there. Fails if another is in its way. */

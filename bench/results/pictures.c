@@ -82,7 +82,10 @@ void note_frame(details *extras, const bench_case *item, const bench_workload *w
     if (!extras->film)
         extras->film = film_set_new(workload, exact);
     g_autoptr(image) dolly = film_filter(extras->film, &item->config, workload);
-    keep_picture(extras, number_of_dolly(extras, index), dolly);
+    if (dolly)
+        keep_picture(extras, number_of_dolly(extras, index), dolly);
+    else
+        extras->pictures->pdata[number_of_dolly(extras, index)] = g_bytes_new(NULL, 0);
 }
 
 static char *name_of_picture(const details *extras, guint number) {
@@ -100,10 +103,13 @@ static char *name_of_picture(const details *extras, guint number) {
 
 void stage_pictures(const details *extras, output_folder *folder) {
     g_autoptr(GString) csv = csv_new("name,file,hash");
+    guint files = 0;
     for (guint number = 0; number < extras->pictures->len; number++) {
         GBytes *png = extras->pictures->pdata[number];
+        if (g_bytes_get_size(png) == 0)
+            continue;
         g_autofree char *name = name_of_picture(extras, number);
-        g_autofree char *file = numbered_file(RESULT_RUN, number);
+        g_autofree char *file = numbered_file(RESULT_RUN, files++);
         csv_text(csv, name);
         csv_text(csv, file);
         csv_hash(csv, hash_bytes(0, g_bytes_get_data(png, NULL), g_bytes_get_size(png)));
@@ -111,4 +117,6 @@ void stage_pictures(const details *extras, output_folder *folder) {
         stage_bytes(folder, file, png);
     }
     fputs(csv->str, stage_file(folder, "frames.csv"));
+    if (files < extras->pictures->len)
+        lower_numbered_files(folder, files, extras->pictures->len);
 }

@@ -14,6 +14,7 @@ struct film_set {
     bench_scene *scene;
     textured_scene textured; /* borrows its materials from the workload that is being filmed */
     bench_workload *strip;
+    GHashTable *refusers; /* contenders that have had their note */
 };
 
 /* Colour that bends from each pixel to the next. A covered pixel counts for a little, so that a
@@ -71,6 +72,7 @@ film_set *film_set_new(const bench_workload *workload, const truth *exact) {
     set->textured = *workload->textured;
     set->textured.scene = set->scene = strip.scene;
     set->strip = workload_new(&set->textured, strip.viewport, &strip.camera);
+    set->refusers = g_hash_table_new(NULL, NULL);
     return set;
 }
 
@@ -79,11 +81,14 @@ void film_set_free(film_set *set) {
         return;
     workload_free(set->strip);
     scene_free(set->scene);
+    g_hash_table_unref(set->refusers);
     g_free(set);
 }
 
 /* Once, unlike trial_check: the filter's own frame has shown that it writes every pixel. */
 static void shoot(bench_trial *trial) {
+    if (*trial->refusal)
+        return;
     memset(trial->output, 0, trial->output_bytes);
     place_threads(trial->config.threads);
     (trial->produce ? trial->produce : trial->run)(trial);
@@ -97,14 +102,14 @@ static void keep_step(image *film, uint32_t step, const image *canvas, uint32_t 
 
 /* A strip is no plane. Every step covers the same pixels, so one state still serves them all. */
 static void film_planes(image *film, const dolly_path *path, const run_config *config,
-                        const bench_workload *workload) {
+                        const bench_workload *workload, char **refusal) {
     bench_viewport viewport = {.width = path->window.width, .height = path->window.height};
     bench_scene scene = {.label = workload->textured->scene->label};
     textured_scene textured = *workload->textured;
     textured.scene = &scene;
     dolly_plane(workload, path, 0, scene.plane);
     g_autoptr(bench_workload) view = workload_new(&textured, viewport, NULL);
-    g_autoptr(bench_trial) trial = sampler_trial_new(config, view);
+    g_autoptr(bench_trial) trial = refusable_trial_new(config, view, refusal);
     for (uint32_t step = 0; step < DOLLY_STEPS; step++) {
         dolly_plane(workload, path, step, scene.plane);
         g_autoptr(uv_buffer) moved = plane_uvs(scene.plane, viewport);
@@ -116,21 +121,33 @@ static void film_planes(image *film, const dolly_path *path, const run_config *c
     }
 }
 
-image *film_filter(film_set *set, const run_config *config, const bench_workload *workload) {
-    const region *window = &set->path.window;
-    image *film = image_new(window->width, DOLLY_STEPS * window->height, workload->canvas->format);
-    run_config fastest = *config;
-    fastest.backend = GRAZE_BACKEND_AUTO;
-    if (needs_plane(config->contender)) {
-        film_planes(film, &set->path, &fastest, workload);
-        return film;
-    }
-    fastest.uv = config->uv == UV_PLANE ? UV_ARRAYS : config->uv;
+static void film_strip(image *film, film_set *set, run_config config,
+                       const bench_workload *workload, char **refusal) {
+    config.uv = config.uv == UV_PLANE ? UV_ARRAYS : config.uv;
     set->textured = *workload->textured;
     set->textured.scene = set->scene;
-    g_autoptr(bench_trial) trial = sampler_trial_new(&fastest, set->strip);
+    g_autoptr(bench_trial) trial = refusable_trial_new(&config, set->strip, refusal);
     shoot(trial);
+    uint32_t pitch = set->strip->canvas->height / DOLLY_STEPS;
     for (uint32_t step = 0; step < DOLLY_STEPS; step++)
-        keep_step(film, step, set->strip->canvas, step * (window->height + DOLLY_SPARE_ROWS));
-    return film;
+        keep_step(film, step, set->strip->canvas, step * pitch);
+}
+
+image *film_filter(film_set *set, const run_config *config, const bench_workload *workload) {
+    const bench_contender *contender = config->contender;
+    const region *window = &set->path.window;
+    g_autoptr(image) film =
+        image_new(window->width, DOLLY_STEPS * window->height, workload->canvas->format);
+    g_autofree char *refusal = NULL;
+    run_config fastest = *config;
+    fastest.backend = GRAZE_BACKEND_AUTO;
+    /* A plug-in may rely on being called as its case is. */
+    if (contender->plugin && !contender->entry.draw && config->uv == UV_PLANE)
+        film_planes(film, &set->path, &fastest, workload, &refusal);
+    else
+        film_strip(film, set, fastest, workload, &refusal);
+    if (refusal && g_hash_table_add(set->refusers, (void *)contender))
+        warn("the dolly is left out for %s '%s', which cannot take its frame: %s",
+             contender->origin, contender->entry.name, refusal);
+    return refusal ? NULL : g_steal_pointer(&film);
 }

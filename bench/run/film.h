@@ -9,7 +9,8 @@ typedef struct film_set film_set;
 /* It looks where `exact` has the most fine detail, since a filter's faults show there. */
 film_set *film_set_new(const bench_workload *workload, const truth *exact);
 void film_set_free(film_set *set);
-/* DOLLY_STEPS frames, one under another. The workload may differ from the set's in its levels. */
+/* DOLLY_STEPS frames, one under another; or NULL, with a note, if the filter refuses. The workload
+ * may differ from the set's in its levels. */
 image *film_filter(film_set *set, const run_config *config, const bench_workload *workload);
 
 #endif

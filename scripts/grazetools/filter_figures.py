@@ -30,9 +30,8 @@ def pops(field: Field) -> Any:
     bottom = max(places.values()) + 0.8
     figure = new_figure(
         "How much each filter pops",
-        f"{field.values_of('texture')}; geometric means, with no reference. Shorter is better, "
-        "but a filter without levels scores 0 and shimmers instead.",
-        height=max(2.6, 1.4 + 0.17 * bottom),
+        f"{field.values_of('texture')}; geometric means. It needs no reference. Shorter is better.",
+        height=max(2.8, 1.6 + 0.17 * bottom),
     )
     axes = figure.subplots()
     kernels = field.kernels()
@@ -57,7 +56,8 @@ def pops(field: Field) -> Any:
         )
     axes.set_yticks(list(places.values()), [key.label for key in places], size=8)
     axes.set(
-        xlabel="The worst step's mean change as the footprint grows or turns, 0–255",
+        xlabel="The worst step's mean change as the footprint grows or turns, 0–255\n"
+        "(a filter that ignores the footprint scores 0, and shimmers instead)",
         xlim=(0, 1.08 * max(point.pop for point in points) or 1),
         ylim=(bottom, -0.8),
     )

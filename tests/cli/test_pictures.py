@@ -95,6 +95,18 @@ def test_a_plug_in_is_filmed_alike_however_it_is_called_with_few_states(scene):
     assert (films[0] != films[1]).mean() < 0.01 < (films[0] != films[0][0]).mean()
 
 
+def test_a_plug_in_may_refuse_its_dolly():
+    flags = (*TINY, "--plugin=./mine.so", "--filter=mine|isotropic/nearest")
+    scripted()
+    assert len(pictures(*flags)) == 6
+    scripted(AT_CREATE='if (job->frame_height > 256) return "too tall"')
+    note = bench(*flags, *UNTIMED, "--out=out").stderr
+    assert "the dolly is left out for plug-in 'mine'" in note and "too tall" in note
+    listed = table("out/frames.csv")
+    assert [row["name"].split("/")[2] for row in listed[4:]] == ["nearest"]
+    assert {Path("out", row["file"]) for row in listed} == set(Path("out/frames").iterdir())
+
+
 def test_differences_never_reach_from_one_step_into_the_next():
     flags = (
         "--texture=noise:64",
@@ -112,13 +124,13 @@ def test_a_run_that_resumes_between_two_kernels_has_all_its_pictures():
     # The first kernel takes long enough to be saved by itself.
     scripted(
         AT_CREATE='if (!access("slow", F_OK)) { unlink("slow"); usleep(1100000); }'
-        'if (job->texture->kernel && !access("stop", F_OK)) _exit(9)'
+        'if (job->texture->kernel && !access("stop", F_OK)) return "stopped"'
     )
     flags = (*TINY, "--plugin=./mine.so", "--only-plugins", "--kernel=box,lanczos", *UNTIMED)
     flags += ("--reference=box,gaussian",)
     Path("slow").touch()
     Path("stop").touch()
-    bench(*flags, "--out=out", status=9)
+    bench(*flags, "--out=out", status=2)
     Path("stop").unlink()
     assert "2 of 4 cases are kept" in bench(*flags, "--resume", "--out=out").stderr
     bench(*flags, "--out=whole")
