@@ -41,6 +41,8 @@ file(GLOB harness_sources CONFIGURE_DEPENDS
 list(FILTER harness_sources EXCLUDE REGEX "/peers/[^/]*$")
 add_library(graze_harness STATIC ${harness_sources})
 add_dependencies(graze_harness build_commit)
+# No call passes truth's wide vectors.
+target_compile_options(graze_harness PRIVATE -Wno-psabi)
 target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external)
 target_link_libraries(graze_harness PUBLIC

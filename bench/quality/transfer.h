@@ -7,5 +7,7 @@
 /* From each code of the format to its linear value. The caller frees it. */
 double *linear_table(graze_format format, graze_color color);
 double encode_linear(double linear, graze_color color);
+/* Slower, but with the same bits on every platform, as the table has. */
+double encode_portably(double linear, graze_color color);
 
 #endif

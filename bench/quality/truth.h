@@ -7,13 +7,17 @@
 typedef enum reference { REFERENCE_BOX, REFERENCE_GAUSSIAN } reference;
 extern const char *const REFERENCE_NAMES[];
 
+/* Changes whenever truth's bits do, so that the cache never answers for an earlier algorithm. It is
+ * the hash of some frames, which tests/harness/truth.c works out. */
+#define TRUTH_VERSION 0x5b21eff98743db16U
+
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */
     double (*rgba)[4];
     size_t left_out;
 } truth;
 
-/* `density` multiplies the samples along each side; 1 is converged. */
+/* `density` makes every approximation that much finer; 1 is converged. */
 truth *truth_new(const bench_workload *workload, reference weighting, double density);
 /* The same at a density of 1, through the cache on disk. */
 truth *truth_cached(const bench_workload *workload, reference weighting);

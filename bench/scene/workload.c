@@ -6,7 +6,15 @@ pyramid *material_chain(bench_material *material, graze_pyramid kind) {
     return material->chains[kind];
 }
 
+const char *material_digest(bench_material *material) {
+    if (!material->digest)
+        material->digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, material->picture->pixels,
+                                                       image_bytes(material->picture));
+    return material->digest;
+}
+
 void material_clear(bench_material *material) {
+    g_clear_pointer(&material->digest, g_free);
     for (int kind = 0; kind < PYRAMID_KINDS; kind++)
         g_clear_pointer(&material->chains[kind], pyramid_free);
 }

@@ -13,9 +13,12 @@ typedef struct bench_material {
     const image *picture;
     graze_texture_desc desc;
     pyramid *chains[PYRAMID_KINDS]; /* made when first asked for */
+    char *digest;                   /* likewise */
 } bench_material;
 
 pyramid *material_chain(bench_material *material, graze_pyramid kind);
+/* The SHA-256 of its texels. */
+const char *material_digest(bench_material *material);
 void material_clear(bench_material *material);
 
 typedef struct textured_scene {

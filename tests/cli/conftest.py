@@ -7,6 +7,14 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
 pytest.register_assert_rewrite("tools")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def away_from_the_users_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("GRAZE_CACHE_MB", raising=False)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -1,0 +1,150 @@
+/* A file is a block, and then a hash of the block and its key. Files appear by renaming and are
+ * never changed, so runs need no lock: at worst, one removes what another was about to read. */
+#include "disk_cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <unistd.h>
+
+enum { DEFAULT_MB = 512, LEAST_CHARGE = 64 << 10 };
+/* With the halves that killed runs have left. */
+#define OWN_NAMES "^[0-9a-f]{64}\\.(truth|\\w{6}\\.part)\\z"
+
+static uint64_t bound_in_bytes(void) {
+    const char *text = g_getenv("GRAZE_CACHE_MB");
+    return (uint64_t)(text && *text ? parse_count("GRAZE_CACHE_MB", text, 0, 1 << 30) : DEFAULT_MB)
+           << 20;
+}
+
+/* Tiny files count for more, which bounds their number too. */
+static uint64_t charge_for(uint64_t file_size) {
+    return MAX(file_size, LEAST_CHARGE);
+}
+
+bool disk_cache_holds(size_t size) {
+    return charge_for(size + sizeof(uint64_t)) <= bound_in_bytes();
+}
+
+static char *path_of(const char *key, const char *suffix) {
+    g_autofree char *name = g_strconcat(key, suffix, NULL);
+    return g_build_filename(g_get_user_cache_dir(), "graze", name, NULL);
+}
+
+static uint64_t seal_of(const char *key, const void *block, size_t size) {
+    return hash_bytes(hash_bytes(0, key, strlen(key)), block, size);
+}
+
+typedef struct stored_file {
+    char *path;
+    struct timespec used;
+    uint64_t charge;
+} stored_file;
+
+static int newest_first(const void *first, const void *second) {
+    struct timespec a = ((const stored_file *)first)->used;
+    struct timespec b = ((const stored_file *)second)->used;
+    return a.tv_sec != b.tv_sec ? (a.tv_sec < b.tv_sec) - (a.tv_sec > b.tv_sec)
+                                : (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
+}
+
+/* Keeps `kept`, whatever the clocks of other files say. */
+static void trim_around(const char *kept, size_t size) {
+    g_autofree char *folder = g_path_get_dirname(kept);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    g_autoptr(GRegex) own_names = g_regex_new(OWN_NAMES, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(stored_file));
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat status;
+        if (!g_regex_match(own_names, name, 0, NULL) || g_str_equal(path, kept) ||
+            lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            continue;
+        stored_file file = {g_steal_pointer(&path), status.st_mtim,
+                            charge_for((uint64_t)status.st_size)};
+        g_array_append_val(files, file);
+    }
+    g_array_sort(files, newest_first);
+    uint64_t bound = bound_in_bytes();
+    uint64_t total = charge_for(size + sizeof(uint64_t));
+    for (size_t i = 0; i < files->len; i++) {
+        stored_file *file = &g_array_index(files, stored_file, i);
+        total += file->charge;
+        if (total > bound)
+            g_unlink(file->path);
+        g_free(file->path);
+    }
+}
+
+static void *read_sealed(FILE *file, const char *key, size_t size) {
+    struct stat status;
+    uint64_t seal;
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode) ||
+        (uint64_t)status.st_size != size + sizeof seal)
+        return NULL;
+    void *block = allocate(size, "truth");
+    if (fread(block, size, 1, file) != 1 || fread(&seal, sizeof seal, 1, file) != 1 ||
+        seal != seal_of(key, block, size))
+        g_clear_pointer(&block, release);
+    return block;
+}
+
+void *disk_cache_read(const char *key, size_t size) {
+    g_autofree char *path = path_of(key, ".truth");
+    /* A pipe under that name must not stall the run. */
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    FILE *file = fdopen(descriptor, "rb");
+    void *block = file ? read_sealed(file, key, size) : NULL;
+    if (block) {
+        futimens(descriptor, NULL);
+        trim_around(path, size);
+    }
+    file ? fclose(file) : close(descriptor);
+    return block;
+}
+
+static bool write_all(int descriptor, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        ssize_t written = write(descriptor, (const uint8_t *)bytes + done, size - done);
+        if (written <= 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+/* Returns errno, or 0. */
+static int write_sealed(const char *path, const char *key, const void *block, size_t size) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *part = path_of(key, ".XXXXXX.part");
+    uint64_t seal = seal_of(key, block, size);
+    int descriptor = g_mkdir_with_parents(folder, 0700) == 0 ? g_mkstemp(part) : -1;
+    if (descriptor < 0)
+        return errno;
+    int error =
+        write_all(descriptor, block, size) && write_all(descriptor, &seal, sizeof seal) ? 0 : errno;
+    if (close(descriptor) != 0 && !error)
+        error = errno;
+    /* Another run's trimming may have taken the part, which is no fault. */
+    if (!error && g_rename(part, path) != 0 && errno != ENOENT)
+        error = errno;
+    if (error)
+        g_unlink(part);
+    return error;
+}
+
+void disk_cache_write(const char *key, const void *block, size_t size) {
+    static bool has_warned;
+    g_autofree char *path = path_of(key, ".truth");
+    /* A limit on file sizes must not end the run. */
+    signal(SIGXFSZ, SIG_IGN);
+    int error = write_sealed(path, key, block, size);
+    trim_around(path, size);
+    if (error && !has_warned)
+        warn("truth is not cached: %s/graze: %s (GRAZE_CACHE_MB=0 turns the cache off)",
+             g_get_user_cache_dir(), g_strerror(error));
+    has_warned |= error != 0;
+}

@@ -1,0 +1,100 @@
+/* Level 0 as truth sees it: linear colours from 0 to 255, at every pair of whole numbers. */
+#ifndef BENCH_TRUTH_TEXELS_H
+#define BENCH_TRUTH_TEXELS_H
+
+#include "quad.h"
+#include "scene/workload.h"
+
+enum { OUTSIDE = -1 };
+
+typedef struct texel_grid {
+    int64_t sides[2];
+    graze_wrap wraps[2];
+    graze_color color;
+    bool is_16bit, codes_are_linear;
+    int64_t texel_bytes;
+    const uint8_t *codes;
+    const double *linear; /* by code */
+    uint16_t border[4];   /* stored as a texel is */
+} texel_grid;
+
+/* `linear` is the material's linear_table(). */
+texel_grid texels_of(const bench_material *material, const double *linear);
+
+static inline bool is_periodic(graze_wrap wrap) {
+    return wrap == GRAZE_WRAP_REPEAT || wrap == GRAZE_WRAP_MIRROR;
+}
+
+/* Indices that wrap to first, first + step, first + 2 step and so on. `first` may be OUTSIDE. */
+typedef struct index_run {
+    int64_t first, step, length;
+} index_run;
+
+INLINED index_run run_from(int64_t index, int64_t side, graze_wrap wrap) {
+    if (index >= 0 && index < side)
+        return (index_run){index, 1, side - index};
+    if (!is_periodic(wrap)) {
+        int64_t edge = index < 0 ? 0 : side - 1;
+        return (index_run){wrap == GRAZE_WRAP_BORDER ? OUTSIDE : edge, 0,
+                           index < 0 ? -index : INT32_MAX};
+    }
+    int64_t period = wrap == GRAZE_WRAP_MIRROR ? 2 * side : side;
+    index %= period;
+    index += index < 0 ? period : 0;
+    return index < side ? (index_run){index, 1, side - index}
+                        : (index_run){period - 1 - index, -1, period - index};
+}
+
+INLINED int64_t wrapped(const texel_grid *texels, int axis, int64_t index) {
+    return run_from(index, texels->sides[axis], texels->wraps[axis]).first;
+}
+
+/* The column and row are wrapped already. */
+INLINED const uint8_t *codes_at(const texel_grid *texels, int64_t column, int64_t row) {
+    return column == OUTSIDE || row == OUTSIDE
+               ? (const uint8_t *)texels->border
+               : texels->codes + (row * texels->sides[0] + column) * texels->texel_bytes;
+}
+
+typedef int32_t code_quad __attribute__((vector_size(16)));
+
+INLINED code_quad bytes_at(const uint8_t *codes) {
+    return (code_quad){codes[0], codes[1], codes[2], codes[3]};
+}
+
+INLINED quad as_doubles(code_quad codes) {
+    return (quad){codes[0], codes[1], codes[2], codes[3]};
+}
+
+INLINED quad decoded(const texel_grid *texels, const uint8_t *codes) {
+    const double *linear = texels->linear;
+    if (texels->codes_are_linear)
+        return as_doubles(bytes_at(codes));
+    if (!texels->is_16bit)
+        return (quad){linear[codes[0]], linear[codes[1]], linear[codes[2]], codes[3]};
+    const uint16_t *wide = (const uint16_t *)codes;
+    return (quad){linear[wide[0]], linear[wide[1]], linear[wide[2]], wide[3] * (1 / 257.0)};
+}
+
+INLINED quad texel_at(const texel_grid *texels, int64_t column, int64_t row) {
+    return decoded(texels, codes_at(texels, column, row));
+}
+
+/* Level 0 along one horizontal line, which is linear between columns. */
+typedef struct texel_line {
+    int64_t above, below;
+    double down;
+} texel_line;
+
+INLINED texel_line line_at(const texel_grid *texels, double y) {
+    int64_t top = whole_below(y);
+    return (texel_line){wrapped(texels, 1, top), wrapped(texels, 1, top + 1), y - (double)top};
+}
+
+INLINED quad on_line(const texel_grid *texels, texel_line line, int64_t x) {
+    int64_t column = wrapped(texels, 0, x);
+    quad above = texel_at(texels, column, line.above);
+    return above + (texel_at(texels, column, line.below) - above) * line.down;
+}
+
+#endif
