@@ -20,7 +20,7 @@ static const struct path {
     bool turns;
     double ratio, minor, degrees, roll;
 } PATHS[] = {{false, 1.1, 0.75, 0, 0},   {false, 1.8, 0.75, 30, 90}, {false, 3.3, 0.75, 110, 35},
-             {false, 4.5, 0.75, 90, 90}, {false, 7.5, 0.6, 45, 65},  {false, 14, 0.4, 15, 0},
+             {false, 4.5, 0.75, 90, 90}, {false, 7.5, 0.6, 45, 65},  {false, 13.6, 0.4, 15, 0},
              {true, 2.5, 2.3, 0, 90},    {true, 6.5, 3.1, 0, 25}};
 enum { PATH_COUNT = G_N_ELEMENTS(PATHS) };
 

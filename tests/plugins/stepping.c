@@ -94,8 +94,8 @@ static const char *draw(void *state) {
 static const char *read_frame(void *state, const graze_pixels *targets) {
     const graze_plugin_job *job = state;
     memset(targets[0].data, 128, 4UL * job->frame_width * job->frame_height);
-    bool has_planes_matrix = memcmp(job->triangles->matrix, (float[16]){[0] = 1, [5] = 1, [11] = 1},
-                                    sizeof(float[16])) == 0;
+    const float *matrix = job->triangles->matrix;
+    bool has_planes_matrix = matrix[0] == 1 && matrix[5] == 1 && matrix[11] == 1;
     for (size_t i = 0; has_planes_matrix && i < job->triangles->vertex_count; i += 3)
         rasterize(job, job->triangles->vertices + i, targets[0].data);
     return NULL;
