@@ -15,13 +15,14 @@ enum { POINTS = 256, SCOUTS = 8, LEGS = 8, LEG_STEPS = 174, STEPS = LEGS * LEG_S
 
 /* An ellipse: its minor axis in texels, and its major axis's angle from u. With a roll, the pixel's
  * sides are not its axes: they are sheared, and past 45 degrees dy is the longer. No ratio is
- * whole, where rounding alone would flip a count of probes. */
+ * whole, and no turned footprint has sides exactly at right angles: filters have special cases
+ * there, which rounding alone would flip. */
 static const struct path {
     bool turns;
     double ratio, minor, degrees, roll;
-} PATHS[] = {{false, 1.1, 0.75, 0, 0},   {false, 1.8, 0.75, 30, 90}, {false, 3.3, 0.75, 110, 35},
-             {false, 4.5, 0.75, 90, 90}, {false, 7.5, 0.6, 45, 65},  {false, 13.6, 0.4, 15, 0},
-             {true, 2.5, 2.3, 0, 90},    {true, 6.5, 3.1, 0, 25}};
+} PATHS[] = {{false, 1.1, 0.75, 0, 0},   {false, 1.8, 0.75, 30, 89}, {false, 3.3, 0.75, 110, 35},
+             {false, 4.5, 0.75, 90, 90}, {false, 7.5, 0.6, 45, 65},  {false, 13.6, 0.4, 15, 1},
+             {true, 2.5, 2.3, 0, 89},    {true, 6.5, 3.1, 0, 25}};
 enum { PATH_COUNT = G_N_ELEMENTS(PATHS) };
 
 static const struct { size_t steps, points; } ROUNDS[] = {{256, 32}, {48, POINTS}};
