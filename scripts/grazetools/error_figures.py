@@ -1,4 +1,4 @@
-"""Filters' errors, with a panel for each reference. A figure is None where the run lacks its data."""
+"""Filters' errors, with a panel for each reference. Each is None where the run lacks its data."""
 
 import math
 from dataclasses import replace

@@ -103,15 +103,29 @@ def figures_by_filter(run: Run, lead: Record) -> dict[Filter, dict[str, Record]]
     return found
 
 
+def pictured_rows(run: Run, files: dict[str, str]) -> dict[str, Record]:
+    """By their names in frames.csv, where release 0.1 gave a Gaussian row the box's."""
+    by_name = {row["name"]: row for row in run.rows}
+    found = {name: by_name.get(name) or by_name.get(f"{name}/reference:gaussian") for name in files}
+    return {name: row for name, row in found.items() if row}
+
+
+def dolly_files(files: dict[str, str]) -> tuple[dict[str, str], int]:
+    """By the name of their cases; and how many steps each has."""
+    matches = [match for name in files if (match := re.match(r"dolly:([1-9]\d*)/(.*)", name))]
+    return {match[2]: files[match[0]] for match in matches}, int(matches[0][1]) if matches else 0
+
+
+def step_size(folder: Path, dollies: dict[str, str], steps: int) -> tuple[int, int]:
+    if not dollies:
+        return 0, 0
+    height, width, _ = read_pixels(folder, next(iter(dollies.values()))).shape
+    return width, height // steps
+
+
 def gallery_of(run: Run) -> Gallery | None:
     files = listed_files(run.folder)
-    by_name = {row["name"]: row for row in run.rows}
-    # Release 0.1 listed a Gaussian row under the box's name.
-    rows = {
-        name: row
-        for name in files
-        if (row := by_name.get(name) or by_name.get(f"{name}/reference:gaussian"))
-    }
+    rows = pictured_rows(run, files)
     if not rows or "truth" not in files:
         return None
     lead = next(iter(rows.values()))
@@ -119,9 +133,9 @@ def gallery_of(run: Run) -> Gallery | None:
     truths = {lead["reference"]: files["truth"]} | {
         name.partition(":")[2]: file for name, file in files.items() if name.startswith("truth/")
     }
-    dollies = {match[2]: match for name in files if (match := re.match(r"dolly:(\d+)/(.*)", name))}
+    dollies, steps = dolly_files(files)
+    figures = figures_by_filter(run, lead)
     has_alpha = bool(lead.get("alpha_mae"))
-
     truth = read_pixels(run.folder, files["truth"])
 
     def read_frame(file: str) -> Any:
@@ -148,18 +162,11 @@ def gallery_of(run: Run) -> Gallery | None:
     def frame_of(name: str) -> Frame:
         key = filter_of(rows[name])
         still = picture_url(opaque(read_frame(files[name])[part], has_alpha))
-        film = read_pixels(run.folder, files[dollies[name][0]]) if name in dollies else None
-        dolly = None if film is None else picture_url(film)
+        dolly = picture_url(read_pixels(run.folder, dollies[name])) if name in dollies else None
         return Frame(key, figures[key], number(rows[name], "pop"), still, dolly)
 
-    figures = figures_by_filter(run, lead)
     with ThreadPoolExecutor() as pool:
         frames = list(pool.map(frame_of, names))
-    steps, dolly_size = 0, (0, 0)
-    if first := next(iter(dollies.values()), None):
-        steps = max(1, int(first[1]))
-        height, width, _ = read_pixels(run.folder, files[first[0]]).shape
-        dolly_size = width, height // steps
     return Gallery(
         lead,
         {reference: truth_url(truths[reference]) for reference in sorted(truths)},
@@ -168,6 +175,6 @@ def gallery_of(run: Run) -> Gallery | None:
         is_cut=size != (truth.shape[1], truth.shape[0]),
         has_alpha=has_alpha,
         loupe=(across.start, down.start, *loupe),
-        dolly_size=dolly_size,
+        dolly_size=step_size(run.folder, dollies, steps),
         steps=steps,
     )
