@@ -75,20 +75,19 @@ def build_drift(all_rows: list[Record], levels: list[Record]) -> Any:
     rows = [
         row
         for row in all_rows
-        if row["name"] in by_name
-        and row["kernel"] == all_rows[-1]["kernel"]
-        and (row["method"] == "mip" or row["backend"] == "plugin")
+        if row["name"] in by_name and (row["method"] == "mip" or row["backend"] == "plugin")
     ]
     if not rows:
         return None
     lead = [
         row
         for row in rows
-        if row["input_hash"] == rows[0]["input_hash"] and row["color"] == rows[0]["color"]
+        if all(row[column] == rows[0][column] for column in ("input_hash", "color", "kernel"))
     ]
     figure = new_figure(
         "Rounding drift down a chain",
-        f"{lead[0]['texture']}: each level against the exact area mean of level 0.",
+        f"{lead[0]['texture']}, {lead[0]['kernel']} kernel: "
+        "each level against the exact area mean of level 0.",
         height=4.4,
     )
     axes = figure.subplots()

@@ -152,10 +152,13 @@ def gallery_of(run: Run) -> Gallery | None:
     loupe = min(LOUPE[0], size[0]), min(LOUPE[1], size[1])
     down, across = worst_part(errors[part], *loupe)
 
+    left_out = (number(row, "left_out") > 0 for row in figures[filter_of(lead)].values())
+    is_zero_a_colour = has_alpha and not any(left_out)
+
     def truth_url(file: str) -> str:
         """Clear where truth did not converge, which the file does not tell from clear black."""
         pixels = read_frame(file)[part]
-        is_judged = pixels.any(axis=2) | (not number(lead, "left_out") > 0)
+        is_judged = pixels.any(axis=2) | is_zero_a_colour
         mask = numpy.vstack([is_judged] * (1 + has_alpha)).astype(numpy.uint8) * 255
         return picture_url(numpy.dstack([opaque(pixels, has_alpha), mask]))
 

@@ -37,6 +37,11 @@ def count_overlaps(centre: Any, half: Any, centres: Any, halves: Any) -> int:
     return int((abs(centres - centre) < halves + half).all(axis=1).sum())
 
 
+def is_nearest(point: Any, offset: Any, others: Any) -> bool:
+    distances = numpy.hypot(*(others - point - offset).T)
+    return bool(distances.min() > 0.999 * numpy.hypot(*offset))
+
+
 def place_labels(axes: Any, labels: list[Label], marks: list[tuple[float, float]]) -> None:
     """The first get the best places. One that is far has a line to its point; one with no room
     anywhere is left out."""
@@ -46,6 +51,7 @@ def place_labels(axes: Any, labels: list[Label], marks: list[tuple[float, float]
     low, high = axes.bbox.get_points() * 72 / axes.figure.dpi
     for label in labels:
         point = on_page(axes, label.at)
+        alike = on_page(axes, [other.at for other in labels if other.colour == label.colour])
         half = HALF_DIGIT * (len(label.text), 1)
         free = [
             (gap + 4 * bool(count_overlaps(point + offset, half, lines, 0)), order, gap, offset)
@@ -54,6 +60,7 @@ def place_labels(axes: Any, labels: list[Label], marks: list[tuple[float, float]
             if (point + offset - half > low).all()
             and (point + offset < high + MARK).all()
             and not count_overlaps(point + offset, half, centres, halves)
+            and (gap > GAPS[0] or is_nearest(point, offset, alike))
         ]
         if not free:
             continue
