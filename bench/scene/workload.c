@@ -7,9 +7,19 @@ pyramid *material_chain(bench_material *material, graze_pyramid kind) {
 }
 
 const char *material_digest(bench_material *material) {
-    if (!material->digest)
-        material->digest = g_compute_checksum_for_data(G_CHECKSUM_SHA256, material->picture->pixels,
-                                                       image_bytes(material->picture));
+    enum { BAND = 1 << 20 };
+    if (material->digest)
+        return material->digest;
+    /* Of the bands' hashes, so that threads can share the work. */
+    size_t bytes = image_bytes(material->picture);
+    size_t count = (bytes + BAND - 1) / BAND;
+    g_auto(GStrv) bands = g_new0(char *, count + 1);
+#pragma omp parallel for schedule(dynamic) if (count > 1)
+    for (size_t i = 0; i < count; i++)
+        bands[i] = g_compute_checksum_for_data(
+            G_CHECKSUM_SHA256, material->picture->pixels + i * BAND, MIN(BAND, bytes - i * BAND));
+    g_autofree char *joined = g_strjoinv("", bands);
+    material->digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, joined, -1);
     return material->digest;
 }
 

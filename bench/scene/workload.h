@@ -17,7 +17,7 @@ typedef struct bench_material {
 } bench_material;
 
 pyramid *material_chain(bench_material *material, graze_pyramid kind);
-/* The SHA-256 of its texels. */
+/* A SHA-256 of its texels. */
 const char *material_digest(bench_material *material);
 void material_clear(bench_material *material);
 

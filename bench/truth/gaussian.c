@@ -94,19 +94,22 @@ INLINED void span_of_row(const weighting_plan *plan, double y, int64_t columns[2
     points_between(&plan->axes[0], from, MAX(from, to), columns);
 }
 
-/* Twice the share of a point's cell that lies within the cut. */
-INLINED quad inside_cut(const weighting_plan *plan, int k, quad position) {
-    quad depth = (plan->reach[k] - magnitude(position)) * plan->sharpness[k];
-    return magnitude(depth) - magnitude(depth - 1) + 1;
+/* Four times the share of a point's cell that lies within the cut. It is exactly 0 farther out,
+ * where bell() means nothing. */
+INLINED quad inside_cut(const weighting_plan *plan, int k, quad per_w, quad w) {
+    quad depth = plan->reach[k] * plan->sharpness[k] - magnitude(per_w) * plan->sharpness[k] * w;
+    quad twice = depth + magnitude(depth);
+    return (twice + 2) - magnitude(twice - 2);
 }
 
 INLINED quad weights_at(const weighting_plan *plan, quad x, double y) {
     const inverse_map *back = &plan->back;
-    quad per_w = back->per_w[0] * x + (1 + back->per_w[1] * y);
-    quad w = 1 / per_w;
-    quad s = (back->s[0] * x + back->s[1] * y) * w;
-    quad t = (back->t[0] * x + back->t[1] * y) * w;
-    return bell(s * s + t * t) * ((w * w * w) * (inside_cut(plan, 0, s) * inside_cut(plan, 1, t)));
+    quad w = 1 / (back->per_w[0] * x + (1 + back->per_w[1] * y));
+    quad s_per_w = back->s[0] * x + back->s[1] * y;
+    quad t_per_w = back->t[0] * x + back->t[1] * y;
+    quad w2 = w * w;
+    return bell((BELL_SCALE * (s_per_w * s_per_w + t_per_w * t_per_w)) * w2) *
+           ((w2 * w) * (inside_cut(plan, 0, s_per_w, w) * inside_cut(plan, 1, t_per_w, w)));
 }
 
 INLINED quad sum_over_nodes(const lattice *grid, const weighting_plan *plan) {
@@ -197,5 +200,5 @@ WIDE bool gaussian_mean(const texel_grid *texels, const lattice *grid, const pix
                         &plan))
         return false;
     *mean = grid ? sum_over_nodes(grid, &plan) : sum_over_points(texels, map, &plan);
-    return true;
+    return isfinite(sum_of(*mean));
 }

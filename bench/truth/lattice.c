@@ -49,7 +49,8 @@ static double against_tent(double distance, double spacing) {
     return sum;
 }
 
-/* For each node along an axis, `length` weights and the wrapped indices that they apply to. */
+/* For each node along an axis, an even number of weights, and the wrapped indices that they apply
+ * to. */
 typedef struct axis_taps {
     int64_t length;
     struct tap {
@@ -65,7 +66,7 @@ static axis_taps taps_along(int a, const lattice *grid, const texel_grid *texels
     double ratio = axis->spacing / source_spacing;
     /* The window's last half node weighs next to nothing. */
     double reach = (SINC_REACH - 0.5) * ratio + (finer ? 0 : 0.5);
-    axis_taps made = {.length = (int64_t)ceil(2 * reach)};
+    axis_taps made = {.length = 2 * (int64_t)ceil(reach)};
     made.taps = g_new(struct tap, axis->count * made.length);
 #pragma omp parallel for
     for (int64_t node = 0; node < axis->count; node++) {
@@ -87,32 +88,45 @@ static axis_taps taps_along(int a, const lattice *grid, const texel_grid *texels
     return made;
 }
 
+/* Adds two of the source's rows to a stretch of `line`. */
+INLINED void add_two_rows(const texel_grid *texels, const lattice *finer, const struct tap taps[2],
+                          int64_t first, int64_t end, quad *line) {
+    const struct tap upper = taps[0];
+    const struct tap lower = taps[1];
+    if (finer) {
+        const narrow_quad *above = row_of_nodes(finer, upper.index);
+        const narrow_quad *below = row_of_nodes(finer, lower.index);
+        for (int64_t x = first; x < end; x++)
+            line[x] += widened(above[x]) * upper.weight + widened(below[x]) * lower.weight;
+        return;
+    }
+    const texel_grid source = *texels;
+    const uint8_t *above = codes_at(&source, first, upper.index);
+    const uint8_t *below = codes_at(&source, first, lower.index);
+    for (int64_t x = first; x < end; x++) {
+        line[x] += decoded(&source, above) * upper.weight + decoded(&source, below) * lower.weight;
+        above += upper.index == OUTSIDE ? 0 : source.texel_bytes;
+        below += lower.index == OUTSIDE ? 0 : source.texel_bytes;
+    }
+}
+
 /* Blends the source's rows into `line`, and then the line's columns into a row of nodes. */
 WIDE static void fill_row(const lattice *grid, const texel_grid *texels, const lattice *finer,
                           const axis_taps along[2], int64_t row, quad *line) {
-    enum { STRETCH = 256 }; /* of the line, which stays in the nearest cache */
+    enum { STRETCH = 512 }; /* of the line, which stays in the nearest cache */
     int64_t width = finer ? finer->axes[0].count : texels->sides[0];
     const struct tap *down = along[1].taps + row * along[1].length;
     memset(line, 0, (size_t)width * sizeof *line);
-    line[OUTSIDE] = texel_at(texels, OUTSIDE, OUTSIDE);
+    line[OUTSIDE] = decoded(texels, (const uint8_t *)texels->border);
     for (int64_t first = 0; first < width; first += STRETCH)
-        for (int64_t k = 0; k < along[1].length; k++) {
-            const texel_grid source = *texels;
-            struct tap tap = down[k];
-            int64_t end = MIN(first + STRETCH, width);
-            const narrow_quad *nodes = finer ? row_of_nodes(finer, tap.index) : NULL;
-            if (nodes)
-                for (int64_t x = first; x < end; x++)
-                    line[x] += widened(nodes[x]) * tap.weight;
-            else
-                for (int64_t x = first; x < end; x++)
-                    line[x] += texel_at(&source, x, tap.index) * tap.weight;
-        }
+        for (int64_t k = 0; k < along[1].length; k += 2)
+            add_two_rows(texels, finer, down + k, first, MIN(first + STRETCH, width), line);
     for (int64_t x = 0; x < grid->axes[0].count; x++) {
         const struct tap *across = along[0].taps + x * along[0].length;
         quad sum = {0};
-        for (int64_t k = 0; k < along[0].length; k++)
-            sum += line[across[k].index] * across[k].weight;
+        for (int64_t k = 0; k < along[0].length; k += 2)
+            sum += line[across[k].index] * across[k].weight +
+                   line[across[k + 1].index] * across[k + 1].weight;
         row_of_nodes(grid, row)[x] = __builtin_convertvector(sum, narrow_quad);
     }
 }
@@ -124,10 +138,13 @@ void lattice_fill(lattice *grid, const texel_grid *texels, const lattice *finer)
         allocate((uint64_t)(row_pitch(grid) * grid->axes[1].count) * sizeof *grid->nodes, "truth");
 #pragma omp parallel
     {
-        g_autofree quad *line = g_new(quad, 1 + (finer ? finer->axes[0].count : texels->sides[0]));
+        quad *line =
+            allocate((1 + (size_t)(finer ? finer->axes[0].count : texels->sides[0])) * sizeof *line,
+                     "truth");
 #pragma omp for schedule(dynamic, 16)
         for (int64_t row = 0; row < grid->axes[1].count; row++)
             fill_row(grid, texels, finer, along, row, line - OUTSIDE);
+        release(line);
     }
     g_free(along[0].taps);
     g_free(along[1].taps);

@@ -46,7 +46,8 @@ WIDE static void estimate(const texel_grid *texels, const pixel_map *map, refere
             int64_t left = whole_below(x);
             texel_line line = line_at(texels, map->centre[1] + offset[1]);
             quad first = on_line(texels, line, left);
-            double weight = weighting == REFERENCE_BOX ? 1 : bell((quad){s * s + t * t})[0];
+            double weight =
+                weighting == REFERENCE_BOX ? 1 : bell((quad){BELL_SCALE * (s * s + t * t)})[0];
             sum +=
                 (first + (on_line(texels, line, left + 1) - first) * (x - (double)left)) * weight;
             total += weight;

@@ -12,6 +12,7 @@ typedef struct texel_grid {
     graze_wrap wraps[2];
     graze_color color;
     bool is_16bit, codes_are_linear;
+    bool never_wraps; /* set in a copy by whoever will read only inside the texture */
     int64_t texel_bytes;
     const uint8_t *codes;
     const double *linear; /* by code */
@@ -46,12 +47,13 @@ INLINED index_run run_from(int64_t index, int64_t side, graze_wrap wrap) {
 }
 
 INLINED int64_t wrapped(const texel_grid *texels, int axis, int64_t index) {
-    return run_from(index, texels->sides[axis], texels->wraps[axis]).first;
+    return texels->never_wraps ? index
+                               : run_from(index, texels->sides[axis], texels->wraps[axis]).first;
 }
 
 /* The column and row are wrapped already. */
 INLINED const uint8_t *codes_at(const texel_grid *texels, int64_t column, int64_t row) {
-    return column == OUTSIDE || row == OUTSIDE
+    return !texels->never_wraps && (column == OUTSIDE || row == OUTSIDE)
                ? (const uint8_t *)texels->border
                : texels->codes + (row * texels->sides[0] + column) * texels->texel_bytes;
 }

@@ -88,6 +88,16 @@ TEST(every_wrap_format_and_size_is_converged) {
     }
 }
 
+/* Their sides cross many rows at every slant, inside the texture and over its edges. */
+TEST(large_footprints_are_converged) {
+    for (uint32_t i = 0; i < 4; i++) {
+        graze_texture_desc settings = {.wrap_u = i, .wrap_v = i, .color = i == 2};
+        texture_source *texture = random_texture(131, 100, GRAZE_FORMAT_RGBA8, i);
+        uv_buffer *uvs = random_footprints(texture, 40, 32, i);
+        assert_converged(stage_of_uvs(texture, uvs, settings), 1);
+    }
+}
+
 TEST(footprints_with_no_area_are_converged) {
     texture_source *texture = random_texture(32, 32, GRAZE_FORMAT_RGBA8, 1);
     uv_buffer *uvs = random_footprints(texture, 60, 8, 2);
@@ -215,6 +225,7 @@ int main(void) {
         cmocka_unit_test(planes_are_converged),
         cmocka_unit_test(stripes_that_the_gaussians_cut_sees_are_converged),
         cmocka_unit_test(every_wrap_format_and_size_is_converged),
+        cmocka_unit_test(large_footprints_are_converged),
         cmocka_unit_test(footprints_with_no_area_are_converged),
         cmocka_unit_test(what_has_no_bound_is_left_out_and_counted),
         cmocka_unit_test(each_material_is_integrated_over_its_own_pixels),
