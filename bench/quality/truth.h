@@ -9,7 +9,7 @@ extern const char *const REFERENCE_NAMES[];
 
 /* Changes whenever truth's bits do, so that the cache never answers for an earlier algorithm. It is
  * the hash of some frames, which tests/harness/truth.c works out. */
-#define TRUTH_VERSION 0x8014d1ebccc2a807U
+#define TRUTH_VERSION 0x6949d6123c89d5e0U
 
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */

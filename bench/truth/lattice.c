@@ -67,7 +67,7 @@ static axis_taps taps_along(int a, const lattice *grid, const texel_grid *texels
     /* The window's last half node weighs next to nothing. */
     double reach = (SINC_REACH - 0.5) * ratio + (finer ? 0 : 0.5);
     axis_taps made = {.length = 2 * (int64_t)ceil(reach)};
-    made.taps = g_new(struct tap, axis->count * made.length);
+    made.taps = g_new0(struct tap, axis->count * made.length);
 #pragma omp parallel for
     for (int64_t node = 0; node < axis->count; node++) {
         struct tap *taps = made.taps + node * made.length;

@@ -30,24 +30,36 @@ double least_samples(const pixel_map *map, reference weighting, double density) 
     return 5.0 * counts[0] * counts[1];
 }
 
+typedef struct grid_line {
+    double offset, weight;
+} grid_line;
+
+static grid_line *grid_lines(reference weighting, int count) {
+    grid_line *lines = g_new(grid_line, count);
+    for (int i = 0; i < count; i++) {
+        double offset = (2 * i + 1 - count) * (reach_of(weighting) / count);
+        quad z = {BELL_SCALE * offset * offset};
+        lines[i] = (grid_line){offset, weighting == REFERENCE_BOX ? 1 : bell(z)[0]};
+    }
+    return lines;
+}
+
 /* The midpoint rule, on a grid over the screen. */
 WIDE static void estimate(const texel_grid *texels, const pixel_map *map, reference weighting,
                           int columns, int rows, quad *mean) {
-    double reach = reach_of(weighting);
+    g_autofree grid_line *across = grid_lines(weighting, columns);
+    g_autofree grid_line *down = grid_lines(weighting, rows);
     quad sum = {0};
     double total = 0;
     for (int j = 0; j < rows; j++)
         for (int i = 0; i < columns; i++) {
-            double s = (2 * i + 1 - columns) * (reach / columns);
-            double t = (2 * j + 1 - rows) * (reach / rows);
             double offset[2];
-            project(map, s, t, offset);
+            project(map, across[i].offset, down[j].offset, offset);
             double x = map->centre[0] + offset[0];
             int64_t left = whole_below(x);
             texel_line line = line_at(texels, map->centre[1] + offset[1]);
             quad first = on_line(texels, line, left);
-            double weight =
-                weighting == REFERENCE_BOX ? 1 : bell((quad){BELL_SCALE * (s * s + t * t)})[0];
+            double weight = across[i].weight * down[j].weight;
             sum +=
                 (first + (on_line(texels, line, left + 1) - first) * (x - (double)left)) * weight;
             total += weight;

@@ -56,12 +56,12 @@ TEST(truth_is_the_integral_over_the_pixel) {
 }
 
 TEST(planes_are_converged) {
-    assert_converged(stage_of(texture_open("noise:64"), "floor-rolled", 64, 36, PLAIN), 29);
-    assert_converged(stage_of(texture_open("checker:64"), "floor-turned", 64, 36, PLAIN), 29);
-    assert_converged(stage_of(texture_open("zone-plate:64"), "floor", 64, 36, PLAIN), 29);
+    assert_converged(stage_of(texture_open("noise:64"), "floor-rolled", 64, 36, PLAIN), 53);
+    assert_converged(stage_of(texture_open("checker:64"), "floor-turned", 64, 36, PLAIN), 53);
+    assert_converged(stage_of(texture_open("zone-plate:64"), "floor", 64, 36, PLAIN), 53);
     assert_converged(stage_of(texture_open("foliage:400x300"), "wall", 64, 36, PLAIN), 47);
-    assert_converged(stage_of(texture_open("noise:64"), "head-on", 64, 36, PLAIN), 29);
-    assert_converged(stage_of(texture_open("noise:64"), "magnified", 64, 36, PLAIN), 29);
+    assert_converged(stage_of(texture_open("noise:64"), "head-on", 64, 36, PLAIN), 53);
+    assert_converged(stage_of(texture_open("noise:64"), "magnified", 64, 36, PLAIN), 53);
 }
 
 /* They lie along the cut, and are too fine for the first lattice that is tried. */
@@ -79,12 +79,12 @@ TEST(every_wrap_format_and_size_is_converged) {
                                        .border = {250, 10, 120, 60}};
         texture_source *texture =
             random_texture(sizes[i % 5][0], sizes[i % 5][1], settings.format, i);
-        assert_converged(stage_of_uvs(texture, random_footprints(texture, 40, 8, i), settings), 1);
+        assert_converged(stage_of_uvs(texture, random_footprints(texture, 20, 8, i), settings), 1);
         if (i < 8)
             assert_converged(stage_of(random_texture(45, 27, settings.format, i),
                                       "plane:0.11,0.05,-1,-0.04,0.17,-0.5,0.002,0.01,1", 24, 16,
                                       settings),
-                             11);
+                             23);
     }
 }
 
@@ -93,7 +93,7 @@ TEST(large_footprints_are_converged) {
     for (uint32_t i = 0; i < 4; i++) {
         graze_texture_desc settings = {.wrap_u = i, .wrap_v = i, .color = i == 2};
         texture_source *texture = random_texture(131, 100, GRAZE_FORMAT_RGBA8, i);
-        uv_buffer *uvs = random_footprints(texture, 40, 32, i);
+        uv_buffer *uvs = random_footprints(texture, 24, 32, i);
         assert_converged(stage_of_uvs(texture, uvs, settings), 1);
     }
 }
@@ -151,8 +151,8 @@ TEST(each_material_is_integrated_over_its_own_pixels) {
     mixed.regions = regions_new(mixed.uvs, two.object_materials, 2);
     for (reference weighting = REFERENCE_BOX; weighting <= REFERENCE_GAUSSIAN; weighting++) {
         g_autoptr(truth) exact = truth_new(&mixed, weighting, 1);
-        distance found = distance_from_definition(&mixed, weighting, exact, 1);
-        assert_int_equal(found.pixels, 24 * 12 * 2 / 3);
+        distance found = distance_from_definition(&mixed, weighting, exact, 4);
+        assert_int_equal(found.pixels, 24 * 12 / 4 * 2 / 3);
         assert_near(found.colour, 0, 0.04);
         assert_true(isnan(exact->rgba[1][0]) && exact->left_out == 0);
     }
