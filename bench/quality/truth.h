@@ -7,8 +7,8 @@
 typedef enum reference { REFERENCE_BOX, REFERENCE_GAUSSIAN } reference;
 extern const char *const REFERENCE_NAMES[];
 
-/* Changes whenever truth's bits do, so that the cache never answers for an earlier algorithm. It is
- * the hash of some frames, which tests/harness/truth.c works out. */
+/* Changes whenever truth's bits do, so that neither the cache nor a stored figure passes for
+ * today's. It is the hash of some frames, which tests/harness/truth.c works out. */
 #define TRUTH_VERSION 0x6949d6123c89d5e0U
 
 typedef struct truth {

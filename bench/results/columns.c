@@ -3,6 +3,7 @@
 #include "cases/names.h"
 #include "csv.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 static double unless_zero(uint32_t count) {
@@ -51,9 +52,10 @@ static double unless_zero(uint32_t count) {
     COLUMN(pop, number, found->pop)                                                                \
     COLUMN(alpha_mae, number, found->alpha_mae)                                                    \
     COLUMN(ssim, number, found->ssim)                                                              \
-    COLUMN(coverage_error, number, found->coverage_error)
+    COLUMN(coverage_error, number, found->coverage_error)                                          \
+    COLUMN(truth_version, text, *found->reference ? truth_version : "")
 
-static void add_row(GString *csv, const bench_case *item) {
+static void add_row(GString *csv, const bench_case *item, const char *truth_version) {
     const run_config *config = &item->config;
     const graze_texture_desc *desc = &item->input->desc;
     const figures *found = &item->found;
@@ -68,7 +70,8 @@ GString *results_csv(const case_list *list) {
 #define ADD_HEADING(name, ...) csv_text(csv, #name);
     FOR_EACH_COLUMN(ADD_HEADING)
     csv_end_row(csv);
+    g_autofree char *truth_version = g_strdup_printf("h%016" PRIx64, (uint64_t)TRUTH_VERSION);
     for (size_t i = 0; i < list->cases->len; i++)
-        add_row(csv, list->cases->pdata[i]);
+        add_row(csv, list->cases->pdata[i], truth_version);
     return csv;
 }

@@ -18,6 +18,7 @@ COLUMNS = (
     *(figure.column for figure in MAIN_FIGURES),
     "checksum",
     *(figure.column for figure in FURTHER_FIGURES),
+    "truth_version",
 )
 
 

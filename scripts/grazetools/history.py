@@ -88,6 +88,20 @@ def note_older_runs(snapshots: list[Snapshot]) -> None:
         )
 
 
+def note_changes_of_truth(snapshots: list[Snapshot]) -> None:
+    first_judged = {
+        row.get("truth_version", ""): one.label
+        for one in reversed(snapshots)
+        for row in one.run.rows
+        if row.get("reference")
+    }
+    if len(first_judged) > 1:
+        note_once(
+            f"{' and '.join(sorted(first_judged.values()))} were judged by different versions of "
+            "truth, so an unchanged picture's errors are not compared between those"
+        )
+
+
 def main() -> int:
     parser = new_parser(
         prog="history",
@@ -109,6 +123,7 @@ def main() -> int:
     snapshots = read_snapshots(given.runs, given.repo, given.keep_order)
     cases = dict(find_trends(snapshots, given.threshold))
     note_older_runs(snapshots)
+    note_changes_of_truth(snapshots)
     files = {
         "history.html": history_page(snapshots, cases, given.threshold),
         "changes.csv": changes_csv(snapshots, cases),

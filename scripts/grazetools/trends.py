@@ -62,6 +62,8 @@ def error_trend(steps: list[Step]) -> Trend:
         trend.points += [] if math.isnan(mae) else [(at, mae, "")]
         if last:
             finding = judge_figures(last, row, figures=MAIN_FIGURES)
+            if finding.verdict == "inconclusive":
+                finding.verdict, finding.rank = "output changed", Rank.NOTABLE
             if finding.verdict.startswith("more ") and mae < number(last, "mae"):
                 finding.verdict = TRADED
             trend.note(at, finding, number(last, "mae"), mae)

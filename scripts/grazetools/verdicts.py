@@ -10,6 +10,8 @@ from .runs import SETTINGS
 
 # The last of a figure's seven digits can differ with the platform's libm.
 FIGURE_SLACK = 2e-6
+# The share by which one picture's errors can grow from one version of truth to another.
+TRUTH_DRIFT = 0.01
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,13 @@ class Figure:
     is_error: bool = True  # then a tolerance applies
     perfect: float = 0  # its cost is its distance from this
     slack: float = FIGURE_SLACK
+    uses_truth: bool = False
 
 
 MAIN_FIGURES = (
-    Figure("mae", "more error"),
-    Figure("max_error", "more error"),
-    Figure("flicker", "more error"),
+    Figure("mae", "more error", uses_truth=True),
+    Figure("max_error", "more error", uses_truth=True),
+    Figure("flicker", "more error", uses_truth=True),
     Figure("probes_per_pixel", "more probes", is_error=False),
     Figure("texels_per_pixel", "more texels", is_error=False),
     Figure("bytes", "more bytes", is_error=False, slack=0),
@@ -33,9 +36,9 @@ MAIN_FIGURES = (
 # What MAE does not see. A history follows each of these by itself.
 FURTHER_FIGURES = (
     Figure("pop", "more pop", "less pop"),
-    Figure("alpha_mae", "more alpha error", "less alpha error"),
+    Figure("alpha_mae", "more alpha error", "less alpha error", uses_truth=True),
     Figure("coverage_error", "more coverage error", "less coverage error"),
-    Figure("ssim", "less similar", "more similar", perfect=1),
+    Figure("ssim", "less similar", "more similar", perfect=1, uses_truth=True),
 )
 FIGURES = (*MAIN_FIGURES, *FURTHER_FIGURES)
 
@@ -46,6 +49,16 @@ def differing_setting(old: Record, new: Record) -> str | None:
     return next((name for name in columns if old.get(name, "") != new.get(name, "")), None)
 
 
+def truth_differs(old: Record, new: Record) -> bool:
+    """Release 0.1 recorded no version."""
+    judged_both = bool(old.get("reference") and new.get("reference"))
+    return judged_both and old.get("truth_version", "") != new.get("truth_version", "")
+
+
+def is_same_picture(old: Record, new: Record) -> bool:
+    return bool(old.get("checksum")) and old["checksum"] == new.get("checksum")
+
+
 def judge_figure(
     figure: Figure, old: Record, new: Record, changed: Rank = Rank.NOTABLE, tolerance: float = 0
 ) -> Finding:
@@ -53,7 +66,13 @@ def judge_figure(
     before, after = (abs(number(row, column) - figure.perfect) for row in (old, new))
     detail = f"{column} {old.get(column)} -> {new.get(column) or 'nothing'}"
     slack = figure.slack * abs(number(old, column))
-    if after > before + max(slack, tolerance * before * figure.is_error):
+    allowed = before + max(slack, tolerance * before * figure.is_error)
+    if figure.uses_truth and truth_differs(old, new) and not math.isnan(after):
+        if is_same_picture(old, new):
+            return Finding(name, "same")
+        if allowed < after <= allowed + TRUTH_DRIFT * before:
+            return Finding(name, "inconclusive", min(changed, Rank.UNSURE), detail)
+    if after > allowed:
         return Finding(name, figure.worse, Rank.FAILED, detail, after / max(before, 1e-9))
     if after < before - slack:
         return Finding(name, figure.better, changed, detail)
@@ -88,15 +107,21 @@ def judge_figures(
 
 
 def unjudged_notes(pairs: list[tuple[Record, Record | None]], old: str, new: str) -> list[str]:
-    """For the figures that only one side has, as where an earlier release wrote the other."""
+    """For what cannot be judged where another release wrote one side."""
     lacking: dict[str, list[str]] = {old: [], new: []}
     for column in (figure.column for figure in FIGURES):
         if any(after and after.get(column) and not before.get(column) for before, after in pairs):
             lacking[old].append(column)
         if any(after and column not in after and before.get(column) for before, after in pairs):
             lacking[new].append(column)
-    return [
+    notes = [
         f"Not judged where {side} lacks them: {', '.join(columns)}."
         for side, columns in lacking.items()
         if columns
     ]
+    if any(after and truth_differs(before, after) for before, after in pairs):
+        notes.append(
+            f"Another version of truth judged {old}, so an unchanged picture's errors are not "
+            f"compared, and a changed one's are inconclusive up to {TRUTH_DRIFT:.0%} more."
+        )
+    return notes

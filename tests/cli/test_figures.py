@@ -254,6 +254,44 @@ def test_what_an_earlier_release_lacks_is_noted_and_not_judged():
     assert "the baseline lacks them: pop, ssim." in gate(*stored, "--strict").stdout
 
 
+@pytest.mark.parametrize("version", ["", "h0000000000000001"], ids=["release 0.1's", "any other"])
+def test_a_change_of_truth_is_not_blamed_on_the_sampler(version):
+    def stored(share, **cells):
+        less = {name: float(row[name]) * share for name in ("mae", "max_error", "flicker")}
+        return rewritten("out", "old", lambda _: row | less | {"truth_version": version} | cells)
+
+    def marks():
+        done = script("history", "old", "out", "--keep-order", "--out=history")
+        assert "different versions of truth" in done.stderr
+        return [change["change"] for change in table("history/changes.csv")]
+
+    (row,) = judged("--texture=noise:32", *FLAT, "--filter=isotropic/trilinear").values()
+    verdict = script("compare", stored(0.98), "out").stdout
+    assert "passed (1 same)" in verdict and "Another version of truth judged the old" in verdict
+    assert not marks()
+    assert "1 inconclusive" in script("compare", stored(0.995, checksum="h0"), "out").stdout
+    assert marks() == ["output changed"]
+    assert "1 more error" in script("compare", stored(0.98, checksum="h0"), "out", status=1).stdout
+    assert marks() == ["more error"]
+    assert "1 more pop" in script("compare", stored(1, pop=0), "out", status=1).stdout
+    same_truth = stored(0.995, truth_version=row["truth_version"])
+    assert "version of truth" not in script("compare", same_truth, "out", status=1).stdout
+
+
+def test_a_baseline_under_another_truth_fails_only_a_worse_sampler():
+    (old, flag), (new, _) = worse_in_alpha("old.so", False), worse_in_alpha("new.so", True)
+    stored = ("--baseline=baseline", "--layers=1")
+    gate(f"--plugin={old}", *stored, "--texture=foliage:32", *FLAT[:2], flag, "--accept")
+    row, *_ = table("baseline/exact.csv")
+    exact = Path("baseline/exact.csv")
+    exact.write_text(exact.read_text().replace(row["mae"], str(float(row["mae"]) * 0.98)))
+    assert "more error" in gate(f"--plugin={old}", *stored, status=1).stdout
+    exact.write_text(exact.read_text().replace(row["truth_version"], ""))
+    verdict = gate(f"--plugin={old}", *stored, "--strict", "--fail-on-change").stdout
+    assert "Another version of truth judged the baseline" in verdict
+    assert "alpha_mae" in gate(f"--plugin={new}", *stored, status=1).stdout
+
+
 def test_rows_join_by_reference_and_bias_across_machines():
     flags = (*FLAT, "--texture=noise:32", "--filter=isotropic/trilinear")
     bench(
