@@ -188,7 +188,9 @@ typedef enum graze_method {
     GRAZE_METHOD_NSAMPLE,
     GRAZE_METHOD_VULKAN,
     GRAZE_METHOD_RIPMAP,
-    GRAZE_METHOD_EWA
+    GRAZE_METHOD_EWA,
+    GRAZE_METHOD_GRAZE_SMOOTH,
+    GRAZE_METHOD_FELINE
 } graze_method;
 
 typedef struct graze_method_info {
@@ -207,7 +209,8 @@ typedef enum graze_level_rule {
     GRAZE_LEVEL_EXPLICIT /* the input's `lod`, or 0 without one, in place of any method's own */
 } graze_level_rule;
 
-/* The level of detail is clamp(rule + lod_bias, min_lod, max_lod). */
+/* The level of detail is clamp(rule + lod_bias, min_lod, max_lod). The `graze` filters get their
+ * bias by scaling the footprint, so that their probes spread with the level. */
 typedef struct graze_sampler {
     graze_method method;
     uint32_t n; /* 1 to GRAZE_MAX_N; 0 is 16 */

@@ -3,7 +3,14 @@
 #define GRAZE_SAMPLE_METHODS_H
 
 /* How a filter's pattern is read from the texture. */
-typedef enum reader { READ_GRID, READ_TEXEL, READ_CUBIC, READ_ELLIPSE } reader;
+typedef enum reader {
+    READ_GRID,
+    READ_CELLS,
+    READ_BELL,
+    READ_TEXEL,
+    READ_CUBIC,
+    READ_ELLIPSE
+} reader;
 
 /* ROW(constant, id, name, pyramid, reader, anisotropic, takes N) */
 #define FOR_EACH_METHOD(ROW)                                                                       \
@@ -14,8 +21,10 @@ typedef enum reader { READ_GRID, READ_TEXEL, READ_CUBIC, READ_ELLIPSE } reader;
     ROW(TRILINEAR, trilinear, "trilinear", MIP, READ_GRID, false, false)                           \
     ROW(NSAMPLE, nsample, "nsample", MIP, READ_GRID, true, true)                                   \
     ROW(VULKAN, vulkan, "vulkan", MIP, READ_GRID, true, true)                                      \
-    ROW(GRAZE, graze, "graze", MIP, READ_GRID, true, true)                                         \
+    ROW(GRAZE, graze, "graze", MIP, READ_CELLS, true, true)                                        \
     ROW(RIPMAP, ripmap, "ripmap", RIP, READ_GRID, true, false)                                     \
-    ROW(EWA, ewa, "ewa", MIP, READ_ELLIPSE, true, false)
+    ROW(EWA, ewa, "ewa", MIP, READ_ELLIPSE, true, false)                                           \
+    ROW(GRAZE_SMOOTH, graze, "graze-smooth", MIP, READ_CELLS, true, true)                          \
+    ROW(FELINE, feline, "feline", MIP, READ_BELL, true, true)
 
 #endif

@@ -37,6 +37,41 @@ static int32_t fixed_lod(float lod) {
     return (int32_t)(clamp_float(lod, -MAX_LOD, MAX_LOD) * WEIGHT_ONE);
 }
 
+/* 2^lod, by a series, as libm's last bits differ by platform. */
+static float scale_of_lod(int32_t lod) {
+    double x = (lod & (WEIGHT_ONE - 1)) * (0.6931471805599453 / WEIGHT_ONE);
+    double power = 1;
+    for (int k = 9; k > 0; k--)
+        power = 1 + power * x / k;
+    return (float)ldexp(power, lod >> WEIGHT_BITS);
+}
+
+static void prepare_cells(sampling *settings) {
+    int n = (int)settings->n;
+    settings->tuning = &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH]
+                                     [(n >= 4) + (n >= 8) + (n >= 16)];
+    settings->footprint_scale = 1;
+    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT) {
+        /* Any fraction blends two levels, so there is no stretch in which to shift the budget. */
+        for (int role = 0; role < BUDGET_COUNT; role++)
+            settings->budgets[role] = max_int(n / 2, 1);
+        return;
+    }
+    /* The coarser level wants a quarter of the probes for an area, and half for a line. Fewer than
+     * four cannot cover an area at all. */
+    int coarser = max_int(n * 3 / 8, min_int(n / 2, 4));
+    settings->budgets[ALONE] = n;
+    settings->budgets[AS_FINER] = n - coarser;
+    settings->budgets[AS_COARSER] = coarser;
+    if (settings->lod_bias)
+        settings->footprint_scale = scale_of_lod(settings->lod_bias);
+    settings->lod_bias = 0;
+}
+
+static float period_of(graze_wrap wrap) {
+    return wrap == GRAZE_WRAP_REPEAT ? 1 : wrap == GRAZE_WRAP_MIRROR ? 2 : 0;
+}
+
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
                                     const graze_sampler *sampler, sampling *prepared) {
     static const graze_sampler defaults;
@@ -70,6 +105,14 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .max_lod_v = clamp_int(max_lod, 0, last_v),
         .levels_u = shape->levels_u,
     };
+    /* Far from 0, a float has no bits left for a probe's offset. A lone probe has none to lose. */
+    if (texture && (METHODS[sampler->method].info.takes_n || prepared->reader == READ_CUBIC ||
+                    prepared->reader == READ_ELLIPSE)) {
+        prepared->period_u = period_of(texture->wrap_u);
+        prepared->period_v = period_of(texture->wrap_v);
+    }
+    if (prepared->reader == READ_CELLS)
+        prepare_cells(prepared);
     return GRAZE_OK;
 }
 

@@ -5,6 +5,7 @@
 #include "core/backend.h"
 #include "methods.h"
 #include "texture/layout.h"
+#include "tuning.h"
 
 enum {
     /* A pixel's weights are integers that sum to exactly this, so sums are exact in any order.
@@ -14,11 +15,13 @@ enum {
     /* Positions in a level are fixed point. */
     SUBTEXEL_BITS = 15,
     SUBTEXEL_ONE = 1 << SUBTEXEL_BITS,
+    /* A share of a weight is fixed point too, and less than all of it. */
+    SHARE_ONE = SUBTEXEL_ONE,
     /* The most pixels in a span. */
     SPAN_PIXELS = 64,
     /* The largest pattern that a filter may plan: a grid, on a level and the next. */
     MAX_GRID_COLUMNS = 16,
-    MAX_GRID_ROWS = 3,
+    MAX_GRID_ROWS = 4,
     MAX_GRID_LEVELS = 2,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. */
@@ -44,11 +47,13 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 /* In texels of the level read. It bounds the cost where the level is clamped. */
 #define EWA_MAX_MINOR 2.0f
 
-#ifndef CONSTANT
-#define CONSTANT(name, value) static const float name = value;
-#endif
-#include "graze_constants.h"
-#undef CONSTANT
+#define EXP_MINUS_2 0.13533528f
+/* In texels. A side that is shorter than this is one cell, so a magnified pixel takes one probe. */
+#define LONE_CELL 0.26f
+
+/* The probes that a level of a `graze` filter may take: when it is read alone, and when it is the
+ * finer or the coarser of two. */
+enum { ALONE, AS_FINER, AS_COARSER, BUDGET_COUNT };
 
 typedef struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */
@@ -62,7 +67,22 @@ typedef struct sampling {
     int32_t lod_bias, min_lod, max_lod;
     int32_t min_lod_v, max_lod_v;
     int32_t levels_u;
+    /* What the centre is reduced by before probes are placed round it; 0 leaves it. */
+    float period_u, period_v;
+    /* For READ_CELLS. */
+    const grid_tuning *tuning;
+    int budgets[BUDGET_COUNT];
+    float footprint_scale;
 } sampling;
+
+/* One over the columns that a budget has room for in so many rows. */
+static inline float per_columns(int budget, int rows) {
+    static const float INVERSES[GRAZE_MAX_N + 1] = {
+        1,         1,         1.0f / 2,  1.0f / 3,  1.0f / 4,  1.0f / 5,
+        1.0f / 6,  1.0f / 7,  1.0f / 8,  1.0f / 9,  1.0f / 10, 1.0f / 11,
+        1.0f / 12, 1.0f / 13, 1.0f / 14, 1.0f / 15, 1.0f / 16};
+    return INVERSES[(unsigned)budget / (unsigned)rows];
+}
 
 /* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all. */
 typedef struct span {

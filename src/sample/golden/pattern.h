@@ -15,12 +15,25 @@ typedef struct footprint {
     float lod;
 } footprint;
 
-/* An evenly weighted grid. For READ_ELLIPSE the two steps are the semi-axes, in level-0 texels. */
+/* A line through the pixel's centre, cut into cells with a probe in each. */
+typedef struct cell_line {
+    vec2 half_cell; /* in u and v */
+    float cells;    /* at least 1, and not always whole */
+    float share;    /* of the whole line, that a whole cell is */
+} cell_line;
+
+typedef struct cell_grid {
+    cell_line along, across;
+} cell_grid;
+
+/* An evenly weighted grid. For READ_ELLIPSE the two steps are the semi-axes, in level-0 texels.
+ * READ_CELLS has one of `grids` on each level, round `first`. READ_BELL has one line for both. */
 typedef struct pattern {
     int level;
     int blend; /* the weight of the next level, read at the same places */
     int columns, rows;
     vec2 first, column_step, row_step;
+    cell_grid grids[MAX_GRID_LEVELS];
 } pattern;
 
 typedef struct ellipse {
@@ -36,8 +49,8 @@ FOR_EACH_METHOD(ROW)
 
 /* Each returns the work done, and writes the pixel unless `out` is NULL. */
 typedef int read_function(const sampling *settings, const pattern *probes, uint8_t *out);
-read_function graze_golden_read_grid, graze_golden_read_texel, graze_golden_read_cubic,
-    graze_golden_read_ellipse;
+read_function graze_golden_read_grid, graze_golden_read_cells, graze_golden_read_bell,
+    graze_golden_read_texel, graze_golden_read_cubic, graze_golden_read_ellipse;
 
 static inline float dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;
@@ -111,9 +124,13 @@ static inline void one_trilinear_read(const footprint *pixel, int lod, pattern *
     probes->blend = lod & (WEIGHT_ONE - 1);
 }
 
+static inline vec2 in_uv(const sampling *settings, vec2 step) {
+    return (vec2){step.u * settings->per_width, step.v * settings->per_height};
+}
+
 /* Repeats the pattern `count` times about its centre, a `step` of level-0 texels apart. */
 static inline vec2 spread(const sampling *settings, pattern *probes, float count, vec2 step) {
-    vec2 step_uv = {step.u * settings->per_width, step.v * settings->per_height};
+    vec2 step_uv = in_uv(settings, step);
     probes->first = added(probes->first, scaled(step_uv, (1 - count) * 0.5f));
     return step_uv;
 }

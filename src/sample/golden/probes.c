@@ -1,5 +1,6 @@
 /* The readers that are made of bilinear probes, and the one that takes a single texel. */
 #include "address.h"
+#include "weighted.h"
 
 /* Sums are integers where the kind allows. The dark end of 16-bit sRGB needs more than 16 bits. */
 typedef struct probe_sum {
@@ -63,15 +64,18 @@ ALWAYS_INLINE void write_pixel(texel_kind kind, const probe_sum *sum, uint8_t *o
     store(kind, out, 0, linear, false);
 }
 
+static int level_weight(const pattern *probes, bool next) {
+    return next ? probes->blend : WEIGHT_ONE - probes->blend;
+}
+
 ALWAYS_INLINE void read_grid(texel_kind kind, const graze_texture *texture, const pattern *probes,
                              uint8_t *out) {
     probe_sum sum = {0};
     int count = probes->columns * probes->rows;
     for (int next = 0; next <= (probes->blend > 0); next++) {
         const level_place *place = &texture->levels[probes->level + next];
-        int level_weight = next ? probes->blend : WEIGHT_ONE - probes->blend;
-        int each = level_weight / count;
-        int weight = level_weight - each * (count - 1);
+        int each = level_weight(probes, next) / count;
+        int weight = level_weight(probes, next) - each * (count - 1);
         vec2 row_start = probes->first;
         for (int row = 0; row < probes->rows; row++) {
             vec2 at = row_start;
@@ -90,6 +94,62 @@ int graze_golden_read_grid(const sampling *settings, const pattern *probes, uint
     if (out)
         SPECIALISE(settings->texture->kind, read_grid, settings->texture, probes, out);
     return probes->columns * probes->rows * (probes->blend > 0 ? 2 : 1);
+}
+
+ALWAYS_INLINE void add_line(texel_kind kind, const graze_texture *texture, int level, vec2 centre,
+                            const weighted_line *line, int weight, probe_sum *sum) {
+    int before = weight;
+    for (int i = 0; i < line->count; i++) {
+        int after = share_of(weight, line->shares_left[i]);
+        add_probe(kind, texture, &texture->levels[level], added(centre, line->offsets[i]),
+                  before - after, sum);
+        before = after;
+    }
+}
+
+ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const pattern *probes,
+                              uint8_t *out) {
+    probe_sum sum = {0};
+    for (int next = 0; next <= (probes->blend > 0); next++) {
+        weighted_line columns, rows;
+        weigh_cells(&probes->grids[next].along, settings->tuning->taper, &columns);
+        weigh_cells(&probes->grids[next].across, settings->tuning->taper, &rows);
+        int weight = level_weight(probes, next);
+        int before = weight;
+        for (int row = 0; row < rows.count; row++) {
+            int after = share_of(weight, rows.shares_left[row]);
+            add_line(kind, settings->texture, probes->level + next,
+                     added(probes->first, rows.offsets[row]), &columns, before - after, &sum);
+            before = after;
+        }
+    }
+    write_pixel(kind, &sum, out);
+}
+
+int graze_golden_read_cells(const sampling *settings, const pattern *probes, uint8_t *out) {
+    if (out)
+        SPECIALISE(settings->texture->kind, read_cells, settings, probes, out);
+    int count = 0;
+    for (int next = 0; next <= (probes->blend > 0); next++)
+        count += probes_in(&probes->grids[next].along) * probes_in(&probes->grids[next].across);
+    return count;
+}
+
+ALWAYS_INLINE void read_bell(texel_kind kind, const graze_texture *texture, const pattern *probes,
+                             uint8_t *out) {
+    probe_sum sum = {0};
+    weighted_line line;
+    weigh_by_bell(&probes->grids[0].along, &line);
+    for (int next = 0; next <= (probes->blend > 0); next++)
+        add_line(kind, texture, probes->level + next, probes->first, &line,
+                 level_weight(probes, next), &sum);
+    write_pixel(kind, &sum, out);
+}
+
+int graze_golden_read_bell(const sampling *settings, const pattern *probes, uint8_t *out) {
+    if (out)
+        SPECIALISE(settings->texture->kind, read_bell, settings->texture, probes, out);
+    return probes_in(&probes->grids[0].along) * (probes->blend > 0 ? 2 : 1);
 }
 
 /* Catmull-Rom's two middle weights are positive, so one probe between them takes both. */

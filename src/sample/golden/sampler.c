@@ -1,5 +1,5 @@
 /* Golden's entry points: a pixel goes from inputs to footprint to pattern to texels. */
-#include "pattern.h"
+#include "address.h"
 
 static plan_function *const PLANS[] = {
 #define ROW(constant, id, ...) [GRAZE_METHOD_##constant] = graze_golden_plan_##id,
@@ -8,10 +8,9 @@ static plan_function *const PLANS[] = {
 };
 
 static read_function *const READERS[] = {
-    [READ_GRID] = graze_golden_read_grid,
-    [READ_TEXEL] = graze_golden_read_texel,
-    [READ_CUBIC] = graze_golden_read_cubic,
-    [READ_ELLIPSE] = graze_golden_read_ellipse,
+    [READ_GRID] = graze_golden_read_grid,   [READ_CELLS] = graze_golden_read_cells,
+    [READ_BELL] = graze_golden_read_bell,   [READ_TEXEL] = graze_golden_read_texel,
+    [READ_CUBIC] = graze_golden_read_cubic, [READ_ELLIPSE] = graze_golden_read_ellipse,
 };
 
 static float bounded(float x, float limit) {
@@ -40,6 +39,10 @@ ALWAYS_INLINE footprint raw_inputs(const span *pixels, int i) {
                        0};
 }
 
+static float without_repeats(float t, float period) {
+    return period ? t - period * whole_part(period == 1 ? t : t * 0.5f) : t;
+}
+
 /* Stage by stage: with a pixel's stages back to back, each would wait on the last one's stores. */
 static void plan_span(const sampling *settings, const span *pixels, footprint *footprints,
                       pattern *probes) {
@@ -51,6 +54,11 @@ static void plan_span(const sampling *settings, const span *pixels, footprint *f
             side_in_texels(raw.dy.u, raw.dy.v, settings->width, settings->height),
             bounded(raw.lod, MAX_LOD)};
     }
+    if (settings->period_u || settings->period_v)
+        for (int i = 0; i < pixels->count; i++)
+            footprints[i].centre =
+                (vec2){without_repeats(footprints[i].centre.u, settings->period_u),
+                       without_repeats(footprints[i].centre.v, settings->period_v)};
     for (int i = 0; i < pixels->count; i++)
         PLANS[settings->method](settings, &footprints[i], &probes[i]);
 }
@@ -77,7 +85,7 @@ static void find_levels(const sampling *settings, const span *pixels, int32_t *l
 }
 
 void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work) {
-    bool reads_quads = settings->reader == READ_GRID || settings->reader == READ_CUBIC;
+    bool reads_quads = settings->reader != READ_TEXEL && settings->reader != READ_ELLIPSE;
     footprint footprints[SPAN_PIXELS];
     pattern probes[SPAN_PIXELS];
     plan_span(settings, pixels, footprints, probes);

@@ -2,84 +2,162 @@
  * work hides. */
 #include "pattern.h"
 
-typedef struct grid_size {
+typedef struct pixel_sides {
+    vec2 longer, shorter;
+    vfloat longer_squared, shorter_squared, product, area;
+} pixel_sides;
+
+/* One level of a vector, on its way to a grid. */
+typedef struct level_plan {
+    const pixel_sides *sides;
+    cell_grid *grid;
     vint level;
-    vfloat length_squared, width_squared, length;
+    vfloat as_finer, as_coarser;
+    vec2 longer, shorter;
     vfloat columns, rows;
-} grid_size;
+} level_plan;
 
-ALWAYS_INLINE vfloat count_rows(float n, vfloat width, vfloat wanted_columns) {
-    const vfloat gained[] = {masked(width > GRAZE_SECOND_ROW, floats(n >= 4 ? 1 : 0)),
-                             masked(width > GRAZE_THIRD_ROW, floats(n >= 9 ? 1 : 0))};
-    _Static_assert(1 + COUNT_OF(gained) <= MAX_GRID_ROWS, "the tap queue is sized for these");
-    vfloat extra = gained[0] + gained[1];
-    return extra + masked(wanted_columns * extra * GRAZE_CROWDING <= n, floats(1));
+ALWAYS_INLINE vec2 biased(const sampling *settings, vec2 side) {
+    side = scaled(side, floats(settings->footprint_scale));
+    return (vec2){clamp_floats(side.u, -MAX_DERIVATIVE, MAX_DERIVATIVE),
+                  clamp_floats(side.v, -MAX_DERIVATIVE, MAX_DERIVATIVE)};
 }
 
-ALWAYS_INLINE vfloat spacing(vfloat count) {
-    vfloat even = 1 / count;
-    return even + GRAZE_STRETCH * even * even * even;
-}
-
-ALWAYS_INLINE grid_size size_grid(const sampling *settings, const footprint *pixel,
-                                  const ellipse *shape) {
-    float n = settings->n;
-    float per_n = 1 / n;
-    grid_size size;
-    size.level = level_of(
-        settings, pixel,
-        max_floats(max_floats(GRAZE_AREA_PER_TEXEL * per_n * shape->area,
-                              GRAZE_LENGTH_PER_TEXEL * per_n * per_n * shape->major_squared),
-                   GRAZE_WIDTH_PER_TEXEL * shape->minor_squared));
-    vfloat blur = power_of_two(size.level + size.level) - 1;
-    size.length_squared = at_least(shape->major_squared - GRAZE_BLUR_ALONG * blur, 0);
-    size.width_squared = at_least(shape->minor_squared - GRAZE_BLUR_ACROSS * blur, 0);
-    size.length = square_root(size.length_squared);
-    vfloat per_texel = power_of_two(-size.level);
-    vfloat texels_long = size.length * per_texel;
-    vfloat wanted_columns = texels_long * GRAZE_COLUMNS_PER_TEXEL + GRAZE_EXTRA_COLUMNS;
-    size.rows = count_rows(n, square_root(size.width_squared) * per_texel, wanted_columns);
-    size.columns =
-        select_floats(texels_long < GRAZE_SECOND_COLUMN, floats(1),
-                      min_floats(at_least(round_up(wanted_columns), 2), round_down(n / size.rows)));
-    return size;
-}
-
-ALWAYS_INLINE void place_grid(const sampling *settings, const footprint *pixel,
-                              const ellipse *shape, const grid_size *size, pattern *probes) {
-    vint x_is_longer = dot(pixel->dx, pixel->dx) > dot(pixel->dy, pixel->dy);
-    vec2 longer = select_vec2(x_is_longer, pixel->dx, pixel->dy);
-    vec2 shorter = select_vec2(x_is_longer, pixel->dy, pixel->dx);
-    vfloat longer_along = dot(longer, shape->direction);
-    vfloat shorter_along = dot(shorter, shape->direction);
-    vfloat per_major_squared = 1 / shape->major_squared;
-    vfloat column_spacing = spacing(size->columns);
-    vfloat taper = 2 * absolute(longer_along * shorter_along) * per_major_squared;
-    vec2 line_step =
-        scaled(shape->direction, size->length * column_spacing * (1 - GRAZE_TAPER * taper));
-    one_probe(pixel, size->level, probes);
-    vint has_rows = size->rows > 1;
-    if (!any(has_rows)) {
-        spread_columns(settings, probes, size->columns, line_step);
-        return;
+ALWAYS_INLINE pixel_sides sides_of(const sampling *settings, const footprint *pixel) {
+    vec2 dx = pixel->dx;
+    vec2 dy = pixel->dy;
+    if (settings->footprint_scale != 1) {
+        dx = biased(settings, dx);
+        dy = biased(settings, dy);
     }
-    vfloat across = square_root(size->width_squared / shape->minor_squared);
-    vfloat extra_along = square_root(size->length_squared * per_major_squared) - across;
-    longer = added(scaled(longer, across), scaled(shape->direction, extra_along * longer_along));
-    shorter = added(scaled(shorter, across), scaled(shape->direction, extra_along * shorter_along));
-    spread_columns(settings, probes, size->columns,
-                   select_vec2(has_rows, scaled(longer, column_spacing), line_step));
-    spread_rows(settings, probes, size->rows, scaled(shorter, spacing(size->rows)));
+    vfloat x_squared = dot(dx, dx);
+    vfloat y_squared = dot(dy, dy);
+    return (pixel_sides){.longer = select_vec2(x_squared > y_squared, dx, dy),
+                         .shorter = select_vec2(x_squared > y_squared, dy, dx),
+                         .longer_squared = max_floats(x_squared, y_squared),
+                         .shorter_squared = min_floats(x_squared, y_squared),
+                         .product = dot(dx, dy),
+                         .area = absolute(dx.u * dy.v - dx.v * dy.u)};
 }
 
-void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int vectors,
-                        pattern *probes) {
-    ellipse shapes[SPAN_VECTORS];
-    grid_size sizes[SPAN_VECTORS];
+ALWAYS_INLINE vfloat texel_squared(const sampling *settings, const pixel_sides *sides) {
+    const grid_tuning *tuning = settings->tuning;
+    float per_n = 1 / settings->n;
+    return tuning->area * per_n * sides->area + tuning->shear * per_n * absolute(sides->product) +
+           tuning->length * per_n * per_n * sides->longer_squared;
+}
+
+ALWAYS_INLINE void choose_levels(const sampling *settings, const footprint *pixel,
+                                 level_plan *finer, pattern *probes) {
+    const grid_tuning *tuning = settings->tuning;
+    vint own = biased_lod(settings, pixel, texel_squared(settings, finer->sides), false);
+    vint lod = own;
+    if (settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
+        vint to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
+        lod =
+            own + to_next - min_ints(truncated(to_float(to_next) * tuning->fade), ints(WEIGHT_ONE));
+    }
+    lod = clamp_ints(lod, settings->min_lod, settings->max_lod);
+    vint whole = lod & -WEIGHT_ONE;
+    probes->first = pixel->centre;
+    probes->level = finer->level = lod >> WEIGHT_BITS;
+    probes->blend = settings->n > 1 ? lod - whole : ints(0);
+
+    vfloat phase = to_float(own - whole) * (1.0f / WEIGHT_ONE);
+    vfloat yielded = clamp_floats(1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield, 0, 1);
+    vfloat unrecovered = clamp_floats(1 - phase * tuning->recover, 0, 1);
+    finer->as_finer =
+        select_floats(probes->blend > 0, floats(1), masked(whole < settings->max_lod, yielded));
+    finer->as_coarser = masked(whole > settings->min_lod, unrecovered);
+}
+
+ALWAYS_INLINE void take_off_blur(const grid_tuning *tuning, level_plan *plan) {
+    const pixel_sides *sides = plan->sides;
+    vfloat blur = tuning->blur * (power_of_two(plan->level + plan->level) - 1) + TINY;
+    vfloat area_squared = sides->area * sides->area;
+    vfloat scale =
+        1 / (area_squared + blur * (sides->longer_squared + sides->shorter_squared + blur));
+    vfloat mixed = blur * sides->product * scale;
+    plan->longer =
+        added(scaled(sides->longer, (area_squared + blur * sides->longer_squared) * scale),
+              scaled(sides->shorter, mixed));
+    plan->shorter =
+        added(scaled(sides->shorter, (area_squared + blur * sides->shorter_squared) * scale),
+              scaled(sides->longer, mixed));
+}
+
+ALWAYS_INLINE vfloat cells_for(const grid_tuning *tuning, vfloat squared, vfloat per_texel) {
+    return at_least(square_root(squared) * per_texel - LONE_CELL, 0) * tuning->density + 1;
+}
+
+ALWAYS_INLINE void find_wanted_size(const grid_tuning *tuning, level_plan *plan) {
+    vfloat per_texel = power_of_two(-plan->level);
+    vfloat longer_squared = dot(plan->longer, plan->longer) + TINY;
+    vfloat shorter_squared = dot(plan->shorter, plan->shorter);
+    vfloat product = dot(plan->longer, plan->shorter);
+    vfloat per_longer_squared = 1 / longer_squared;
+    vfloat covered = tuning->overlap * product * product * per_longer_squared *
+                     (1 - shorter_squared * per_longer_squared);
+    plan->columns = cells_for(tuning, longer_squared, per_texel);
+    plan->rows = cells_for(
+        tuning, min_floats(at_least(shorter_squared - covered, 0), longer_squared), per_texel);
+}
+
+ALWAYS_INLINE void fit_budget(const sampling *settings, level_plan *plan) {
+    vfloat crowding = floats(__builtin_inff());
+    UNROLL
+    for (int rows = 1; rows <= MAX_GRID_ROWS; rows++) {
+        float alone = per_columns(settings->budgets[ALONE], rows);
+        float finer = per_columns(settings->budgets[AS_FINER], rows);
+        float coarser = per_columns(settings->budgets[AS_COARSER], rows);
+        vfloat spacing = alone + max_floats((finer - alone) * plan->as_finer,
+                                            (coarser - alone) * plan->as_coarser);
+        crowding = min_floats(crowding,
+                              max_floats(plan->rows * (1 / (float)rows), plan->columns * spacing));
+    }
+    vfloat scale = 1 / at_least(crowding, 1);
+    plan->columns *= scale;
+    plan->rows *= scale;
+}
+
+ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cells) {
+    const grid_tuning *tuning = settings->tuning;
+    cells = at_least(cells - RATIO_SLACK, 1);
+    vfloat whole = round_down(cells);
+    vfloat ramp = at_least(tuning->ramp - tuning->ramp_loss * whole, 1);
+    cells = whole + at_most((cells - whole) * ramp, 1);
+    vfloat share = 1 / cells;
+    vfloat half = share * (0.5f * tuning->reach + 0.5f * tuning->stretch * share * share);
+    return (cell_line){scaled(in_uv(settings, side), half), cells, share};
+}
+
+void KERNEL(plan_graze)(const sampling *restrict settings, const footprint *restrict pixels,
+                        int vectors, pattern *restrict probes) {
+    pixel_sides sides[SPAN_VECTORS];
+    level_plan plans[SPAN_VECTORS * MAX_GRID_LEVELS];
+    for (int i = 0; i < vectors; i++) {
+        sides[i] = sides_of(settings, &pixels[i]);
+        plans[i].sides = &sides[i];
+        plans[i].grid = &probes[i].grids[0];
+        choose_levels(settings, &pixels[i], &plans[i], &probes[i]);
+    }
+    level_plan *end = plans + vectors;
     for (int i = 0; i < vectors; i++)
-        shapes[i] = ellipse_of(&pixels[i]);
-    for (int i = 0; i < vectors; i++)
-        sizes[i] = size_grid(settings, &pixels[i], &shapes[i]);
-    for (int i = 0; i < vectors; i++)
-        place_grid(settings, &pixels[i], &shapes[i], &sizes[i], &probes[i]);
+        if (any(probes[i].blend > 0)) {
+            end->sides = &sides[i];
+            end->grid = &probes[i].grids[1];
+            end->level = probes[i].level + 1;
+            end->as_finer = floats(0);
+            end++->as_coarser = floats(1);
+        }
+    for (level_plan *plan = plans; plan < end; plan++)
+        take_off_blur(settings->tuning, plan);
+    for (level_plan *plan = plans; plan < end; plan++)
+        find_wanted_size(settings->tuning, plan);
+    for (level_plan *plan = plans; plan < end; plan++)
+        fit_budget(settings, plan);
+    for (level_plan *plan = plans; plan < end; plan++) {
+        plan->grid->along = cut_side(settings, plan->longer, plan->columns);
+        plan->grid->across = cut_side(settings, plan->shorter, plan->rows);
+    }
 }

@@ -17,10 +17,20 @@ typedef struct footprint {
     vfloat lod;
 } footprint;
 
+typedef struct cell_line {
+    vec2 half_cell;
+    vfloat cells, share;
+} cell_line;
+
+typedef struct cell_grid {
+    cell_line along, across;
+} cell_grid;
+
 typedef struct pattern {
     vint level, blend;
     vint columns, rows;
     vec2 first, column_step, row_step;
+    cell_grid grids[MAX_GRID_LEVELS];
 } pattern;
 
 typedef struct ellipse {
@@ -37,7 +47,8 @@ FOR_EACH_METHOD(ROW)
 
 typedef void read_function(const sampling *settings, const pattern *probes, int count,
                            uint8_t *out);
-read_function KERNEL(read_grid), KERNEL(read_texel), KERNEL(read_cubic), KERNEL(read_ellipse);
+read_function KERNEL(read_grid), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
+    KERNEL(read_cubic), KERNEL(read_ellipse);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;
@@ -105,8 +116,12 @@ ALWAYS_INLINE void one_trilinear_read(const sampling *settings, const footprint 
     probes->blend = lod & (WEIGHT_ONE - 1);
 }
 
+ALWAYS_INLINE vec2 in_uv(const sampling *settings, vec2 step) {
+    return (vec2){step.u * settings->per_width, step.v * settings->per_height};
+}
+
 ALWAYS_INLINE vec2 spread(const sampling *settings, pattern *probes, vfloat count, vec2 step) {
-    vec2 step_uv = {step.u * settings->per_width, step.v * settings->per_height};
+    vec2 step_uv = in_uv(settings, step);
     probes->first = added(probes->first, scaled(step_uv, (1 - count) * 0.5f));
     return step_uv;
 }

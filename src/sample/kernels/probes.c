@@ -1,6 +1,7 @@
 /* Turns patterns into taps. */
 #include "address.h"
 #include "taps.h"
+#include "weighted.h"
 
 /* A weight is 16 bits, in the low half of its lane. It is split by the position's fractions, each
  * time into a rounded share and the rest, so that no weight is lost. With 16384 at (0.25, 0.5):
@@ -65,6 +66,54 @@ ALWAYS_INLINE tap *queue_grid(const graze_texture *texture, graze_wrap wrap_u, g
     return out;
 }
 
+ALWAYS_INLINE tap *queue_line(const lane_levels *levels, graze_wrap wrap_u, graze_wrap wrap_v,
+                              vec2 centre, const weighted_line *line, vint weight, tap *out) {
+    vu16 before = (vu16)weight;
+    for (int i = 0; i < line->count; i++) {
+        vu16 after = multiply_q15((vu16)weight, (vu16)line->shares_left[i]);
+        write_tap(levels, wrap_u, wrap_v, added(centre, line->offsets[i]), (vint)(before - after),
+                  out++);
+        before = after;
+    }
+    return out;
+}
+
+ALWAYS_INLINE tap *queue_cells(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
+                               const pattern *probes, tap *out) {
+    vint level = probes->level;
+    vint weight = WEIGHT_ONE - probes->blend;
+    for (const cell_grid *grid = probes->grids;; grid++) {
+        lane_levels levels = look_up_levels(settings->texture, level);
+        weighted_line columns, rows;
+        weigh_cells(&grid->along, settings->tuning->taper, weight > 0, &columns);
+        weigh_cells(&grid->across, settings->tuning->taper, weight > 0, &rows);
+        vu16 before = (vu16)weight;
+        for (int row = 0; row < rows.count; row++) {
+            vu16 after = multiply_q15((vu16)weight, (vu16)rows.shares_left[row]);
+            out = queue_line(&levels, wrap_u, wrap_v, added(probes->first, rows.offsets[row]),
+                             &columns, (vint)(before - after), out);
+            before = after;
+        }
+        weight = probes->blend;
+        if (grid > probes->grids || !any(weight > 0))
+            return out;
+        level -= weight > 0;
+    }
+}
+
+ALWAYS_INLINE tap *queue_bell(const graze_texture *texture, graze_wrap wrap_u, graze_wrap wrap_v,
+                              const pattern *probes, tap *out) {
+    weighted_line line;
+    weigh_by_bell(&probes->grids[0].along, &line);
+    vint blends = probes->blend > 0;
+    for (int next = 0; next <= (int)any(blends); next++) {
+        lane_levels levels = look_up_levels(texture, probes->level + (blends & next));
+        out = queue_line(&levels, wrap_u, wrap_v, probes->first, &line,
+                         next ? probes->blend : WEIGHT_ONE - probes->blend, out);
+    }
+    return out;
+}
+
 ALWAYS_INLINE void cubic_probes(vfloat t, vfloat side, vfloat places[3], vfloat weights[3]) {
     vfloat x = t * side - 0.5f;
     vfloat base = round_down(x);
@@ -96,15 +145,18 @@ ALWAYS_INLINE tap *queue_cubic(const graze_texture *texture, graze_wrap wrap_u, 
 }
 
 ALWAYS_INLINE void read_probes(reader shape, graze_wrap wrap_u, graze_wrap wrap_v,
-                               const graze_texture *texture, const pattern *probes, int count,
+                               const sampling *settings, const pattern *probes, int count,
                                uint8_t *out) {
+    const graze_texture *texture = settings->texture;
     tap_queue queue;
     while (count > 0) {
         tap *end = queue.taps;
         int vectors = 0;
         while (vectors * LANES < count && end <= queue.taps + SUM_AFTER_TAPS) {
-            end = shape == READ_CUBIC ? queue_cubic(texture, wrap_u, wrap_v, probes++, end)
-                                      : queue_grid(texture, wrap_u, wrap_v, probes++, end);
+            end = shape == READ_CUBIC   ? queue_cubic(texture, wrap_u, wrap_v, probes++, end)
+                  : shape == READ_CELLS ? queue_cells(settings, wrap_u, wrap_v, probes++, end)
+                  : shape == READ_BELL  ? queue_bell(texture, wrap_u, wrap_v, probes++, end)
+                                        : queue_grid(texture, wrap_u, wrap_v, probes++, end);
             queue.ends[vectors++] = end;
         }
         int done = min_int(count, vectors * LANES);
@@ -120,19 +172,32 @@ static bool stops_at_edge(graze_wrap wrap) {
 }
 
 /* Testing the wrap modes at each tap makes a loop's speed depend on where it lies. */
-void KERNEL(read_grid)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
+ALWAYS_INLINE void read_by_wrap(reader shape, const sampling *settings, const pattern *probes,
+                                int count, uint8_t *out) {
     const graze_texture *texture = settings->texture;
     if (texture->wrap_u == GRAZE_WRAP_REPEAT && texture->wrap_v == GRAZE_WRAP_REPEAT)
-        read_probes(READ_GRID, GRAZE_WRAP_REPEAT, GRAZE_WRAP_REPEAT, texture, probes, count, out);
+        read_probes(shape, GRAZE_WRAP_REPEAT, GRAZE_WRAP_REPEAT, settings, probes, count, out);
     else if (stops_at_edge(texture->wrap_u) && stops_at_edge(texture->wrap_v))
-        read_probes(READ_GRID, GRAZE_WRAP_CLAMP, GRAZE_WRAP_CLAMP, texture, probes, count, out);
+        read_probes(shape, GRAZE_WRAP_CLAMP, GRAZE_WRAP_CLAMP, settings, probes, count, out);
     else
-        read_probes(READ_GRID, texture->wrap_u, texture->wrap_v, texture, probes, count, out);
+        read_probes(shape, texture->wrap_u, texture->wrap_v, settings, probes, count, out);
+}
+
+void KERNEL(read_grid)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
+    read_by_wrap(READ_GRID, settings, probes, count, out);
+}
+
+void KERNEL(read_cells)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
+    read_by_wrap(READ_CELLS, settings, probes, count, out);
+}
+
+void KERNEL(read_bell)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
+    read_by_wrap(READ_BELL, settings, probes, count, out);
 }
 
 void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
     const graze_texture *texture = settings->texture;
-    read_probes(READ_CUBIC, texture->wrap_u, texture->wrap_v, texture, probes, count, out);
+    read_probes(READ_CUBIC, texture->wrap_u, texture->wrap_v, settings, probes, count, out);
 }
 
 ALWAYS_INLINE void read_nearest(texel_kind kind, const graze_texture *texture,

@@ -8,10 +8,9 @@ static plan_function *const PLANS[] = {
 };
 
 static read_function *const READERS[] = {
-    [READ_GRID] = KERNEL(read_grid),
-    [READ_TEXEL] = KERNEL(read_texel),
-    [READ_CUBIC] = KERNEL(read_cubic),
-    [READ_ELLIPSE] = KERNEL(read_ellipse),
+    [READ_GRID] = KERNEL(read_grid),   [READ_CELLS] = KERNEL(read_cells),
+    [READ_BELL] = KERNEL(read_bell),   [READ_TEXEL] = KERNEL(read_texel),
+    [READ_CUBIC] = KERNEL(read_cubic), [READ_ELLIPSE] = KERNEL(read_ellipse),
 };
 
 ALWAYS_INLINE vfloat bounded(vfloat x, float limit) {
@@ -37,6 +36,10 @@ ALWAYS_INLINE void project(const float *p, vfloat x, float y, footprint *pixel) 
     pixel->centre = (vec2){u, v};
     pixel->dx = scaled((vec2){p[0] - u * p[6], p[3] - v * p[6]}, per_w);
     pixel->dy = scaled((vec2){p[1] - u * p[7], p[4] - v * p[7]}, per_w);
+}
+
+ALWAYS_INLINE vfloat without_repeats(vfloat t, float period) {
+    return t - period * round_down(t * (period == 1 ? 1 : 0.5f));
 }
 
 ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, int x, int count,
@@ -80,6 +83,11 @@ static int plan_span(const sampling *settings, const span *pixels, footprint *re
                        &footprints[vectors]);
         vectors++;
     }
+    if (settings->period_u || settings->period_v)
+        for (int i = 0; i < vectors; i++)
+            footprints[i].centre =
+                (vec2){without_repeats(footprints[i].centre.u, settings->period_u),
+                       without_repeats(footprints[i].centre.v, settings->period_v)};
     PLANS[settings->method](settings, footprints, vectors, probes);
     return vectors;
 }

@@ -14,8 +14,9 @@ typedef struct tap {
 } tap;
 
 enum {
-    /* Lanes differ, so one vector can take the most levels, rows and columns all at once. */
-    MAX_VECTOR_TAPS = MAX_GRID_LEVELS * MAX_GRID_ROWS * MAX_GRID_COLUMNS,
+    /* Lanes differ, so one vector can take the most rows and the most columns at once. A second
+     * level of several rows has at most half of the probes. */
+    MAX_VECTOR_TAPS = MAX_GRID_ROWS * (MAX_GRID_COLUMNS + MAX_GRID_COLUMNS / 2),
     /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
      */
     SUM_AFTER_TAPS = 48,

@@ -1,0 +1,17 @@
+/* Feline (McCormack, Perry, Farkas and Jouppi, 1999): up to N trilinear reads along the ellipse's
+ * major axis, weighted by a Gaussian. Each stands for a disc of the minor radius. */
+#include "pattern.h"
+
+void graze_golden_plan_feline(const sampling *settings, const footprint *pixel, pattern *probes) {
+    ellipse shape = ellipse_of(pixel);
+    float major = sqrtf(max_float(shape.major_squared, 1));
+    float minor = sqrtf(max_float(shape.minor_squared, 1));
+    /* Neighbours stand a radius apart: 2 major / minor - 1 of them, to the nearest. */
+    float count = clamp_float(floorf(2 * major / minor - 0.5f), 1, settings->n);
+    /* Where that is too few, the discs grow, to blur and not alias. */
+    minor = max_float(minor, 2 * major / (count + 1));
+    one_trilinear_read(pixel, lod_of(settings, pixel, minor * minor), probes);
+    float half_step = (major - minor) / max_float(count - 1, 1);
+    probes->grids[0].along =
+        (cell_line){in_uv(settings, scaled(shape.direction, half_step)), count, half_step / major};
+}
