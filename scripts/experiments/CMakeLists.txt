@@ -1,4 +1,4 @@
-# The static library comes first, so that fit_graze.c's own copy of the filter replaces golden's.
-add_executable(fit_graze fit_graze.c fit_views.c)
+# The static library comes first, so that fit_graze.c's own copy of the constants replaces its one.
+add_executable(fit_graze fit_graze.c fit_search.c fit_views.c)
 target_include_directories(fit_graze PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(fit_graze PRIVATE -Wl,--undefined=graze_sample_frame,--undefined=graze_count_work graze_static graze_harness)

@@ -1,85 +1,130 @@
-/* Fits the `graze` filter's constants on some textures, and checks them on others.
+/* Fits the constants of the `graze` filters on some textures, and checks them on others.
  *
  *   cmake --build build --target fit_graze
- *   build/bin/fit_graze ROUNDS FIT,FIT,... CHECK,CHECK,...
+ *   build/bin/fit_graze graze|graze-smooth N GENERATIONS FIT,FIT,... CHECK,CHECK,...
+ *   build/bin/fit_graze kernel TAPS GENERATIONS FIT,FIT,... CHECK,CHECK,...
  *
- * With 0 rounds it only scores the constants as they stand. */
+ * It starts from the constants as they stand, so 0 generations only scores those. `pop` is limited
+ * on the first two of FIT, which should be noise and checker. */
+#include "fit_search.h"
 #include "fit_views.h"
 
-#define CONSTANT(name, value) static float name = value;
-#include "sample/golden/graze.c" // NOLINT(bugprone-suspicious-include): with constants that can vary.
+#define TUNING_CONST
+#include "sample/tuning.c" // NOLINT(bugprone-suspicious-include): a copy that can vary.
 
-#include <glib.h>
-#include <stdio.h>
+#include <math.h>
 #include <stdlib.h>
 
-static const struct {
-    const char *name;
-    float *value;
-} CONSTANTS[] = {
-#define CONSTANT(name, value) {#name, &name},
-#include "sample/graze_constants.h"
-};
+typedef struct fit {
+    view_set *views;
+    graze_sampler sampler;
+    float weights[GRAZE_MAX_WEIGHTS];
+    uint32_t taps;
+} fit;
 
-/* Mostly error against the box. The Gaussian's term keeps the filter from being sharper than is
- * stable, and the last from taking probes that buy little: set-up costs about three. */
-static double cost_of(const view_set *views) {
-    /* A pixel whose sides are both under a quarter of a texel must take one probe. */
-    if (min_float(GRAZE_SECOND_COLUMN, GRAZE_SECOND_ROW) < 0.355f)
-        return INFINITY;
+static reference aim_of(graze_method method) {
+    return method == GRAZE_METHOD_GRAZE ? REFERENCE_BOX : REFERENCE_GAUSSIAN;
+}
+
+static double excess(double value, double limit) {
+    double over = fmax(log(value / limit), 0);
+    return over + 4 * over * over;
+}
+
+static double E(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
+
+/* Error, with a price on probes, of which set-up costs about four. */
+static double filter_cost(void *data) {
+    const fit *self = data;
+    double probes = mean_probes(self->views, &self->sampler);
+    return log(mean_error(self->views, &self->sampler, aim_of(self->sampler.method))) +
+           0.4 * log(4 + probes) + excess(probes, E("CAP", 16)) +
+           excess(worst_pop(self->views, 0, &self->sampler), E("PN", 0.45)) +
+           E("WC", 0.3) * excess(worst_pop(self->views, 1, &self->sampler), E("PC", 0.5));
+}
+
+static void fit_filter(fit *self, int generations) {
+    uint32_t n = self->sampler.n;
+    bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
+    grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
+    /* A fade of under a quarter of an octave would show as an edge. */
+    const unknown unknowns[] = {
+        {&tuning->area, 0.1f, 50}, {&tuning->length, 0.1f, 50}, {&tuning->shear, 0, 50},
+        {&tuning->fade, 1, 4},     {&tuning->yield, 0.1f, 20},  {&tuning->recover, 0.1f, 20},
+        {&tuning->blur, 0, 10},    {&tuning->density, 0.2f, 5}, {&tuning->overlap, 0, 4},
+        {&tuning->ramp, 1, 10},    {&tuning->ramp_loss, 0, 5},
+        {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1}, {&tuning->stretch, -1, 2},
+        {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
+    minimise(unknowns, G_N_ELEMENTS(unknowns), generations, filter_cost, self);
+    for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
+        printf("%s%.3ff", i ? ", " : "{", *unknowns[i].value);
+    puts("}");
+}
+
+static void use_weights(fit *self, view_set *views) {
+    for (uint32_t i = 0; i < self->taps / 2; i++)
+        self->weights[self->taps - 1 - i] = self->weights[i];
+    view_set_rebuild(views, &(graze_texture_desc){.kernel = GRAZE_KERNEL_CUSTOM,
+                                                  .weights = self->weights,
+                                                  .weight_count = self->taps});
+}
+
+/* One chain serves both filters, at any N. */
+static double kernel_cost(void *data) {
+    fit *self = data;
+    use_weights(self, self->views);
     double cost = 0;
-    for (uint32_t n = 2; n <= GRAZE_MAX_N; n *= 2) {
-        score found = score_filter(views, GRAZE_METHOD_GRAZE, n);
-        double own = log(found.box) + 0.8 * log(3 + found.probes);
-        cost += n == GRAZE_MAX_N ? 3 * (own + 2.5 * log(found.gaussian)) : own;
-    }
+    for (uint32_t n = 4; n <= GRAZE_MAX_N; n *= 4)
+        for (int smooth = 0; smooth < 2; smooth++) {
+            graze_sampler sampler = {.method = smooth ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE, .n = n};
+            cost += log(mean_error(self->views, &sampler, aim_of(sampler.method)));
+        }
     return cost;
 }
 
-static void descend(const view_set *views, int rounds) {
-    double best = cost_of(views);
-    for (int round = 0; round < rounds; round++)
-        for (size_t i = 0; i < COUNT_OF(CONSTANTS); i++) {
-            float *value = CONSTANTS[i].value;
-            float step = max_float(fabsf(*value), 0.3f) * 0.25f / (float)(1 << round);
-            for (int turns = 0; turns < 2;) {
-                float before = *value;
-                *value = roundf(1000 * (before + step)) / 1000;
-                double cost = cost_of(views);
-                if (cost < best - 1e-4) {
-                    best = cost;
-                    turns = 1;
-                } else {
-                    *value = before;
-                    step = -step;
-                    turns++;
-                }
-            }
-        }
+static void fit_kernel(fit *self, int generations) {
+    unknown unknowns[MAX_UNKNOWNS];
+    uint32_t outer = self->taps / 2 - 1;
+    self->weights[outer] = 1;
+    for (uint32_t i = 0; i < outer; i++)
+        unknowns[i] = (unknown){&self->weights[i], -0.3f, 0.5f};
+    minimise(unknowns, outer, generations, kernel_cost, self);
+    use_weights(self, self->views);
+    for (uint32_t i = 0; i < self->taps; i++)
+        printf("%s%g", i ? "," : "--kernel=weights:", self->weights[i]);
+    puts("");
 }
 
-static void print_scores(const char *title, const view_set *views) {
-    score vulkan = score_filter(views, GRAZE_METHOD_VULKAN, GRAZE_MAX_N);
-    printf("%s, as shares of vulkan's at N = 16:\n   N  box MAE  Gaussian  flicker  probes\n",
-           title);
-    for (uint32_t n = 1; n <= GRAZE_MAX_N; n *= 2) {
-        score found = score_filter(views, GRAZE_METHOD_GRAZE, n);
-        printf("%4u %8.3f %9.3f %8.3f %7.3f\n", n, found.box / vulkan.box,
-               found.gaussian / vulkan.gaussian, found.flicker / vulkan.flicker,
-               found.probes / vulkan.probes);
-    }
+static void print_scores(const char *title, const view_set *views, const graze_sampler *sampler) {
+    printf("%s, %s at N = %u: MAE %.3f (box) and %.3f (Gaussian), %.1f probes, pop %.2f and %.2f\n",
+           title, graze_get_method_info(sampler->method)->name, sampler->n,
+           mean_error(views, sampler, REFERENCE_BOX), mean_error(views, sampler, REFERENCE_GAUSSIAN),
+           mean_probes(views, sampler), worst_pop(views, 0, sampler), worst_pop(views, 1, sampler));
 }
 
 int main(int argc, char **argv) {
-    if (argc != 4) {
-        fputs("usage: fit_graze ROUNDS FIT,FIT,... CHECK,CHECK,...\n", stderr);
+    static const char *const SUBJECTS[] = {"graze", "graze-smooth", "kernel", NULL};
+    guint64 count, generations;
+    if (argc != 6 || !g_strv_contains(SUBJECTS, argv[1]) ||
+        !g_ascii_string_to_unsigned(argv[2], 10, 2, GRAZE_MAX_N, &count, NULL) ||
+        !g_ascii_string_to_unsigned(argv[3], 10, 0, 1000, &generations, NULL) ||
+        !strchr(argv[4], ',') || !strchr(argv[5], ',')) {
+        fputs("usage: fit_graze graze|graze-smooth|kernel N|TAPS GENERATIONS FIT,FIT,... "
+              "CHECK,CHECK,...\n", stderr);
         return 2;
     }
-    const view_set *fit = view_set_new(g_strsplit(argv[2], ",", -1), 1);
-    descend(fit, (int)CLAMP(strtol(argv[1], NULL, 10), 0, 8));
-    for (size_t i = 0; i < COUNT_OF(CONSTANTS); i++)
-        printf("CONSTANT(%s, %.3ff)\n", CONSTANTS[i].name, *CONSTANTS[i].value);
-    print_scores("Fitted on", fit);
-    print_scores("Checked on", view_set_new(g_strsplit(argv[3], ",", -1), 2));
+    fit self = {.views = view_set_new(g_strsplit(argv[4], ",", -1), 1), .sampler.n = GRAZE_MAX_N};
+    view_set *check = view_set_new(g_strsplit(argv[5], ",", -1), 2);
+    if (g_str_equal(argv[1], "kernel")) {
+        self.taps = (uint32_t)count / 2 * 2;
+        fit_kernel(&self, (int)generations);
+        use_weights(&self, check);
+    } else {
+        self.sampler = (graze_sampler){.method = argv[1][5] ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
+                                       .n = (uint32_t)count};
+        fit_filter(&self, (int)generations);
+    }
+    print_scores("Fitted", self.views, &self.sampler);
+    print_scores("Checked", check, &self.sampler);
     return 0;
 }

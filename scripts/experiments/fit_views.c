@@ -1,21 +1,22 @@
 #include "fit_views.h"
 
 #include "quality/error.h"
+#include "quality/pop.h"
 
 #include <math.h>
 
-enum { VIEWS_PER_TEXTURE = 32, PIXELS = 384, WIDTH = 480, HEIGHT = 270 };
+enum { VIEWS_PER_TEXTURE = 32, PIXELS = 192, WIDTH = 480, HEIGHT = 270 };
 
 typedef struct fit_view {
     bench_scene scene;
-    const graze_texture *texture;
-    bench_workload *still, *shifted;
-    truth *box, *gaussian, *shifted_box;
+    bench_workload *workload;
+    truth *truths[2]; /* by reference */
 } fit_view;
 
 struct view_set {
     fit_view *views;
     size_t count;
+    graze_texture **textures;
 };
 
 static void turn(double first[3], double second[3], double angle) {
@@ -65,6 +66,7 @@ view_set *view_set_new(char **textures, uint32_t seed) {
     view_set *set = g_new(view_set, 1);
     set->count = (size_t)VIEWS_PER_TEXTURE * g_strv_length(textures);
     set->views = g_new0(fit_view, set->count);
+    set->textures = g_new0(graze_texture *, g_strv_length(textures));
     for (size_t t = 0; textures[t]; t++) {
         texture_source *texture = texture_open(textures[t]);
         for (size_t i = 0; i < VIEWS_PER_TEXTURE; i++) {
@@ -74,48 +76,91 @@ view_set *view_set_new(char **textures, uint32_t seed) {
             next->scene.dump = scatter(random, plane);
             textured_scene *textured =
                 textured_scene_new(&next->scene, texture, &(graze_texture_desc){0});
-            next->texture =
-                i ? next[-1].texture
-                  : pyramid_texture(material_chain(textured->materials, GRAZE_PYRAMID_MIP));
-            next->still = workload_new(textured, (bench_viewport){0}, NULL);
-            next->shifted =
-                workload_new(textured, (bench_viewport){.shift_x = 0.3, .shift_y = 0.2}, NULL);
-            next->box = truth_new(next->still, REFERENCE_BOX, 1);
-            next->gaussian = truth_new(next->still, REFERENCE_GAUSSIAN, 1);
-            next->shifted_box = truth_new(next->shifted, REFERENCE_BOX, 1);
+            next->workload = workload_new(textured, (bench_viewport){0}, NULL);
+            for (reference weighting = 0; REFERENCE_NAMES[weighting]; weighting++)
+                next->truths[weighting] = truth_new(next->workload, weighting, 1);
         }
     }
     clear_progress();
+    view_set_rebuild(set, &(graze_texture_desc){0});
     return set;
 }
 
-static graze_frame render_with_golden(const fit_view *fitted, const bench_workload *workload,
-                                      const graze_sampler *sampler) {
-    graze_frame frame = frame_of(workload->uvs, workload->regions);
-    require_ok(graze_sample_frame(fitted->texture, sampler, &frame,
-                                  pixels_at(workload->canvas, 0, 0),
-                                  &(graze_execution){.backend = GRAZE_BACKEND_GOLDEN}),
-               "sampling");
-    return frame;
+static const bench_material *material_of(const view_set *views, size_t texture) {
+    return views->views[texture * VIEWS_PER_TEXTURE].workload->textured->materials;
 }
 
-score score_filter(const view_set *views, graze_method method, uint32_t n) {
-    graze_sampler sampler = {.method = method, .n = n};
-    double box = 0, gaussian = 0, flicker = 0, probes = 0;
-#pragma omp parallel for schedule(dynamic) reduction(+ : box, gaussian, flicker, probes)
-    for (size_t i = 0; i < views->count; i++) {
-        const fit_view *fitted = &views->views[i];
-        graze_frame frame = render_with_golden(fitted, fitted->still, &sampler);
-        render_with_golden(fitted, fitted->shifted, &sampler);
-        graze_work work;
-        require_ok(graze_count_work(fitted->texture, &sampler, &frame, &work), "counting");
-        box += log(measure_error(fitted->still->canvas, fitted->box).mae);
-        gaussian += log(measure_error(fitted->still->canvas, fitted->gaussian).mae);
-        flicker += log(measure_flicker(fitted->still->canvas, fitted->box, fitted->shifted->canvas,
-                                       fitted->shifted_box));
-        probes += log((double)work.probes / PIXELS);
+void view_set_rebuild(view_set *views, const graze_texture_desc *desc) {
+    for (size_t t = 0; t < views->count / VIEWS_PER_TEXTURE; t++) {
+        graze_texture_desc own = material_of(views, t)->desc;
+        own.kernel = desc->kernel;
+        own.weights = desc->weights;
+        own.weight_count = desc->weight_count;
+        graze_texture_destroy(views->textures[t]);
+        require_ok(graze_texture_create(&own,
+                                        (graze_const_pixels){material_of(views, t)->picture->pixels, 0},
+                                        NULL, &views->textures[t]),
+                   "building");
     }
-    double count = (double)views->count;
-    return (score){exp(box / count), exp(gaussian / count), exp(flicker / count),
-                   exp(probes / count)};
+}
+
+double mean_error(const view_set *views, const graze_sampler *sampler, reference weighting) {
+    double sum = 0;
+    for (size_t i = 0; i < views->count; i++) {
+        const bench_workload *workload = views->views[i].workload;
+        graze_frame frame = frame_of(workload->uvs, workload->regions);
+        require_ok(graze_sample_frame(views->textures[i / VIEWS_PER_TEXTURE], sampler, &frame,
+                                      pixels_at(workload->canvas, 0, 0), NULL),
+                   "sampling");
+        sum += log(measure_error(workload->canvas, views->views[i].truths[weighting]).mae);
+    }
+    return exp(sum / (double)views->count);
+}
+
+double mean_probes(const view_set *views, const graze_sampler *sampler) {
+    double sum = 0;
+    for (size_t i = 0; i < views->count; i++) {
+        const bench_workload *workload = views->views[i].workload;
+        graze_frame frame = frame_of(workload->uvs, workload->regions);
+        frame.width /= 4;
+        graze_work work;
+        require_ok(graze_count_work(views->textures[i / VIEWS_PER_TEXTURE], sampler, &frame, &work),
+                   "counting");
+        sum += log((double)work.probes / frame.width);
+    }
+    return exp(sum / (double)views->count);
+}
+
+typedef struct rolled_filter {
+    const graze_texture *texture;
+    const graze_sampler *sampler;
+    graze_format format;
+    float sine, cosine;
+} rolled_filter;
+
+static image *render_rolled(uv_buffer *uvs, void *data) {
+    const rolled_filter *filter = data;
+    for (int axis = 0; axis < 2; axis++)
+        for (size_t i = 0; i < uv_buffer_pixels(uvs); i++) {
+            float x = uvs->at[AT_DUDX + axis][i], y = uvs->at[AT_DUDY + axis][i];
+            uvs->at[AT_DUDX + axis][i] = filter->cosine * x + filter->sine * y;
+            uvs->at[AT_DUDY + axis][i] = filter->cosine * y - filter->sine * x;
+        }
+    image *picture = image_new(uvs->width, uvs->height, filter->format);
+    graze_coordinates at = coordinates_at(uvs, 0);
+    require_ok(graze_sample(filter->texture, filter->sampler, &at, uv_buffer_pixels(uvs),
+                            picture->pixels, NULL),
+               "sampling");
+    return picture;
+}
+
+double worst_pop(const view_set *views, size_t texture, const graze_sampler *sampler) {
+    static const float ROLLS[] = {0, 0.3f, 0.76f};
+    const graze_texture_desc *desc = &material_of(views, texture)->desc;
+    double worst = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(ROLLS); i++)
+        worst = fmax(worst, measure_pop(desc->width, desc->height, render_rolled,
+                                        &(rolled_filter){views->textures[texture], sampler, desc->format,
+                                                         sinf(ROLLS[i]), cosf(ROLLS[i])}));
+    return worst;
 }

@@ -2,16 +2,18 @@
 #ifndef FIT_VIEWS_H
 #define FIT_VIEWS_H
 
-#include <graze/graze.h>
-
-/* Geometric means over the views. */
-typedef struct score {
-    double box, gaussian, flicker, probes;
-} score;
+#include "quality/truth.h"
 
 typedef struct view_set view_set;
 
 view_set *view_set_new(char **textures, uint32_t seed);
-score score_filter(const view_set *views, graze_method method, uint32_t n);
+/* Builds the textures' levels again, with this descriptor's kernel. */
+void view_set_rebuild(view_set *views, const graze_texture_desc *desc);
+
+/* Geometric means over the views. */
+double mean_error(const view_set *views, const graze_sampler *sampler, reference weighting);
+double mean_probes(const view_set *views, const graze_sampler *sampler);
+/* On one of the textures: the worst of `pop` and of some copies with the camera rolled. */
+double worst_pop(const view_set *views, size_t texture, const graze_sampler *sampler);
 
 #endif
