@@ -47,6 +47,7 @@ static void fit_filter(fit *self, int generations) {
     uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
     grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
+    if (getenv("T")) { char *q = getenv("T"); for (size_t i = 0; i < sizeof *tuning / 4; i++) ((float *)tuning)[i] = strtof(q, &q), q += strspn(q, "f, "); }
     /* A fade of under a quarter of an octave would show as an edge. */
     const unknown unknowns[] = {
         {&tuning->area, 0.1f, 50}, {&tuning->length, 0.1f, 50}, {&tuning->shear, 0, 50},
