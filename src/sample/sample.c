@@ -51,21 +51,10 @@ static void prepare_cells(sampling *settings) {
     settings->tuning = &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH]
                                      [(n >= 4) + (n >= 8) + (n >= 16)];
     settings->footprint_scale = 1;
-    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT) {
-        /* Any fraction blends two levels, so there is no stretch in which to shift the budget. */
-        for (int role = 0; role < BUDGET_COUNT; role++)
-            settings->budgets[role] = max_int(n / 2, 1);
-        return;
-    }
-    /* The coarser level wants a quarter of the probes for an area, and half for a line. Fewer than
-     * four cannot cover an area at all. */
-    int coarser = max_int(n * 3 / 8, min_int(n / 2, 4));
-    settings->budgets[ALONE] = n;
-    settings->budgets[AS_FINER] = n - coarser;
-    settings->budgets[AS_COARSER] = coarser;
-    if (settings->lod_bias)
+    if (settings->lod_bias && settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
         settings->footprint_scale = scale_of_lod(settings->lod_bias);
-    settings->lod_bias = 0;
+        settings->lod_bias = 0;
+    }
 }
 
 static float period_of(graze_wrap wrap) {

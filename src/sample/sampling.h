@@ -15,19 +15,14 @@ enum {
     /* Positions in a level are fixed point. */
     SUBTEXEL_BITS = 15,
     SUBTEXEL_ONE = 1 << SUBTEXEL_BITS,
-    /* A share of a weight is fixed point too, and less than all of it. */
-    SHARE_ONE = SUBTEXEL_ONE,
     /* The most pixels in a span. */
     SPAN_PIXELS = 64,
-    /* The largest pattern that a filter may plan: a grid, on a level and the next. */
-    MAX_GRID_COLUMNS = 16,
+    /* Along the shorter side of a grid of GRAZE_MAX_N. */
     MAX_GRID_ROWS = 4,
-    MAX_GRID_LEVELS = 2,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. */
     PREFETCHED_BYTES = 8 << 20
 };
-_Static_assert(GRAZE_MAX_N <= MAX_GRID_COLUMNS, "a filter may put all its probes in one row");
 
 /* Inputs are clamped to these, which keeps every product finite and every conversion in range. */
 #define MAX_COORDINATE 0x1p22f
@@ -51,10 +46,6 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 /* In texels. A side that is shorter than this is one cell, so a magnified pixel takes one probe. */
 #define LONE_CELL 0.26f
 
-/* The probes that a level of a `graze` filter may take: when it is read alone, and when it is the
- * finer or the coarser of two. */
-enum { ALONE, AS_FINER, AS_COARSER, BUDGET_COUNT };
-
 typedef struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */
     graze_method method;
@@ -71,7 +62,6 @@ typedef struct sampling {
     float period_u, period_v;
     /* For READ_CELLS. */
     const grid_tuning *tuning;
-    int budgets[BUDGET_COUNT];
     float footprint_scale;
 } sampling;
 

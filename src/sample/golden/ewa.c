@@ -10,9 +10,9 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
     float reach =
         probes->level + 1 < settings->levels_u ? EWA_MAX_MINOR * power_of_two(probes->level) : 0;
     vec2 across = {-shape.direction.v, shape.direction.u};
-    probes->column_step =
+    probes->major_axis =
         scaled(shape.direction, min_float(sqrtf(shape.major_squared), reach * EWA_MAX_RATIO));
-    probes->row_step = scaled(across, min_float(sqrtf(minor_squared), reach));
+    probes->minor_axis = scaled(across, min_float(sqrtf(minor_squared), reach));
 }
 
 ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
@@ -22,8 +22,8 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
     vec2 size = {(float)place->width, (float)place->height};
     vec2 shrink = {min_float(size.u * settings->per_width, power_of_two(-level)),
                    min_float(size.v * settings->per_height, power_of_two(-level))};
-    vec2 along_u = scaled((vec2){probes->column_step.u, probes->row_step.u}, shrink.u);
-    vec2 along_v = scaled((vec2){probes->column_step.v, probes->row_step.v}, shrink.v);
+    vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u}, shrink.u);
+    vec2 along_v = scaled((vec2){probes->major_axis.v, probes->minor_axis.v}, shrink.v);
     /* Adding a texel's own radius keeps some texel inside when magnifying. */
     float vv = dot(along_v, along_v) + 1;
     float slope = dot(along_u, along_v) / vv;

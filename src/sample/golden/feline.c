@@ -11,7 +11,7 @@ void graze_golden_plan_feline(const sampling *settings, const footprint *pixel, 
     /* Where that is too few, the discs grow, to blur and not alias. */
     minor = max_float(minor, 2 * major / (count + 1));
     one_trilinear_read(pixel, lod_of(settings, pixel, minor * minor), probes);
-    float half_step = (major - minor) / max_float(count - 1, 1);
-    probes->grids[0].along =
-        (cell_line){in_uv(settings, scaled(shape.direction, half_step)), count, half_step / major};
+    float step = 2 * (major - minor) / max_float(count - 1, 1);
+    spread(settings, probes, count, scaled(shape.direction, step));
+    probes->radii_a_step = step / major;
 }

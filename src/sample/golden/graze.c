@@ -1,6 +1,6 @@
 /* `graze` and `graze-smooth`: a grid of at most N probes on the pixel's own sides, on the finest
  * level that so many can cover. The two differ only in their constants, which aim one at the box
- * and the other at a Gaussian.
+ * and the other at a Gaussian. cells.c reads the grid.
  *
  * Every step is continuous in the footprint, or a seam would show where it is not. That is why the
  * grid does not lie on the ellipse's axes: those swing through any angle as it passes a circle. */
@@ -8,93 +8,79 @@
 
 /* The pixel's sides in level-0 texels, and their products. */
 typedef struct pixel_sides {
-    vec2 longer, shorter;
-    float longer_squared, shorter_squared, product;
-    float area;
+    vec2 dx, dy;
+    float x_squared, y_squared, product;
 } pixel_sides;
 
-/* How far a level has gone from the whole budget to its part of a shared one, from 0 to 1. */
-typedef struct sharing {
-    float as_finer, as_coarser;
-} sharing;
-
+/* Cells along the longer side and the shorter. Sides of one length get the same, so nothing jumps
+ * where they swap. */
 typedef struct grid_size {
     float columns, rows;
 } grid_size;
 
+static pixel_sides sides_from(vec2 dx, vec2 dy) {
+    return (pixel_sides){dx, dy, dot(dx, dx), dot(dy, dy), dot(dx, dy)};
+}
+
 static vec2 biased(const sampling *settings, vec2 side) {
+    if (settings->footprint_scale == 1)
+        return side;
     side = scaled(side, settings->footprint_scale);
     return (vec2){clamp_float(side.u, -MAX_DERIVATIVE, MAX_DERIVATIVE),
                   clamp_float(side.v, -MAX_DERIVATIVE, MAX_DERIVATIVE)};
 }
 
-/* All that follows treats sides of one length alike, so nothing jumps where they swap. */
-static pixel_sides sides_of(const sampling *settings, const footprint *pixel) {
-    vec2 dx = pixel->dx;
-    vec2 dy = pixel->dy;
-    if (settings->footprint_scale != 1) {
-        dx = biased(settings, dx);
-        dy = biased(settings, dy);
-    }
-    float x_squared = dot(dx, dx);
-    float y_squared = dot(dy, dy);
-    return (pixel_sides){.longer = x_squared > y_squared ? dx : dy,
-                         .shorter = x_squared > y_squared ? dy : dx,
-                         .longer_squared = max_float(x_squared, y_squared),
-                         .shorter_squared = min_float(x_squared, y_squared),
-                         .product = dot(dx, dy),
-                         .area = fabsf(dx.u * dy.v - dx.v * dy.u)};
+static float area_of(const pixel_sides *sides) {
+    return fabsf(sides->dx.u * sides->dy.v - sides->dx.v * sides->dy.u);
 }
 
 /* N probes cover so much area, or so much length. Sides that lean together waste some. */
 static float texel_squared(const sampling *settings, const pixel_sides *sides) {
     const grid_tuning *tuning = settings->tuning;
     float per_n = 1 / settings->n;
-    return tuning->area * per_n * sides->area + tuning->shear * per_n * fabsf(sides->product) +
-           tuning->length * per_n * per_n * sides->longer_squared;
+    return tuning->area * per_n * area_of(sides) + tuning->shear * per_n * fabsf(sides->product) +
+           tuning->length * per_n * per_n * max_float(sides->x_squared, sides->y_squared);
 }
 
-/* A blend splits the probes between two levels, so it is kept to the end of the octave. Before it
- * the level yields the probes that the next will need, and after it the next recovers the rest:
+/* The next level fades in over the end of an octave. That takes one spare probe, which the grid
+ * yields by degrees before the fade, and recovers after it:
  *
- *   level l      ....-----=======------.....        the probes that each may take
- *   level l + 1                        .....-----=======
- *                    | recover | yield | fade |
- *   lod              l                      l + 1 */
-static sharing choose_levels(const sampling *settings, const footprint *pixel,
-                             const pixel_sides *sides, pattern *probes) {
+ *   lod     l                              l + 1
+ *           | recover |    | yield |  fade  |
+ *   grid    N - 1 ... N    N ... N - 1      N - 1
+ *
+ * Returns how far it is yielded, from 0 to 1. */
+static float choose_levels(const sampling *settings, const footprint *pixel,
+                           const pixel_sides *sides, pattern *probes) {
     const grid_tuning *tuning = settings->tuning;
+    bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
     int own = biased_lod(settings, pixel, texel_squared(settings, sides));
-    int lod = own;
-    if (settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
-        int to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
-        lod = own + to_next - min_int((int)((float)to_next * tuning->fade), WEIGHT_ONE);
-    }
-    lod = clamp_int(lod, settings->min_lod, settings->max_lod);
+    int to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
+    int faded = own + to_next - min_int((int)((float)to_next * tuning->fade), WEIGHT_ONE);
+    int lod = clamp_int(is_explicit ? own : faded, settings->min_lod, settings->max_lod);
     int whole = lod & -WEIGHT_ONE;
     one_trilinear_read(pixel, settings->n > 1 ? lod : whole, probes);
-
+    if (is_explicit || lod > whole)
+        return 1;
     float phase = (float)(own - whole) * (1.0f / WEIGHT_ONE);
-    float yielded = clamp_float(1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield, 0, 1);
-    float unrecovered = clamp_float(1 - phase * tuning->recover, 0, 1);
-    /* The first and last levels share with nobody. */
-    return (sharing){.as_finer = probes->blend > 0           ? 1
-                                 : whole < settings->max_lod ? yielded
-                                                             : 0,
-                     .as_coarser = whole > settings->min_lod ? unrecovered : 0};
+    float before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
+    float after_fade = 1 - phase * tuning->recover;
+    /* Nothing fades into the first level, or out of the last. */
+    return clamp_float(max_float(whole < settings->max_lod ? before_fade : 0,
+                                 whole > settings->min_lod ? after_fade : 0),
+                       0, 1);
 }
 
 /* A level has blurred the texture already, and variances add, so the probes cover only the rest.
  * This scales each axis s of the footprint by s^2 / (s^2 + blur), with no need to find the axes. */
-static void take_off_blur(const pixel_sides *sides, float blur, vec2 *longer, vec2 *shorter) {
-    float area_squared = sides->area * sides->area;
-    float scale =
-        1 / (area_squared + blur * (sides->longer_squared + sides->shorter_squared + blur));
+static pixel_sides less_blur(const pixel_sides *sides, float blur) {
+    float area_squared = area_of(sides) * area_of(sides);
+    float scale = 1 / (area_squared + blur * (sides->x_squared + sides->y_squared + blur));
     float mixed = blur * sides->product * scale;
-    *longer = added(scaled(sides->longer, (area_squared + blur * sides->longer_squared) * scale),
-                    scaled(sides->shorter, mixed));
-    *shorter = added(scaled(sides->shorter, (area_squared + blur * sides->shorter_squared) * scale),
-                     scaled(sides->longer, mixed));
+    return sides_from(added(scaled(sides->dx, (area_squared + blur * sides->x_squared) * scale),
+                            scaled(sides->dy, mixed)),
+                      added(scaled(sides->dy, (area_squared + blur * sides->y_squared) * scale),
+                            scaled(sides->dx, mixed)));
 }
 
 static float cells_for(const grid_tuning *tuning, float squared, float per_texel) {
@@ -102,42 +88,36 @@ static float cells_for(const grid_tuning *tuning, float squared, float per_texel
 }
 
 /* Where the shorter side runs along the longer, the columns sample that part of it already. */
-static grid_size wanted_size(const grid_tuning *tuning, vec2 longer, vec2 shorter, int level) {
-    float per_texel = power_of_two(-level);
-    float longer_squared = dot(longer, longer) + TINY;
-    float shorter_squared = dot(shorter, shorter);
-    float product = dot(longer, shorter);
-    float per_longer_squared = 1 / longer_squared;
-    float covered = tuning->overlap * product * product * per_longer_squared *
-                    (1 - shorter_squared * per_longer_squared);
-    return (grid_size){
-        cells_for(tuning, longer_squared, per_texel),
-        cells_for(tuning, clamp_float(shorter_squared - covered, 0, longer_squared), per_texel)};
+static grid_size wanted_size(const grid_tuning *tuning, const pixel_sides *sides, float per_texel) {
+    float longer = max_float(sides->x_squared, sides->y_squared) + TINY;
+    float shorter = min_float(sides->x_squared, sides->y_squared);
+    float per_longer = 1 / longer;
+    float covered =
+        tuning->overlap * sides->product * sides->product * per_longer * (1 - shorter * per_longer);
+    return (grid_size){cells_for(tuning, longer, per_texel),
+                       cells_for(tuning, max_float(shorter - covered, 0), per_texel)};
 }
 
-/* The largest grid of that shape that fits in 1 to 4 whole rows: for 16 probes, in 16x1, 8x2, 5x3
- * or 4x4. A budget shifts by spacing and not by count, so slowest where the probes are fewest. */
-static grid_size within_budget(const sampling *settings, grid_size wanted, sharing shared) {
+/* The largest grid of that shape that fits in whole rows: for 16 probes, in 16x1, 8x2, 5x3 or 4x4.
+ * The slack keeps rounding from buying another row or column. */
+static grid_size within_budget(int n, float yielded, grid_size wanted) {
     float crowding = INFINITY;
     UNROLL
     for (int rows = 1; rows <= MAX_GRID_ROWS; rows++) {
-        float alone = per_columns(settings->budgets[ALONE], rows);
-        float finer = per_columns(settings->budgets[AS_FINER], rows);
-        float coarser = per_columns(settings->budgets[AS_COARSER], rows);
-        float spacing = alone + max_float((finer - alone) * shared.as_finer,
-                                          (coarser - alone) * shared.as_coarser);
+        float spacing =
+            per_columns(n, rows) + (per_columns(n - 1, rows) - per_columns(n, rows)) * yielded;
         crowding = min_float(crowding,
                              max_float(wanted.rows * (1 / (float)rows), wanted.columns * spacing));
     }
     float scale = 1 / max_float(crowding, 1);
-    return (grid_size){wanted.columns * scale, wanted.rows * scale};
+    return (grid_size){max_float(wanted.columns * scale - RATIO_SLACK, 1),
+                       max_float(wanted.rows * scale - RATIO_SLACK, 1)};
 }
 
-/* Part of a cell costs a whole probe, so a new cell grows to full size early. The grid is then
+/* Part of a cell costs a whole probe, so a new cell grows to full size early. The line is then
  * stretched, as a few points at the centres of cells have less variance than the cells. */
 static cell_line cut_side(const sampling *settings, vec2 side, float cells) {
     const grid_tuning *tuning = settings->tuning;
-    cells = max_float(cells - RATIO_SLACK, 1);
     float whole = (float)(int)cells;
     float ramp = max_float(tuning->ramp - tuning->ramp_loss * whole, 1);
     cells = whole + min_float((cells - whole) * ramp, 1);
@@ -146,22 +126,20 @@ static cell_line cut_side(const sampling *settings, vec2 side, float cells) {
     return (cell_line){scaled(in_uv(settings, side), half), cells, share};
 }
 
-static cell_grid plan_level(const sampling *settings, const pixel_sides *sides, int level,
-                            sharing shared) {
-    vec2 longer, shorter;
-    take_off_blur(sides, settings->tuning->blur * (power_of_two(2 * level) - 1) + TINY, &longer,
-                  &shorter);
-    grid_size size =
-        within_budget(settings, wanted_size(settings->tuning, longer, shorter, level), shared);
-    return (cell_grid){cut_side(settings, longer, size.columns),
-                       cut_side(settings, shorter, size.rows)};
-}
-
 void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, pattern *probes) {
-    pixel_sides sides = sides_of(settings, pixel);
-    sharing shared = choose_levels(settings, pixel, &sides, probes);
-    probes->grids[0] = plan_level(settings, &sides, probes->level, shared);
-    if (probes->blend > 0)
-        probes->grids[1] =
-            plan_level(settings, &sides, probes->level + 1, (sharing){.as_coarser = 1});
+    const grid_tuning *tuning = settings->tuning;
+    pixel_sides sides = sides_from(biased(settings, pixel->dx), biased(settings, pixel->dy));
+    float yielded = choose_levels(settings, pixel, &sides, probes);
+
+    /* Through a fade, a texel's size and blur go from one level's to the next's. */
+    float blend = (float)probes->blend * (1.0f / WEIGHT_ONE);
+    float per_texel = power_of_two(-probes->level) * (1 - 0.5f * blend);
+    float blur = tuning->blur * (power_of_two(2 * probes->level) * (1 + 3 * blend) - 1) + TINY;
+    sides = less_blur(&sides, blur);
+
+    grid_size size =
+        within_budget((int)settings->n, yielded, wanted_size(tuning, &sides, per_texel));
+    bool x_is_longer = sides.x_squared > sides.y_squared;
+    probes->along_x = cut_side(settings, sides.dx, x_is_longer ? size.columns : size.rows);
+    probes->along_y = cut_side(settings, sides.dy, x_is_longer ? size.rows : size.columns);
 }

@@ -6,6 +6,5 @@ void graze_golden_plan_nsample(const sampling *settings, const footprint *pixel,
     float ratio = shape.major_squared / max_float(shape.area, TINY);
     float count = clamp_float(ceiling(ratio - RATIO_SLACK), 1, settings->n);
     one_probe(pixel, lod_of(settings, pixel, shape.minor_squared) >> WEIGHT_BITS, probes);
-    spread_columns(settings, probes, count,
-                   scaled(shape.direction, sqrtf(shape.major_squared) / count));
+    spread(settings, probes, count, scaled(shape.direction, sqrtf(shape.major_squared) / count));
 }

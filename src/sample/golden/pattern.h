@@ -15,25 +15,33 @@ typedef struct footprint {
     float lod;
 } footprint;
 
-/* A line through the pixel's centre, cut into cells with a probe in each. */
+/* A side of a grid: a line through the pixel's centre, cut into cells with a probe in each. */
 typedef struct cell_line {
     vec2 half_cell; /* in u and v */
-    float cells;    /* at least 1, and not always whole */
-    float share;    /* of the whole line, that a whole cell is */
+    float cells;    /* at least 1; where it is not whole, the last cell is narrow */
+    float share;    /* of the line, that a whole cell is */
 } cell_line;
 
-typedef struct cell_grid {
-    cell_line along, across;
-} cell_grid;
-
-/* An evenly weighted grid. For READ_ELLIPSE the two steps are the semi-axes, in level-0 texels.
- * READ_CELLS has one of `grids` on each level, round `first`. READ_BELL has one line for both. */
 typedef struct pattern {
     int level;
-    int blend; /* the weight of the next level, read at the same places */
-    int columns, rows;
-    vec2 first, column_step, row_step;
-    cell_grid grids[MAX_GRID_LEVELS];
+    int blend; /* the weight of the next level */
+    vec2 first;
+    union {
+        /* For READ_LINE and READ_BELL: evenly spaced probes, in the same places on both levels. */
+        struct {
+            int count;
+            vec2 step;
+            float radii_a_step; /* for the bell's weights */
+        };
+        /* For READ_CELLS, round `first`. */
+        struct {
+            cell_line along_x, along_y;
+        };
+        /* For READ_ELLIPSE, in level-0 texels. */
+        struct {
+            vec2 major_axis, minor_axis;
+        };
+    };
 } pattern;
 
 typedef struct ellipse {
@@ -49,7 +57,7 @@ FOR_EACH_METHOD(ROW)
 
 /* Each returns the work done, and writes the pixel unless `out` is NULL. */
 typedef int read_function(const sampling *settings, const pattern *probes, uint8_t *out);
-read_function graze_golden_read_grid, graze_golden_read_cells, graze_golden_read_bell,
+read_function graze_golden_read_line, graze_golden_read_cells, graze_golden_read_bell,
     graze_golden_read_texel, graze_golden_read_cubic, graze_golden_read_ellipse;
 
 static inline float dot(vec2 a, vec2 b) {
@@ -114,9 +122,9 @@ static inline int lod_of(const sampling *settings, const footprint *pixel, float
 static inline void one_probe(const footprint *pixel, int level, pattern *probes) {
     probes->level = level;
     probes->blend = 0;
-    probes->columns = probes->rows = 1;
+    probes->count = 1;
     probes->first = pixel->centre;
-    probes->column_step = probes->row_step = (vec2){0, 0};
+    probes->step = (vec2){0, 0};
 }
 
 static inline void one_trilinear_read(const footprint *pixel, int lod, pattern *probes) {
@@ -128,22 +136,11 @@ static inline vec2 in_uv(const sampling *settings, vec2 step) {
     return (vec2){step.u * settings->per_width, step.v * settings->per_height};
 }
 
-/* Repeats the pattern `count` times about its centre, a `step` of level-0 texels apart. */
-static inline vec2 spread(const sampling *settings, pattern *probes, float count, vec2 step) {
-    vec2 step_uv = in_uv(settings, step);
-    probes->first = added(probes->first, scaled(step_uv, (1 - count) * 0.5f));
-    return step_uv;
-}
-
-static inline void spread_columns(const sampling *settings, pattern *probes, float count,
-                                  vec2 step) {
-    probes->columns = (int)count;
-    probes->column_step = spread(settings, probes, count, step);
-}
-
-static inline void spread_rows(const sampling *settings, pattern *probes, float count, vec2 step) {
-    probes->rows = (int)count;
-    probes->row_step = spread(settings, probes, count, step);
+/* Repeats a lone probe `count` times about its place, a `step` of level-0 texels apart. */
+static inline void spread(const sampling *settings, pattern *probes, float count, vec2 step) {
+    probes->count = (int)count;
+    probes->step = in_uv(settings, step);
+    probes->first = added(probes->first, scaled(probes->step, (1 - count) * 0.5f));
 }
 
 #endif

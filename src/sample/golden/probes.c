@@ -1,155 +1,66 @@
-/* The readers that are made of bilinear probes, and the one that takes a single texel. */
-#include "address.h"
-#include "weighted.h"
-
-/* Sums are integers where the kind allows. The dark end of 16-bit sRGB needs more than 16 bits. */
-typedef struct probe_sum {
-    int32_t fixed[CHANNELS];
-    float linear[CHANNELS];
-} probe_sum;
-
-static int share_of(int weight, int position) {
-    return (weight * (position & (SUBTEXEL_ONE - 1)) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
-}
-
-ALWAYS_INLINE void add_texel(texel_kind kind, const uint8_t *texels, ptrdiff_t index, int weight,
-                             probe_sum *sum) {
-    if (!has_shortcut(kind, INTEGER_TAPS)) {
-        float linear[CHANNELS];
-        fetch(kind, texels, index, linear);
-        UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            sum->linear[c] += (float)weight * linear[c];
-        return;
-    }
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        int code = read_code(kind, texels, index, c);
-        if (kind == SRGB8)
-            code = c == ALPHA ? code << 8 : graze_srgb8_to_linear[code];
-        sum->fixed[c] += weight * code;
-    }
-}
-
-/* The four texels' weights add up to exactly `weight`. */
-ALWAYS_INLINE void add_probe(texel_kind kind, const graze_texture *texture,
-                             const level_place *place, vec2 at, int weight, probe_sum *sum) {
-    int x = position_of(at.u, place->width, texture->wrap_u);
-    int y = position_of(at.v, place->height, texture->wrap_v);
-    int right = share_of(weight, x);
-    int left = weight - right;
-    int bottom_left = share_of(left, y);
-    int bottom_right = share_of(right, y);
-    ptrdiff_t top = texel_index(place, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
-    add_texel(kind, texture->texels, top, left - bottom_left, sum);
-    add_texel(kind, texture->texels, top + 1, right - bottom_right, sum);
-    add_texel(kind, texture->texels, top + pitch_of(place), bottom_left, sum);
-    add_texel(kind, texture->texels, top + pitch_of(place) + 1, bottom_right, sum);
-}
-
-ALWAYS_INLINE void write_pixel(texel_kind kind, const probe_sum *sum, uint8_t *out) {
-    if (kind == LINEAR8) {
-        UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            out[c] = (uint8_t)clamp_int((sum->fixed[c] + WEIGHT_ONE / 2) >> WEIGHT_BITS, 0, 255);
-        return;
-    }
-    float linear[CHANNELS];
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        float total = has_shortcut(kind, INTEGER_TAPS) ? (float)sum->fixed[c] : sum->linear[c];
-        linear[c] =
-            total * (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
-    }
-    store(kind, out, 0, linear, false);
-}
+/* The readers of a line of probes, of Catmull-Rom's nine, and of a single texel. */
+#include "sum.h"
 
 static int level_weight(const pattern *probes, bool next) {
     return next ? probes->blend : WEIGHT_ONE - probes->blend;
 }
 
-ALWAYS_INLINE void read_grid(texel_kind kind, const graze_texture *texture, const pattern *probes,
+static int probes_on_both_levels(const pattern *probes) {
+    return probes->count * (probes->blend > 0 ? 2 : 1);
+}
+
+ALWAYS_INLINE void read_line(texel_kind kind, const graze_texture *texture, const pattern *probes,
                              uint8_t *out) {
     probe_sum sum = {0};
-    int count = probes->columns * probes->rows;
     for (int next = 0; next <= (probes->blend > 0); next++) {
         const level_place *place = &texture->levels[probes->level + next];
-        int each = level_weight(probes, next) / count;
-        int weight = level_weight(probes, next) - each * (count - 1);
-        vec2 row_start = probes->first;
-        for (int row = 0; row < probes->rows; row++) {
-            vec2 at = row_start;
-            for (int column = 0; column < probes->columns; column++) {
-                add_probe(kind, texture, place, at, weight, &sum);
-                weight = each;
-                at = added(at, probes->column_step);
-            }
-            row_start = added(row_start, probes->row_step);
+        int each = level_weight(probes, next) / probes->count;
+        int weight = level_weight(probes, next) - each * (probes->count - 1);
+        vec2 at = probes->first;
+        for (int i = 0; i < probes->count; i++) {
+            add_probe(kind, texture, place, at, weight, &sum);
+            weight = each;
+            at = added(at, probes->step);
         }
     }
     write_pixel(kind, &sum, out);
 }
 
-int graze_golden_read_grid(const sampling *settings, const pattern *probes, uint8_t *out) {
+int graze_golden_read_line(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
-        SPECIALISE(settings->texture->kind, read_grid, settings->texture, probes, out);
-    return probes->columns * probes->rows * (probes->blend > 0 ? 2 : 1);
+        SPECIALISE(settings->texture->kind, read_line, settings->texture, probes, out);
+    return probes_on_both_levels(probes);
 }
 
-ALWAYS_INLINE void add_line(texel_kind kind, const graze_texture *texture, int level, vec2 centre,
-                            const weighted_line *line, int weight, probe_sum *sum) {
-    int before = weight;
-    for (int i = 0; i < line->count; i++) {
-        int after = share_of(weight, line->shares_left[i]);
-        add_probe(kind, texture, &texture->levels[level], added(centre, line->offsets[i]),
-                  before - after, sum);
-        before = after;
-    }
-}
-
-ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const pattern *probes,
-                              uint8_t *out) {
-    probe_sum sum = {0};
-    for (int next = 0; next <= (probes->blend > 0); next++) {
-        weighted_line columns, rows;
-        weigh_cells(&probes->grids[next].along, settings->tuning->taper, &columns);
-        weigh_cells(&probes->grids[next].across, settings->tuning->taper, &rows);
-        int weight = level_weight(probes, next);
-        int before = weight;
-        for (int row = 0; row < rows.count; row++) {
-            int after = share_of(weight, rows.shares_left[row]);
-            add_line(kind, settings->texture, probes->level + next,
-                     added(probes->first, rows.offsets[row]), &columns, before - after, &sum);
-            before = after;
-        }
-    }
-    write_pixel(kind, &sum, out);
-}
-
-int graze_golden_read_cells(const sampling *settings, const pattern *probes, uint8_t *out) {
-    if (out)
-        SPECIALISE(settings->texture->kind, read_cells, settings, probes, out);
-    int count = 0;
-    for (int next = 0; next <= (probes->blend > 0); next++)
-        count += probes_in(&probes->grids[next].along) * probes_in(&probes->grids[next].across);
-    return count;
-}
-
+/* Weights are exp(-2 r^2). Each is the drop in what is left, so that rounding loses none. */
 ALWAYS_INLINE void read_bell(texel_kind kind, const graze_texture *texture, const pattern *probes,
                              uint8_t *out) {
+    float sums[GRAZE_MAX_N];
+    float total = 0;
+    for (int i = 0; i < probes->count; i++) {
+        float r = (float)(2 * i + 1 - probes->count) * 0.5f * probes->radii_a_step;
+        sums[i] = total += POLYNOMIAL(EWA_FALLOFF, 1 - r * r) * (1 - r * r) + EXP_MINUS_2;
+    }
     probe_sum sum = {0};
-    weighted_line line;
-    weigh_by_bell(&probes->grids[0].along, &line);
-    for (int next = 0; next <= (probes->blend > 0); next++)
-        add_line(kind, texture, probes->level + next, probes->first, &line,
-                 level_weight(probes, next), &sum);
+    for (int next = 0; next <= (probes->blend > 0); next++) {
+        int before = level_weight(probes, next);
+        float scale = (float)before / total;
+        vec2 at = probes->first;
+        for (int i = 0; i < probes->count; i++) {
+            int after = (int)((total - sums[i]) * scale);
+            add_probe(kind, texture, &texture->levels[probes->level + next], at, before - after,
+                      &sum);
+            before = after;
+            at = added(at, probes->step);
+        }
+    }
     write_pixel(kind, &sum, out);
 }
 
 int graze_golden_read_bell(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
         SPECIALISE(settings->texture->kind, read_bell, settings->texture, probes, out);
-    return probes_in(&probes->grids[0].along) * (probes->blend > 0 ? 2 : 1);
+    return probes_on_both_levels(probes);
 }
 
 /* Catmull-Rom's two middle weights are positive, so one probe between them takes both. */

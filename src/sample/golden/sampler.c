@@ -8,7 +8,7 @@ static plan_function *const PLANS[] = {
 };
 
 static read_function *const READERS[] = {
-    [READ_GRID] = graze_golden_read_grid,   [READ_CELLS] = graze_golden_read_cells,
+    [READ_LINE] = graze_golden_read_line,   [READ_CELLS] = graze_golden_read_cells,
     [READ_BELL] = graze_golden_read_bell,   [READ_TEXEL] = graze_golden_read_texel,
     [READ_CUBIC] = graze_golden_read_cubic, [READ_ELLIPSE] = graze_golden_read_ellipse,
 };

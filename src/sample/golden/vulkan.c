@@ -11,5 +11,5 @@ void graze_golden_plan_vulkan(const sampling *settings, const footprint *pixel, 
     float level_squared = max_float(shorter, longer / (settings->n * settings->n));
     one_trilinear_read(pixel, lod_of(settings, pixel, level_squared), probes);
     vec2 side = x_squared > y_squared ? pixel->dx : pixel->dy;
-    spread_columns(settings, probes, count, scaled(side, 1 / (count + 1)));
+    spread(settings, probes, count, scaled(side, 1 / (count + 1)));
 }

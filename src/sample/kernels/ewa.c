@@ -9,10 +9,10 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
         one_trilinear_read(settings, &pixels[i], minor_squared, &probes[i]);
         vfloat reach = masked(probes[i].level + 1 < settings->levels_u,
                               EWA_MAX_MINOR * power_of_two(probes[i].level));
-        probes[i].column_step = scaled(
+        probes[i].major_axis = scaled(
             shape.direction, min_floats(square_root(shape.major_squared), reach * EWA_MAX_RATIO));
-        probes[i].row_step = scaled((vec2){-shape.direction.v, shape.direction.u},
-                                    min_floats(square_root(minor_squared), reach));
+        probes[i].minor_axis = scaled((vec2){-shape.direction.v, shape.direction.u},
+                                      min_floats(square_root(minor_squared), reach));
     }
 }
 
@@ -22,9 +22,9 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
     const graze_texture *texture = settings->texture;
     lane_levels levels = look_up_levels(texture, level);
     vec2 size = {to_float(levels.width), to_float(levels.height)};
-    vec2 along_u = scaled((vec2){probes->column_step.u, probes->row_step.u},
+    vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
                           min_floats(size.u * settings->per_width, power_of_two(-level)));
-    vec2 along_v = scaled((vec2){probes->column_step.v, probes->row_step.v},
+    vec2 along_v = scaled((vec2){probes->major_axis.v, probes->minor_axis.v},
                           min_floats(size.v * settings->per_height, power_of_two(-level)));
     vfloat vv = dot(along_v, along_v) + 1;
     vfloat slope = dot(along_u, along_v) / vv;

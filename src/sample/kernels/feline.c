@@ -11,8 +11,8 @@ void KERNEL(plan_feline)(const sampling *settings, const footprint *pixels, int 
         vfloat count = clamp_floats(round_down(2 * major / minor - 0.5f), 1, settings->n);
         minor = max_floats(minor, 2 * major / (count + 1));
         one_trilinear_read(settings, &pixels[i], minor * minor, &probes[i]);
-        vfloat half_step = (major - minor) / at_least(count - 1, 1);
-        probes[i].grids[0].along = (cell_line){
-            in_uv(settings, scaled(shapes[i].direction, half_step)), count, half_step / major};
+        vfloat step = 2 * (major - minor) / at_least(count - 1, 1);
+        spread(settings, &probes[i], count, scaled(shapes[i].direction, step));
+        probes[i].radii_a_step = step / major;
     }
 }

@@ -3,126 +3,103 @@
 #include "pattern.h"
 
 typedef struct pixel_sides {
-    vec2 longer, shorter;
-    vfloat longer_squared, shorter_squared, product, area;
+    vec2 dx, dy;
+    vfloat x_squared, y_squared, product;
 } pixel_sides;
 
-/* One level of a vector, on its way to a grid. */
-typedef struct level_plan {
-    const pixel_sides *sides;
-    cell_grid *grid;
-    vint level;
-    vfloat as_finer, as_coarser;
-    vec2 longer, shorter;
+typedef struct grid_size {
     vfloat columns, rows;
-} level_plan;
+} grid_size;
+
+ALWAYS_INLINE pixel_sides sides_from(vec2 dx, vec2 dy) {
+    return (pixel_sides){dx, dy, dot(dx, dx), dot(dy, dy), dot(dx, dy)};
+}
 
 ALWAYS_INLINE vec2 biased(const sampling *settings, vec2 side) {
+    if (settings->footprint_scale == 1)
+        return side;
     side = scaled(side, floats(settings->footprint_scale));
     return (vec2){clamp_floats(side.u, -MAX_DERIVATIVE, MAX_DERIVATIVE),
                   clamp_floats(side.v, -MAX_DERIVATIVE, MAX_DERIVATIVE)};
 }
 
-ALWAYS_INLINE pixel_sides sides_of(const sampling *settings, const footprint *pixel) {
-    vec2 dx = pixel->dx;
-    vec2 dy = pixel->dy;
-    if (settings->footprint_scale != 1) {
-        dx = biased(settings, dx);
-        dy = biased(settings, dy);
-    }
-    vfloat x_squared = dot(dx, dx);
-    vfloat y_squared = dot(dy, dy);
-    return (pixel_sides){.longer = select_vec2(x_squared > y_squared, dx, dy),
-                         .shorter = select_vec2(x_squared > y_squared, dy, dx),
-                         .longer_squared = max_floats(x_squared, y_squared),
-                         .shorter_squared = min_floats(x_squared, y_squared),
-                         .product = dot(dx, dy),
-                         .area = absolute(dx.u * dy.v - dx.v * dy.u)};
+ALWAYS_INLINE vfloat area_of(const pixel_sides *sides) {
+    return absolute(sides->dx.u * sides->dy.v - sides->dx.v * sides->dy.u);
 }
 
 ALWAYS_INLINE vfloat texel_squared(const sampling *settings, const pixel_sides *sides) {
     const grid_tuning *tuning = settings->tuning;
     float per_n = 1 / settings->n;
-    return tuning->area * per_n * sides->area + tuning->shear * per_n * absolute(sides->product) +
-           tuning->length * per_n * per_n * sides->longer_squared;
+    return tuning->area * per_n * area_of(sides) +
+           tuning->shear * per_n * absolute(sides->product) +
+           tuning->length * per_n * per_n * max_floats(sides->x_squared, sides->y_squared);
 }
 
-ALWAYS_INLINE void choose_levels(const sampling *settings, const footprint *pixel,
-                                 level_plan *finer, pattern *probes) {
+ALWAYS_INLINE vfloat choose_levels(const sampling *settings, const footprint *pixel,
+                                   const pixel_sides *sides, pattern *probes) {
     const grid_tuning *tuning = settings->tuning;
-    vint own = biased_lod(settings, pixel, texel_squared(settings, finer->sides), false);
-    vint lod = own;
-    if (settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
-        vint to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
-        lod =
-            own + to_next - min_ints(truncated(to_float(to_next) * tuning->fade), ints(WEIGHT_ONE));
-    }
-    lod = clamp_ints(lod, settings->min_lod, settings->max_lod);
+    bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
+    vint own = biased_lod(settings, pixel, texel_squared(settings, sides), false);
+    vint to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
+    vint faded =
+        own + to_next - min_ints(truncated(to_float(to_next) * tuning->fade), ints(WEIGHT_ONE));
+    vint lod = clamp_ints(is_explicit ? own : faded, settings->min_lod, settings->max_lod);
     vint whole = lod & -WEIGHT_ONE;
     probes->first = pixel->centre;
-    probes->level = finer->level = lod >> WEIGHT_BITS;
+    probes->level = lod >> WEIGHT_BITS;
     probes->blend = settings->n > 1 ? lod - whole : ints(0);
-
+    if (is_explicit)
+        return floats(1);
     vfloat phase = to_float(own - whole) * (1.0f / WEIGHT_ONE);
-    vfloat yielded = clamp_floats(1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield, 0, 1);
-    vfloat unrecovered = clamp_floats(1 - phase * tuning->recover, 0, 1);
-    finer->as_finer =
-        select_floats(probes->blend > 0, floats(1), masked(whole < settings->max_lod, yielded));
-    finer->as_coarser = masked(whole > settings->min_lod, unrecovered);
+    vfloat before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
+    vfloat after_fade = 1 - phase * tuning->recover;
+    return select_floats(lod > whole, floats(1),
+                         clamp_floats(max_floats(masked(whole < settings->max_lod, before_fade),
+                                                 masked(whole > settings->min_lod, after_fade)),
+                                      0, 1));
 }
 
-ALWAYS_INLINE void take_off_blur(const grid_tuning *tuning, level_plan *plan) {
-    const pixel_sides *sides = plan->sides;
-    vfloat blur = tuning->blur * (power_of_two(plan->level + plan->level) - 1) + TINY;
-    vfloat area_squared = sides->area * sides->area;
-    vfloat scale =
-        1 / (area_squared + blur * (sides->longer_squared + sides->shorter_squared + blur));
+ALWAYS_INLINE pixel_sides less_blur(const pixel_sides *sides, vfloat blur) {
+    vfloat area_squared = area_of(sides) * area_of(sides);
+    vfloat scale = 1 / (area_squared + blur * (sides->x_squared + sides->y_squared + blur));
     vfloat mixed = blur * sides->product * scale;
-    plan->longer =
-        added(scaled(sides->longer, (area_squared + blur * sides->longer_squared) * scale),
-              scaled(sides->shorter, mixed));
-    plan->shorter =
-        added(scaled(sides->shorter, (area_squared + blur * sides->shorter_squared) * scale),
-              scaled(sides->longer, mixed));
+    return sides_from(added(scaled(sides->dx, (area_squared + blur * sides->x_squared) * scale),
+                            scaled(sides->dy, mixed)),
+                      added(scaled(sides->dy, (area_squared + blur * sides->y_squared) * scale),
+                            scaled(sides->dx, mixed)));
 }
 
 ALWAYS_INLINE vfloat cells_for(const grid_tuning *tuning, vfloat squared, vfloat per_texel) {
     return at_least(square_root(squared) * per_texel - LONE_CELL, 0) * tuning->density + 1;
 }
 
-ALWAYS_INLINE void find_wanted_size(const grid_tuning *tuning, level_plan *plan) {
-    vfloat per_texel = power_of_two(-plan->level);
-    vfloat longer_squared = dot(plan->longer, plan->longer) + TINY;
-    vfloat shorter_squared = dot(plan->shorter, plan->shorter);
-    vfloat product = dot(plan->longer, plan->shorter);
-    vfloat per_longer_squared = 1 / longer_squared;
-    vfloat covered = tuning->overlap * product * product * per_longer_squared *
-                     (1 - shorter_squared * per_longer_squared);
-    plan->columns = cells_for(tuning, longer_squared, per_texel);
-    plan->rows = cells_for(
-        tuning, min_floats(at_least(shorter_squared - covered, 0), longer_squared), per_texel);
+ALWAYS_INLINE grid_size wanted_size(const grid_tuning *tuning, const pixel_sides *sides,
+                                    vfloat per_texel) {
+    vfloat longer = max_floats(sides->x_squared, sides->y_squared) + TINY;
+    vfloat shorter = min_floats(sides->x_squared, sides->y_squared);
+    vfloat per_longer = 1 / longer;
+    vfloat covered =
+        tuning->overlap * sides->product * sides->product * per_longer * (1 - shorter * per_longer);
+    return (grid_size){cells_for(tuning, longer, per_texel),
+                       cells_for(tuning, at_least(shorter - covered, 0), per_texel)};
 }
 
-ALWAYS_INLINE void fit_budget(const sampling *settings, level_plan *plan) {
+ALWAYS_INLINE grid_size within_budget(int n, vfloat yielded, grid_size wanted) {
     vfloat crowding = floats(__builtin_inff());
     UNROLL
     for (int rows = 1; rows <= MAX_GRID_ROWS; rows++) {
-        float alone = per_columns(settings->budgets[ALONE], rows);
-        float finer = per_columns(settings->budgets[AS_FINER], rows);
-        float coarser = per_columns(settings->budgets[AS_COARSER], rows);
-        vfloat spacing = alone + max_floats((finer - alone) * plan->as_finer,
-                                            (coarser - alone) * plan->as_coarser);
-        crowding = min_floats(crowding,
-                              max_floats(plan->rows * (1 / (float)rows), plan->columns * spacing));
+        vfloat spacing =
+            per_columns(n, rows) + (per_columns(n - 1, rows) - per_columns(n, rows)) * yielded;
+        crowding = min_floats(
+            crowding, max_floats(wanted.rows * (1 / (float)rows), wanted.columns * spacing));
     }
     vfloat scale = 1 / at_least(crowding, 1);
-    plan->columns *= scale;
-    plan->rows *= scale;
+    return (grid_size){at_least(wanted.columns * scale - RATIO_SLACK, 1),
+                       at_least(wanted.rows * scale - RATIO_SLACK, 1)};
 }
 
 ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cells) {
     const grid_tuning *tuning = settings->tuning;
-    cells = at_least(cells - RATIO_SLACK, 1);
     vfloat whole = round_down(cells);
     vfloat ramp = at_least(tuning->ramp - tuning->ramp_loss * whole, 1);
     cells = whole + at_most((cells - whole) * ramp, 1);
@@ -133,31 +110,30 @@ ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cel
 
 void KERNEL(plan_graze)(const sampling *restrict settings, const footprint *restrict pixels,
                         int vectors, pattern *restrict probes) {
+    const grid_tuning *tuning = settings->tuning;
     pixel_sides sides[SPAN_VECTORS];
-    level_plan plans[SPAN_VECTORS * MAX_GRID_LEVELS];
+    grid_size sizes[SPAN_VECTORS];
+    vfloat yielded[SPAN_VECTORS], per_texel[SPAN_VECTORS];
     for (int i = 0; i < vectors; i++) {
-        sides[i] = sides_of(settings, &pixels[i]);
-        plans[i].sides = &sides[i];
-        plans[i].grid = &probes[i].grids[0];
-        choose_levels(settings, &pixels[i], &plans[i], &probes[i]);
+        sides[i] = sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
+        yielded[i] = choose_levels(settings, &pixels[i], &sides[i], &probes[i]);
     }
-    level_plan *end = plans + vectors;
+    for (int i = 0; i < vectors; i++) {
+        vint level = probes[i].level;
+        vfloat blend = to_float(probes[i].blend) * (1.0f / WEIGHT_ONE);
+        per_texel[i] = power_of_two(-level) * (1 - 0.5f * blend);
+        sides[i] = less_blur(
+            &sides[i], tuning->blur * (power_of_two(level + level) * (1 + 3 * blend) - 1) + TINY);
+    }
     for (int i = 0; i < vectors; i++)
-        if (any(probes[i].blend > 0)) {
-            end->sides = &sides[i];
-            end->grid = &probes[i].grids[1];
-            end->level = probes[i].level + 1;
-            end->as_finer = floats(0);
-            end++->as_coarser = floats(1);
-        }
-    for (level_plan *plan = plans; plan < end; plan++)
-        take_off_blur(settings->tuning, plan);
-    for (level_plan *plan = plans; plan < end; plan++)
-        find_wanted_size(settings->tuning, plan);
-    for (level_plan *plan = plans; plan < end; plan++)
-        fit_budget(settings, plan);
-    for (level_plan *plan = plans; plan < end; plan++) {
-        plan->grid->along = cut_side(settings, plan->longer, plan->columns);
-        plan->grid->across = cut_side(settings, plan->shorter, plan->rows);
+        sizes[i] = wanted_size(tuning, &sides[i], per_texel[i]);
+    for (int i = 0; i < vectors; i++)
+        sizes[i] = within_budget((int)settings->n, yielded[i], sizes[i]);
+    for (int i = 0; i < vectors; i++) {
+        vint x_is_longer = sides[i].x_squared > sides[i].y_squared;
+        probes[i].along_x = cut_side(settings, sides[i].dx,
+                                     select_floats(x_is_longer, sizes[i].columns, sizes[i].rows));
+        probes[i].along_y = cut_side(settings, sides[i].dy,
+                                     select_floats(x_is_longer, sizes[i].rows, sizes[i].columns));
     }
 }

@@ -10,7 +10,7 @@ void KERNEL(plan_nsample)(const sampling *settings, const footprint *pixels, int
         vfloat ratio = shape->major_squared / at_least(shape->area, TINY);
         vfloat count = clamp_floats(round_up(ratio - RATIO_SLACK), 1, settings->n);
         one_probe(&pixels[i], level_of(settings, &pixels[i], shape->minor_squared), &probes[i]);
-        spread_columns(settings, &probes[i], count,
-                       scaled(shape->direction, square_root(shape->major_squared) / count));
+        spread(settings, &probes[i], count,
+               scaled(shape->direction, square_root(shape->major_squared) / count));
     }
 }

@@ -22,15 +22,22 @@ typedef struct cell_line {
     vfloat cells, share;
 } cell_line;
 
-typedef struct cell_grid {
-    cell_line along, across;
-} cell_grid;
-
 typedef struct pattern {
     vint level, blend;
-    vint columns, rows;
-    vec2 first, column_step, row_step;
-    cell_grid grids[MAX_GRID_LEVELS];
+    vec2 first;
+    union {
+        struct {
+            vint count;
+            vec2 step;
+            vfloat radii_a_step;
+        };
+        struct {
+            cell_line along_x, along_y;
+        };
+        struct {
+            vec2 major_axis, minor_axis;
+        };
+    };
 } pattern;
 
 typedef struct ellipse {
@@ -47,7 +54,7 @@ FOR_EACH_METHOD(ROW)
 
 typedef void read_function(const sampling *settings, const pattern *probes, int count,
                            uint8_t *out);
-read_function KERNEL(read_grid), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
+read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
@@ -103,9 +110,9 @@ ALWAYS_INLINE vint level_of(const sampling *settings, const footprint *pixel, vf
 ALWAYS_INLINE void one_probe(const footprint *pixel, vint level, pattern *probes) {
     probes->level = level;
     probes->blend = ints(0);
-    probes->columns = probes->rows = ints(1);
+    probes->count = ints(1);
     probes->first = pixel->centre;
-    probes->column_step = probes->row_step = (vec2){floats(0), floats(0)};
+    probes->step = (vec2){floats(0), floats(0)};
 }
 
 ALWAYS_INLINE void one_trilinear_read(const sampling *settings, const footprint *pixel,
@@ -120,21 +127,10 @@ ALWAYS_INLINE vec2 in_uv(const sampling *settings, vec2 step) {
     return (vec2){step.u * settings->per_width, step.v * settings->per_height};
 }
 
-ALWAYS_INLINE vec2 spread(const sampling *settings, pattern *probes, vfloat count, vec2 step) {
-    vec2 step_uv = in_uv(settings, step);
-    probes->first = added(probes->first, scaled(step_uv, (1 - count) * 0.5f));
-    return step_uv;
-}
-
-ALWAYS_INLINE void spread_columns(const sampling *settings, pattern *probes, vfloat count,
-                                  vec2 step) {
-    probes->columns = truncated(count);
-    probes->column_step = spread(settings, probes, count, step);
-}
-
-ALWAYS_INLINE void spread_rows(const sampling *settings, pattern *probes, vfloat count, vec2 step) {
-    probes->rows = truncated(count);
-    probes->row_step = spread(settings, probes, count, step);
+ALWAYS_INLINE void spread(const sampling *settings, pattern *probes, vfloat count, vec2 step) {
+    probes->count = truncated(count);
+    probes->step = in_uv(settings, step);
+    probes->first = added(probes->first, scaled(probes->step, (1 - count) * 0.5f));
 }
 
 #endif

@@ -8,7 +8,7 @@ static plan_function *const PLANS[] = {
 };
 
 static read_function *const READERS[] = {
-    [READ_GRID] = KERNEL(read_grid),   [READ_CELLS] = KERNEL(read_cells),
+    [READ_LINE] = KERNEL(read_line),   [READ_CELLS] = KERNEL(read_cells),
     [READ_BELL] = KERNEL(read_bell),   [READ_TEXEL] = KERNEL(read_texel),
     [READ_CUBIC] = KERNEL(read_cubic), [READ_ELLIPSE] = KERNEL(read_ellipse),
 };

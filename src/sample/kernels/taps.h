@@ -14,9 +14,9 @@ typedef struct tap {
 } tap;
 
 enum {
-    /* Lanes differ, so one vector can take the most rows and the most columns at once. A second
-     * level of several rows has at most half of the probes. */
-    MAX_VECTOR_TAPS = MAX_GRID_ROWS * (MAX_GRID_COLUMNS + MAX_GRID_COLUMNS / 2),
+    /* N reads, each of two levels. A grid has N cells at most, and another lane may need a spare.
+     */
+    MAX_VECTOR_TAPS = 2 * GRAZE_MAX_N,
     /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
      */
     SUM_AFTER_TAPS = 48,
@@ -29,7 +29,7 @@ typedef struct tap_queue {
 } tap_queue;
 
 _Static_assert((int)CUBIC_PROBES <= MAX_VECTOR_TAPS, "a vector's taps must fit the queue");
-_Static_assert(sizeof(tap_queue) <= 40 << 10, "the queue lies on the caller's stack");
+_Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's stack");
 
 /* Writes the `count` pixels whose taps are in the queue. */
 void KERNEL(sum_taps)(const graze_texture *texture, const tap_queue *queue, int count,

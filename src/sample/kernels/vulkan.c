@@ -13,6 +13,6 @@ void KERNEL(plan_vulkan)(const sampling *settings, const footprint *pixels, int 
         one_trilinear_read(settings, pixel,
                            max_floats(shorter, longer / (settings->n * settings->n)), &probes[i]);
         vec2 side = select_vec2(x_squared > y_squared, pixel->dx, pixel->dy);
-        spread_columns(settings, &probes[i], count, scaled(side, 1 / (count + 1)));
+        spread(settings, &probes[i], count, scaled(side, 1 / (count + 1)));
     }
 }
