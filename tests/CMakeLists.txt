@@ -20,7 +20,7 @@ function(graze_add_test folder name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-foreach(name build_values build_formulas sampling_values sampling_formulas textures levels)
+foreach(name build_values build_formulas sampling_values sampling_formulas graze_filters textures levels)
   graze_add_test(library ${name})
 endforeach()
 if(NOT GRAZE_BUILD_BENCH)

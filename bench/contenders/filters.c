@@ -50,7 +50,7 @@ void add_filters(GArray *contenders) {
     for (graze_method method = 0; graze_get_method_info(method); method++) {
         bench_contender filter = whole_filter(method);
         /* Feline is here to be compared with, and its fetches are those of the others. */
-        if (g_str_equal(filter.entry.name, "feline"))
+        if (method == GRAZE_METHOD_FELINE)
             filter.traits |= HAS_SLOW_GOLDEN;
         else if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
             filter.traits |= IN_VARIANTS;

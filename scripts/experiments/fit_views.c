@@ -38,7 +38,7 @@ static void random_plane(GRand *random, size_t index, const texture_source *text
     turn(down, ahead, pitch);
     turn(right, ahead, index % 16 == 2 ? 0 : g_rand_double_range(random, 0, G_PI));
     double shear = index % 16 >= 12 ? g_rand_double_range(random, -1, 1) : 0;
-    double scale = focal * sin(pitch) * exp2(g_rand_double_range(random, -0.7, 3.3));
+    double scale = focal * sin(pitch) * exp2(g_rand_double_range(random, -0.5, 3.7));
     for (int i = 0; i < 3; i++) {
         right[i] = (right[i] + shear * ahead[i]) * scale / texture->width;
         ahead[i] *= scale / texture->height;

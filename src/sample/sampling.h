@@ -65,6 +65,15 @@ typedef struct sampling {
     float footprint_scale;
 } sampling;
 
+/* The weight in a share x of a grid's side, from either end, is x times this polynomial. */
+typedef struct side_weights {
+    float terms[3];
+} side_weights;
+
+static inline side_weights side_weights_of(const grid_tuning *tuning) {
+    return (side_weights){{1 - 2 * tuning->taper, 6 * tuning->taper, -4 * tuning->taper}};
+}
+
 /* One over the columns that a budget has room for in so many rows. */
 static inline float per_columns(int budget, int rows) {
     static const float INVERSES[GRAZE_MAX_N + 1] = {

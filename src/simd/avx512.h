@@ -23,6 +23,12 @@ ALWAYS_INLINE bool any(vint mask) {
 #ifndef GRAZE_EMULATE_AVX512
 #define HALF_WIDTH_ISA avx2
 #define HAS_MASKED_TAILS
+#define HAS_SELECT
+
+/* GCC makes two or three instructions of the plain form. */
+ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
+    return (vint)_mm512_ternarylogic_epi32((native)no, (native)yes, (native)mask, 0xd8);
+}
 
 ALWAYS_INLINE vint load_tail(const void *at, int count) {
     return (vint)_mm512_maskz_loadu_epi32((__mmask16)((1 << count) - 1), at);

@@ -52,9 +52,11 @@ ALWAYS_INLINE vint rounded(vfloat x) {
     return (vint)(x + 0x1.8p23f) - (vint)floats(0x1.8p23f);
 }
 
+#ifndef HAS_SELECT
 ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
     return (mask & yes) | (~mask & no);
 }
+#endif
 
 ALWAYS_INLINE vfloat select_floats(vint mask, vfloat yes, vfloat no) {
     return (vfloat)select_ints(mask, (vint)yes, (vint)no);

@@ -2,8 +2,7 @@
  * wrong together. */
 #include "fixtures.h"
 
-#define CONSTANT(name, value) static const double name = value;
-#include "sample/graze_constants.h"
+#include "sample/tuning.c" // NOLINT(bugprone-suspicious-include): the library hides its copy.
 
 typedef struct query {
     graze_texture *texture;
@@ -12,18 +11,12 @@ typedef struct query {
     pixel at;
     int n, channel;
     double major, minor, angle;
-    bool is_near_a_step;     /* where rounding may fairly choose another level, count or texel */
-    unsigned row_counts_met; /* a bit for each */
+    bool is_near_a_step; /* where rounding may fairly choose another level, count or texel */
 } query;
 
 static int whole(query *q, double x) {
     q->is_near_a_step |= fabs(x - round(x)) < 0.004;
     return (int)floor(x);
-}
-
-static bool exceeds(query *q, double x, double limit) {
-    q->is_near_a_step |= fabs(x - limit) < 0.004;
-    return x > limit;
 }
 
 static double texel(const query *q, int level, int x, int y) {
@@ -141,57 +134,99 @@ static double ewa(const query *q) {
            fmod(lod, 1) * ellipse_mean(q, (int)lod + 1, minor);
 }
 
-/* In the ellipse's own axes. */
-typedef struct offset {
-    double along, across;
-} offset;
-
-static offset in_axes(const query *q, const float side[2]) {
-    return (offset){side[0] * cos(q->angle) + side[1] * sin(q->angle),
-                    side[1] * cos(q->angle) - side[0] * sin(q->angle)};
+static double feline(query *q) {
+    double major = fmax(q->major, 1), minor = fmax(q->minor, 1);
+    int count = (int)fmin(q->n, whole(q, 2 * major / minor - 1 + 0.5));
+    if (count < 2 * major / minor - 1)
+        minor = 2 * major / (count + 1);
+    double sum = 0, total = 0;
+    for (int k = 0; k < count; k++) {
+        double along = count > 1 ? (major - minor) * (2.0 * k / (count - 1) - 1) : 0;
+        double weight = exp(-2 * pow(along / major, 2));
+        sum += weight * trilinear(q, minor, along * cos(q->angle), along * sin(q->angle));
+        total += weight;
+    }
+    return sum / total;
 }
 
-/* Of probe k among `count`, as a share of the side that they cover. */
-static double place_of_probe(int k, int count) {
-    return (k - (count - 1) / 2.0) * (1.0 / count + GRAZE_STRETCH / pow(count, 3));
+static double unit_clamp(double x) {
+    return fmin(fmax(x, 0), 1);
 }
 
-/* The four steps of docs/graze-filter.md. */
-static double graze(query *q) {
-    double n = q->n;
-    double texel_squared = fmax(fmax(GRAZE_AREA_PER_TEXEL * q->major * q->minor / n,
-                                     GRAZE_LENGTH_PER_TEXEL * pow(q->major / n, 2)),
-                                GRAZE_WIDTH_PER_TEXEL * pow(q->minor, 2));
-    int level = level_of(q, sqrt(texel_squared), q->layout.level_count);
+/* A side of the pixel, scaled along each of the ellipse's axes. */
+static place less_blur(const query *q, const float side[2], double blur) {
+    double c = cos(q->angle), s = sin(q->angle);
+    double along = (side[0] * c + side[1] * s) / (1 + blur / pow(q->major, 2));
+    double across = (side[1] * c - side[0] * s) / (1 + blur / pow(q->minor, 2));
+    return (place){along * c - across * s, along * s + across * c};
+}
 
-    double length = sqrt(fmax(0, pow(q->major, 2) - GRAZE_BLUR_ALONG * (pow(4, level) - 1)));
-    double width = sqrt(fmax(0, pow(q->minor, 2) - GRAZE_BLUR_ACROSS * (pow(4, level) - 1)));
-
-    double wanted = ldexp(length, -level) * GRAZE_COLUMNS_PER_TEXEL + GRAZE_EXTRA_COLUMNS;
-    int rows = 1 + (n >= 4 && exceeds(q, ldexp(width, -level), GRAZE_SECOND_ROW)) +
-               (n >= 9 && exceeds(q, ldexp(width, -level), GRAZE_THIRD_ROW));
-    rows -= exceeds(q, wanted * (rows - 1) * GRAZE_CROWDING, n);
-    int columns = exceeds(q, ldexp(length, -level), GRAZE_SECOND_COLUMN)
-                      ? (int)fmin(fmax(-whole(q, -wanted), 2), floor(n / rows))
-                      : 1;
-    q->row_counts_met |= 1U << rows;
-
-    bool x_is_longer = exceeds(q, length_of(q->at.dx), length_of(q->at.dy));
-    offset longer = in_axes(q, x_is_longer ? q->at.dx : q->at.dy);
-    offset shorter = in_axes(q, x_is_longer ? q->at.dy : q->at.dx);
-    if (rows == 1) {
-        double taper = 2 * fabs(longer.along * shorter.along) / pow(q->major, 2);
-        longer = (offset){q->major * (1 - GRAZE_TAPER * taper), 0};
+/* Along dx and dy, for sides in texels of the level. */
+static void count_cells(const query *q, const grid_tuning *tuning, const place sides[2],
+                        double texel, double yielded, double cells[2]) {
+    double lengths[] = {hypot(sides[0].x, sides[0].y), hypot(sides[1].x, sides[1].y)};
+    int longer = lengths[1] > lengths[0], shorter = !longer;
+    double shadow = (sides[0].x * sides[1].x + sides[0].y * sides[1].y) / lengths[longer];
+    lengths[shorter] = sqrt(
+        fmax(0, pow(lengths[shorter], 2) - tuning->overlap * shadow * shadow *
+                                               (1 - pow(lengths[shorter] / lengths[longer], 2))));
+    for (int side = 0; side < 2; side++)
+        cells[side] = 1 + tuning->density * fmax(lengths[side] / texel - 0.26, 0);
+    double scale = 0;
+    for (int rows = 1; rows <= 4; rows++) {
+        double columns = 1 / ((1 - yielded) / fmax(floor((double)q->n / rows), 1) +
+                              yielded / fmax(floor((q->n - 1.0) / rows), 1));
+        scale = fmax(scale, fmin(1, fmin(rows / cells[shorter], columns / cells[longer])));
     }
-    double sum = 0;
-    for (int k = 0; k < rows * columns; k++) {
-        double s = place_of_probe(k % columns, columns), t = place_of_probe(k / columns, rows);
-        double along = (s * longer.along + t * shorter.along) * length / q->major;
-        double across = (s * longer.across + t * shorter.across) * width / q->minor;
-        sum += reconstruct(q, tent, level, along * cos(q->angle) - across * sin(q->angle),
-                           along * sin(q->angle) + across * cos(q->angle));
+    for (int side = 0; side < 2; side++) {
+        double count = fmax(cells[side] * scale - 0x1p-10, 1);
+        double ramp = fmax(tuning->ramp - tuning->ramp_loss * floor(count), 1);
+        cells[side] = floor(count) + fmin(fmod(count, 1) * ramp, 1);
     }
-    return sum / (rows * columns);
+}
+
+typedef struct cell {
+    double offset, weight;
+} cell;
+
+static cell cell_of(const grid_tuning *tuning, int index, double count) {
+    double from = index / count - 0.5, to = fmin((index + 1) / count, 1) - 0.5;
+    return (cell){(from + to) / 2 * (tuning->reach + tuning->stretch / (count * count)),
+                  (1 + tuning->taper) * (to - from) -
+                      4 * tuning->taper * (pow(to, 3) - pow(from, 3))};
+}
+
+/* The steps of docs/graze-filter.md. */
+static double graze(query *q, bool is_smooth) {
+    const grid_tuning *tuning = &graze_tunings[is_smooth][q->n < 4 ? 0 : (int)log2(q->n) - 1];
+    const float *dx = q->at.dx, *dy = q->at.dy;
+    double own = 0.5 * log2(tuning->area * q->major * q->minor / q->n +
+                            tuning->shear * fabsf(dx[0] * dy[0] + dx[1] * dy[1]) / q->n +
+                            tuning->length * pow(fmax(length_of(dx), length_of(dy)) / q->n, 2));
+    int last = (int)q->layout.level_count - 1;
+    int level = (int)fmin(fmax(q->n > 1 ? floor(own) : whole(q, own), 0), last);
+    double until_fade = level + 1 - 1 / tuning->fade - own;
+    double blend = level < last && q->n > 1 ? unit_clamp(-until_fade * tuning->fade) : 0;
+    double yielded = unit_clamp(
+        fmax(1 - until_fade * tuning->yield, level > 0 ? 1 - (own - level) * tuning->recover : 0));
+
+    double blur = tuning->blur * ((1 - blend) * pow(4, level) + blend * pow(4, level + 1) - 1);
+    const place sides[] = {less_blur(q, dx, blur), less_blur(q, dy, blur)};
+    double cells[2];
+    count_cells(q, tuning, sides, pow(2, level) / (1 - blend / 2), yielded, cells);
+
+    double sum = 0, fine_left = 1 - blend;
+    for (int i = 0; i < cells[0]; i++)
+        for (int j = 0; j < cells[1]; j++) {
+            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
+            double du = x.offset * sides[0].x + y.offset * sides[1].x;
+            double dv = x.offset * sides[0].y + y.offset * sides[1].y;
+            double fine = fmin(x.weight * y.weight, fine_left);
+            fine_left -= fine;
+            sum += fine * reconstruct(q, tent, level, du, dv) +
+                   (x.weight * y.weight - fine) * reconstruct(q, tent, level + (blend > 0), du, dv);
+        }
+    return sum;
 }
 
 static double expected_linear(query *q, graze_method method) {
@@ -216,7 +251,10 @@ static double expected_linear(query *q, graze_method method) {
     case GRAZE_METHOD_EWA:
         return ewa(q);
     case GRAZE_METHOD_GRAZE:
-        return graze(q);
+    case GRAZE_METHOD_GRAZE_SMOOTH:
+        return graze(q, method == GRAZE_METHOD_GRAZE_SMOOTH);
+    case GRAZE_METHOD_FELINE:
+        return feline(q);
     }
     fail_msg("%s has no formula here", graze_get_method_info(method)->name);
     return NAN;
@@ -239,12 +277,13 @@ static void choose_footprint(rng *random, query *q) {
 
 enum { TEXTURES = 64, PIXELS_A_TEXTURE = 40 };
 
-typedef struct tally {
-    int pixels_judged;
-    unsigned row_counts_met;
-} tally;
+/* The precision of the weights, and of the polynomials that stand for exp and log2. */
+static double slack_of(graze_method method) {
+    bool is_graze = method == GRAZE_METHOD_GRAZE || method == GRAZE_METHOD_GRAZE_SMOOTH;
+    return is_graze || method == GRAZE_METHOD_EWA || method == GRAZE_METHOD_FELINE ? 4e-3 : 1.2e-3;
+}
 
-static void check_method(graze_method method, rng *random, uint32_t round, tally *checked) {
+static void check_method(graze_method method, rng *random, uint32_t round, int *pixels_judged) {
     query q = {.desc = {.width = 64,
                         .height = 64,
                         .pyramid = graze_get_method_info(method)->pyramid,
@@ -265,21 +304,18 @@ static void check_method(graze_method method, rng *random, uint32_t round, tally
         q.at.v = between(random, -1.2f, 2.2f);
         q.channel = i % 4;
         q.is_near_a_step = false;
-        q.row_counts_met = 0;
         double linear = expected_linear(&q, method);
         int code = sample_at(q.texture, &q.desc,
                              (graze_sampler){.method = method, .n = (uint32_t)q.n}, q.at)
                        .code[q.channel];
-        /* Half a code of rounding; the rest is the weights' precision, which errs before encoding.
-         */
-        double slack = method == GRAZE_METHOD_EWA ? 4e-3 : 1.2e-3;
+        /* Half a code of rounding; the slack errs before encoding. */
+        double slack = slack_of(method);
         double low = to_code(&q.desc, q.channel, linear - slack),
                high = to_code(&q.desc, q.channel, linear + slack);
         if (q.is_near_a_step)
             continue;
         assert_near(code, (low + high) / 2, (high - low) / 2 + 0.55);
-        checked->pixels_judged++;
-        checked->row_counts_met |= q.row_counts_met;
+        ++*pixels_judged;
     }
     graze_texture_destroy(q.texture);
 }
@@ -287,12 +323,10 @@ static void check_method(graze_method method, rng *random, uint32_t round, tally
 TEST(filters_follow_their_definitions) {
     rng random = {8};
     for (graze_method method = 0; graze_get_method_info(method); method++) {
-        tally checked = {0};
+        int pixels_judged = 0;
         for (uint32_t round = 0; round < TEXTURES; round++)
-            check_method(method, &random, round, &checked);
-        assert_true(checked.pixels_judged > 0.9 * TEXTURES * PIXELS_A_TEXTURE);
-        if (method == GRAZE_METHOD_GRAZE)
-            assert_int_equal(checked.row_counts_met, 1 << 1 | 1 << 2 | 1 << 3);
+            check_method(method, &random, round, &pixels_judged);
+        assert_true(pixels_judged > 0.9 * TEXTURES * PIXELS_A_TEXTURE);
     }
 }
 

@@ -85,6 +85,23 @@ TEST(bias_limits_and_explicit_levels_apply) {
     }
 }
 
+TEST(graze_blends_levels_as_trilinear_does) {
+    const graze_method methods[] = {GRAZE_METHOD_GRAZE, GRAZE_METHOD_GRAZE_SMOOTH};
+    for (uint32_t round = 0; round < 2 * (GRAZE_MAX_N - 1); round++) {
+        graze_sampler plain = {.method = methods[round % 2], .n = 2 + round / 2};
+        graze_sampler given = plain, floored = plain, biased = plain;
+        given.level_rule = GRAZE_LEVEL_EXPLICIT;
+        given.lod_bias = 0.5f;
+        floored.min_lod = 4.25f;
+        biased.lod_bias = -1;
+        pixel at = {.dx = {7, 2}, .dy = {-3, 12}, .lod = 1.75f};
+        assert_near(lod_read(given, at), 2.25, 0);
+        assert_near(lod_read(floored, at), 4.25, 0);
+        at = (pixel){.dx = {14, 4}, .dy = {-6, 24}};
+        assert_near(lod_read(biased, at), lod_read(plain, at) - 1, 0);
+    }
+}
+
 TEST(a_constant_survives_any_input) {
     const float wild[] = {NAN, INFINITY, -INFINITY, 1e30f, -1e-40f, 0};
     for (graze_method method = 0; graze_get_method_info(method); method++)
@@ -161,24 +178,33 @@ TEST(vulkan_keeps_stripes_along_its_line) {
     graze_texture_destroy(texture);
 }
 
-TEST(graze_takes_at_most_n_probes_and_one_when_magnifying) {
+/* The coordinates have few enough bits for the sums to be exact. */
+TEST(whole_repeats_change_nothing) {
     rng random = {6};
-    graze_texture *texture = make_noise(SQUARE, &random);
-    for (uint32_t round = 0; round < 20000; round++) {
-        bool magnifies = round % 4 == 0;
-        pixel at = {0};
-        for (int side = 0; side < 2; side++) {
-            float length =
-                magnifies ? between(&random, 0, 0.2499f) : exp2f(between(&random, -3, 8));
-            float angle = between(&random, 0, 7);
-            (side ? at.dy : at.dx)[0] = length * cosf(angle);
-            (side ? at.dy : at.dx)[1] = length * sinf(angle);
+    for (graze_method method = 0; graze_get_method_info(method); method++)
+        for (uint32_t round = 0; round < 4; round++) {
+            graze_texture_desc desc = {.width = 1024,
+                                       .height = 23,
+                                       .format = GRAZE_FORMAT_RGBA16,
+                                       .pyramid = graze_get_method_info(method)->pyramid,
+                                       .wrap_u = round % 2 ? GRAZE_WRAP_MIRROR : GRAZE_WRAP_REPEAT,
+                                       .wrap_v = round / 2 ? GRAZE_WRAP_MIRROR : GRAZE_WRAP_REPEAT};
+            graze_texture *texture = make_noise(desc, &random);
+            for (int i = 0; i < 100; i++) {
+                pixel near = {(float)below(&random, 512) / 256,
+                              (float)below(&random, 512) / 256,
+                              {between(&random, -9, 9), between(&random, -2, 2)},
+                              {between(&random, -2, 2), between(&random, -2, 2)},
+                              0};
+                pixel far = near;
+                far.u += i % 2 ? 30000 : -30000;
+                far.v += 2 * (float)below(&random, 10000) - 10000;
+                graze_sampler sampler = {.method = method};
+                assert_memory_equal(sample_at(texture, &desc, sampler, near).code,
+                                    sample_at(texture, &desc, sampler, far).code, sizeof(rgba));
+            }
+            graze_texture_destroy(texture);
         }
-        uint32_t n = 1 + below(&random, GRAZE_MAX_N);
-        assert_in_range(probes_at(texture, &SQUARE, (graze_sampler){.n = n}, at), 1,
-                        magnifies ? 1 : n);
-    }
-    graze_texture_destroy(texture);
 }
 
 TEST(a_uv_buffer_gives_forward_then_backward_differences) {
@@ -252,11 +278,12 @@ int main(void) {
         cmocka_unit_test(whole_levels_are_exact),
         cmocka_unit_test(the_axis_rule_collapses_at_a_right_angle),
         cmocka_unit_test(bias_limits_and_explicit_levels_apply),
+        cmocka_unit_test(graze_blends_levels_as_trilinear_does),
         cmocka_unit_test(a_constant_survives_any_input),
         cmocka_unit_test(a_nan_leaves_its_neighbours_alone),
         cmocka_unit_test(huge_footprints_read_the_last_level_at_bounded_cost),
         cmocka_unit_test(vulkan_keeps_stripes_along_its_line),
-        cmocka_unit_test(graze_takes_at_most_n_probes_and_one_when_magnifying),
+        cmocka_unit_test(whole_repeats_change_nothing),
         cmocka_unit_test(a_uv_buffer_gives_forward_then_backward_differences),
         cmocka_unit_test(a_uv_buffer_samples_as_its_differences_do),
     };

@@ -9,9 +9,8 @@
  * longer. dx                                 So neither moves the front by a jump. */
 #include "sum.h"
 
-/* The weight in this share of a side, from either end. */
-static float weight_within(float taper, float share) {
-    return share * ((1 - 2 * taper) + share * (6 * taper - 4 * taper * share));
+static float weight_within(const side_weights *taper, float share) {
+    return POLYNOMIAL(taper->terms, share) * share;
 }
 
 /* Of the cell that ends with `left_after` cells to go, from the pixel's centre. */
@@ -29,7 +28,7 @@ ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const p
     const graze_texture *texture = settings->texture;
     const level_place *finer = &texture->levels[probes->level];
     const cell_line *along_x = &probes->along_x, *along_y = &probes->along_y;
-    float taper = settings->tuning->taper;
+    const side_weights taper = side_weights_of(settings->tuning);
     probe_sum sum = {0};
     vec2 front = probes->first;
     int behind_front = 0;
@@ -39,13 +38,13 @@ ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const p
         float x_left = along_x->cells - (float)i;
         float x_next = max_float(x_left - 1, 0);
         vec2 strip = added(probes->first, cell_offset(along_x, x_left, x_next));
-        float strip_after = WEIGHT_ONE * weight_within(taper, x_next * along_x->share);
+        float strip_after = WEIGHT_ONE * weight_within(&taper, x_next * along_x->share);
         for (int j = 0; j < probes_along(along_y); j++) {
             float y_left = along_y->cells - (float)j;
             float y_next = max_float(y_left - 1, 0);
             vec2 at = added(strip, cell_offset(along_y, y_left, y_next));
             int after = (int)(strip_after + (strip_before - strip_after) *
-                                                weight_within(taper, y_next * along_y->share));
+                                                weight_within(&taper, y_next * along_y->share));
             if (before > probes->blend) {
                 add_probe(kind, texture, finer, at, before - max_int(after, probes->blend), &sum);
                 front = at;

@@ -65,10 +65,9 @@ static float choose_levels(const sampling *settings, const footprint *pixel,
     float phase = (float)(own - whole) * (1.0f / WEIGHT_ONE);
     float before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
     float after_fade = 1 - phase * tuning->recover;
-    /* Nothing fades into the first level, or out of the last. */
-    return clamp_float(max_float(whole < settings->max_lod ? before_fade : 0,
-                                 whole > settings->min_lod ? after_fade : 0),
-                       0, 1);
+    /* Nothing fades into level 0. Other first levels get no such favour, or dropping levels that
+     * are not read would change the picture. */
+    return clamp_float(max_float(before_fade, whole > 0 ? after_fade : 0), 0, 1);
 }
 
 /* A level has blurred the texture already, and variances add, so the probes cover only the rest.

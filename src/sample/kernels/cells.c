@@ -9,15 +9,16 @@ typedef struct strip {
     vfloat weight, weight_after;
 } strip;
 
-ALWAYS_INLINE vfloat weight_within(float taper, vfloat share) {
-    return taper ? share * ((1 - 2 * taper) + share * (6 * taper - 4 * taper * share)) : share;
+/* NULL stands for even weights. */
+ALWAYS_INLINE vfloat weight_within(const side_weights *taper, vfloat share) {
+    return taper ? POLYNOMIAL(taper->terms, share) * share : share;
 }
 
 ALWAYS_INLINE vec2 cell_offset(const cell_line *line, vfloat left_before, vfloat left_after) {
     return scaled(line->half_cell, line->cells - left_before - left_after);
 }
 
-ALWAYS_INLINE strip strip_at(const pattern *probes, float taper, vfloat x_left,
+ALWAYS_INLINE strip strip_at(const pattern *probes, const side_weights *taper, vfloat x_left,
                              vfloat weight_before) {
     vfloat x_next = at_least(x_left - 1, 0);
     vfloat after = (float)WEIGHT_ONE * weight_within(taper, x_next * probes->along_x.share);
@@ -33,7 +34,7 @@ ALWAYS_INLINE lane_levels select_levels(vint mask, const lane_levels *yes, const
 }
 
 ALWAYS_INLINE tap *walk_cells(const graze_texture *texture, graze_wrap wrap_u, graze_wrap wrap_v,
-                              float taper, bool fades, const pattern *restrict probes,
+                              const side_weights *taper, bool fades, const pattern *restrict probes,
                               tap *restrict out) {
     const cell_line *along_y = &probes->along_y;
     lane_levels finer = look_up_levels(texture, probes->level);
@@ -79,10 +80,14 @@ ALWAYS_INLINE tap *walk_cells(const graze_texture *texture, graze_wrap wrap_u, g
 
 ALWAYS_INLINE tap *queue_cells(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
                                const pattern *probes, tap *out) {
-    float taper = settings->tuning->taper;
-    if (any(probes->blend > 0))
-        return walk_cells(settings->texture, wrap_u, wrap_v, taper, true, probes, out);
-    return walk_cells(settings->texture, wrap_u, wrap_v, taper, false, probes, out);
+    const graze_texture *texture = settings->texture;
+    bool fades = any(probes->blend > 0);
+    if (settings->tuning->taper == 0)
+        return fades ? walk_cells(texture, wrap_u, wrap_v, NULL, true, probes, out)
+                     : walk_cells(texture, wrap_u, wrap_v, NULL, false, probes, out);
+    const side_weights taper = side_weights_of(settings->tuning);
+    return fades ? walk_cells(texture, wrap_u, wrap_v, &taper, true, probes, out)
+                 : walk_cells(texture, wrap_u, wrap_v, &taper, false, probes, out);
 }
 
 void KERNEL(read_cells)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {

@@ -53,10 +53,9 @@ ALWAYS_INLINE vfloat choose_levels(const sampling *settings, const footprint *pi
     vfloat phase = to_float(own - whole) * (1.0f / WEIGHT_ONE);
     vfloat before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
     vfloat after_fade = 1 - phase * tuning->recover;
-    return select_floats(lod > whole, floats(1),
-                         clamp_floats(max_floats(masked(whole < settings->max_lod, before_fade),
-                                                 masked(whole > settings->min_lod, after_fade)),
-                                      0, 1));
+    return select_floats(
+        lod > whole, floats(1),
+        clamp_floats(max_floats(before_fade, masked(whole > 0, after_fade)), 0, 1));
 }
 
 ALWAYS_INLINE pixel_sides less_blur(const pixel_sides *sides, vfloat blur) {
