@@ -9,7 +9,7 @@ extern const char *const REFERENCE_NAMES[];
 
 /* Changes whenever truth's bits do, so that neither the cache nor a stored figure passes for
  * today's. It is the hash of some frames, which tests/harness/truth.c works out. */
-#define TRUTH_VERSION 0x6949d6123c89d5e0U
+#define TRUTH_VERSION 0x9adce45e5dc2f49eU
 
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */

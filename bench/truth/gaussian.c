@@ -1,6 +1,9 @@
 /* In the texture the weight is bell(s, t) w^3, which is smooth, and so a lattice of a few nodes to
  * each sigma integrates it, however large the footprint is. Only the cut is not smooth: there the
- * weight steps from 1.1% of its peak to 0, and a node counts by the share of its cell inside. */
+ * weight steps from 1.1% of its peak to 0, and a node counts by the share of its cell inside.
+ *
+ * Weights are floats, which is ample beside the lattice's own error. They weigh differences from a
+ * colour under the pixel, so that flat colour stays exact. */
 #include "gaussian.h"
 
 #include "bell.h"
@@ -9,9 +12,9 @@
 #define NODES_A_SIGMA 1.3
 /* Points between texels are not low-passed, so more of them are needed. */
 #define POINTS_A_NODE 1.3
-/* Gauss's four points on an interval, and their weights. */
-static const quad GAUSS_POINTS = {0.06943184420297371, 0.33000947820757187, 0.6699905217924281,
-                                  0.9305681557970262};
+/* Gauss's four points in place of 0, 1, 2 and 3, and their weights. */
+static const quad GAUSS_OFFSETS = {-0.22227262318810516, 0.8200379128302875, 2.1799620871697124,
+                                   3.222272623188105};
 static const quad GAUSS_WEIGHTS = {0.3478548451374538, 0.6521451548625461, 0.6521451548625461,
                                    0.3478548451374538};
 
@@ -86,7 +89,7 @@ INLINED bool plan_weighting(const pixel_map *map, double most, weighting_plan *p
     return true;
 }
 
-INLINED void span_of_row(const weighting_plan *plan, double y, int64_t columns[2]) {
+INLINED void span_at(const weighting_plan *plan, double y, int64_t columns[2]) {
     quad low = plan->starts[0] + plan->slants[0] * y;
     quad high = plan->starts[1] + plan->slants[1] * y;
     double from = MAX(MAX(low[0], low[1]), MAX(low[2], low[3]));
@@ -94,91 +97,192 @@ INLINED void span_of_row(const weighting_plan *plan, double y, int64_t columns[2
     points_between(&plan->axes[0], from, MAX(from, to), columns);
 }
 
-/* Four times the share of a point's cell that lies within the cut. It is exactly 0 farther out,
- * where bell() means nothing. */
-INLINED quad inside_cut(const weighting_plan *plan, int k, quad per_w, quad w) {
-    quad depth = plan->reach[k] * plan->sharpness[k] - magnitude(per_w) * plan->sharpness[k] * w;
-    quad twice = depth + magnitude(depth);
-    return (twice + 2) - magnitude(twice - 2);
+/* The plan's map and cut in every lane, for offsets that are counted in points. */
+typedef struct point_weigher {
+    octet s[2], t[2], per_w[2];
+    octet sharpness[2], fade_start[2];
+} point_weigher;
+
+INLINED octet in_all(double value) {
+    return in_halves((float)value, (float)value);
 }
 
-INLINED quad weights_at(const weighting_plan *plan, quad x, double y) {
-    const inverse_map *back = &plan->back;
-    quad w = 1 / (back->per_w[0] * x + (1 + back->per_w[1] * y));
-    quad s_per_w = back->s[0] * x + back->s[1] * y;
-    quad t_per_w = back->t[0] * x + back->t[1] * y;
-    quad w2 = w * w;
-    return bell((BELL_SCALE * (s_per_w * s_per_w + t_per_w * t_per_w)) * w2) *
-           ((w2 * w) * (inside_cut(plan, 0, s_per_w, w) * inside_cut(plan, 1, t_per_w, w)));
+INLINED point_weigher weigher_of(const weighting_plan *plan) {
+    point_weigher made;
+    for (int k = 0; k < 2; k++) {
+        made.s[k] = in_all(plan->back.s[k] * plan->axes[k].spacing);
+        made.t[k] = in_all(plan->back.t[k] * plan->axes[k].spacing);
+        made.per_w[k] = in_all(plan->back.per_w[k] * plan->axes[k].spacing);
+        made.sharpness[k] = in_all(plan->sharpness[k]);
+        made.fade_start[k] = in_all(plan->reach[k] * plan->sharpness[k] - 1);
+    }
+    return made;
 }
 
-INLINED quad sum_over_nodes(const lattice *grid, const weighting_plan *plan) {
-    quad sum = {0};
-    quad total = {0};
-    for (int64_t row = plan->rows[0]; row <= plan->rows[1]; row++) {
-        int64_t columns[2];
-        double y = plan->axes[1].first + (double)row * plan->axes[1].spacing;
-        span_of_row(plan, y, columns);
-        const narrow_quad *nodes = row_of_nodes(grid, nodes_from(&grid->axes[1], row).first);
-        index_run run = {0};
-        quad x =
-            plan->axes[0].first + ((double)columns[0] + (quad){0, 1, 2, 3}) * plan->axes[0].spacing;
-        for (int64_t column = columns[0]; column <= columns[1]; column += 4) {
-            quad values[4];
-            if (run.length < 4)
-                run = nodes_from(&grid->axes[0], column);
-            if (run.length >= 4)
-                for (int k = 0; k < 4; k++)
-                    values[k] = widened(nodes[run.first + k * run.step]);
-            else
-                for (int k = 0; k < 4; k++)
-                    values[k] = widened(nodes[nodes_from(&grid->axes[0], column + k).first]);
-            quad weights = weights_at(plan, x, y);
-            sum += (values[0] * weights[0] + values[1] * weights[1]) +
-                   (values[2] * weights[2] + values[3] * weights[3]);
-            total += weights;
-            x += 4 * plan->axes[0].spacing;
-            run.first += 4 * run.step;
-            run.length -= 4;
+/* Twice the share of a point's cell that lies within the cut, or negative if none does. */
+INLINED octet inside_cut(const point_weigher *by, int k, octet pixels) {
+    octet outside = without_sign(pixels) * by->sharpness[k] - by->fade_start[k];
+    return 2 - (outside + without_sign(outside));
+}
+
+/* Exactly 0 outside the cut, where the bell means nothing, and past the horizon. */
+INLINED octet weights_at(const point_weigher *by, octet x, octet y) {
+    octet w = 1 / (by->per_w[0] * x + (1 + by->per_w[1] * y));
+    octet s = (by->s[0] * x + by->s[1] * y) * w;
+    octet t = (by->t[0] * x + by->t[1] * y) * w;
+    octet across = inside_cut(by, 0, s);
+    octet down = inside_cut(by, 1, t);
+    octet weights =
+        narrow_bell((float)BELL_SCALE * (s * s + t * t)) * ((w * w * w) * (across * down));
+    octet_bits any_negative = ((octet_bits)across | (octet_bits)down | (octet_bits)w) >> 31;
+    return (octet)((octet_bits)weights & ~any_negative);
+}
+
+INLINED quad mean_of(quad base, octet differences, octet weights) {
+    return base + widened(sum_of_halves(differences)) / sum_of(widened(sum_of_halves(weights)));
+}
+
+/* From the pixel's centre to a point, in points. */
+INLINED float offset_of(const point_axis *axis, int64_t index) {
+    return (float)(axis->first * (1 / axis->spacing) + (double)index);
+}
+
+typedef struct node_reader {
+    const narrow_quad *row;
+    int64_t column, last;
+    index_run run;
+} node_reader;
+
+INLINED node_reader reader_of_row(const lattice *grid, const weighting_plan *plan, int64_t row) {
+    int64_t columns[2];
+    span_at(plan, plan->axes[1].first + (double)MIN(row, plan->rows[1]) * plan->axes[1].spacing,
+            columns);
+    return (node_reader){row_of_nodes(grid, nodes_from(&grid->axes[1], row).first), columns[0],
+                         columns[1], nodes_from(&grid->axes[0], columns[0])};
+}
+
+INLINED void read_four(const lattice *grid, node_reader *from, narrow_quad values[4]) {
+    index_run *run = &from->run;
+    if (run->length >= 4) {
+        for (int k = 0; k < 4; k++)
+            values[k] = from->row[run->first + k * run->step];
+        *run = (index_run){run->first + 4 * run->step, run->step, run->length - 4};
+    } else {
+        for (int k = 0; k < 4; k++) {
+            if (run->length == 0)
+                *run = nodes_from(&grid->axes[0], from->column + k);
+            values[k] = from->row[run->first];
+            *run = (index_run){run->first + run->step, run->step, run->length - 1};
         }
     }
-    return sum / sum_of(total);
+    from->column += 4;
 }
 
-/* The four points among which is point `index`. */
-INLINED quad gauss_points_of(const point_axis *axis, int64_t index) {
-    return axis->first + ((double)(index & ~3) - 0.5 + 4 * GAUSS_POINTS) * axis->spacing;
+/* Two rows at a time. */
+INLINED quad sum_over_nodes(const lattice *grid, const weighting_plan *plan) {
+    const point_weigher by = weigher_of(plan);
+    const node_reader middle = reader_of_row(grid, plan, (plan->rows[0] + plan->rows[1]) / 2);
+    const narrow_quad base = middle.row[middle.run.first];
+    const octet bases = joined(base, base);
+    octet sum = {0};
+    octet total = {0};
+    for (int64_t row = plan->rows[0]; row <= plan->rows[1]; row += 2) {
+        node_reader upper = reader_of_row(grid, plan, row);
+        node_reader lower = reader_of_row(grid, plan, row + 1);
+        octet y = offset_of(&plan->axes[1], row) + in_halves(0, 1);
+        octet x = in_halves(offset_of(&plan->axes[0], upper.column),
+                            offset_of(&plan->axes[0], lower.column)) +
+                  (octet){0, 1, 2, 3, 0, 1, 2, 3};
+        for (; upper.column <= upper.last || lower.column <= lower.last; x += 4) {
+            narrow_quad above[4];
+            narrow_quad below[4];
+            read_four(grid, &upper, above);
+            read_four(grid, &lower, below);
+            octet weights = weights_at(&by, x, y);
+            octet terms[4];
+#pragma GCC unroll 4
+            for (int k = 0; k < 4; k++)
+                terms[k] = (joined(above[k], below[k]) - bases) * spread_lane(weights, k);
+            sum += (terms[0] + terms[1]) + (terms[2] + terms[3]);
+            total += weights;
+        }
+    }
+    return mean_of(widened(base), sum, total);
 }
 
-/* Points come in Gauss's fours, and a whole number of fours fills a cell, so that none straddles a
- * kink of level 0. */
+/* The columns that any of four rows needs. */
+INLINED void span_of_rows(const weighting_plan *plan, int64_t first_row, int64_t columns[2]) {
+    columns[0] = INT64_MAX;
+    columns[1] = INT64_MIN;
+    for (int k = 0; k < 4; k++) {
+        int64_t own[2];
+        span_at(plan,
+                plan->axes[1].first +
+                    ((double)first_row + GAUSS_OFFSETS[k]) * plan->axes[1].spacing,
+                own);
+        if (own[0] <= own[1]) {
+            columns[0] = MIN(columns[0], own[0]);
+            columns[1] = MAX(columns[1], own[1]);
+        }
+    }
+}
+
+/* A column's texels above and below a line. */
+INLINED octet texels_beside(const texel_grid *texels, texel_line line, int64_t x, quad base) {
+    int64_t column = wrapped(texels, 0, x);
+    return joined(narrowed(texel_at(texels, column, line.above) - base),
+                  narrowed(texel_at(texels, column, line.below) - base));
+}
+
+/* Points come in blocks of Gauss's four by four, and a whole number of blocks fills a cell, so that
+ * none straddles a kink of level 0. A block's weight is shared among its cell's four texels. */
 INLINED quad sum_over_points(const texel_grid *texels, const pixel_map *map,
                              const weighting_plan *plan) {
-    quad sum = {0};
-    quad total = {0};
-    for (int64_t row = plan->rows[0]; row <= plan->rows[1]; row++) {
+    const point_weigher by = weigher_of(plan);
+    const double spacing[] = {plan->axes[0].spacing, plan->axes[1].spacing};
+    const narrow_quad offsets = narrowed(GAUSS_OFFSETS);
+    const narrow_quad shares = narrowed(GAUSS_WEIGHTS);
+    const octet along = joined(offsets, offsets);
+    const octet down[] = {in_halves(offsets[0], offsets[1]), in_halves(offsets[2], offsets[3])};
+    const octet row_shares[] = {joined(shares * shares[0], shares * shares[1]),
+                                joined(shares * shares[2], shares * shares[3])};
+    const quad base = on_line(texels, line_at(texels, map->centre[1]), whole_below(map->centre[0]));
+    octet sum = {0};
+    octet total = {0};
+    for (int64_t row = plan->rows[0] & ~3; row <= plan->rows[1]; row += 4) {
         int64_t columns[2];
-        double y = gauss_points_of(&plan->axes[1], row)[row & 3];
-        span_of_row(plan, y, columns);
-        texel_line line = line_at(texels, map->centre[1] + y);
-        quad shares = GAUSS_WEIGHTS * GAUSS_WEIGHTS[row & 3];
-        quad x = gauss_points_of(&plan->axes[0], columns[0]);
-        int64_t cell = whole_below(map->centre[0] + x[1]);
-        quad left = on_line(texels, line, cell);
-        quad right = on_line(texels, line, cell + 1);
-        for (int64_t column = columns[0] & ~3; column <= columns[1]; column += 4) {
-            if (map->centre[0] + x[1] > (double)(cell + 1)) {
+        span_of_rows(plan, row, columns);
+        if (columns[0] > columns[1])
+            continue;
+        const texel_line line = line_at(texels, ((double)row + 0.5) * spacing[1]);
+        const float y = offset_of(&plan->axes[1], row);
+        int64_t column = columns[0] & ~3;
+        int64_t cell = whole_below(((double)column + 0.5) * spacing[0]);
+        octet left = texels_beside(texels, line, cell, base);
+        octet right = texels_beside(texels, line, cell + 1, base);
+        for (; column <= columns[1]; column += 4) {
+            double start = ((double)column + 0.5) * spacing[0];
+            if (start > (double)(cell + 1)) {
                 left = right;
-                right = on_line(texels, line, ++cell + 1);
+                right = texels_beside(texels, line, ++cell + 1, base);
             }
-            quad weights = weights_at(plan, x, y) * shares;
-            sum += left * sum_of(weights) +
-                   (right - left) * sum_of(weights * (x + (map->centre[0] - (double)cell)));
-            total += weights;
-            x += 4 * plan->axes[0].spacing;
+            octet x = offset_of(&plan->axes[0], column) + along;
+            octet all = {0};
+            octet lower = {0};
+#pragma GCC unroll 2
+            for (int pair = 0; pair < 2; pair++) {
+                octet weights = weights_at(&by, x, y + down[pair]) * row_shares[pair];
+                all += weights;
+                lower += weights * ((float)line.down + down[pair] * (float)spacing[1]);
+            }
+            octet by_line = joined(sum_of_halves(all - lower), sum_of_halves(lower));
+            octet rightward = (float)(start - (double)cell) + along * (float)spacing[0];
+            sum += left * sums_within_halves(by_line) +
+                   (right - left) * sums_within_halves(by_line * rightward);
+            total += all;
         }
     }
-    return sum / sum_of(total);
+    return mean_of(base, sum, total);
 }
 
 WIDE bool gaussian_mean(const texel_grid *texels, const lattice *grid, const pixel_map *map,

@@ -127,7 +127,7 @@ WIDE static void fill_row(const lattice *grid, const texel_grid *texels, const l
         for (int64_t k = 0; k < along[0].length; k += 2)
             sum += line[across[k].index] * across[k].weight +
                    line[across[k + 1].index] * across[k + 1].weight;
-        row_of_nodes(grid, row)[x] = __builtin_convertvector(sum, narrow_quad);
+        row_of_nodes(grid, row)[x] = narrowed(sum);
     }
 }
 

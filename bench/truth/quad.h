@@ -24,9 +24,8 @@ INLINED quad widened(narrow_quad values) {
     return (quad){values[0], values[1], values[2], values[3]};
 }
 
-INLINED quad magnitude(quad values) {
-    typedef int64_t bits __attribute__((vector_size(32)));
-    return (quad)((bits)values & INT64_MAX);
+INLINED narrow_quad narrowed(quad values) {
+    return __builtin_convertvector(values, narrow_quad);
 }
 
 /* floor(), which is a call where the CPU has no instruction for it. */
