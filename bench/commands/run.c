@@ -108,6 +108,7 @@ static int run_and_write(run_request *request, case_list *list) {
                      .with_sweep = !given->no_quality && !given->no_sweep,
                      .with_timing = !given->no_timing,
                      .repetitions = request->timing.repetitions,
+                     .spares_long_cases = request->timing.spares_long_cases,
                      .least_seconds = request->timing.least_seconds,
                      .journal = journal_open(request->out, &print, given->resume, list, &extras)};
     int status = finish_run(request, &run, folder);

@@ -28,7 +28,7 @@ timing_flags start_benchmark(const flags *given, selection *wanted) {
     g_ptr_array_add(passed, g_strdup("bench"));
     g_ptr_array_add(passed, g_strdup("--benchmark_enable_random_interleaving=true"));
     g_ptr_array_add(passed,
-                    minimum_time_flag(given->quick ? "0.003" : "0.015", &own.least_seconds));
+                    minimum_time_flag(given->quick ? "0.001" : "0.015", &own.least_seconds));
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **flag = given->benchmark; *flag; flag++) {
         const char *value = strchr(*flag, '=') ? strchr(*flag, '=') + 1 : "true";
@@ -54,7 +54,8 @@ timing_flags start_benchmark(const flags *given, selection *wanted) {
         else
             g_ptr_array_add(passed, g_strdup(*flag));
     }
-    g_ptr_array_add(passed, g_strdup_printf("--benchmark_repetitions=%u", own.repetitions));
+    own.spares_long_cases =
+        given->quick && !g_hash_table_contains(values, "--benchmark_repetitions");
     /* Google Benchmark reorders the array, and keeps the program's name. */
     g_autofree char **arguments = g_memdup2(passed->pdata, passed->len * sizeof(char *));
     arguments[0] = "bench";

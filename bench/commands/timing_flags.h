@@ -8,7 +8,8 @@ typedef struct timing_flags {
     const char *json_file;
     bool lists, prints_json;
     uint32_t repetitions;
-    double least_seconds; /* of a repetition; 0 where a count of iterations was given */
+    bool spares_long_cases; /* from some of those */
+    double least_seconds;   /* of a repetition; 0 where a count of iterations was given */
 } timing_flags;
 
 /* Passes the others on, and adds --benchmark_filter to the selection. */

@@ -37,6 +37,18 @@ image *image_convert(const image *picture, graze_format format) {
     return converted;
 }
 
+bool is_opaque(const image *picture) {
+    for (uint32_t y = 0; y < picture->height; y++) {
+        const image row = {picture->width, 1, picture->format, pixels_at(picture, 0, y).data};
+        unsigned least = largest_code(row.format);
+        for (size_t x = 0; x < row.width; x++)
+            least = MIN(least, get_code(&row, x, 3));
+        if (least < largest_code(row.format))
+            return false;
+    }
+    return true;
+}
+
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind) {
     graze_texture_desc desc = *settings;

@@ -19,6 +19,11 @@ static inline size_t image_bytes(const image *picture) {
     return pixel_count(picture) * pixel_bytes(picture->format);
 }
 
+/* Whether a pass over it repays waking other threads. */
+static inline bool is_worth_sharing(const image *picture) {
+    return pixel_count(picture) > 1 << 20;
+}
+
 static inline graze_pixels pixels_at(const image *picture, uint32_t x, uint32_t y) {
     size_t size = pixel_bytes(picture->format);
     return (graze_pixels){picture->pixels + ((size_t)y * picture->width + x) * size,
@@ -48,6 +53,7 @@ image *image_new(uint32_t width, uint32_t height, graze_format format);
 void image_free(image *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(image, image_free)
 image *image_convert(const image *picture, graze_format format);
+bool is_opaque(const image *picture);
 /* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit. */
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);

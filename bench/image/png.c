@@ -73,7 +73,9 @@ void png_write(FILE *file, const image *picture) {
         png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_write_error, on_warning);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
-    png_set_compression_level(png, 2);
+    /* Trying every filter on every row takes longer than drawing a frame, and gains little. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
+    png_set_compression_level(png, 1);
     png_set_IHDR(png, info, picture->width, picture->height, is_16bit(picture->format) ? 16 : 8,
                  PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);

@@ -3,54 +3,81 @@
 #include "area_means.h"
 
 #include "transfer.h"
+#include "truth/quad.h"
+
+#include <omp.h>
 
 /* The levels of one height: one of a mip chain, or a row of a ripmap. */
 typedef struct strip {
     uint32_t first_level, end_level, height, next_row;
-    rgba *totals_above; /* at the top edge of its next row */
+    quad *totals_above; /* at the top edge of its next row */
 } strip;
 
-static void add_source_row(const image *source, uint32_t y, const double *colours,
-                           const double *alphas, bool times_alpha, rgba *restrict row,
-                           rgba *restrict totals) {
+INLINED void add_source_row(const image *source, uint32_t y, const double *colours,
+                            const double *alphas, bool times_alpha, quad *restrict row,
+                            quad *restrict totals) {
     const image texels = {source->width, 1, source->format, pixels_at(source, 0, y).data};
     for (uint32_t x = 0; x < texels.width; x++) {
         double alpha = alphas[get_code(&texels, x, 3)];
         double weight = times_alpha ? alpha : 1;
-        const rgba texel = {weight * colours[get_code(&texels, x, 0)],
-                            weight * colours[get_code(&texels, x, 1)],
-                            weight * colours[get_code(&texels, x, 2)], alpha};
-        for (int c = 0; c < 4; c++) {
-            row[x][c] = texel[c];
-            totals[x][c] += texel[c];
-        }
+        row[x] = (quad){weight * colours[get_code(&texels, x, 0)],
+                        weight * colours[get_code(&texels, x, 1)],
+                        weight * colours[get_code(&texels, x, 2)], alpha};
+        totals[x] += row[x];
     }
 }
 
 /* `overhang` is the share of the last source row that lies below the strip's row. */
-static void close_row(rgba *restrict above, uint32_t width, const rgba *totals, const rgba *row,
-                      double overhang, rgba *restrict running) {
-    rgba sum = {0};
-    for (uint32_t x = 0; x < width; x++)
-        for (int c = 0; c < 4; c++) {
-            double at_edge = totals[x][c] - overhang * row[x][c];
-            running[x + 1][c] = sum[c] += at_edge - above[x][c];
-            above[x][c] = at_edge;
-        }
+INLINED void close_row(quad *restrict above, uint32_t width, const quad *totals, const quad *row,
+                       double overhang, quad *restrict running) {
+    quad sum = {0};
+    for (uint32_t x = 0; x < width; x++) {
+        quad at_edge = totals[x] - overhang * row[x];
+        running[x + 1] = sum += at_edge - above[x];
+        above[x] = at_edge;
+    }
 }
 
-static void split_row(const rgba *running, const image *source, const image *level,
-                      rgba *restrict means) {
+INLINED void split_row(const quad *running, const image *source, const image *level,
+                       quad *restrict means) {
     double per_area = (double)pixel_count(level) / (double)pixel_count(source);
-    rgba before = {0};
+    quad before = {0};
     for (uint32_t x = 0; x < level->width; x++) {
         double edge = (x + 1.0) * source->width / level->width;
         uint32_t whole = (uint32_t)edge;
-        double part = edge - whole;
-        for (int c = 0; c < 4; c++) {
-            double total = running[whole][c] + part * (running[whole + 1][c] - running[whole][c]);
-            means[x][c] = (total - before[c]) * per_area;
-            before[c] = total;
+        quad total = running[whole] + (edge - whole) * (running[whole + 1] - running[whole]);
+        means[x] = (total - before) * per_area;
+        before = total;
+    }
+}
+
+typedef struct means_job {
+    const pyramid *chain;
+    const double *colours, *alphas;
+    bool times_alpha;
+    row_visitor *visit;
+    void *data;
+} means_job;
+
+WIDE static void visit_strips(const means_job *job, strip *first, const strip *end) {
+    const image *source = &job->chain->levels[0];
+    uint32_t width = source->width;
+    g_autofree quad *row = g_new0(quad, width);
+    g_autofree quad *totals = g_new0(quad, width);
+    g_autofree quad *running = g_new0(quad, width + 2);
+    g_autofree quad *means = g_new(quad, width);
+    for (uint32_t y = 0; y < source->height && first < end; y++) {
+        add_source_row(source, y, job->colours, job->alphas, job->times_alpha, row, totals);
+        for (strip *levels = first; levels < end; levels++) {
+            double past = (y + 1.0) * levels->height - (levels->next_row + 1.0) * source->height;
+            if (past < 0)
+                continue;
+            close_row(levels->totals_above, width, totals, row, past / levels->height, running);
+            for (uint32_t level = levels->first_level; level < levels->end_level; level++) {
+                split_row(running, source, &job->chain->levels[level], means);
+                job->visit(job->data, level, levels->next_row, (const rgba *)means);
+            }
+            levels->next_row++;
         }
     }
 }
@@ -58,34 +85,21 @@ static void split_row(const rgba *running, const image *source, const image *lev
 void visit_area_means(const pyramid *chain, graze_color color, bool times_alpha, row_visitor *visit,
                       void *data) {
     const image *source = &chain->levels[0];
-    uint32_t width = source->width;
     uint32_t sharing = chain->desc.pyramid == GRAZE_PYRAMID_RIP ? chain->layout.levels_u : 1;
     strip strips[GRAZE_MAX_MIP_LEVELS];
     strip *end = strips;
     for (uint32_t level = sharing > 1 ? 0 : 1; level < chain->layout.level_count; level += sharing)
         *end++ = (strip){MAX(level, 1), level + sharing, chain->levels[level].height, 0,
-                         g_new0(rgba, width)};
+                         g_new0(quad, source->width)};
     g_autofree double *colours = linear_table(source->format, color);
     g_autofree double *alphas = linear_table(source->format, GRAZE_COLOR_LINEAR);
-    g_autofree rgba *row = g_new0(rgba, width);
-    g_autofree rgba *totals = g_new0(rgba, width);
-    g_autofree rgba *running = g_new0(rgba, width + 2);
-    g_autofree rgba *means = g_new(rgba, width);
-    for (uint32_t y = 0; y < source->height; y++) {
-        add_source_row(source, y, colours, alphas, times_alpha, row, totals);
-        for (strip *levels = strips; levels < end; levels++) {
-            double past = (y + 1.0) * levels->height - (levels->next_row + 1.0) * source->height;
-            if (past < 0)
-                continue;
-            close_row(levels->totals_above, width, (const rgba *)totals, (const rgba *)row,
-                      past / levels->height, running);
-            for (uint32_t level = levels->first_level; level < levels->end_level; level++) {
-                split_row((const rgba *)running, source, &chain->levels[level], means);
-                visit(data, level, levels->next_row, (const rgba *)means);
-            }
-            levels->next_row++;
-        }
-    }
+    const means_job job = {chain, colours, alphas, times_alpha, visit, data};
+    /* The first strip is about half of the work. */
+    bool is_shared = is_worth_sharing(source) && omp_get_max_threads() > 1;
+    strip *bounds[] = {strips, is_shared ? strips + 1 : end, end};
+#pragma omp parallel for if (is_shared)
+    for (int half = 0; half < 2; half++)
+        visit_strips(&job, bounds[half], bounds[half + 1]);
     for (strip *levels = strips; levels < end; levels++)
         g_free(levels->totals_above);
 }

@@ -26,23 +26,11 @@ error_figures measure_error(const image *picture, const truth *exact) {
     return figures_of(&sum);
 }
 
-bool is_opaque(const image *picture) {
-    for (uint32_t y = 0; y < picture->height; y++) {
-        const image row = {picture->width, 1, picture->format, pixels_at(picture, 0, y).data};
-        unsigned least = largest_code(row.format);
-        for (size_t x = 0; x < row.width; x++)
-            least = MIN(least, get_code(&row, x, 3));
-        if (least < largest_code(row.format))
-            return false;
-    }
-    return true;
-}
-
-static bool has_alpha(const bench_material *material) {
+static bool has_alpha(bench_material *material) {
     const graze_texture_desc *desc = &material->desc;
     bool has_border = desc->wrap_u == GRAZE_WRAP_BORDER || desc->wrap_v == GRAZE_WRAP_BORDER;
     return (has_border && desc->border[3] < largest_code(desc->format)) ||
-           !is_opaque(material->picture);
+           !material_is_opaque(material);
 }
 
 double measure_alpha_error(const bench_workload *workload, const truth *exact) {

@@ -32,7 +32,6 @@ static inline double value_of(const image *picture, size_t pixel, int channel) {
 
 error_figures figures_of(const error_sum *sum);
 error_figures measure_error(const image *picture, const truth *exact);
-bool is_opaque(const image *picture);
 /* NaN unless a texture in the frame, or its border, has some alpha below 1. */
 double measure_alpha_error(const bench_workload *workload, const truth *exact);
 double measure_flicker(const image *first, const truth *first_exact, const image *second,

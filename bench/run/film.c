@@ -141,6 +141,7 @@ image *film_filter(film_set *set, const run_config *config, const bench_workload
     g_autofree char *refusal = NULL;
     run_config fastest = *config;
     fastest.backend = GRAZE_BACKEND_AUTO;
+    fastest.threads = untimed_threads(config, set->strip);
     /* A plug-in may rely on being called as its case is. */
     if (contender->plugin && !contender->entry.draw && config->uv == UV_PLANE)
         film_planes(film, &set->path, &fastest, workload, &refusal);

@@ -3,6 +3,7 @@
 #include "pop_trial.h"
 #include "quality/area.h"
 #include "quality/ssim.h"
+#include "topology.h"
 
 #include <math.h>
 
@@ -44,6 +45,7 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
         note_footprints(rules->extras, item, cache->workload);
     run_config config = item->config;
     config.backend = GRAZE_BACKEND_AUTO;
+    config.threads = untimed_threads(&config, cache->shifted);
     render_once(&config, cache->shifted);
     judge_against_truth(rules, item, cache);
     item->found.pop = find_pop(&item->config, cache);
@@ -52,6 +54,8 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {
     error_figures levels[GRAZE_MAX_LEVELS];
     g_strlcpy(item->found.reference, "area", sizeof item->found.reference);
+    if (is_worth_sharing(&chain->levels[0]))
+        place_threads(get_topology()->threads);
     item->found.error = measure_pyramid(chain, item->input->desc.color, levels);
     item->found.alpha_mae = item->found.error.alpha_mae;
     item->found.coverage_error = item->found.error.coverage_error;

@@ -16,6 +16,8 @@
 #define TOGETHER_SECONDS 1.0
 /* A case that runs longer than this gains nothing from a warm-up. */
 enum { WARM_UP_LIMIT_US = 20000 };
+/* What --quick spends on a case's repetitions. Golden's time serves only to give speedups. */
+enum { QUICK_LIMIT_US = 60000, QUICK_GOLDEN_LIMIT_US = 20000, FEWEST_REPETITIONS = 2 };
 
 typedef struct timed_case {
     bench_case *item;
@@ -25,7 +27,7 @@ typedef struct timed_case {
     bench_trial *trial;
     GArray *seconds;
     gint64 last_warm_up_us;
-    uint32_t starts;
+    uint32_t repetitions, starts;
     bool is_prepared;
     uint64_t one_thread_checksum; /* for a plug-in on more */
     struct interleaving *within;
@@ -66,9 +68,12 @@ static void hold_to_golden(interleaving *together, timed_case *timed) {
     if (!copy_figures(together, timed)) {
         run_config config = item->config;
         config.backend = GRAZE_BACKEND_GOLDEN;
-        config.threads = 1;
+        /* One of the two runs on one thread, so a fault in sharing the work cannot hide. */
+        bool must_be_alone = is_golden(&item->config) || config.threads > 1;
+        config.threads = must_be_alone ? 1 : untimed_threads(&config, timed->cache->workload);
         g_autoptr(bench_trial) golden = start_trial(timed->cache, &config);
         judge_rows(together, timed, golden);
+        timed->trial->check_us = golden->check_us;
     }
     if (is_golden(&item->config) || trial_check(timed->trial) == item->found.checksum)
         return;
@@ -107,6 +112,19 @@ static void hold_to_one_thread(interleaving *together, const timed_case *timed) 
     together->run->mismatches++;
 }
 
+/* A plug-in's check says little of its speed, as that has guards and a cold start. */
+static void plan_timing(const bench_run *run, timed_case *timed) {
+    const run_config *config = &timed->item->config;
+    timed->repetitions = run->repetitions;
+    if (config->contender->plugin || !run->spares_long_cases)
+        return;
+    gint64 run_us = timed->last_warm_up_us = MAX(timed->trial->check_us, 1);
+    gint64 limit_us =
+        config->backend == GRAZE_BACKEND_GOLDEN ? QUICK_GOLDEN_LIMIT_US : QUICK_LIMIT_US;
+    gint64 fitting = limit_us / (run_us > WARM_UP_LIMIT_US ? run_us : 2 * run_us);
+    timed->repetitions = (uint32_t)CLAMP(fitting, FEWEST_REPETITIONS, run->repetitions);
+}
+
 static void prepare(interleaving *together, timed_case *timed) {
     bench_case *item = timed->item;
     advance(&together->progress, STAGE_CHECKING, item, timed->row_count);
@@ -118,14 +136,15 @@ static void prepare(interleaving *together, timed_case *timed) {
         judge_rows(together, timed, timed->trial);
     if (is_threaded_plugin(item))
         hold_to_one_thread(together, timed);
+    plan_timing(together->run, timed);
 }
 
 static void warm_up(void *data) {
     timed_case *timed = data;
-    const bench_run *run = timed->within->run;
     place_threads(timed->item->config.threads);
     advance(&timed->within->progress, STAGE_TIMING, timed->item,
-            timed->starts++ < run->repetitions ? (double)timed->row_count / run->repetitions : 0);
+            timed->starts++ < timed->repetitions ? (double)timed->row_count / timed->repetitions
+                                                 : 0);
     if (timed->last_warm_up_us > WARM_UP_LIMIT_US)
         return;
     gint64 start = g_get_monotonic_time();
@@ -167,8 +186,13 @@ static void time_prepared(interleaving *together) {
     timed_case *end = first + together->cases->len;
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(shim_case));
     for (timed_case *timed = first; timed < end; timed++) {
-        shim_case call = {
-            timed->item->name, timed->item->found.items, timed, warm_up, run_once, record};
+        shim_case call = {timed->item->name,
+                          timed->item->found.items,
+                          (int)timed->repetitions,
+                          timed,
+                          warm_up,
+                          run_once,
+                          record};
         if (timed->trial)
             g_array_append_val(calls, call);
     }

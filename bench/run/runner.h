@@ -10,7 +10,8 @@ typedef struct bench_run {
     judging rules;
     bool with_timing, with_sweep;
     uint32_t repetitions;
-    double least_seconds; /* of a repetition */
+    bool spares_long_cases; /* from some of those */
+    double least_seconds;   /* of a repetition */
     run_journal *journal;
     size_t mismatches;
 } bench_run;

@@ -19,7 +19,9 @@ class Collector : public Reporter {
     bool ReportContext(const Context &) override { return true; }
 
     void ReportRuns(const std::vector<Run> &runs) override {
-        for (const Run &run : runs) {
+        for (Run run : runs) {
+            /* A case has one name, however often it is repeated. */
+            run.run_name.repetitions.clear();
             const shim_case *timed = cases.at(run.run_name.function_name);
             if (run.run_type == Run::RT_Iteration)
                 timed->record(timed->data,
@@ -52,6 +54,7 @@ void shim_time(const shim_case *cases, size_t count) {
         collector.cases[timed->name] = timed;
         benchmark::RegisterBenchmark(timed->name, time_case, timed)
             ->UseRealTime()
+            ->Repetitions(timed->repetitions)
             ->DisplayAggregatesOnly(false);
     }
     if (count > 0)

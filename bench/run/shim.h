@@ -11,6 +11,7 @@ extern "C" {
 typedef struct shim_case {
     const char *name;
     double items;
+    int repetitions;
     void *data;
     void (*warm_up)(void *data); /* before each repetition, and not timed */
     void (*run)(void *data);

@@ -17,7 +17,9 @@ void trial_free(bench_trial *self) {
 
 static void produce_over(bench_trial *self, uint8_t fill) {
     memset(self->output, fill, self->output_bytes);
+    gint64 start = g_get_monotonic_time();
     (self->produce ? self->produce : self->run)(self);
+    self->check_us = g_get_monotonic_time() - start;
 }
 
 static _Noreturn void fail_unwritten(const bench_trial *self, const char *deed) {
@@ -49,6 +51,14 @@ uint64_t trial_check(bench_trial *self) {
     }
     release(before);
     return hash_bytes(0, self->output, self->output_bytes);
+}
+
+uint32_t untimed_threads(const run_config *config, const bench_workload *workload) {
+    const size_t pixels_worth_sharing = 1 << 15;
+    return has_trait(config->contender, HAS_GOLDEN) && workload &&
+                   workload->covered >= pixels_worth_sharing
+               ? get_topology()->threads
+               : config->threads;
 }
 
 void render_once(const run_config *config, bench_workload *workload) {

@@ -13,6 +13,7 @@ struct bench_trial {
     void (*clear)(bench_trial *self);
     uint8_t *output;
     size_t output_bytes, item_bytes;
+    gint64 check_us;                /* how long trial_check last took to produce the output */
     const bench_workload *workload; /* NULL for a build */
     /* Optional: it takes the first message that the entry returns, which then ends no run. */
     char **refusal;
@@ -33,6 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_trial, trial_free)
 /* Produces the output afresh, and returns its checksum. With no golden to be held to, it fails if
  * any was left unwritten. */
 uint64_t trial_check(bench_trial *self);
+/* The threads for a frame that is not timed: all, where that cannot change it and repays. */
+uint32_t untimed_threads(const run_config *config, const bench_workload *workload);
 /* Renders to workload->canvas once. */
 void render_once(const run_config *config, bench_workload *workload);
 /* For a contender that can count it. */

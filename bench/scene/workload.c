@@ -1,8 +1,13 @@
 #include "workload.h"
 
+#include <omp.h>
+
 pyramid *material_chain(bench_material *material, graze_pyramid kind) {
+    const graze_execution shared = {.threads = (uint32_t)omp_get_max_threads()};
     if (!material->chains[kind])
-        material->chains[kind] = pyramid_build(material->picture, &material->desc, kind, NULL);
+        material->chains[kind] =
+            pyramid_build(material->picture, &material->desc, kind,
+                          is_worth_sharing(material->picture) ? &shared : NULL);
     return material->chains[kind];
 }
 
@@ -23,7 +28,14 @@ const char *material_digest(bench_material *material) {
     return material->digest;
 }
 
+bool material_is_opaque(bench_material *material) {
+    if (material->opacity == OPACITY_UNKNOWN)
+        material->opacity = is_opaque(material->picture) ? OPAQUE : NOT_OPAQUE;
+    return material->opacity == OPAQUE;
+}
+
 void material_clear(bench_material *material) {
+    material->opacity = OPACITY_UNKNOWN;
     g_clear_pointer(&material->digest, g_free);
     for (int kind = 0; kind < PYRAMID_KINDS; kind++)
         g_clear_pointer(&material->chains[kind], pyramid_free);

@@ -14,11 +14,13 @@ typedef struct bench_material {
     graze_texture_desc desc;
     pyramid *chains[PYRAMID_KINDS]; /* made when first asked for */
     char *digest;                   /* likewise */
+    enum { OPACITY_UNKNOWN, OPAQUE, NOT_OPAQUE } opacity;
 } bench_material;
 
 pyramid *material_chain(bench_material *material, graze_pyramid kind);
 /* A SHA-256 of its texels. */
 const char *material_digest(bench_material *material);
+bool material_is_opaque(bench_material *material);
 void material_clear(bench_material *material);
 
 typedef struct textured_scene {
