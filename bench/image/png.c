@@ -75,7 +75,7 @@ void png_write(FILE *file, const image *picture) {
     png_init_io(png, file);
     /* Trying every filter on every row takes longer than drawing a frame, and gains little. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
-    png_set_compression_level(png, 1);
+    png_set_compression_level(png, 2);
     png_set_IHDR(png, info, picture->width, picture->height, is_16bit(picture->format) ? 16 : 8,
                  PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);

@@ -282,3 +282,23 @@ def test_a_file_whose_name_starts_like_a_built_in_is_read():
     done = bench("mips", "noise:64", "--out=out")
     assert "from 64x64" in done.stdout and "./noise:64" in done.stderr
     assert "from 4x4" in bench("mips", "./noise:64", "--out=out").stdout
+
+
+@pytest.mark.parametrize("flags, repetitions", [((), 2), (("--benchmark_repetitions=3",), 3)])
+def test_quick_repeats_a_slow_case_less_unless_told(flags, repetitions):
+    """Golden takes several million taps for this frame, which is slow on any machine."""
+    slow = ("--filter=aniso/supersample", "--isa=golden", "--threads=1", "--size=256x144")
+    (row,) = results("--quick", "--no-quality", *slow, *flags)
+    runs = strict_json("out/benchmark.json")["benchmarks"]
+    names = [one["name"] for one in runs if one["run_type"] == "iteration"]
+    assert names == [f"{row['name']}/real_time"] * repetitions
+    assert any(one.get("aggregate_name") == "median" for one in runs)
+
+
+def test_sharing_untimed_work_among_threads_changes_no_figure():
+    large = ("--texture=foliage:1100x1000", "--scene=wall", "--size=256x144", "--no-sweep")
+    flags = (*large, "--no-timing", "--isa=best", "--threads=1", "--filter=build/mip/|/trilinear")
+    alone = results(*flags, out="alone", env={"OMP_THREAD_LIMIT": "1"})
+    assert results(*flags) == alone
+    assert table("out/frames.csv") == table("alone/frames.csv")
+    assert table("out/build-levels.csv") == table("alone/build-levels.csv")
