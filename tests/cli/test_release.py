@@ -14,6 +14,10 @@ from grazetools.subject import Subject
 
 RELEASES = sorted((ROOT / "tests/release").iterdir())
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
+# Since each release: filters that were corrected, and those that differ only in the rounding of a
+# coordinate, which now loses its whole repeats first.
+REDRAWN = {"0.1": {"graze"}}
+ROUNDED = {"0.1": {"nsample", "vulkan", "ewa", "bicubic"}}
 
 
 @pytest.fixture(name="release", params=RELEASES, ids=lambda folder: folder.name)
@@ -161,9 +165,41 @@ def judged_against(release, layer, pattern):
 
 
 def test_the_gate_judges_exact_figures_against_the_baseline(release):
-    assert (
-        judged_against(release, 1, "isotropic/bi.*floor-turned$|build/mip/.*:511") == ["same"] * 3
-    )
+    unchanged = "isotropic/[a-z]*linear.*brick/floor-turned$|build/mip/.*:511"
+    assert judged_against(release, 1, unchanged) == ["same"] * 3
+
+
+def beside_the_baseline(release, *flags):
+    """The stored row and today's, for each released case on the gate's plain input."""
+    plain = "/brick/floor-turned$"
+    baseline = read_baseline(release / "written/results/baseline").figures
+    brief = ("--no-timing", "--no-sweep", "--isa=best", "--threads=1")
+    today = results("--gate", f"--filter={plain}", *brief, *flags)
+    by_name = {row["name"].replace(f"/{row['backend']}/", "/golden/"): row for row in today}
+    return [(old, by_name.get(old["name"])) for old in baseline if re.search(plain, old["name"])]
+
+
+def test_only_the_corrected_filters_have_other_pictures(release):
+    redrawn = set()
+    for old, row in beside_the_baseline(release, "--no-quality"):
+        if old["checksum"] == row["checksum"]:
+            continue
+        if row["family"] != "measure" and row["method"] in ROUNDED[release.name]:
+            for column in ("probes_per_pixel", "texels_per_pixel"):
+                assert float(row[column]) == pytest.approx(float(old[column]), rel=1e-5)
+        else:
+            redrawn.add(row["method"])
+    assert redrawn == REDRAWN[release.name]
+
+
+def test_filters_that_only_round_otherwise_keep_their_errors(release):
+    """Truth has moved too, and by more than these pictures have."""
+    methods = f"--filter=^(aniso|isotropic)/({'|'.join(ROUNDED[release.name])})/(?!n:[1248]/)"
+    pairs = [(old, row) for old, row in beside_the_baseline(release, methods) if row]
+    assert {row["method"] for _, row in pairs} == ROUNDED[release.name]
+    for old, row in pairs:
+        for column, drift in dict(mae=0.02, flicker=0.02, max_error=1.1).items():
+            assert float(row[column]) == pytest.approx(float(old[column]), abs=drift), row["name"]
 
 
 def test_native_gate_counts_against_the_baseline(release):
