@@ -49,7 +49,8 @@ static uint64_t hash_settings(const run_request *request, const selection *wante
     const char *texts[] = {given->isa, given->threads, given->eye,     given->look_at,
                            given->up,  given->fov,     given->revision};
     const double numbers[] = {given->no_quality, given->no_sweep, request->facts.repetitions,
-                              given->no_timing ? 0 : request->timing.least_seconds};
+                              given->no_timing ? 0 : request->timing.least_seconds,
+                              !given->no_timing && request->timing.spares_long_cases};
     uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
     hash = hash_bytes(hash, wanted->references, sizeof wanted->references);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

@@ -96,7 +96,7 @@ void visit_area_means(const pyramid *chain, graze_color color, bool times_alpha,
     const means_job job = {chain, colours, alphas, times_alpha, visit, data};
     /* The first strip is about half of the work. */
     bool is_shared = is_worth_sharing(source) && omp_get_max_threads() > 1;
-    strip *bounds[] = {strips, is_shared ? strips + 1 : end, end};
+    strip *bounds[] = {strips, is_shared ? MIN(strips + 1, end) : end, end};
 #pragma omp parallel for if (is_shared)
     for (int half = 0; half < 2; half++)
         visit_strips(&job, bounds[half], bounds[half + 1]);
