@@ -51,7 +51,7 @@ static void fit_filter(fit *self, int generations) {
     /* A fade of under a quarter of an octave would show as an edge. */
     const unknown unknowns[] = {
         {&tuning->area, 0.1f, 50}, {&tuning->length, 0.1f, 50}, {&tuning->shear, 0, 50},
-        {&tuning->fade, 1, 4},     {&tuning->yield, 0.1f, 20},  {&tuning->recover, 0.1f, 20},
+        {&tuning->fade, 1, E("FM",4)},     {&tuning->yield, 0.1f, 20},  {&tuning->recover, 0.1f, 20},
         {&tuning->blur, 0, 10},    {&tuning->density, 0.2f, 5}, {&tuning->overlap, 0, 4},
         {&tuning->ramp, 1, 10},    {&tuning->ramp_loss, 0, 5},
         {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1}, {&tuning->stretch, -1, 2},
