@@ -18,9 +18,9 @@ FOOTPRINTS = {"Turned": ((2.4, 1.4), (-4.0, 6.9)), "Rolled": ((6.5, 2.2), (5.0, 
 # On a coarser level a weight depends on the texel's place in its block, so many are averaged.
 PLACES = [(24 + x, 24 + y) for x in range(8) for y in range(8) if (x // 2 + y // 2) % 2]
 METHODS = {
-    "supersample": "supersampled",
+    "truth": "box",
     "graze": "graze",
-    "nsample": "nsample",
+    "graze-smooth": "graze-smooth",
     "vulkan": "vulkan",
 }
 

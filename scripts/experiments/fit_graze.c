@@ -31,31 +31,31 @@ static double excess(double value, double limit) {
     return over + 4 * over * over;
 }
 
-static double E(const char *n, double d) { return getenv(n) ? atof(getenv(n)) : d; }
-
-/* Error, with a price on probes, of which set-up costs about four. */
+/* Error, with a price on probes, of which set-up costs about four. The limit on noise's pop leaves
+ * room for textures of more contrast; the checker is already as bad as a texture gets. */
 static double filter_cost(void *data) {
     const fit *self = data;
+    reference aim = aim_of(self->sampler.method);
     double probes = mean_probes(self->views, &self->sampler);
-    return log(mean_error(self->views, &self->sampler, aim_of(self->sampler.method))) +
-           0.4 * log(4 + probes) + excess(probes, E("CAP", 16)) +
-           excess(worst_pop(self->views, 0, &self->sampler), E("PN", 0.45)) +
-           E("WC", 0.3) * excess(worst_pop(self->views, 1, &self->sampler), E("PC", 0.5));
+    return log(mean_error(self->views, &self->sampler, aim)) + 0.4 * log(4 + probes) +
+           excess(probes, aim == REFERENCE_BOX ? 12 : 7.8) +
+           excess(worst_pop(self->views, 0, &self->sampler), 0.38) +
+           0.3 * excess(worst_pop(self->views, 1, &self->sampler), 0.48);
 }
 
 static void fit_filter(fit *self, int generations) {
     uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
     grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
-    if (getenv("T")) { char *q = getenv("T"); for (size_t i = 0; i < sizeof *tuning / 4; i++) ((float *)tuning)[i] = strtof(q, &q), q += strspn(q, "f, "); }
-    /* A fade of under a quarter of an octave would show as an edge. */
+    /* In the order of the fields. A faster fade shows as the edge of a band of moiré. */
     const unknown unknowns[] = {
-        {&tuning->area, 0.1f, 50}, {&tuning->length, 0.1f, 50}, {&tuning->shear, 0, 50},
-        {&tuning->fade, 1, E("FM",4)},     {&tuning->yield, 0.1f, 20},  {&tuning->recover, 0.1f, 20},
-        {&tuning->blur, 0, 10},    {&tuning->density, 0.2f, 5}, {&tuning->overlap, 0, 4},
-        {&tuning->ramp, 1, 10},    {&tuning->ramp_loss, 0, 5},
-        {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1}, {&tuning->stretch, -1, 2},
-        {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
+        {&tuning->area, 0.1f, 50},  {&tuning->length, 0.1f, 50},
+        {&tuning->shear, 0, 50},    {&tuning->fade, 1, 1.7f},
+        {&tuning->yield, 0.1f, 20}, {&tuning->recover, 0.1f, 20},
+        {&tuning->blur, 0, 10},     {&tuning->density, 0.2f, 5},
+        {&tuning->overlap, 0, 4},   {&tuning->ramp, 1, 10},
+        {&tuning->ramp_loss, 0, 5}, {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1},
+        {&tuning->stretch, -1, 2},  {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
     minimise(unknowns, G_N_ELEMENTS(unknowns), generations, filter_cost, self);
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
         printf("%s%.3ff", i ? ", " : "{", *unknowns[i].value);
@@ -77,7 +77,8 @@ static double kernel_cost(void *data) {
     double cost = 0;
     for (uint32_t n = 4; n <= GRAZE_MAX_N; n *= 4)
         for (int smooth = 0; smooth < 2; smooth++) {
-            graze_sampler sampler = {.method = smooth ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE, .n = n};
+            graze_sampler sampler = {
+                .method = smooth ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE, .n = n};
             cost += log(mean_error(self->views, &sampler, aim_of(sampler.method)));
         }
     return cost;
@@ -99,8 +100,9 @@ static void fit_kernel(fit *self, int generations) {
 static void print_scores(const char *title, const view_set *views, const graze_sampler *sampler) {
     printf("%s, %s at N = %u: MAE %.3f (box) and %.3f (Gaussian), %.1f probes, pop %.2f and %.2f\n",
            title, graze_get_method_info(sampler->method)->name, sampler->n,
-           mean_error(views, sampler, REFERENCE_BOX), mean_error(views, sampler, REFERENCE_GAUSSIAN),
-           mean_probes(views, sampler), worst_pop(views, 0, sampler), worst_pop(views, 1, sampler));
+           mean_error(views, sampler, REFERENCE_BOX),
+           mean_error(views, sampler, REFERENCE_GAUSSIAN), mean_probes(views, sampler),
+           worst_pop(views, 0, sampler), worst_pop(views, 1, sampler));
 }
 
 int main(int argc, char **argv) {
@@ -111,7 +113,8 @@ int main(int argc, char **argv) {
         !g_ascii_string_to_unsigned(argv[3], 10, 0, 1000, &generations, NULL) ||
         !strchr(argv[4], ',') || !strchr(argv[5], ',')) {
         fputs("usage: fit_graze graze|graze-smooth|kernel N|TAPS GENERATIONS FIT,FIT,... "
-              "CHECK,CHECK,...\n", stderr);
+              "CHECK,CHECK,...\n",
+              stderr);
         return 2;
     }
     fit self = {.views = view_set_new(g_strsplit(argv[4], ",", -1), 1), .sampler.n = GRAZE_MAX_N};
@@ -121,8 +124,9 @@ int main(int argc, char **argv) {
         fit_kernel(&self, (int)generations);
         use_weights(&self, check);
     } else {
-        self.sampler = (graze_sampler){.method = argv[1][5] ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
-                                       .n = (uint32_t)count};
+        self.sampler =
+            (graze_sampler){.method = argv[1][5] ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
+                            .n = (uint32_t)count};
         fit_filter(&self, (int)generations);
     }
     print_scores("Fitted", self.views, &self.sampler);

@@ -27,7 +27,8 @@ static double unit_normal(GRand *random) {
 }
 
 /* The spread grows while the best children lie far out, or keep to one side. */
-static void follow_best(estimate *belief, const unknown *bounds, const child *ranked, size_t index) {
+static void follow_best(estimate *belief, const unknown *bounds, const child *ranked,
+                        size_t index) {
     double step = 0, squared = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(PARENT_WEIGHTS); i++) {
         step += PARENT_WEIGHTS[i] * ranked[i].steps[index];

@@ -97,9 +97,9 @@ void view_set_rebuild(view_set *views, const graze_texture_desc *desc) {
         own.weights = desc->weights;
         own.weight_count = desc->weight_count;
         graze_texture_destroy(views->textures[t]);
-        require_ok(graze_texture_create(&own,
-                                        (graze_const_pixels){material_of(views, t)->picture->pixels, 0},
-                                        NULL, &views->textures[t]),
+        require_ok(graze_texture_create(
+                       &own, (graze_const_pixels){material_of(views, t)->picture->pixels, 0}, NULL,
+                       &views->textures[t]),
                    "building");
     }
 }
@@ -159,8 +159,9 @@ double worst_pop(const view_set *views, size_t texture, const graze_sampler *sam
     const graze_texture_desc *desc = &material_of(views, texture)->desc;
     double worst = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(ROLLS); i++)
-        worst = fmax(worst, measure_pop(desc->width, desc->height, render_rolled,
-                                        &(rolled_filter){views->textures[texture], sampler, desc->format,
-                                                         sinf(ROLLS[i]), cosf(ROLLS[i])}));
+        worst = fmax(worst,
+                     measure_pop(desc->width, desc->height, render_rolled,
+                                 &(rolled_filter){views->textures[texture], sampler, desc->format,
+                                                  sinf(ROLLS[i]), cosf(ROLLS[i])}));
     return worst;
 }

@@ -17,12 +17,16 @@ from grazetools.programs import output_of
 GRAZING = ("--scene=floor-turned", "--scene=floor-rolled")
 TIMES_ONLY = ("--no-quality", "--benchmark_repetitions=31")
 GRAZE, PEER = "graze/n:16/.*uv:plane", "llvmpipe/n:16"
+BOTH_REFERENCES = "--reference=box,gaussian"
+BOX, GAUSSIAN = "(?!.*reference:)", ".*reference:gaussian"
+AIMS = {"graze": BOX, "graze-smooth": GAUSSIAN}
+FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
 
 
 class Bench:
     def __init__(self, program: Path, photos: Path, folder: Path) -> None:
         self.program, self.folder = program, folder
-        # The graze filter was fitted on none of these.
+        # The graze filters were fitted on none of these.
         names = (photos / "grass.png", photos / "camera.png", "brick", "zone-plate")
         self.textures = [f"--texture={name}" for name in names]
         self.rows: list[Record] = []
@@ -40,13 +44,29 @@ class Bench:
 
 
 def frontier(bench: Bench) -> None:
-    inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1")
-    cases = "--filter=aniso/(graze.*uv:plane|llvmpipe/n:16|vulkan/n:16.*uv:plane)"
-    bench.run(*inputs, cases, "--isa=best", "--benchmark_repetitions=31")
-    for n in (2, 4, 8, 16):
-        bench.show(f"graze N={n}, MAE over llvmpipe's", f"graze/n:{n}/", PEER, "mae")
-        bench.show(f"graze N={n}, speed over llvmpipe's", PEER, f"graze/n:{n}/")
-    bench.show("graze N=16, flicker over vulkan's", GRAZE, "vulkan", "flicker")
+    inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
+    rivals = "(vulkan(-sharp)?|feline)/n:16|ewa|trilinear"
+    cases = f"--filter=(aniso|isotropic)/((graze.*|{rivals})/.*uv:plane|{PEER})"
+    bench.run(*inputs, cases, "--isa=best", BOTH_REFERENCES, "--benchmark_repetitions=15")
+    print(
+        "  over llvmpipe's:   MAE box  Gaussian  speed | flicker box  Gaussian  worst pop  probes"
+    )
+    for stem in dict.fromkeys(re.sub(r"/[^/]*/threads.*", "/", row["name"]) for row in bench.rows):
+        errors = [
+            bench.mean(stem + reference, column) / bench.mean(PEER + reference, column)
+            for column in ("mae", "flicker")
+            for reference in (BOX, GAUSSIAN)
+        ]
+        rows = [row for row in bench.rows if row["name"].startswith(stem)]
+        print(
+            f"  {stem:26}{errors[0]:6.3f}{errors[1]:7.3f}{bench.mean(PEER) / bench.mean(stem):7.2f} |"
+            f"{errors[2]:7.2f}{errors[3]:7.2f}{max(number(row, 'pop') for row in rows):7.2f}"
+            f"{mean_of(rows, 'probes_per_pixel'):7.1f}"
+        )
+    print(
+        f"  llvmpipe: {bench.mean(PEER):.0f} ns a pixel, MAE {bench.mean(PEER + BOX, 'mae'):.2f}"
+        f" (box) and {bench.mean(PEER + GAUSSIAN, 'mae'):.2f} (Gaussian)"
+    )
     footprints = read_table(bench.folder / "footprints.csv")
     for method in ("trilinear", "graze"):
         bins = [row for row in footprints if row["quantity"] == f"level:{method}"]
@@ -54,27 +74,31 @@ def frontier(bench: Bench) -> None:
             [number(row, "bin") for row in bins], [number(row, "pixels") for row in bins]
         )
         print(f"  mean finest level of {method}: {mean:.2f}")
-    bench.run(*inputs, cases, "--isa=avx2", *TIMES_ONLY)
-    for n in (2, 16):
-        bench.show(f"graze N={n} on AVX2, speed over llvmpipe's", PEER, f"graze/n:{n}/")
-
-
-def gaussian(bench: Bench) -> None:
     bench.run(
-        *bench.textures,
-        *GRAZING,
-        "--filter=aniso/(graze|vulkan)/n:16",
-        "--no-timing",
-        "--isa=best",
-        "--reference=gaussian",
+        *inputs, f"--filter=aniso/(graze.*/n:16/.*uv:plane|{PEER})", "--isa=avx2", *TIMES_ONLY
     )
-    for scene in ("floor", "floor-turned", "floor-rolled"):
-        bench.show(
-            f"graze over vulkan, Gaussian MAE, {scene}*",
-            f"graze.*{scene}",
-            f"vulkan.*{scene}",
-            "mae",
-        )
+    for method in AIMS:
+        bench.show(f"{method} N=16 on AVX2, speed over llvmpipe's", PEER, f"{method}/n:16/")
+
+
+def other_errors(bench: Bench) -> None:
+    options = (*GRAZING, "--no-timing", "--no-sweep", "--isa=best", "--threads=1", BOTH_REFERENCES)
+    larger = ("--texture=zone-plate:1024", "--texture=brick:2048")
+    cases = f"--filter=aniso/(graze(-smooth)?/n:16|ewa|{PEER})/"
+    bench.run(*larger, *options, "--plugin=llvmpipe", cases)
+    for stem, aim in (("graze/", BOX), ("graze-smooth/", GAUSSIAN), ("ewa/", GAUSSIAN)):
+        bench.show(f"{stem} MAE over llvmpipe's, larger textures", stem + aim, PEER + aim, "mae")
+    chains = ("lanczos", "kaiser", FITTED_KERNEL)
+    flags = [f"--kernel={kernel}" for kernel in ("box", *chains)]
+    bench.run(*bench.textures, *options, *flags, "--filter=aniso/graze(-smooth)?/n:16/")
+    for method, aim in AIMS.items():
+        for kernel in chains:
+            bench.show(
+                f"{method} MAE, {kernel[:7]} chain over box",
+                f"{method}/(?=.*kernel:{kernel}){aim}",
+                f"{method}/(?!.*kernel:){aim}",
+                "mae",
+            )
 
 
 def other_views(bench: Bench) -> None:
@@ -89,9 +113,10 @@ def other_views(bench: Bench) -> None:
 
 
 def kernels(bench: Bench) -> None:
-    bench.run("--filter=aniso/(nsample/n:8|(vulkan|graze)/n:16)", "--isa=all", *TIMES_ONLY)
+    cases = "--filter=aniso/(nsample/n:8|(vulkan|graze|graze-smooth)/n:16)"
+    bench.run(cases, "--isa=all", *TIMES_ONLY)
     backends = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
-    for method in ("nsample", "vulkan", "graze"):
+    for method in ("nsample/", "vulkan/", "graze/", "graze-smooth/"):
         for backend in backends:
             bench.show(
                 f"{method}, {backend} over golden",
@@ -205,7 +230,7 @@ def meshes(bench: Bench) -> None:
 
 GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
-    for group in (frontier, gaussian, other_views, kernels, box_builds, other_builds, meshes)
+    for group in (frontier, other_errors, other_views, kernels, box_builds, other_builds, meshes)
 }
 
 

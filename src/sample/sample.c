@@ -57,7 +57,7 @@ static void prepare_cells(sampling *settings) {
     }
 }
 
-static float period_of(graze_wrap wrap) {
+static int period_of(graze_wrap wrap) {
     return wrap == GRAZE_WRAP_REPEAT ? 1 : wrap == GRAZE_WRAP_MIRROR ? 2 : 0;
 }
 

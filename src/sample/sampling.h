@@ -59,7 +59,7 @@ typedef struct sampling {
     int32_t min_lod_v, max_lod_v;
     int32_t levels_u;
     /* What the centre is reduced by before probes are placed round it; 0 leaves it. */
-    float period_u, period_v;
+    int period_u, period_v;
     /* For READ_CELLS. */
     const grid_tuning *tuning;
     float footprint_scale;

@@ -39,8 +39,8 @@ ALWAYS_INLINE footprint raw_inputs(const span *pixels, int i) {
                        0};
 }
 
-static float without_repeats(float t, float period) {
-    return period ? t - period * whole_part(period == 1 ? t : t * 0.5f) : t;
+static float without_repeats(float t, int period) {
+    return period == 0 ? t : period == 1 ? t - whole_part(t) : t - 2 * whole_part(t * 0.5f);
 }
 
 /* Stage by stage: with a pixel's stages back to back, each would wait on the last one's stores. */

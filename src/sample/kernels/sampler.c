@@ -38,8 +38,8 @@ ALWAYS_INLINE void project(const float *p, vfloat x, float y, footprint *pixel) 
     pixel->dy = scaled((vec2){p[1] - u * p[7], p[4] - v * p[7]}, per_w);
 }
 
-ALWAYS_INLINE vfloat without_repeats(vfloat t, float period) {
-    return t - period * round_down(t * (period == 1 ? 1 : 0.5f));
+ALWAYS_INLINE vfloat without_repeats(vfloat t, int period) {
+    return period == 0 ? t : period == 1 ? t - round_down(t) : t - 2 * round_down(t * 0.5f);
 }
 
 ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, int x, int count,
@@ -65,7 +65,8 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
         raw.dx = (vec2){bounded(raw.dx.u, MAX_DERIVATIVE), bounded(raw.dx.v, MAX_DERIVATIVE)};
         raw.dy = (vec2){bounded(raw.dy.u, MAX_DERIVATIVE), bounded(raw.dy.v, MAX_DERIVATIVE)};
     }
-    pixel->centre = raw.centre;
+    pixel->centre = (vec2){without_repeats(raw.centre.u, settings->period_u),
+                           without_repeats(raw.centre.v, settings->period_v)};
     pixel->dx = raw.dx;
     pixel->dy = raw.dy;
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
@@ -83,11 +84,6 @@ static int plan_span(const sampling *settings, const span *pixels, footprint *re
                        &footprints[vectors]);
         vectors++;
     }
-    if (settings->period_u || settings->period_v)
-        for (int i = 0; i < vectors; i++)
-            footprints[i].centre =
-                (vec2){without_repeats(footprints[i].centre.u, settings->period_u),
-                       without_repeats(footprints[i].centre.v, settings->period_v)};
     PLANS[settings->method](settings, footprints, vectors, probes);
     return vectors;
 }
