@@ -47,15 +47,23 @@ static void fit_filter(fit *self, int generations) {
     uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
     grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
-    /* In the order of the fields. A faster fade shows as the edge of a band of moiré. */
-    const unknown unknowns[] = {
-        {&tuning->area, 0.1f, 50},  {&tuning->length, 0.1f, 50},
-        {&tuning->shear, 0, 50},    {&tuning->fade, 1, 1.7f},
-        {&tuning->yield, 0.1f, 20}, {&tuning->recover, 0.1f, 20},
-        {&tuning->blur, 0, 10},     {&tuning->density, 0.2f, 5},
-        {&tuning->overlap, 0, 4},   {&tuning->ramp, 1, 10},
-        {&tuning->ramp_loss, 0, 5}, {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1},
-        {&tuning->stretch, -1, 2},  {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
+    /* In the order of the fields. A faster fade shows as the edge of a band of moiré, and a
+     * pixel that is magnified four times must take one probe. */
+    const unknown unknowns[] = {{&tuning->area, 0.1f, 50},
+                                {&tuning->length, 0.1f, 50},
+                                {&tuning->shear, 0, 50},
+                                {&tuning->fade, 1, 1.7f},
+                                {&tuning->yield, 0.1f, 20},
+                                {&tuning->recover, 0.1f, 20},
+                                {&tuning->blur, 0, 10},
+                                {&tuning->lone, 0.26f, 1},
+                                {&tuning->density, 0.2f, 5},
+                                {&tuning->overlap, 0, 4},
+                                {&tuning->ramp, 1, 10},
+                                {&tuning->ramp_loss, 0, 5},
+                                {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1},
+                                {&tuning->stretch, -1, 2},
+                                {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
     minimise(unknowns, G_N_ELEMENTS(unknowns), generations, filter_cost, self);
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
         printf("%s%.3ff", i ? ", " : "{", *unknowns[i].value);

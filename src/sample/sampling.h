@@ -43,8 +43,6 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 #define EWA_MAX_MINOR 2.0f
 
 #define EXP_MINUS_2 0.13533528f
-/* In texels. A side that is shorter than this is one cell, so a magnified pixel takes one probe. */
-#define LONE_CELL 0.26f
 
 typedef struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */

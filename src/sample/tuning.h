@@ -6,7 +6,7 @@ typedef struct grid_tuning {
     float area, length, shear;  /* what each adds to the squared size of the level's texels */
     float fade, yield, recover; /* how fast each goes, in its own lengths an octave */
     float blur;                 /* a level's, in squared texels */
-    float density;              /* cells a texel */
+    float lone, density;        /* the texels that one cell takes alone; then cells a texel */
     float overlap;              /* how much of the shorter side the longer one covers for it */
     float ramp, ramp_loss;      /* how fast a new cell grows, and how much slower with each */
     float reach, stretch;       /* of the grid, in pixels; and more where its cells are few */

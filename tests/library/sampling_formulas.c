@@ -171,7 +171,7 @@ static void count_cells(const query *q, const grid_tuning *tuning, const place s
         fmax(0, pow(lengths[shorter], 2) - tuning->overlap * shadow * shadow *
                                                (1 - pow(lengths[shorter] / lengths[longer], 2))));
     for (int side = 0; side < 2; side++)
-        cells[side] = 1 + tuning->density * fmax(lengths[side] / texel - 0.26, 0);
+        cells[side] = 1 + tuning->density * fmax(lengths[side] / texel - tuning->lone, 0);
     double scale = 0;
     for (int rows = 1; rows <= 4; rows++) {
         double columns = 1 / ((1 - yielded) / fmax(floor((double)q->n / rows), 1) +

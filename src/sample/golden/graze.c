@@ -83,7 +83,7 @@ static pixel_sides less_blur(const pixel_sides *sides, float blur) {
 }
 
 static float cells_for(const grid_tuning *tuning, float squared, float per_texel) {
-    return max_float(sqrtf(squared) * per_texel - LONE_CELL, 0) * tuning->density + 1;
+    return max_float(sqrtf(squared) * per_texel - tuning->lone, 0) * tuning->density + 1;
 }
 
 /* Where the shorter side runs along the longer, the columns sample that part of it already. */

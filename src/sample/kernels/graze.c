@@ -69,7 +69,7 @@ ALWAYS_INLINE pixel_sides less_blur(const pixel_sides *sides, vfloat blur) {
 }
 
 ALWAYS_INLINE vfloat cells_for(const grid_tuning *tuning, vfloat squared, vfloat per_texel) {
-    return at_least(square_root(squared) * per_texel - LONE_CELL, 0) * tuning->density + 1;
+    return at_least(square_root(squared) * per_texel - tuning->lone, 0) * tuning->density + 1;
 }
 
 ALWAYS_INLINE grid_size wanted_size(const grid_tuning *tuning, const pixel_sides *sides,
