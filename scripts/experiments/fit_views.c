@@ -67,7 +67,7 @@ view_set *view_set_new(char **textures, uint32_t seed) {
     set->count = (size_t)VIEWS_PER_TEXTURE * g_strv_length(textures);
     set->views = g_new0(fit_view, set->count);
     set->textures = g_new0(graze_texture *, g_strv_length(textures));
-    for (size_t t = 0; textures[t]; t++) {
+    for (size_t t = 0; t < set->count / VIEWS_PER_TEXTURE; t++) {
         texture_source *texture = texture_open(textures[t]);
         for (size_t i = 0; i < VIEWS_PER_TEXTURE; i++) {
             fit_view *next = &set->views[t * VIEWS_PER_TEXTURE + i];

@@ -59,7 +59,8 @@ def frontier(bench: Bench) -> None:
         ]
         rows = [row for row in bench.rows if row["name"].startswith(stem)]
         print(
-            f"  {stem:26}{errors[0]:6.3f}{errors[1]:7.3f}{bench.mean(PEER) / bench.mean(stem):7.2f} |"
+            f"  {stem:26}{errors[0]:6.3f}{errors[1]:7.3f}"
+            f"{bench.mean(PEER) / bench.mean(stem):7.2f} |"
             f"{errors[2]:7.2f}{errors[3]:7.2f}{max(number(row, 'pop') for row in rows):7.2f}"
             f"{mean_of(rows, 'probes_per_pixel'):7.1f}"
         )
