@@ -47,10 +47,11 @@ static void fit_filter(fit *self, int generations) {
     uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
     grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
-    /* In the order of the fields. A faster fade shows as the edge of a band of moiré, and a
-     * pixel that is magnified four times must take one probe. */
+    /* In the order of the fields. The bounds cover what the views seldom show: probes on a bare
+     * line stand under four texels apart, a fade is too slow to show as an edge, and a pixel that
+     * is magnified four times takes one probe. */
     const unknown unknowns[] = {{&tuning->area, 0.1f, 50},
-                                {&tuning->length, 0.1f, 50},
+                                {&tuning->length, 0.3f, 50},
                                 {&tuning->shear, 0, 50},
                                 {&tuning->fade, 1, 1.7f},
                                 {&tuning->yield, 0.1f, 20},

@@ -134,6 +134,20 @@ TEST(a_pixel_takes_at_most_n_probes_and_one_when_magnified) {
     graze_texture_destroy(texture);
 }
 
+/* With no area, only the length can choose the level. */
+TEST(a_line_of_four_texels_a_probe_averages_stripes) {
+    graze_texture_desc desc = {.width = 2, .height = 1};
+    graze_texture *texture = make_grey(desc, (int[]){0, 255});
+    rng random = {15};
+    for (uint32_t round = 0; round < 2 * (GRAZE_MAX_N - 1); round++) {
+        graze_sampler sampler = random_sampler(&random, round);
+        sampler = (graze_sampler){.method = sampler.method, .n = sampler.n};
+        pixel at = {.u = 0.25f, .v = 0.5f, .dx = {4 * (float)sampler.n, 0}};
+        assert_int_equal(sample_at(texture, &desc, sampler, at).code[0], 128);
+    }
+    graze_texture_destroy(texture);
+}
+
 /* The contrast that is left of noise. */
 static double spread_of(const graze_texture *texture, graze_sampler sampler, float lod) {
     rng random = {13};
@@ -171,6 +185,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_change_of_footprint_level_or_bias_makes_a_jump),
         cmocka_unit_test(a_pixel_takes_at_most_n_probes_and_one_when_magnified),
+        cmocka_unit_test(a_line_of_four_texels_a_probe_averages_stripes),
         cmocka_unit_test(each_quarter_of_a_level_softens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,11 +2,14 @@
  *
  * To blend two levels in the usual way would halve the probes on each. Here the next level sweeps
  * across the one grid, taking the last `blend` of its weight, so that only the cell at its front is
- * read twice. With 3.5 by 2 cells:
+ * read twice. With 3.5 by 2 cells, taken down each column in turn:
  *
- *   dy |  fine  |  fine  | both   |co|      A new cell starts with no width, at the end of its
- * side, |  fine  |  fine  | coarse |ar|      and the order is the screen's, whichever side is
- * longer. dx                                 So neither moves the front by a jump. */
+ *   dy |  fine  |  fine  |  both  | co |
+ *      |  fine  |  fine  | coarse | co |
+ *        dx
+ *
+ * A new cell starts with no width, at the end of its side, and the order is the screen's, whichever
+ * side is longer. So neither moves the front by a jump. */
 #include "sum.h"
 
 static float weight_within(const side_weights *taper, float share) {

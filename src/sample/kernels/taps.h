@@ -14,8 +14,7 @@ typedef struct tap {
 } tap;
 
 enum {
-    /* N reads, each of two levels. A grid has N cells at most, and another lane may need a spare.
-     */
+    /* N trilinear reads. A grid takes fewer: N cells at most, and the spare of a fade. */
     MAX_VECTOR_TAPS = 2 * GRAZE_MAX_N,
     /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
      */
