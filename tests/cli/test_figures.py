@@ -310,7 +310,7 @@ def test_rows_join_by_reference_and_bias_across_machines():
     assert "2 missing" in script("compare", "a", "c", status=1).stdout
 
 
-def test_the_gate_takes_a_bias_and_several_references_and_kernels():
+def test_native_gate_takes_a_bias_and_several_references_and_kernels():
     scripted(FLAGS="GRAZE_PLUGIN_LOD_BIAS")
     stored = ("--plugin=mine.so", "--baseline=baseline")
     both = ("--reference=box", "--reference=gaussian", "--kernel=box", "--kernel=weights:1,2,1")
