@@ -104,6 +104,12 @@ typedef enum graze_alpha {
     GRAZE_ALPHA_COVERAGE  /* every level passes the alpha test as often as level 0 */
 } graze_alpha;
 
+/* How a sampleable texture is stored. It changes speed and memory, and never a bit of a result. */
+typedef enum graze_texel_layout {
+    GRAZE_LAYOUT_COMPACT,
+    GRAZE_LAYOUT_FAST /* 8-bit sRGB also keeps its texels decoded, at three times the bytes */
+} graze_texel_layout;
+
 typedef struct graze_texture_desc {
     uint32_t width, height;
     graze_format format;
@@ -119,7 +125,8 @@ typedef struct graze_texture_desc {
      */
     uint32_t weight_count;
     const float *weights;
-    uint32_t reserved[8];
+    graze_texel_layout layout;
+    uint32_t reserved[7];
 } graze_texture_desc;
 
 typedef struct graze_layout {
@@ -165,6 +172,16 @@ GRAZE_API graze_status graze_texture_from_levels(const graze_texture_desc *desc,
                                                  graze_texture **texture);
 GRAZE_API void graze_texture_destroy(graze_texture *texture);
 
+typedef struct graze_rect {
+    uint32_t x, y, width, height;
+} graze_rect;
+
+/* Overwrites a rectangle of level 0, or all of it for NULL, and rebuilds only the texels above it,
+ * with the bits of a whole build. `pixels` starts at the rectangle's corner. It allocates nothing.
+ */
+GRAZE_API graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect,
+                                            graze_const_pixels pixels,
+                                            const graze_execution *execution);
 /* Overwrites one resident level, and leaves the others as they are. */
 GRAZE_API graze_status graze_texture_replace_level(graze_texture *texture, uint32_t level,
                                                    graze_const_pixels pixels);
@@ -209,6 +226,23 @@ typedef enum graze_level_rule {
     GRAZE_LEVEL_EXPLICIT /* the input's `lod`, or 0 without one, in place of any method's own */
 } graze_level_rule;
 
+/* A sampler's own wrap mode. Levels stay as the texture's wrap mode built them. */
+typedef enum graze_address {
+    GRAZE_ADDRESS_TEXTURE, /* the texture's wrap mode */
+    GRAZE_ADDRESS_REPEAT,
+    GRAZE_ADDRESS_CLAMP,
+    GRAZE_ADDRESS_MIRROR,
+    GRAZE_ADDRESS_BORDER,
+    GRAZE_ADDRESS_MIRROR_ONCE /* mirrored about 0, then clamped */
+} graze_address;
+
+typedef enum graze_filter {
+    GRAZE_FILTER_METHOD, /* what the method does */
+    GRAZE_FILTER_NEAREST,
+    GRAZE_FILTER_LINEAR,
+    GRAZE_FILTER_NONE /* for `mip_filter` alone: the first level, so no pyramid is needed */
+} graze_filter;
+
 /* The level of detail is clamp(rule + lod_bias, min_lod, max_lod). The `graze` filters get their
  * bias by scaling the footprint, so that their probes spread with the level. */
 typedef struct graze_sampler {
@@ -217,7 +251,14 @@ typedef struct graze_sampler {
     graze_level_rule level_rule;
     float lod_bias, min_lod, max_lod;
     bool has_max_lod;
-    uint32_t reserved[8];
+    /* Where either axis is GRAZE_ADDRESS_BORDER. Linear RGBA from 0 to 1, as OpenGL and Vulkan take
+     * it; it is rounded to a texel of the texture's format. */
+    float border[4];
+    uint8_t address_u, address_v; /* each a graze_address */
+    /* Each a graze_filter, as in Vulkan. For `trilinear`, `vulkan`, `feline` and the `graze`
+     * filters. A pixel is magnified where `trilinear`'s level of detail is 0 or less. */
+    uint8_t mag_filter, min_filter, mip_filter;
+    uint8_t reserved[11];
 } graze_sampler;
 
 /* One value a pixel in each array. (0, 0) is the texture's top left corner, (1, 1) its bottom
@@ -252,6 +293,37 @@ typedef struct graze_frame {
 GRAZE_API graze_status graze_sample_frame(const graze_texture *texture,
                                           const graze_sampler *sampler, const graze_frame *frame,
                                           graze_pixels target, const graze_execution *execution);
+
+/* ---- Sampling from a shader ---- */
+
+typedef enum graze_output {
+    GRAZE_OUTPUT_TEXELS, /* in the texture's format */
+    GRAZE_OUTPUT_FLOATS, /* linear, from 0 to 1: R, G, B and A of each pixel in turn */
+    GRAZE_OUTPUT_PLANAR  /* the same floats: every pixel's R, then every G, B and A */
+} graze_output;
+
+/* A sampler bound to a texture, checked and dispatched once. It owns nothing, can be copied, and
+ * serves any number of threads. It follows changes to its texture, until that is destroyed. */
+typedef struct graze_prepared {
+    uint64_t opaque[64];
+} graze_prepared;
+
+GRAZE_API graze_status graze_prepare(const graze_texture *texture, const graze_sampler *sampler,
+                                     graze_output output, const graze_execution *execution,
+                                     graze_prepared *prepared);
+
+/* These three give the results of graze_sample. They take any float, allocate nothing and check no
+ * pointer. `lod` counts only under GRAZE_LEVEL_EXPLICIT. */
+GRAZE_API void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx,
+                                  float dvdx, float dudy, float dvdy, float lod, void *out);
+/* Top left, top right, bottom left and bottom right. A pixel's derivatives are the differences
+ * along its own row and column, so give coordinates for uncovered pixels too. `lod` has four or is
+ * NULL.
+ */
+GRAZE_API void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
+                                 const float *lod, void *out);
+GRAZE_API void graze_sample_run(const graze_prepared *prepared,
+                                const graze_coordinates *coordinates, size_t count, void *out);
 
 /* ---- Measurement ---- */
 

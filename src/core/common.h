@@ -24,13 +24,8 @@ enum { CACHE_LINE = 64 };
 #define RESERVED_IS_CLEAR(owner) is_all_zero((owner)->reserved, sizeof((owner)->reserved))
 
 static inline bool is_all_zero(const void *words, size_t bytes) {
-    uint32_t bits = 0;
-    for (size_t at = 0; at < bytes; at += sizeof bits) {
-        uint32_t word;
-        memcpy(&word, (const char *)words + at, sizeof word);
-        bits |= word;
-    }
-    return bits == 0;
+    static const char zeros[64];
+    return memcmp(words, zeros, bytes) == 0;
 }
 
 /* The place may lie outside the buffer, where a pointer may not. */

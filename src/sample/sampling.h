@@ -58,6 +58,20 @@ typedef struct sampling {
     int32_t levels_u;
     /* What the centre is reduced by before probes are placed round it; 0 leaves it. */
     int period_u, period_v;
+    graze_address address_u, address_v; /* never GRAZE_ADDRESS_TEXTURE */
+    /* The texture's apron was filled for other modes, so each texel of it stands for the one that
+     * these modes want, or for `border`. */
+    bool has_foreign_apron;
+    uint8_t border[sizeof(any_texel)];
+    /* The sampler names a filter that differs from the method's; the next five then apply. */
+    bool has_filter_modes;
+    /* A pixel is magnified if `trilinear`'s level of detail, before any bias or clamp, is at most
+     * this. */
+    int32_t magnified_lod;
+    bool magnifies_one_probe;             /* its derivatives then count as 0 */
+    bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
+    bool rounds_level;                    /* a blend over a half takes the next level alone */
+    graze_output output;
     /* For READ_CELLS. */
     const grid_tuning *tuning;
     float footprint_scale;
@@ -87,6 +101,7 @@ typedef struct span {
     const float *u, *v, *dudx, *dvdx, *dudy, *dvdy, *lod;
     const float *plane;
     int x, y;
+    ptrdiff_t plane_bytes; /* from one channel of GRAZE_OUTPUT_PLANAR to the next */
 } span;
 
 extern const float graze_zeros[SPAN_PIXELS];
@@ -94,11 +109,17 @@ extern const float graze_zeros[SPAN_PIXELS];
 /* Each pixel's finest level, plus this flag. */
 enum { MAGNIFIED_FLAG = GRAZE_MAX_MIP_LEVELS };
 
+typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
+typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
+                            float dudy, float dvdy, float lod, uint8_t *out);
+
 /* What each back end gives for sampling. */
 typedef struct span_functions {
-    void (*sample)(const sampling *settings, const span *pixels, uint8_t *out);
+    span_function *sample;
     /* `levels` has room for SPAN_PIXELS. */
     void (*find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
+    /* A quicker way than a span of one, or NULL where these settings have none. */
+    pixel_function *(*choose_pixel)(const sampling *settings);
 } span_functions;
 
 #define ROW(constant, id, ...) extern const span_functions graze_##id##_span_functions;
@@ -110,11 +131,34 @@ void graze_golden_count_work(const sampling *settings, const span *pixels, graze
 graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float dudx, float dvdx,
                                        float dudy, float dvdy);
 
+/* From one pixel's output to the next's. */
+static inline ptrdiff_t output_step(const sampling *settings) {
+    return settings->output == GRAZE_OUTPUT_TEXELS   ? texel_bytes(settings->texture->kind)
+           : settings->output == GRAZE_OUTPUT_FLOATS ? CHANNELS * (ptrdiff_t)sizeof(float)
+                                                     : (ptrdiff_t)sizeof(float);
+}
+
 /* `texture` may be NULL. */
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
                                     const graze_sampler *sampler, sampling *prepared);
 graze_status graze_check_coordinates(const graze_coordinates *coordinates);
+
+static inline const float *values_at(const float *values, ptrdiff_t offset) {
+    return values ? values + offset : graze_zeros;
+}
+
 /* The span that starts `offset` values into every array. */
-void graze_span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count, span *pixels);
+static inline void span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count,
+                           span *pixels) {
+    pixels->count = count;
+    pixels->u = coordinates->u + offset;
+    pixels->v = coordinates->v + offset;
+    pixels->dudx = values_at(coordinates->dudx, offset);
+    pixels->dvdx = values_at(coordinates->dvdx, offset);
+    pixels->dudy = values_at(coordinates->dudy, offset);
+    pixels->dvdy = values_at(coordinates->dvdy, offset);
+    pixels->lod = values_at(coordinates->lod, offset);
+    pixels->plane = NULL;
+}
 
 #endif

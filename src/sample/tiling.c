@@ -74,8 +74,8 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
     if (frame->plane)
         pixels = (span){.count = count, .plane = frame->plane};
     else
-        graze_span_at(&frame->coordinates, y * (frame->stride / (ptrdiff_t)sizeof(float)) + x,
-                      count, &pixels);
+        span_at(&frame->coordinates, y * (frame->stride / (ptrdiff_t)sizeof(float)) + x, count,
+                &pixels);
     pixels.x = x;
     pixels.y = y;
     if (!frame->plane && !frame->coordinates.dudx) {

@@ -2,7 +2,7 @@
 #ifndef GRAZE_TEXEL_CONSTANTS_H
 #define GRAZE_TEXEL_CONSTANTS_H
 
-#include <stdint.h>
+#include "core/formats.h"
 
 /* What `floor` adds first where sums are floats, so that their error cannot darken a constant. */
 #define FLOOR_SLACK_8 0x1p-10f
@@ -22,6 +22,11 @@ static const int SRGB8_DECODE[] = {49785, 17973, -4227, 2027, -2934, 1796};
 /* The same function, for golden. */
 extern const uint16_t graze_srgb8_to_linear[256];
 
+/* What a probe sums for a channel of 8-bit sRGB, from 0 to SRGB8_WHITE or 255 << 8. */
+static inline int srgb8_probe_value(int code, int channel) {
+    return channel == ALPHA ? code << 8 : graze_srgb8_to_linear[code];
+}
+
 /* The float curves are polynomials in a fourth root less a centre, lowest power first. */
 #define SRGB_TOE_SLOPE 12.92f
 #define SRGB_TOE_LINEAR 0.0031308f
@@ -36,5 +41,13 @@ static const float SRGB8_ENCODE[] = {0.427018078f, 1.28579587f, 0.684532375f, -0
                                      0.0784711025f};
 static const float SRGB16_ENCODE[] = {0.427005757f,  1.28535296f,    0.685580496f,  -0.122115717f,
                                       0.0630617813f, -0.0438642513f, 0.0619059037f, -0.0739483838f};
+
+/* A channel's linear value at 1, on the scale of its kind's fetch and store. */
+ALWAYS_INLINE float linear_white(texel_kind kind, int channel) {
+    return channel == ALPHA || TEXEL_KINDS[kind].color == GRAZE_COLOR_LINEAR
+               ? (float)largest_code(kind)
+           : kind == SRGB8 ? SRGB8_WHITE
+                           : 1;
+}
 
 #endif

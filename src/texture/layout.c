@@ -35,7 +35,8 @@ static bool options_are_in_range(const graze_texture_desc *desc) {
            (unsigned)desc->kernel <= GRAZE_KERNEL_CUSTOM &&
            (unsigned)desc->rounding <= GRAZE_ROUNDING_FLOOR &&
            (unsigned)desc->alpha <= GRAZE_ALPHA_COVERAGE && desc->alpha_cutoff >= 0 &&
-           desc->alpha_cutoff <= 1 && RESERVED_IS_CLEAR(desc);
+           desc->alpha_cutoff <= 1 && (unsigned)desc->layout <= GRAZE_LAYOUT_FAST &&
+           RESERVED_IS_CLEAR(desc);
 }
 
 graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape) {

@@ -18,7 +18,7 @@ TEST(bad_descriptors_name_their_cause) {
         {{.width = 4, .height = 4, .wrap_v = 4}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .border = {256}}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .alpha_cutoff = NAN}, GRAZE_ERROR_OPTION},
-        {{.width = 4, .height = 4, .reserved = {[7] = 1}}, GRAZE_ERROR_OPTION},
+        {{.width = 4, .height = 4, .reserved = {[6] = 1}}, GRAZE_ERROR_OPTION},
         {{.width = 4, .height = 4, .kernel = GRAZE_KERNEL_CUSTOM}, GRAZE_ERROR_WEIGHTS},
         {{.width = 4,
           .height = 4,

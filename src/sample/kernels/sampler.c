@@ -117,4 +117,4 @@ static void find_levels(const sampling *settings, const span *pixels, int32_t *l
     }
 }
 
-const span_functions KERNEL(span_functions) = {sample, find_levels};
+const span_functions KERNEL(span_functions) = {sample, find_levels, NULL};

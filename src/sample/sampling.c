@@ -1,5 +1,7 @@
-/* Checks a sampler's settings, and samples batches. */
+/* Checks a sampler's settings, and works out what they mean for one texture. */
 #include "sampling.h"
+
+#include "texel/golden.h"
 
 #include <math.h>
 
@@ -25,12 +27,32 @@ const graze_method_info *graze_get_method_info(graze_method method) {
     return (unsigned)method < COUNT_OF(METHODS) ? &METHODS[method].info : NULL;
 }
 
+static bool names_a_filter(const graze_sampler *sampler) {
+    return sampler->mag_filter || sampler->min_filter || sampler->mip_filter;
+}
+
+static bool blends_probes_of_two_levels(graze_method method) {
+    return method == GRAZE_METHOD_TRILINEAR || method == GRAZE_METHOD_VULKAN ||
+           method == GRAZE_METHOD_FELINE || METHODS[method].reader == READ_CELLS;
+}
+
+static bool modes_are_valid(const graze_sampler *sampler) {
+    for (int c = 0; c < CHANNELS; c++)
+        if (isnan(sampler->border[c]))
+            return false;
+    return sampler->address_u <= GRAZE_ADDRESS_MIRROR_ONCE &&
+           sampler->address_v <= GRAZE_ADDRESS_MIRROR_ONCE &&
+           sampler->mag_filter <= GRAZE_FILTER_LINEAR &&
+           sampler->min_filter <= GRAZE_FILTER_LINEAR && sampler->mip_filter <= GRAZE_FILTER_NONE &&
+           (!names_a_filter(sampler) || blends_probes_of_two_levels(sampler->method));
+}
+
 static bool sampler_is_valid(const graze_sampler *sampler) {
     return (unsigned)sampler->method < COUNT_OF(METHODS) && sampler->n <= GRAZE_MAX_N &&
            (unsigned)sampler->level_rule <= GRAZE_LEVEL_EXPLICIT && !isnan(sampler->lod_bias) &&
            !isnan(sampler->min_lod) &&
            (!sampler->has_max_lod || sampler->max_lod >= sampler->min_lod) &&
-           RESERVED_IS_CLEAR(sampler);
+           modes_are_valid(sampler) && RESERVED_IS_CLEAR(sampler);
 }
 
 static int32_t fixed_lod(float lod) {
@@ -57,8 +79,49 @@ static void prepare_cells(sampling *settings) {
     }
 }
 
-static int period_of(graze_wrap wrap) {
-    return wrap == GRAZE_WRAP_REPEAT ? 1 : wrap == GRAZE_WRAP_MIRROR ? 2 : 0;
+static int period_of(graze_address address) {
+    return address == GRAZE_ADDRESS_REPEAT ? 1 : address == GRAZE_ADDRESS_MIRROR ? 2 : 0;
+}
+
+static graze_address address_of(graze_wrap wrap) {
+    return (graze_address)(GRAZE_ADDRESS_REPEAT + (int)wrap);
+}
+
+/* One texel past an edge, clamping and both mirrors all find the edge's own. */
+static bool fills_apron_alike(graze_address a, graze_address b) {
+    return (a == GRAZE_ADDRESS_REPEAT) == (b == GRAZE_ADDRESS_REPEAT) &&
+           (a == GRAZE_ADDRESS_BORDER) == (b == GRAZE_ADDRESS_BORDER);
+}
+
+static void prepare_addressing(const graze_texture *texture, const graze_sampler *sampler,
+                               sampling *settings) {
+    graze_address own_u = address_of(texture->wrap_u), own_v = address_of(texture->wrap_v);
+    settings->address_u = sampler->address_u ? sampler->address_u : own_u;
+    settings->address_v = sampler->address_v ? sampler->address_v : own_v;
+    settings->has_foreign_apron = !fills_apron_alike(settings->address_u, own_u) ||
+                                  !fills_apron_alike(settings->address_v, own_v);
+    memcpy(settings->border, texture->border, sizeof settings->border);
+    if (sampler->address_u != GRAZE_ADDRESS_BORDER && sampler->address_v != GRAZE_ADDRESS_BORDER)
+        return;
+    float linear[CHANNELS];
+    for (int c = 0; c < CHANNELS; c++)
+        linear[c] = sampler->border[c] * linear_white(texture->kind, c);
+    store(texture->kind, settings->border, 0, linear, false);
+    settings->has_foreign_apron |=
+        memcmp(settings->border, texture->border, sizeof settings->border) != 0;
+}
+
+static void prepare_filter_modes(const graze_sampler *sampler, sampling *settings) {
+    settings->magnifies_one_probe =
+        sampler->mag_filter && sampler->method != GRAZE_METHOD_TRILINEAR;
+    settings->snaps_magnified = sampler->mag_filter == GRAZE_FILTER_NEAREST;
+    settings->snaps_minified = sampler->min_filter == GRAZE_FILTER_NEAREST;
+    settings->rounds_level = sampler->mip_filter == GRAZE_FILTER_NEAREST;
+    settings->has_filter_modes = settings->magnifies_one_probe || settings->snaps_magnified ||
+                                 settings->snaps_minified || settings->rounds_level;
+    settings->magnified_lod = sampler->min_lod > 0                            ? INT32_MIN
+                              : sampler->has_max_lod && sampler->max_lod <= 0 ? INT32_MAX
+                                                                              : -settings->lod_bias;
 }
 
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
@@ -68,7 +131,9 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         sampler = &defaults;
     if (!sampler_is_valid(sampler))
         return GRAZE_ERROR_OPTION;
-    graze_pyramid needed = METHODS[sampler->method].info.pyramid;
+    graze_pyramid needed = sampler->mip_filter == GRAZE_FILTER_NONE
+                               ? GRAZE_PYRAMID_NONE
+                               : METHODS[sampler->method].info.pyramid;
     if (needed != GRAZE_PYRAMID_NONE && needed != shape->pyramid)
         return GRAZE_ERROR_PYRAMID;
 
@@ -94,11 +159,15 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .max_lod_v = clamp_int(max_lod, 0, last_v),
         .levels_u = shape->levels_u,
     };
+    if (texture)
+        prepare_addressing(texture, sampler, prepared);
+    if (names_a_filter(sampler))
+        prepare_filter_modes(sampler, prepared);
     /* Far from 0, a float has no bits left for a probe's offset. A lone probe has none to lose. */
     if (texture && (METHODS[sampler->method].info.takes_n || prepared->reader == READ_CUBIC ||
                     prepared->reader == READ_ELLIPSE)) {
-        prepared->period_u = period_of(texture->wrap_u);
-        prepared->period_v = period_of(texture->wrap_v);
+        prepared->period_u = period_of(prepared->address_u);
+        prepared->period_v = period_of(prepared->address_v);
     }
     if (prepared->reader == READ_CELLS)
         prepare_cells(prepared);
@@ -112,45 +181,4 @@ graze_status graze_check_coordinates(const graze_coordinates *coordinates) {
     if (missing % 4 != 0)
         return GRAZE_ERROR_NULL;
     return RESERVED_IS_CLEAR(coordinates) ? GRAZE_OK : GRAZE_ERROR_OPTION;
-}
-
-static const float *values_at(const float *values, ptrdiff_t offset) {
-    return values ? values + offset : graze_zeros;
-}
-
-void graze_span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count,
-                   span *pixels) {
-    pixels->count = count;
-    pixels->u = values_at(coordinates->u, offset);
-    pixels->v = values_at(coordinates->v, offset);
-    pixels->dudx = values_at(coordinates->dudx, offset);
-    pixels->dvdx = values_at(coordinates->dvdx, offset);
-    pixels->dudy = values_at(coordinates->dudy, offset);
-    pixels->dvdy = values_at(coordinates->dvdy, offset);
-    pixels->lod = values_at(coordinates->lod, offset);
-    pixels->plane = NULL;
-}
-
-graze_status graze_sample(const graze_texture *texture, const graze_sampler *sampler,
-                          const graze_coordinates *coordinates, size_t count, void *pixels,
-                          const graze_execution *execution) {
-    if (!texture)
-        return GRAZE_ERROR_NULL;
-    sampling settings;
-    executor run;
-    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &settings));
-    RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
-    if (count == 0)
-        return GRAZE_OK;
-    if (!pixels)
-        return GRAZE_ERROR_NULL;
-    RETURN_IF_ERROR(graze_check_coordinates(coordinates));
-    for (size_t done = 0; done < count; done += SPAN_PIXELS) {
-        span part;
-        graze_span_at(coordinates, (ptrdiff_t)done,
-                      count - done < SPAN_PIXELS ? (int)(count - done) : SPAN_PIXELS, &part);
-        graze_span_functions[run.backend]->sample(
-            &settings, &part, (uint8_t *)pixels + (ptrdiff_t)done * texel_bytes(texture->kind));
-    }
-    return GRAZE_OK;
 }
