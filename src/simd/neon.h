@@ -50,6 +50,9 @@ ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
 ALWAYS_INLINE vint average_bytes(vint a, vint b) {
     return (vint)vrhaddq_u8((vu8)a, (vu8)b);
 }
+ALWAYS_INLINE vint average_u16s(vint a, vint b) {
+    return (vint)vrhaddq_u16((vu16)a, (vu16)b);
+}
 
 #define SHUFFLE_BYTES(vector, ...) vqtbl1q_u8((vu8)(vector), (vu8){__VA_ARGS__})
 

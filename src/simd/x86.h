@@ -29,6 +29,11 @@ ALWAYS_INLINE vint average_bytes(vint a, vint b) {
     return (vint)X86(avg_epu8)((native)a, (native)b);
 }
 
+/* The same for each 16-bit value. */
+ALWAYS_INLINE vint average_u16s(vint a, vint b) {
+    return (vint)X86(avg_epu16)((native)a, (native)b);
+}
+
 /* The sum of each lane's two signed 16-bit values. */
 ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
     return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
