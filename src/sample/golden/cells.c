@@ -32,7 +32,7 @@ ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const p
     const level_place *finer = &texture->levels[probes->level];
     const cell_line *along_x = &probes->along_x, *along_y = &probes->along_y;
     const side_weights taper = side_weights_of(settings->tuning);
-    probe_sum sum = {0};
+    probe_sum sum = empty_sum(probes);
     vec2 front = probes->first;
     int behind_front = 0;
     int before = WEIGHT_ONE;
@@ -49,19 +49,19 @@ ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const p
             int after = (int)(strip_after + (strip_before - strip_after) *
                                                 weight_within(&taper, y_next * along_y->share));
             if (before > probes->blend) {
-                add_probe(kind, texture, finer, at, before - max_int(after, probes->blend), &sum);
+                add_probe(kind, settings, finer, at, before - max_int(after, probes->blend), &sum);
                 front = at;
                 behind_front = after;
             } else if (before > 0) {
-                add_probe(kind, texture, finer + 1, at, before - after, &sum);
+                add_probe(kind, settings, finer + 1, at, before - after, &sum);
             }
             before = after;
         }
         strip_before = strip_after;
     }
     if (probes->blend > 0)
-        add_probe(kind, texture, finer + 1, front, probes->blend - behind_front, &sum);
-    write_pixel(kind, &sum, out);
+        add_probe(kind, settings, finer + 1, front, probes->blend - behind_front, &sum);
+    write_pixel(kind, settings, &sum, out);
 }
 
 int graze_golden_read_cells(const sampling *settings, const pattern *probes, uint8_t *out) {

@@ -1,5 +1,5 @@
 /* Elliptical weighted average: a Gaussian over the texels inside the pixel's ellipse. */
-#include "address.h"
+#include "sum.h"
 
 void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pattern *probes) {
     ellipse shape = ellipse_of(pixel);
@@ -17,8 +17,7 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
 
 ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
                             int level, float share, float linear[CHANNELS]) {
-    const graze_texture *texture = settings->texture;
-    const level_place *place = &texture->levels[level];
+    const level_place *place = &settings->texture->levels[level];
     vec2 size = {(float)place->width, (float)place->height};
     vec2 shrink = {min_float(size.u * settings->per_width, power_of_two(-level)),
                    min_float(size.v * settings->per_height, power_of_two(-level))};
@@ -43,16 +42,17 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
         float room = max_float(1 - dv * dv * per_vv, 0);
         float middle = offset.u + slope * dv;
         float half = sqrtf(room * row_squared);
-        int row = nearest_of((base.v + (float)j + 0.5f) / size.v, place->height, texture->wrap_v);
+        int row =
+            nearest_of((base.v + (float)j + 0.5f) / size.v, place->height, settings->address_v);
         int last_i = (int)floorf(middle + half);
         for (int i = (int)ceiling(middle - half); i <= last_i; i++) {
             float du = (float)i - middle;
             float inside = max_float(room - du * du * per_row_squared, 0);
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
             int column =
-                nearest_of((base.u + (float)i + 0.5f) / size.u, place->width, texture->wrap_u);
+                nearest_of((base.u + (float)i + 0.5f) / size.u, place->width, settings->address_u);
             float texel[CHANNELS];
-            fetch(kind, texture->texels, texel_index(place, column, row), texel);
+            fetch(kind, addressed_texel(kind, settings, place, column, row), 0, texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];
@@ -73,7 +73,7 @@ ALWAYS_INLINE void read_ellipse(texel_kind kind, const sampling *settings, const
         *texel_count += add_level(kind, settings, probes, probes->level + next,
                                   next ? blend : 1 - blend, linear);
     if (out)
-        store(kind, out, 0, linear, false);
+        write_linear(kind, settings, linear, out);
 }
 
 int graze_golden_read_ellipse(const sampling *settings, const pattern *probes, uint8_t *out) {

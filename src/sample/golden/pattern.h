@@ -24,7 +24,8 @@ typedef struct cell_line {
 
 typedef struct pattern {
     int level;
-    int blend; /* the weight of the next level */
+    int blend;  /* the weight of the next level */
+    bool snaps; /* each probe reads its nearest texel alone; set after planning */
     vec2 first;
     union {
         /* For READ_LINE and READ_BELL: evenly spaced probes, in the same places on both levels. */
@@ -117,6 +118,14 @@ static inline int biased_lod(const sampling *settings, const footprint *pixel, f
 
 static inline int lod_of(const sampling *settings, const footprint *pixel, float squared) {
     return clamp_int(biased_lod(settings, pixel, squared), settings->min_lod, settings->max_lod);
+}
+
+/* The square of the length that gives `trilinear` its level. */
+static inline float isotropic_squared(const sampling *settings, const footprint *pixel) {
+    vec2 dx = pixel->dx;
+    vec2 dy = pixel->dy;
+    return settings->level_rule == GRAZE_LEVEL_AXIS ? max_float(dx.u * dx.u, dy.v * dy.v)
+                                                    : max_float(dot(dx, dx), dot(dy, dy));
 }
 
 static inline void one_probe(const footprint *pixel, int level, pattern *probes) {

@@ -43,6 +43,19 @@ static float without_repeats(float t, int period) {
     return period == 0 ? t : period == 1 ? t - whole_part(t) : t - 2 * whole_part(t * 0.5f);
 }
 
+static void plan_with_filter_modes(const sampling *settings, footprint pixel, pattern *probes) {
+    int lod = biased_lod(settings, &pixel, isotropic_squared(settings, &pixel));
+    bool is_magnified = lod - settings->lod_bias <= settings->magnified_lod;
+    if (is_magnified && settings->magnifies_one_probe)
+        pixel.dx = pixel.dy = (vec2){0, 0};
+    PLANS[settings->method](settings, &pixel, probes);
+    if (settings->rounds_level) {
+        probes->level += probes->blend > WEIGHT_ONE / 2;
+        probes->blend = 0;
+    }
+    probes->snaps = is_magnified ? settings->snaps_magnified : settings->snaps_minified;
+}
+
 /* Stage by stage: with a pixel's stages back to back, each would wait on the last one's stores. */
 static void plan_span(const sampling *settings, const span *pixels, footprint *footprints,
                       pattern *probes) {
@@ -59,17 +72,27 @@ static void plan_span(const sampling *settings, const span *pixels, footprint *f
             footprints[i].centre =
                 (vec2){without_repeats(footprints[i].centre.u, settings->period_u),
                        without_repeats(footprints[i].centre.v, settings->period_v)};
-    for (int i = 0; i < pixels->count; i++)
-        PLANS[settings->method](settings, &footprints[i], &probes[i]);
+    for (int i = 0; i < pixels->count; i++) {
+        probes[i].snaps = false;
+        if (settings->has_filter_modes)
+            plan_with_filter_modes(settings, footprints[i], &probes[i]);
+        else
+            PLANS[settings->method](settings, &footprints[i], &probes[i]);
+    }
 }
 
 static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_PIXELS];
     pattern probes[SPAN_PIXELS];
     plan_span(settings, pixels, footprints, probes);
-    ptrdiff_t size = texel_bytes(settings->texture->kind);
-    for (int i = 0; i < pixels->count; i++)
-        READERS[settings->reader](settings, &probes[i], out + i * size);
+    ptrdiff_t step = output_step(settings);
+    for (int i = 0; i < pixels->count; i++, out += step) {
+        bool is_planar = settings->output == GRAZE_OUTPUT_PLANAR;
+        uint8_t channels[CHANNELS][sizeof(float)];
+        READERS[settings->reader](settings, &probes[i], is_planar ? (uint8_t *)channels : out);
+        for (int c = 0; is_planar && c < CHANNELS; c++)
+            memcpy(out + c * pixels->plane_bytes, channels[c], sizeof(float));
+    }
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
@@ -93,7 +116,7 @@ void graze_golden_count_work(const sampling *settings, const span *pixels, graze
         uint64_t reads = (uint64_t)READERS[settings->reader](settings, &probes[i], NULL);
         work->pixels++;
         work->probes += reads;
-        work->texels += reads_quads ? 4 * reads : reads;
+        work->texels += reads_quads && !probes[i].snaps ? 4 * reads : reads;
     }
 }
 
