@@ -98,7 +98,8 @@ graze_status graze_get_layout(const graze_texture_desc *desc, graze_layout *layo
         .levels_u = (uint32_t)shape.levels_u,
         .levels_v = (uint32_t)shape.levels_v,
         .texel_bytes = (uint32_t)texel_bytes(kind_of(desc)),
-        .texture_bytes = handle_bytes(&shape) + storage_bytes(texel_count, kind_of(desc)),
+        .texture_bytes = handle_bytes(&shape, kept_weight_count(desc, &shape)) +
+                         storage_bytes(texel_count, kind_of(desc), keeps_decoded_texels(desc)),
     };
     for (int level = 0; level < shape.level_count; level++)
         layout->payload_bytes +=

@@ -1,4 +1,4 @@
-/* The shape of a pyramid, and where its levels lie in a texture's one allocation. */
+/* The shape of a pyramid, and where its levels lie in a texture's memory. */
 #ifndef GRAZE_TEXTURE_LAYOUT_H
 #define GRAZE_TEXTURE_LAYOUT_H
 
@@ -27,16 +27,42 @@ static inline int32_t pitch_of(const level_place *place) {
     return place->width + 2 * APRON;
 }
 
+/* Enumerations are kept in bytes, as the handle counts towards a texture's size. */
 struct graze_texture {
     pyramid_shape shape;
-    texel_kind kind;
-    graze_wrap wrap_u, wrap_v;
+    uint8_t kind;           /* a texel_kind */
+    uint8_t wrap_u, wrap_v; /* each a graze_wrap */
+    uint8_t first_level;
     uint8_t border[sizeof(any_texel)];
-    int first_level;
+    /* What updates need of the descriptor. A custom kernel's weights follow `levels`. */
+    uint8_t kernel, rounding, alpha, weight_count;
+    float alpha_cutoff;
+    uint32_t texel_count;
     uint8_t *texels;
-    size_t texel_count;
+    uint8_t *decoded;
     level_place levels[];
 };
+
+enum { DECODED_TEXEL_BYTES = CHANNELS * sizeof(uint16_t), DECODED_SIGN = 0x8000 };
+
+/* The fast layout's second copy of 8-bit sRGB, with the same indices and slack as `texels`, or
+ * NULL. A channel is srgb8_probe_value ^ DECODED_SIGN, ready for signed multiplies. */
+static inline const uint8_t *decoded_texels(const graze_texture *texture) {
+    return texture->decoded;
+}
+
+static inline bool keeps_decoded_texels(const graze_texture_desc *desc) {
+    return desc->layout == GRAZE_LAYOUT_FAST && kind_of(desc) == SRGB8;
+}
+
+static inline uint32_t kept_weight_count(const graze_texture_desc *desc,
+                                         const pyramid_shape *shape) {
+    return desc->kernel == GRAZE_KERNEL_CUSTOM && shape->level_count > 1 ? desc->weight_count : 0;
+}
+
+static inline float *kept_weights(graze_texture *texture) {
+    return (float *)(texture->levels + texture->shape.level_count);
+}
 
 /* Checks every field of the descriptor. */
 graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape);
@@ -47,12 +73,18 @@ int graze_parent_level(const pyramid_shape *shape, int level);
 /* Lays out the levels from `first_level` on, and returns the texels that they take. */
 size_t graze_place_levels(const pyramid_shape *shape, int first_level, level_place *places);
 
-static inline size_t handle_bytes(const pyramid_shape *shape) {
-    return sizeof(graze_texture) + (size_t)shape->level_count * sizeof(level_place);
+static inline size_t handle_bytes(const pyramid_shape *shape, uint32_t weight_count) {
+    return sizeof(graze_texture) + (size_t)shape->level_count * sizeof(level_place) +
+           weight_count * sizeof(float);
 }
 
-static inline uint64_t storage_bytes(size_t texel_count, texel_kind kind) {
-    return (uint64_t)texel_count * (uint64_t)texel_bytes(kind) + LOAD_SLACK_BYTES;
+static inline uint64_t block_bytes(size_t texel_count, ptrdiff_t texel_size) {
+    return (uint64_t)texel_count * (uint64_t)texel_size + LOAD_SLACK_BYTES;
+}
+
+static inline uint64_t storage_bytes(size_t texel_count, texel_kind kind, bool has_decoded) {
+    return block_bytes(texel_count, texel_bytes(kind)) +
+           (has_decoded ? block_bytes(texel_count, DECODED_TEXEL_BYTES) : 0);
 }
 
 #endif

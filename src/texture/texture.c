@@ -1,6 +1,5 @@
-/* The life of a sampleable texture: storage, aprons, and dropped levels. */
-#include "core/parallel.h"
-#include "layout.h"
+/* The life of a sampleable texture: its memory, and dropped levels. */
+#include "contents.h"
 #include "texel/golden.h"
 
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 #include <sys/mman.h>
 #endif
 
-static const executor CALLING_THREAD = {.threads = 1};
+static const executor CALLING_THREAD = {.threads = 1, .cache_bytes = 1};
 
 /* A rotated view touches a new small page with almost every row that it reads. */
 static void prefer_huge_pages(uint8_t *block, size_t bytes) {
@@ -23,8 +22,8 @@ static void prefer_huge_pages(uint8_t *block, size_t bytes) {
 #endif
 }
 
-static uint8_t *allocate_texels(size_t texel_count, texel_kind kind) {
-    uint64_t bytes = storage_bytes(texel_count, kind);
+static uint8_t *allocate_texels(size_t texel_count, ptrdiff_t texel_size) {
+    uint64_t bytes = block_bytes(texel_count, texel_size);
     uint8_t *texels = bytes <= PTRDIFF_MAX ? malloc((size_t)bytes) : NULL;
     if (texels) {
         prefer_huge_pages(texels, (size_t)bytes);
@@ -33,83 +32,47 @@ static uint8_t *allocate_texels(size_t texel_count, texel_kind kind) {
     return texels;
 }
 
+static void place_levels(graze_texture *texture, int first_level) {
+    texture->first_level = (uint8_t)first_level;
+    texture->texel_count =
+        (uint32_t)graze_place_levels(&texture->shape, first_level, texture->levels);
+}
+
 static graze_texture *allocate_texture(const graze_texture_desc *desc, const pyramid_shape *shape,
                                        int first_level) {
-    graze_texture *texture = calloc(1, handle_bytes(shape));
+    uint32_t weight_count = kept_weight_count(desc, shape);
+    graze_texture *texture = calloc(1, handle_bytes(shape, weight_count));
     if (!texture)
         return NULL;
-    texture->shape = *shape;
-    texture->kind = kind_of(desc);
-    texture->wrap_u = desc->wrap_u;
-    texture->wrap_v = desc->wrap_v;
-    texture->first_level = first_level;
+    *texture = (graze_texture){.shape = *shape,
+                               .kind = (uint8_t)kind_of(desc),
+                               .wrap_u = (uint8_t)desc->wrap_u,
+                               .wrap_v = (uint8_t)desc->wrap_v,
+                               .kernel = (uint8_t)desc->kernel,
+                               .rounding = (uint8_t)desc->rounding,
+                               .alpha = (uint8_t)desc->alpha,
+                               .weight_count = (uint8_t)weight_count,
+                               .alpha_cutoff = desc->alpha_cutoff};
+    for (uint32_t i = 0; i < weight_count; i++)
+        kept_weights(texture)[i] = desc->weights[i];
     for (int channel = 0; channel < TEXEL_KINDS[texture->kind].channels; channel++)
         write_code(texture->kind, texture->border, 0, channel, desc->border[channel]);
-    texture->texel_count = graze_place_levels(shape, first_level, texture->levels);
-    texture->texels = allocate_texels(texture->texel_count, texture->kind);
-    if (texture->texels)
+    place_levels(texture, first_level);
+    texture->texels = allocate_texels(texture->texel_count, texel_bytes(texture->kind));
+    if (keeps_decoded_texels(desc))
+        texture->decoded = allocate_texels(texture->texel_count, DECODED_TEXEL_BYTES);
+    if (texture->texels && (texture->decoded || !keeps_decoded_texels(desc)))
         return texture;
-    free(texture);
+    graze_texture_destroy(texture);
     return NULL;
-}
-
-static graze_pixels level_pixels(const graze_texture *texture, int level) {
-    const level_place *place = &texture->levels[level];
-    ptrdiff_t size = texel_bytes(texture->kind);
-    ptrdiff_t first_texel = (ptrdiff_t)place->start + pitch_of(place) + APRON;
-    return (graze_pixels){texture->texels + first_texel * size, pitch_of(place) * size};
-}
-
-static void fill_apron(graze_texture *texture, int level) {
-    const level_place *place = &texture->levels[level];
-    graze_pixels pixels = level_pixels(texture, level);
-    uint8_t *origin = pixels.data;
-    ptrdiff_t size = texel_bytes(texture->kind);
-    for (int x = -1; x <= place->width; x += place->width + 1) {
-        ptrdiff_t source = wrap_index(x, place->width, texture->wrap_u) * size;
-        for (int y = 0; y < place->height; y++) {
-            uint8_t *row = origin + y * pixels.stride;
-            memcpy(row + x * size,
-                   texture->wrap_u == GRAZE_WRAP_BORDER ? texture->border : row + source,
-                   (size_t)size);
-        }
-    }
-    for (int y = -1; y <= place->height; y += place->height + 1) {
-        uint8_t *row = origin + y * pixels.stride - size;
-        ptrdiff_t rows_away = wrap_index(y, place->height, texture->wrap_v) - y;
-        if (texture->wrap_v != GRAZE_WRAP_BORDER)
-            memcpy(row, row + rows_away * pixels.stride, (size_t)pixels.stride);
-        else
-            for (int x = 0; x < pitch_of(place); x++)
-                memcpy(row + x * size, texture->border, (size_t)size);
-    }
-}
-
-typedef struct row_copy {
-    graze_const_pixels source;
-    graze_pixels target;
-    ptrdiff_t row_bytes;
-} row_copy;
-
-static void copy_rows(void *context, int top, int end, int thread) {
-    (void)thread;
-    const row_copy *copy = context;
-    for (int y = top; y < end; y++)
-        memmove((uint8_t *)copy->target.data + y * copy->target.stride,
-                (const uint8_t *)copy->source.data + y * copy->source.stride,
-                (size_t)copy->row_bytes);
 }
 
 static graze_status copy_level(graze_texture *texture, int level, graze_const_pixels source,
                                const executor *run) {
-    const level_place *place = &texture->levels[level];
-    row_copy copy = {source, level_pixels(texture, level),
-                     place->width * texel_bytes(texture->kind)};
-    if (!source.data)
-        return GRAZE_ERROR_NULL;
-    RETURN_IF_ERROR(resolve_stride(&copy.source.stride, copy.row_bytes));
-    parallel_for_even_shares(run, place->height, copy_rows, &copy);
-    fill_apron(texture, level);
+    texel_box whole = whole_level(texture, level);
+    RETURN_IF_ERROR(check_source(texture, whole, &source));
+    graze_copy_texels(texture, level, whole, source, run);
+    graze_publish_texels(texture, level, whole, run);
     return GRAZE_OK;
 }
 
@@ -139,10 +102,9 @@ graze_status graze_texture_create(const graze_texture_desc *desc, graze_const_pi
         levels[level] = level_pixels(made, level);
     graze_status status = graze_build(desc, level0, levels, execution);
     if (status == GRAZE_OK) {
-        executor copier = narrowed_to_bytes(&run, level_pixels(made, 0).stride * shape.height);
-        status = copy_level(made, 0, level0, &copier);
+        status = copy_level(made, 0, level0, &run);
         for (int level = 1; level < shape.level_count; level++)
-            fill_apron(made, level);
+            graze_publish_texels(made, level, whole_level(made, level), &run);
     }
     return hand_over(made, status, texture);
 }
@@ -170,8 +132,10 @@ graze_status graze_texture_from_levels(const graze_texture_desc *desc,
 }
 
 void graze_texture_destroy(graze_texture *texture) {
-    if (texture)
-        free(texture->texels);
+    if (!texture)
+        return;
+    free(texture->texels);
+    free(texture->decoded);
     free(texture);
 }
 
@@ -199,6 +163,14 @@ graze_status graze_texture_get_level(const graze_texture *texture, uint32_t leve
     return GRAZE_OK;
 }
 
+static uint8_t *copy_of_texels(const uint8_t *texels, size_t first, size_t count,
+                               ptrdiff_t texel_size) {
+    uint8_t *copy = allocate_texels(count, texel_size);
+    if (copy)
+        memcpy(copy, texels + first * (size_t)texel_size, count * (size_t)texel_size);
+    return copy;
+}
+
 graze_status graze_texture_drop_levels(graze_texture *texture, uint32_t first_level) {
     RETURN_IF_ERROR(check_resident(texture, first_level));
     if (texture->shape.pyramid == GRAZE_PYRAMID_RIP)
@@ -206,17 +178,21 @@ graze_status graze_texture_drop_levels(graze_texture *texture, uint32_t first_le
     size_t dropped = (size_t)texture->levels[first_level].start;
     if (dropped == 0)
         return GRAZE_OK;
-    size_t size = (size_t)texel_bytes(texture->kind);
     size_t kept = texture->texel_count - dropped;
-    uint8_t *texels = allocate_texels(kept, texture->kind);
-    if (!texels)
+    uint8_t *texels = copy_of_texels(texture->texels, dropped, kept, texel_bytes(texture->kind));
+    uint8_t *decoded = texture->decoded
+                           ? copy_of_texels(texture->decoded, dropped, kept, DECODED_TEXEL_BYTES)
+                           : NULL;
+    if (!texels || (texture->decoded && !decoded)) {
+        free(texels);
+        free(decoded);
         return GRAZE_ERROR_MEMORY;
-    memcpy(texels, texture->texels + dropped * size, kept * size);
+    }
     free(texture->texels);
+    free(texture->decoded);
     texture->texels = texels;
-    texture->first_level = (int)first_level;
-    texture->texel_count =
-        graze_place_levels(&texture->shape, texture->first_level, texture->levels);
+    texture->decoded = decoded;
+    place_levels(texture, (int)first_level);
     return GRAZE_OK;
 }
 
@@ -227,5 +203,6 @@ uint32_t graze_texture_first_level(const graze_texture *texture) {
 uint64_t graze_texture_bytes(const graze_texture *texture) {
     if (!texture)
         return 0;
-    return handle_bytes(&texture->shape) + storage_bytes(texture->texel_count, texture->kind);
+    return handle_bytes(&texture->shape, texture->weight_count) +
+           storage_bytes(texture->texel_count, texture->kind, texture->decoded);
 }

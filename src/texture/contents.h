@@ -1,0 +1,40 @@
+/* Writing a texture's texels, and keeping what is derived from them in step. */
+#ifndef GRAZE_TEXTURE_CONTENTS_H
+#define GRAZE_TEXTURE_CONTENTS_H
+
+#include "core/backend.h"
+#include "layout.h"
+
+/* Some texels of a level. */
+typedef struct texel_box {
+    int x, y, width, height;
+} texel_box;
+
+static inline texel_box whole_level(const graze_texture *texture, int level) {
+    return (texel_box){0, 0, texture->levels[level].width, texture->levels[level].height};
+}
+
+static inline graze_pixels pixels_in_block(uint8_t *block, const level_place *place,
+                                           ptrdiff_t texel_size) {
+    ptrdiff_t first_texel = (ptrdiff_t)place->start + pitch_of(place) + APRON;
+    return (graze_pixels){block + first_texel * texel_size, pitch_of(place) * texel_size};
+}
+
+static inline graze_pixels level_pixels(const graze_texture *texture, int level) {
+    return pixels_in_block(texture->texels, &texture->levels[level], texel_bytes(texture->kind));
+}
+
+/* Also resolves the stride. */
+static inline graze_status check_source(const graze_texture *texture, texel_box box,
+                                        graze_const_pixels *source) {
+    if (!source->data)
+        return GRAZE_ERROR_NULL;
+    return resolve_stride(&source->stride, box.width * texel_bytes(texture->kind));
+}
+
+void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_const_pixels source,
+                       const executor *run);
+/* Brings the apron and the decoded copy up to date with these texels. */
+void graze_publish_texels(graze_texture *texture, int level, texel_box box, const executor *run);
+
+#endif
