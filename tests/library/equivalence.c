@@ -16,6 +16,10 @@
 #define PICK(random, choices) (choices)[below(random, sizeof(choices) / sizeof((choices)[0]))]
 
 enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7, ROUNDS_PER_LARGE_TEXTURE = 75 };
+enum { SAMPLINGS_PER_ROUND = 2, LONGEST_RUN = SPAN_PIXELS + 6 };
+
+/* Where each call of a sampling trial writes, in order. */
+enum { FRAME_SLOT, BATCH_SLOT, COUNTS_SLOT, MAP_SLOT, RUN_SLOT, PIXELS_SLOT, QUADS_SLOT };
 
 /* One random call, which writes all that it produces into `out`. */
 typedef struct trial trial;
@@ -23,6 +27,7 @@ struct trial {
     const char *kind;
     uint64_t seed;
     bool is_large; /* enough for the kernels to prefetch its texels */
+    bool is_roomy; /* enough for whole footprints to miss the edges on several levels */
     size_t out_bytes;
     graze_status (*run)(const trial *call, uint8_t *out, const graze_execution *execution);
     graze_texture_desc desc;
@@ -34,6 +39,10 @@ struct trial {
     graze_sampler sampler;
     graze_frame frame;
     float plane[9];
+    graze_output output;
+    size_t run_count;
+    graze_coordinates run_inputs;
+    float *values[2]; /* the frame's, and the run's */
 };
 
 static void require(bool holds, const trial *call, const char *what) {
@@ -78,10 +87,14 @@ static void choose_texture(rng *random, trial *call) {
     desc->width = random_side(random);
     desc->height = random_side(random);
     desc->format = below(random, 3) == 0;
-    desc->color = below(random, 3) == 0;
+    desc->color = below(random, 2);
     if (is_plain(call))
         *desc = (graze_texture_desc){.width = 256U << below(random, 3),
                                      .height = 1U << below(random, 7)};
+    if (call->is_roomy) {
+        desc->width = below(random, 2) ? 128 : 64 + below(random, 100);
+        desc->height = below(random, 2) ? desc->width : 64 + below(random, 100);
+    }
     if (call->is_large) {
         desc->width = 1000 + below(random, 1000);
         desc->height = 1 + (uint32_t)(PREFETCHED_BYTES / texel_size(call)) / desc->width;
@@ -125,6 +138,7 @@ static void choose_build(rng *random, trial *call) {
     desc->weights = call->weights;
     for (uint32_t i = 0; i < desc->weight_count; i++)
         call->weights[i] = i % 3 == 2 ? between(random, -0.3f, 0) : between(random, 0.3f, 1);
+    place_rows(random, call, 0, 0, 1); /* level 0 is never written, and may be the only one */
     uint32_t width, height;
     for (int level = 1; graze_get_level_size(desc, (uint32_t)level, &width, &height) == GRAZE_OK;
          level++)
@@ -139,6 +153,24 @@ static float random_value(rng *random, float scale, bool wild) {
     return wild && below(random, 6) == 0 ? PICK(random, extremes) : between(random, -scale, scale);
 }
 
+static void choose_modes(rng *random, graze_sampler *sampler) {
+    if (below(random, 3) == 0) {
+        sampler->address_u = (uint8_t)below(random, GRAZE_ADDRESS_MIRROR_ONCE + 1);
+        sampler->address_v = (uint8_t)below(random, GRAZE_ADDRESS_MIRROR_ONCE + 1);
+        for (int channel = 0; channel < 4; channel++)
+            sampler->border[channel] = between(random, -0.2f, 1.2f);
+    }
+    graze_method method = sampler->method;
+    bool takes_filters = method == GRAZE_METHOD_TRILINEAR || method == GRAZE_METHOD_VULKAN ||
+                         method == GRAZE_METHOD_FELINE || method == GRAZE_METHOD_GRAZE ||
+                         method == GRAZE_METHOD_GRAZE_SMOOTH;
+    if (takes_filters && below(random, 3) == 0) {
+        sampler->mag_filter = (uint8_t)below(random, GRAZE_FILTER_LINEAR + 1);
+        sampler->min_filter = (uint8_t)below(random, GRAZE_FILTER_LINEAR + 1);
+        sampler->mip_filter = (uint8_t)below(random, GRAZE_FILTER_NONE + 1);
+    }
+}
+
 static void choose_sampler(rng *random, trial *call) {
     graze_sampler *sampler = &call->sampler;
     uint32_t methods = 0;
@@ -146,6 +178,7 @@ static void choose_sampler(rng *random, trial *call) {
         methods++;
     sampler->method = below(random, 5) ? below(random, methods) : GRAZE_METHOD_GRAZE;
     sampler->n = below(random, GRAZE_MAX_N + 1);
+    choose_modes(random, sampler);
     /* A largest level of 0 keeps the filter on the large one. */
     sampler->has_max_lod = call->is_large;
     if (call->is_large || below(random, 3))
@@ -157,29 +190,67 @@ static void choose_sampler(rng *random, trial *call) {
     sampler->has_max_lod = below(random, 2);
 }
 
-/* The arrays and the coverage mask follow each other in `values`. */
-static void choose_frame(rng *random, trial *call, float *values) {
-    static const float scales[] = {0.001f, 0.01f, 0.03f, 0.1f, 0.5f, 3};
-    graze_frame *frame = &call->frame;
-    size_t count = (size_t)frame->width * frame->height;
-    bool wild = below(random, 3) == 0;
-    float jitter = below(random, 2) ? 1 : 0.02f;
+/* Each input lies within `spread` of a line that starts at `base`. */
+typedef struct input_range {
+    float base, step, spread;
+} input_range;
+
+static input_range coordinate_range(rng *random, uint32_t style) {
+    static const float spreads[] = {0, 0.002f, 0.02f, 0.1f};
+    float repeat = below(random, 2) ? 0 : (float)below(random, 7) - 3;
+    float step = between(random, -0.003f, 0.003f);
+    float spread = PICK(random, spreads);
+    if (style == 0) /* anywhere */
+        return (input_range){0, 0, 4};
+    if (style == 1) /* across an edge */
+        return (input_range){repeat - 10 * step, step, spread};
+    return (input_range){repeat + between(random, 0.3f, 0.7f), step * 0.3f, spread};
+}
+
+/* Neighbours have the same footprint, or nearly, or unrelated ones. */
+static input_range footprint_range(rng *random, uint32_t style, float scale) {
+    if (style == 0)
+        return (input_range){0, 0, scale};
+    float base = between(random, -scale, scale);
+    return (input_range){base, style == 1 ? base * 0.02f : 0, style == 2 ? scale * 0.02f : 0};
+}
+
+/* The arrays follow each other in `values`. */
+static graze_coordinates choose_inputs(rng *random, float *values, size_t count) {
+    static const float scales[] = {0.001f, 0.003f, 0.01f, 0.03f, 0.1f, 0.5f, 3};
+    bool wild = below(random, 4) == 0;
+    uint32_t place_style = below(random, 4), size_style = below(random, 4);
+    float common_scale = below(random, 2) ? PICK(random, scales) : 0;
     for (size_t input = 0; input < INPUT_COUNT; input++) {
-        float scale = input < 2 || input == 6 ? 4 : PICK(random, scales);
-        float base = between(random, -scale, scale);
+        float scale = input == 6 ? 4 : common_scale > 0 ? common_scale : PICK(random, scales);
+        input_range range = input < 2 ? coordinate_range(random, place_style)
+                                      : footprint_range(random, size_style, scale);
         for (size_t i = 0; i < count; i++) {
-            float value = random_value(random, scale * jitter, wild);
-            values[input * count + i] = jitter < 1 ? base + value : value;
+            float value = random_value(random, range.spread, wild);
+            float on_line = range.base + range.step * (float)(i % LONGEST_RUN);
+            values[input * count + i] = range.base != 0 ? on_line + value : value;
         }
     }
-    frame->coordinates =
-        (graze_coordinates){.u = values, .v = values + count, .lod = values + 6 * count};
-    if (below(random, 5)) {
-        frame->coordinates.dudx = values + 2 * count;
-        frame->coordinates.dvdx = values + 3 * count;
-        frame->coordinates.dudy = values + 4 * count;
-        frame->coordinates.dvdy = values + 5 * count;
+    graze_coordinates inputs = {.u = values, .v = values + count};
+    if (below(random, 8))
+        inputs.lod = values + 6 * count;
+    if (below(random, 8)) {
+        inputs.dudx = values + 2 * count;
+        inputs.dvdx = values + 3 * count;
+        inputs.dudy = values + 4 * count;
+        inputs.dvdy = values + 5 * count;
     }
+    return inputs;
+}
+
+static void choose_frame(rng *random, trial *call) {
+    graze_frame *frame = &call->frame;
+    frame->width = random_side(random) + (call->is_large ? SPAN_PIXELS : 0);
+    frame->height = below(random, 30) ? 1 + below(random, 3) : 40;
+    size_t count = (size_t)frame->width * frame->height;
+    float *values = call->values[0] = malloc(count * (INPUT_COUNT * sizeof(float) + 1));
+    frame->coordinates = choose_inputs(random, values, count);
+    bool wild = below(random, 3) == 0;
     for (int i = 0; i < 9; i++)
         call->plane[i] = random_value(random, i % 3 == 2 ? 1 : 0.03f, wild);
     frame->plane = below(random, 4) ? NULL : call->plane;
@@ -187,47 +258,113 @@ static void choose_frame(rng *random, trial *call, float *values) {
     for (size_t i = 0; i < count; i++)
         mask[i] = (uint8_t)below(random, 12);
     frame->coverage.data = below(random, 2) ? NULL : mask;
+    place_rows(random, call, FRAME_SLOT, frame->width * texel_size(call), frame->height);
+    place_rows(random, call, BATCH_SLOT, frame->width * texel_size(call), 1);
+    place_rows(random, call, COUNTS_SLOT, sizeof(graze_level_counts), 1);
+    place_rows(random, call, MAP_SLOT, frame->width, frame->height);
+}
+
+static size_t output_size(const trial *call) {
+    return call->output == GRAZE_OUTPUT_TEXELS ? texel_size(call) : CHANNELS * sizeof(float);
+}
+
+static void choose_run(rng *random, trial *call) {
+    size_t count = call->run_count = 1 + below(random, below(random, 3) ? LONGEST_RUN : 9);
+    call->output = below(random, GRAZE_OUTPUT_PLANAR + 1);
+    call->values[1] = malloc(count * INPUT_COUNT * sizeof(float));
+    call->run_inputs = choose_inputs(random, call->values[1], count);
+    for (int slot = RUN_SLOT; slot <= QUADS_SLOT; slot++)
+        place_rows(random, call, slot, count * output_size(call), 1);
+}
+
+static void require_guards_round(const trial *call, const uint8_t *start, size_t bytes) {
+    for (size_t i = 0; i < GUARD_BYTES; i++)
+        require(start[-1 - (ptrdiff_t)i] == GUARD && start[bytes + i] == GUARD, call,
+                "a guard byte changed");
+}
+
+static float value_or_0(const float *values, size_t i) {
+    return values ? values[i] : 0;
+}
+
+/* Pixels and quads go last to first, so that one that wrote too much would spoil another. */
+static graze_status run_prepared(const trial *call, uint8_t *out,
+                                 const graze_execution *execution) {
+    graze_prepared prepared;
+    RETURN_IF_ERROR(
+        graze_prepare(call->texture, &call->sampler, call->output, execution, &prepared));
+    const graze_coordinates *at = &call->run_inputs;
+    size_t size = output_size(call);
+    graze_sample_run(&prepared, at, call->run_count, out + call->offsets[RUN_SLOT]);
+    for (size_t i = call->run_count; i-- > 0;) {
+        graze_sample_pixel(&prepared, at->u[i], at->v[i], value_or_0(at->dudx, i),
+                           value_or_0(at->dvdx, i), value_or_0(at->dudy, i),
+                           value_or_0(at->dvdy, i), value_or_0(at->lod, i),
+                           out + call->offsets[PIXELS_SLOT] + i * size);
+        if (i % 4 == 0 && i + 4 <= call->run_count)
+            graze_sample_quad(&prepared, at->u + i, at->v + i, at->lod ? at->lod + i : NULL,
+                              out + call->offsets[QUADS_SLOT] + i * size);
+    }
+    for (int slot = RUN_SLOT; slot <= QUADS_SLOT; slot++)
+        require_guards_round(call, out + call->offsets[slot],
+                             (slot == QUADS_SLOT ? call->run_count / 4 * 4 : call->run_count) *
+                                 size);
+    return GRAZE_OK;
 }
 
 static graze_status run_sampling(const trial *call, uint8_t *out,
                                  const graze_execution *execution) {
-    graze_status status = graze_sample_frame(call->texture, &call->sampler, &call->frame,
-                                             rows_in(call, out, 0), execution);
-    if (status == GRAZE_OK)
-        status = graze_sample(call->texture, &call->sampler, &call->frame.coordinates,
-                              call->frame.width, rows_in(call, out, 1).data, execution);
-    if (status != GRAZE_OK || call->desc.pyramid != GRAZE_PYRAMID_MIP)
-        return status;
+    RETURN_IF_ERROR(graze_sample_frame(call->texture, &call->sampler, &call->frame,
+                                       rows_in(call, out, FRAME_SLOT), execution));
+    RETURN_IF_ERROR(graze_sample(call->texture, &call->sampler, &call->frame.coordinates,
+                                 call->frame.width, out + call->offsets[BATCH_SLOT], execution));
+    RETURN_IF_ERROR(run_prepared(call, out, execution));
+    if (call->desc.pyramid != GRAZE_PYRAMID_MIP)
+        return GRAZE_OK;
     graze_level_counts counts;
-    status = graze_count_levels(&call->desc, &call->sampler, &call->frame, execution, &counts);
-    memcpy(rows_in(call, out, 2).data, &counts, offsetof(graze_level_counts, level_count));
-    return status ? status
-                  : graze_map_levels(&call->desc, &call->sampler, &call->frame, execution,
-                                     rows_in(call, out, 3));
+    RETURN_IF_ERROR(
+        graze_count_levels(&call->desc, &call->sampler, &call->frame, execution, &counts));
+    memcpy(out + call->offsets[COUNTS_SLOT], &counts, offsetof(graze_level_counts, level_count));
+    return graze_map_levels(&call->desc, &call->sampler, &call->frame, execution,
+                            rows_in(call, out, MAP_SLOT));
 }
 
-static float *choose_sampling(rng *random, trial *call) {
+static void choose_sampling(rng *random, trial *call) {
+    call->is_roomy = below(random, 3) == 0;
     choose_texture(random, call);
     choose_sampler(random, call);
     graze_pyramid needed = graze_get_method_info(call->sampler.method)->pyramid;
-    call->desc.pyramid = needed == GRAZE_PYRAMID_NONE ? below(random, 3) : needed;
+    bool takes_any = needed == GRAZE_PYRAMID_NONE || call->sampler.mip_filter == GRAZE_FILTER_NONE;
+    call->desc.pyramid = takes_any ? below(random, 3) : needed;
+    call->desc.layout = below(random, GRAZE_LAYOUT_FAST + 1);
     require(!graze_texture_create(&call->desc, call->level0, NULL, &call->texture), call,
             "no texture");
     if (call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3 && !call->is_large &&
         below(random, 6) == 0)
         require(!graze_texture_drop_levels(call->texture, 1 + below(random, 2)), call, "no drop");
-    graze_frame *frame = &call->frame;
-    frame->width = random_side(random) + (call->is_large ? SPAN_PIXELS : 0);
-    frame->height = below(random, 30) ? 1 + below(random, 3) : 40;
-    float *values =
-        malloc((size_t)frame->width * frame->height * (INPUT_COUNT * sizeof(float) + 1));
-    choose_frame(random, call, values);
-    place_rows(random, call, 0, frame->width * texel_size(call), frame->height);
-    place_rows(random, call, 1, frame->width * texel_size(call), 1);
-    place_rows(random, call, 2, sizeof(graze_level_counts), 1);
-    place_rows(random, call, 3, frame->width, frame->height);
+    choose_frame(random, call);
+    choose_run(random, call);
     call->run = run_sampling;
-    return values;
+}
+
+/* Says which call wrote the first wrong byte, and with what settings. */
+static void describe_sampling(const trial *call, ptrdiff_t byte) {
+    static const char *const calls[] = {"frame", "batch",  "counts", "map",
+                                        "run",   "pixels", "quads"};
+    int slot = QUADS_SLOT;
+    while (slot > FRAME_SLOT && byte < call->offsets[slot])
+        slot--;
+    const graze_texture_desc *desc = &call->desc;
+    const graze_sampler *sampler = &call->sampler;
+    fprintf(
+        stderr,
+        "byte %td of the %s (width %u, run %zu, output %u): %s, n %u, rule %u, addresses %d %d, "
+        "filters %d %d %d; %ux%u, format %u, colour %u, wraps %u %u, layout %u\n",
+        byte - call->offsets[slot], calls[slot], call->frame.width, call->run_count, call->output,
+        graze_get_method_info(sampler->method)->name, sampler->n, sampler->level_rule,
+        sampler->address_u, sampler->address_v, sampler->mag_filter, sampler->min_filter,
+        sampler->mip_filter, desc->width, desc->height, desc->format, desc->color, desc->wrap_u,
+        desc->wrap_v, desc->layout);
 }
 
 static uint8_t *run_guarded(const trial *call, graze_execution execution) {
@@ -235,10 +372,15 @@ static uint8_t *run_guarded(const trial *call, graze_execution execution) {
     memset(out, GUARD, call->out_bytes);
     graze_status status = call->run(call, out, &execution);
     require(status == GRAZE_OK, call, graze_status_text(status));
-    for (size_t i = 0; i < GUARD_BYTES; i++)
-        require(out[i] == GUARD && out[call->out_bytes - 1 - i] == GUARD, call,
-                "a guard byte changed");
+    require_guards_round(call, out + GUARD_BYTES, call->out_bytes - (size_t)2 * GUARD_BYTES);
     return out;
+}
+
+static ptrdiff_t first_difference(const uint8_t *a, const uint8_t *b) {
+    ptrdiff_t byte = 0;
+    while (a[byte] == b[byte])
+        byte++;
+    return byte;
 }
 
 static void compare_backends(rng *random, trial *call, uint64_t *checksum) {
@@ -252,7 +394,10 @@ static void compare_backends(rng *random, trial *call, uint64_t *checksum) {
         if (!graze_backend_available(backend))
             continue;
         uint8_t *out = run_guarded(call, execution);
-        require(memcmp(out, golden, call->out_bytes) == 0, call, graze_backend_name(backend));
+        bool is_same = memcmp(out, golden, call->out_bytes) == 0;
+        if (!is_same && call->texture)
+            describe_sampling(call, first_difference(out, golden));
+        require(is_same, call, graze_backend_name(backend));
         free(out);
     }
     free(golden);
@@ -263,9 +408,10 @@ static void compare_backends(rng *random, trial *call, uint64_t *checksum) {
 static void compare_sampling(rng *random, uint64_t seed, bool is_large, uint64_t *checksum) {
     trial call = {
         .kind = "a frame differs", .seed = seed, .is_large = is_large, .out_bytes = GUARD_BYTES};
-    float *values = choose_sampling(random, &call);
+    choose_sampling(random, &call);
     compare_backends(random, &call, checksum);
-    free(values);
+    free(call.values[0]);
+    free(call.values[1]);
 }
 
 int main(int argc, char **argv) {
@@ -278,7 +424,8 @@ int main(int argc, char **argv) {
         trial build = {.kind = "a build differs", .seed = seed, .out_bytes = GUARD_BYTES};
         choose_build(&random, &build);
         compare_backends(&random, &build, &builds);
-        compare_sampling(&random, seed, false, &frames);
+        for (int i = 0; i < SAMPLINGS_PER_ROUND; i++)
+            compare_sampling(&random, seed, false, &frames);
         if (seed % ROUNDS_PER_LARGE_TEXTURE == 0)
             compare_sampling(&random, seed, true, &(uint64_t){0});
     }
