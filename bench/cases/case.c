@@ -1,11 +1,23 @@
 #include "case.h"
 
-const char *const UV_NAMES[] = {"arrays", "plane", "differences", NULL};
+const char *const UV_NAMES[] = {"arrays", "plane", "differences", "quads", NULL};
 
 void set_bias(run_config *config, float asked) {
     const bench_contender *contender = config->contender;
     config->asked_bias = contender->role == ROLE_BUILDER || lacks_levels(contender) ? 0 : asked;
     config->lod_bias = config->asked_bias + contender->own_bias;
+}
+
+bool has_fast_layout(const graze_texture_desc *desc) {
+    return desc->format == GRAZE_FORMAT_RGBA8 && desc->color == GRAZE_COLOR_SRGB;
+}
+
+graze_texel_layout given_layout(const run_config *config) {
+    return takes_layout(config->contender) ? config->layout : GRAZE_LAYOUT_COMPACT;
+}
+
+bool takes_differences_of_uvs(const run_config *config) {
+    return config->uv == UV_DIFFERENCES || config->uv == UV_QUADS;
 }
 
 const char *backend_name(const run_config *config) {
@@ -26,8 +38,10 @@ bool takes_its_coordinates(const run_config *config) {
         return true;
     if (has_trait(contender, IS_YARDSTICK))
         return false;
-    return config->batch ? contender->entry.sample && config->uv == UV_ARRAYS
-                         : contender->entry.sample_frame != NULL;
+    if (config->batch)
+        return (contender->entry.sample || contender->shader) && config->uv == UV_ARRAYS;
+    return config->uv == UV_QUADS ? contender->shader != NULL
+                                  : contender->entry.sample_frame != NULL;
 }
 
 static char *call_obstacle(const run_config *config, const bench_scene *scene) {
@@ -46,9 +60,10 @@ static char *call_obstacle(const run_config *config, const bench_scene *scene) {
     if (!contender->plugin)
         return g_strdup_printf("supersampling, the controls and level counts cannot take %s", flag);
     return g_strdup_printf("plug-in '%s' cannot take %s, as it %s", contender->entry.name, flag,
-                           needs_plane(contender) ? "needs a whole frame's plane"
-                           : config->batch        ? "has no `sample`"
-                                                  : "has no `sample_frame`");
+                           needs_plane(contender)   ? "needs a whole frame's plane"
+                           : config->uv == UV_QUADS ? "has no call for a quad (try --batch=4)"
+                           : config->batch          ? "has no `sample`"
+                                                    : "has no `sample_frame`");
 }
 
 char *find_obstacle(const run_config *config, const bench_input *input) {
@@ -78,12 +93,13 @@ bool has_reference(const bench_case *item) {
 bool must_agree(const bench_case *a, const bench_case *b) {
     return a->input == b->input && a->config.contender == b->config.contender &&
            a->config.n == b->config.n && a->config.uv == b->config.uv &&
-           a->config.batch == b->config.batch;
+           a->config.batch == b->config.batch &&
+           (a->config.layout == b->config.layout || has_trait(a->config.contender, HAS_GOLDEN));
 }
 
 bool run_as_one(const bench_case *a, const bench_case *b) {
     return must_agree(a, b) && a->config.backend == b->config.backend &&
-           a->config.threads == b->config.threads;
+           a->config.threads == b->config.threads && a->config.layout == b->config.layout;
 }
 
 double case_weight(const bench_case *item) {

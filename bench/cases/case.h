@@ -6,7 +6,7 @@
 #include "quality/error.h"
 #include "sources.h"
 
-typedef enum uv_source { UV_ARRAYS, UV_PLANE, UV_DIFFERENCES } uv_source;
+typedef enum uv_source { UV_ARRAYS, UV_PLANE, UV_DIFFERENCES, UV_QUADS } uv_source;
 extern const char *const UV_NAMES[];
 
 typedef struct run_config {
@@ -16,6 +16,7 @@ typedef struct run_config {
     uint32_t threads;
     uint32_t batch; /* pixels a call; 0 for whole frames */
     uv_source uv;
+    graze_texel_layout layout;
     float asked_bias;      /* --lod-bias, where it applies */
     float lod_bias;        /* that, and the contender's own */
     const char *case_name; /* for messages; NULL outside a run */
@@ -23,6 +24,14 @@ typedef struct run_config {
 
 /* Builds, and filters with no levels, keep a bias of 0. */
 void set_bias(run_config *config, float asked);
+/* Whether the fast layout stores such a texture in another way than the compact one. */
+bool has_fast_layout(const graze_texture_desc *desc);
+#define FAST_LAYOUT_NOTE                                                                           \
+    "--layout=fast changes only 8-bit textures under --color=srgb; others stay compact"
+/* The one that the contender is given. Release 0.1's library refuses any but the compact. */
+graze_texel_layout given_layout(const run_config *config);
+/* Whether its derivatives are differences between pixels, in place of the scene's own. */
+bool takes_differences_of_uvs(const run_config *config);
 /* A contender with no golden of its own has the back end `plugin`. */
 const char *backend_name(const run_config *config);
 /* Whether this is the run that a contender's others are held to. */
@@ -70,7 +79,8 @@ typedef struct bench_case {
 
 /* Whether it draws a frame that truth can judge. */
 bool has_reference(const bench_case *item);
-/* Whether two cases differ only in back end, threads and reference, and so must give one output. */
+/* Whether two cases differ only in back end, threads, reference and the library's layout, and so
+ * must give one output. */
 bool must_agree(const bench_case *a, const bench_case *b);
 /* Whether they differ only in their reference. Such rows are neighbours, and are run once. */
 bool run_as_one(const bench_case *a, const bench_case *b);

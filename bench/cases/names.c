@@ -65,6 +65,7 @@ size_t name_case(bench_case *item) {
     if (config->batch)
         g_string_append_printf(variant, "/batch:%u", config->batch);
     add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
+    add_setting(variant, config->layout, "layout", LAYOUT_NAMES[config->layout]);
     item->variant = g_string_free(variant, FALSE);
 
     GString *name = name_stem(config);

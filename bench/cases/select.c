@@ -5,8 +5,9 @@
 #include <math.h>
 
 /* The cases that the flags ask for, which get a note if they cannot run; the same on further
- * inputs, which do not; and the variants that only the main contenders run. */
-typedef enum breadth { ASKED_FOR, EVERYONE, MAIN_CONTENDERS } breadth;
+ * inputs, which do not; the variants that only the main contenders run; and those of still fewer.
+ */
+typedef enum breadth { ASKED_FOR, EVERYONE, MAIN_CONTENDERS, HEADLINERS, LONE_PIXELS } breadth;
 
 typedef struct lister {
     const selection *wanted;
@@ -109,6 +110,27 @@ static void add_executions(lister *self, run_config config, const bench_input *i
     }
 }
 
+/* Where the fast layout would change nothing, the compact one stands in for it. */
+static void add_layouts(lister *self, run_config config, const bench_input *input, breadth reach) {
+    const GArray *asked = self->wanted->layouts;
+    bool has_fast = has_fast_layout(&input->desc) &&
+                    (takes_layout(config.contender) || has_trait(config.contender, MEETS_LAYOUTS));
+    bool takes_both = reach >= MAIN_CONTENDERS && has_trait(config.contender, IN_HEADLINE);
+    for (uint32_t i = 0; i < (asked ? asked->len : takes_both ? LAYOUT_KINDS : 1); i++) {
+        config.layout = !has_fast ? GRAZE_LAYOUT_COMPACT
+                        : asked   ? g_array_index(asked, uint32_t, i)
+                                  : i;
+        add_executions(self, config, input, reach);
+    }
+}
+
+static bool is_within(const lister *self, const bench_contender *contender, breadth reach) {
+    if (reach == MAIN_CONTENDERS)
+        return has_trait(contender, self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS);
+    return reach < MAIN_CONTENDERS ||
+           has_trait(contender, reach == HEADLINERS ? IN_HEADLINE : IN_LONE_PIXELS);
+}
+
 static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
                            uv_source uv) {
     GArray *contenders = self->wanted->contenders;
@@ -120,16 +142,14 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
         if (needs_plane(config.contender) && uv == UV_ARRAYS && !batch && !self->wanted->has_uv)
             config.uv = UV_PLANE;
         if ((config.contender->role == ROLE_BUILDER) != !input->scene ||
-            (reach == MAIN_CONTENDERS &&
-             !has_trait(config.contender,
-                        self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS)))
+            !is_within(self, config.contender, reach))
             continue;
         bool takes_every_n =
-            reach != MAIN_CONTENDERS && config.contender->role != ROLE_LEVEL_COUNTER;
+            reach < MAIN_CONTENDERS && config.contender->role != ROLE_LEVEL_COUNTER;
         for (uint32_t n = takes_n(config.contender) && takes_every_n ? 1 : GRAZE_MAX_N;
              n <= GRAZE_MAX_N; n *= 2) {
             config.n = takes_n(config.contender) ? n : 0;
-            add_executions(self, config, input, reach);
+            add_layouts(self, config, input, reach);
         }
     }
 }
@@ -186,11 +206,15 @@ static bool any_computes_uvs(const GArray *contenders) {
     return false;
 }
 
+static GArray *list_of(uint32_t value) {
+    return g_array_append_val(g_array_new(FALSE, FALSE, sizeof value), value);
+}
+
 /* Beside a peer that computes its own UVs, the library is timed doing that too. */
 static void add_beside_drawers(lister *self, const bench_input *input, breadth reach) {
     GArray *backends = self->backends;
-    g_autoptr(GArray) best = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    self->backends = g_array_append_val(best, g_array_index(backends, uint32_t, backends->len - 1));
+    g_autoptr(GArray) best = list_of(g_array_index(backends, uint32_t, backends->len - 1));
+    self->backends = best;
     if (any_computes_uvs(self->wanted->contenders) && self->wanted->uv == UV_ARRAYS &&
         !self->wanted->batches)
         add_contenders(self, input, reach, 0, UV_PLANE);
@@ -211,6 +235,8 @@ static void add_other_calls(lister *self, const bench_input *input) {
                        UV_ARRAYS);
     add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
     add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
+    add_contenders(self, input, MAIN_CONTENDERS, 0, UV_QUADS);
+    add_contenders(self, input, LONE_PIXELS, 1, UV_ARRAYS);
 }
 
 static void add_variants(lister *self, const bench_input *input, const char *texture,
@@ -234,6 +260,31 @@ static void add_variants(lister *self, const bench_input *input, const char *tex
     }
 }
 
+/* The other ways in which renderers sample: in sRGB, and four pixels a call. To keep the default
+ * run short, they take only the best back end and one thread, unless the flags name others. */
+static void add_headline(lister *self, const bench_input *input, const char *texture,
+                         const char *scene_spec) {
+    const selection *wanted = self->wanted;
+    g_autoptr(GArray) best = list_of(graze_backend_best());
+    g_autoptr(GArray) one_thread = list_of(1);
+    lister brief = *self;
+    brief.backends = wanted->backends ? wanted->backends : best;
+    brief.threads = wanted->threads ? wanted->threads : one_thread;
+    add_contenders(&brief, input, HEADLINERS, 4, UV_ARRAYS);
+    add_contenders(&brief, input, HEADLINERS, 0, UV_QUADS);
+    const bench_input *srgb =
+        add_input(self, texture, scene_spec, &(graze_texture_desc){.color = GRAZE_COLOR_SRGB});
+    add_contenders(&brief, srgb, HEADLINERS, 0, UV_ARRAYS);
+    add_beside_drawers(&brief, srgb, HEADLINERS);
+}
+
+/* One who names the inputs, or how they are sampled, gets only those. */
+static bool has_headline(const lister *self) {
+    const selection *wanted = self->wanted;
+    return self->set == SET_DEFAULT && !wanted->textures && !wanted->scenes &&
+           !wanted->has_settings && !wanted->batches && !wanted->has_uv;
+}
+
 static void add_view(lister *self, const char *texture, const char *scene_spec,
                      bool with_variants) {
     const bench_input *input = NULL;
@@ -243,6 +294,8 @@ static void add_view(lister *self, const char *texture, const char *scene_spec,
         add_beside_drawers(self, input, EVERYONE);
         if (with_variants)
             add_variants(self, input, texture, scene_spec);
+        else if (has_headline(self))
+            add_headline(self, input, texture, scene_spec);
     }
     self->group++;
 }
@@ -341,6 +394,30 @@ static void note_unused_bias(float lod_bias, const case_list *list) {
         warn("every case is a build, so --lod-bias is ignored");
 }
 
+static void note_unused_layout(const GArray *layouts, const case_list *list) {
+    if (!layouts || g_array_index(layouts, uint32_t, layouts->len - 1) != GRAZE_LAYOUT_FAST)
+        return;
+    g_autoptr(GPtrArray) unmoved = g_ptr_array_new_with_free_func(g_free);
+    bool has_other_texels = false;
+    for (size_t i = 0; i < list->cases->len; i++) {
+        const bench_case *item = case_at(list, i);
+        const bench_contender *contender = item->config.contender;
+        g_autofree char *name = g_strdup_printf("%s/%s", contender->family, contender->entry.name);
+        if (!has_fast_layout(&item->input->desc))
+            has_other_texels = true;
+        else if (!takes_layout(contender) &&
+                 !g_ptr_array_find_with_equal_func(unmoved, name, g_str_equal, NULL))
+            g_ptr_array_add(unmoved, g_steal_pointer(&name));
+    }
+    if (has_other_texels)
+        warn(FAST_LAYOUT_NOTE);
+    g_autofree char *names = first_few(unmoved);
+    if (unmoved->len)
+        warn("--layout=fast changes nothing for what holds no texture, or does not declare "
+             "GRAZE_PLUGIN_LAYOUT: %s",
+             names);
+}
+
 static bool found_nothing(const lister *self) {
     return self->list->cases->len == 0 && self->obstacles->len == 0;
 }
@@ -370,6 +447,7 @@ case_list *select_cases(const selection *wanted) {
         warn("%s, so those cases are left out", (char *)obstacles->pdata[i]);
     note_unused_camera(&wanted->camera, list);
     note_unused_bias(wanted->lod_bias, list);
+    note_unused_layout(wanted->layouts, list);
     return list;
 }
 

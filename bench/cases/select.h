@@ -26,8 +26,8 @@ typedef struct selection {
     char **textures, **scenes;
     bench_viewport viewport;
     camera_flags camera;
-    GArray *backends, *threads, *batches; /* uint32_t */
-    uint32_t most_threads;                /* that this machine suits */
+    GArray *backends, *threads, *batches, *layouts; /* uint32_t */
+    uint32_t most_threads;                          /* that this machine suits */
     uv_source uv;
     graze_texture_desc desc; /* less its kernel */
     GArray *kernels;         /* mip_kernel; at least one */

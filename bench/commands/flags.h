@@ -7,7 +7,7 @@
 /* As typed; NULL where a flag was not given. */
 typedef struct flags {
     char **arguments, **operands, **benchmark;
-    char **patterns, **textures, **scenes, **plugins, **kernels, **references;
+    char **patterns, **textures, **scenes, **plugins, **kernels, **references, **layouts;
     char *size, *isa, *threads, *batch, *uv, *lod_bias, *out, *method, *n;
     char *wrap, *color, *format, *rounding, *alpha;
     char *eye, *look_at, *up, *fov;
@@ -29,7 +29,7 @@ extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
 
 #define TEXTURE_FLAGS " wrap color format kernel rounding alpha "
 #define VIEW_FLAGS " texture scene size eye look-at up fov lod-bias "
-#define SET_FLAGS " filter list quick full threads batch uv "
+#define SET_FLAGS " filter list quick full threads batch uv layout "
 
 void read_flags(const command *chosen, char **arguments, flags *given);
 /* `name` has no dashes before it. */

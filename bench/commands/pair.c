@@ -25,6 +25,16 @@ static const bench_contender *counterpart(const GArray *contenders, const bench_
     return NULL;
 }
 
+/* So that a build from before layouts can be timed against each of a later one's. */
+static void meet_layouts(GArray *older, const GArray *newer) {
+    for (size_t i = 0; i < older->len; i++) {
+        bench_contender *old = &g_array_index(older, bench_contender, i);
+        const bench_contender *later = find_sampler(newer, old->entry.name);
+        if (old->role == ROLE_SAMPLER && later && takes_layout(later))
+            old->traits |= MEETS_LAYOUTS;
+    }
+}
+
 static void pair_case(GString *csv, const bench_case *item, input_cache *cache, const GArray *newer,
                       double budget_ns, bool checks) {
     run_config config[] = {item->config, item->config};
@@ -52,6 +62,7 @@ static int time_pair(const flags *given) {
     selection wanted = selection_of(given, SET_GATE);
     GArray *loaded[2];
     load_plugin_pair((const char *const *)given->operands, loaded);
+    meet_layouts(loaded[0], loaded[1]);
     wanted.contenders = loaded[0];
     case_list *list = select_cases(&wanted);
     keep_named_cases(given, list);

@@ -24,6 +24,7 @@ static void note_unused_by_truth(const flags *given) {
                   {"lod-bias", given->lod_bias},
                   {"isa", given->isa},
                   {"uv", given->uv},
+                  {"layout", given->layouts},
                   {"plugin", given->plugins},
                   {"kernel", given->kernels},
                   {"rounding", given->rounding},
@@ -76,7 +77,7 @@ static int render(const flags *given) {
 
 const command RENDER = {
     .name = "render",
-    .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method reference n isa threads uv plugin out ",
+    .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method reference n isa threads uv layout plugin out ",
     .summary = "Draws one frame to a PNG: by default brick on the floor, at 480x270, with graze.\n"
                "Uncovered pixels are transparent black, and surfaces with no texture are grey.\n"
                "--method=truth draws what error is measured against.",

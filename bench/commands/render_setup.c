@@ -43,6 +43,20 @@ static void fit_to_sampler(run_config *config, const flags *given, float lod_bia
         warn("'%s' has no levels, so --lod-bias is ignored", contender->entry.name);
 }
 
+static graze_texel_layout choose_layout(const flags *given, const bench_contender *contender,
+                                        const graze_texture_desc *desc) {
+    if (last_layout(given) == GRAZE_LAYOUT_COMPACT)
+        return GRAZE_LAYOUT_COMPACT;
+    if (!takes_layout(contender))
+        warn("plug-in '%s' does not declare GRAZE_PLUGIN_LAYOUT, so --layout is ignored",
+             contender->entry.name);
+    else if (!has_fast_layout(desc))
+        warn(FAST_LAYOUT_NOTE);
+    else
+        return GRAZE_LAYOUT_FAST;
+    return GRAZE_LAYOUT_COMPACT;
+}
+
 static void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc) {
     char *obstacle = find_obstacle(
         &setup->config,
@@ -77,10 +91,11 @@ render_setup render_setup_of(const flags *given, const char *default_method, boo
         texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
     if (!wanted.has_format)
         desc.format = natural_format(setup.scene, setup.texture);
-    if (setup.config.contender)
+    if (setup.config.contender) {
         require_no_obstacle(&setup, &desc);
-    if (setup.config.contender && setup.config.uv == UV_DIFFERENCES)
-        note_wrapped_differences(setup.scene);
+        setup.config.layout = choose_layout(given, setup.config.contender, &desc);
+        note_wrapped_differences(&setup.config, setup.scene);
+    }
     setup.textured = textured_scene_new(setup.scene, setup.texture, &desc);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);
     selection_clear(&wanted);

@@ -3,6 +3,7 @@
 #include "contenders/builtin.h"
 #include "contenders/plugins.h"
 #include "results/columns.h"
+#include "results/headline.h"
 #include "results/run_json.h"
 #include "results/table.h"
 #include "run/runner.h"
@@ -42,8 +43,8 @@ static const char *checked_json_file(const char *path, const output_folder *fold
     return name ? NULL : path;
 }
 
-/* Of the flags that change a row but not its name, and of the references, which a shard's plan
- * leaves out of the names. */
+/* Of the flags that change a row but not its name, and of the references and layouts, which a
+ * shard's plan leaves out of the names. */
 static uint64_t hash_settings(const run_request *request, const selection *wanted) {
     const flags *given = request->given;
     const char *texts[] = {given->isa, given->threads, given->eye,     given->look_at,
@@ -53,6 +54,8 @@ static uint64_t hash_settings(const run_request *request, const selection *wante
                               !given->no_timing && request->timing.spares_long_cases};
     uint64_t hash = hash_bytes(0, numbers, sizeof numbers);
     hash = hash_bytes(hash, wanted->references, sizeof wanted->references);
+    if (wanted->layouts)
+        hash = hash_bytes(hash, wanted->layouts->data, wanted->layouts->len * sizeof(uint32_t));
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         hash = hash_bytes(hash, texts[i], texts[i] ? strlen(texts[i]) : 0);
     return hash;
@@ -91,6 +94,7 @@ static int finish_run(const run_request *request, bench_run *run, output_folder 
     } else {
         printf("Results: %s/results.csv\n", request->out);
         print_tables(run->list, given->by_texture);
+        print_headline(run->list);
     }
     return EXIT_SUCCESS;
 }
@@ -174,8 +178,9 @@ const command RUN = {
     .summary =
         "Checks texture filters and pyramid builds against golden, measures their error, and "
         "times\n"
-        "them. Results go to --out (results/latest). --texture, --scene, --plugin, --kernel and\n"
-        "--reference can be repeated, and Google Benchmark's --benchmark_ flags pass through.\n\n"
+        "them. Results go to --out (results/latest). --texture, --scene, --plugin, --kernel,\n"
+        "--layout and --reference can be repeated. Google Benchmark's --benchmark_ flags pass\n"
+        "through.\n\n"
         "Other commands, each with its own --help:\n"
         "  bench render    draw one frame to a PNG\n"
         "  bench mips      export a mip chain as PNGs, KTX2 or DDS\n"

@@ -201,6 +201,22 @@ static GArray *read_list(const char *text, void (*add)(GArray *, const char *)) 
     return list;
 }
 
+static GArray *read_layouts(char **values) {
+    if (!values)
+        return NULL;
+    GArray *layouts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_auto(GStrv) items = list_items(values);
+    for (char **item = items; *item; item++)
+        g_array_append_vals(layouts, &(uint32_t){parse_choice("--layout", *item, LAYOUT_NAMES)}, 1);
+    g_array_sort(layouts, ascending);
+    return layouts;
+}
+
+graze_texel_layout last_layout(const flags *given) {
+    g_autofree char *name = given->layouts ? last_item("layout", given->layouts) : NULL;
+    return name ? parse_choice("--layout", name, LAYOUT_NAMES) : GRAZE_LAYOUT_COMPACT;
+}
+
 /* Counts that OpenMP would quietly cut down are left out, so that no row claims them. */
 static GArray *read_threads(const char *text) {
     GArray *counts = read_list(text, add_threads);
@@ -249,6 +265,7 @@ selection selection_of(const flags *given, case_set default_set) {
                         .threads = read_threads(given->threads),
                         .most_threads = get_topology()->threads,
                         .batches = read_list(given->batch, add_batch),
+                        .layouts = read_layouts(given->layouts),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
                         .desc = settings_but_kernel(given, GRAZE_WRAP_REPEAT),
                         .kernels = read_kernels(given->kernels),
@@ -269,6 +286,7 @@ void selection_clear(selection *wanted) {
     g_clear_pointer(&wanted->backends, g_array_unref);
     g_clear_pointer(&wanted->threads, g_array_unref);
     g_clear_pointer(&wanted->batches, g_array_unref);
+    g_clear_pointer(&wanted->layouts, g_array_unref);
     g_clear_pointer(&wanted->contenders, g_array_unref);
 }
 

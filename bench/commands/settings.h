@@ -5,9 +5,11 @@
 #include "cases/select.h"
 #include "flags.h"
 
-/* For a command that takes one kernel, or one reference: the last, with a note for the others. */
+/* For a command that takes one kernel, reference or layout: the last, with a note for the others.
+ */
 graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap);
 reference last_reference(const flags *given);
+graze_texel_layout last_layout(const flags *given);
 bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);
 /* The caller adds the contenders. */
 selection selection_of(const flags *given, case_set default_set);

@@ -41,11 +41,11 @@ static void note_slow_cores(uint32_t threads) {
              fastest == 1 ? "" : "s");
 }
 
-void note_wrapped_differences(const bench_scene *scene) {
-    if (scene->dump && has_wraps(scene->dump))
-        warn("%s has coordinates that wrap, where --uv=differences will show a blurred line; "
+void note_wrapped_differences(const run_config *config, const bench_scene *scene) {
+    if (takes_differences_of_uvs(config) && scene->dump && has_wraps(scene->dump))
+        warn("%s has coordinates that wrap, where --uv=%s will show a blurred line; "
              "--uv=arrays does not",
-             scene->label);
+             scene->label, UV_NAMES[config->uv]);
 }
 
 void note_shortfalls(const selection *wanted, const case_list *list) {
@@ -56,8 +56,8 @@ void note_shortfalls(const selection *wanted, const case_list *list) {
         const run_config *config = &case_at(list, i)->config;
         g_hash_table_add(used, (void *)config->contender);
         const bench_scene *scene = case_at(list, i)->input->scene;
-        if (config->uv == UV_DIFFERENCES && g_hash_table_add(differenced, (void *)scene))
-            note_wrapped_differences(scene);
+        if (takes_differences_of_uvs(config) && g_hash_table_add(differenced, (void *)scene))
+            note_wrapped_differences(config, scene);
         most_threads = MAX(most_threads, config->threads);
     }
     note_unused_entries(wanted, used);

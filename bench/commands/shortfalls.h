@@ -6,6 +6,6 @@
 
 void note_shortfalls(const selection *wanted, const case_list *list);
 /* For a scene whose differences the sampler itself takes. */
-void note_wrapped_differences(const bench_scene *scene);
+void note_wrapped_differences(const run_config *config, const bench_scene *scene);
 
 #endif

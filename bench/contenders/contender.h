@@ -4,8 +4,7 @@
 
 #include "image/pyramid.h"
 #include "scene/uv_buffer.h"
-
-#include <graze/plugin.h>
+#include "shader_calls.h"
 
 typedef enum contender_role { ROLE_SAMPLER, ROLE_BUILDER, ROLE_LEVEL_COUNTER } contender_role;
 
@@ -29,12 +28,18 @@ enum {
     /* It also runs on the variants of an input: in the gate's set, and in the others. */
     IN_GATE_VARIANTS = 1 << 9,
     IN_OTHER_VARIANTS = 1 << 10,
-    IN_VARIANTS = IN_GATE_VARIANTS | IN_OTHER_VARIANTS
+    IN_VARIANTS = IN_GATE_VARIANTS | IN_OTHER_VARIANTS,
+    /* Even the default set runs it in sRGB and a few pixels a call. */
+    IN_HEADLINE = 1 << 11,
+    /* The gate runs it one pixel a call, for which the library has code of its own. */
+    IN_LONE_PIXELS = 1 << 12,
+    /* It takes no layout, but has a case for each, as it is paired with one that does. */
+    MEETS_LAYOUTS = 1 << 13
 };
 
 typedef struct bench_contender {
-    /* One that is built in may have both `sample`, for batches, and `sample_frame`. */
     graze_plugin_entry entry;
+    const shader_calls *shader; /* optional: for batches and quads, in place of the entry's call */
     contender_role role;
     const char *family;
     const char *origin; /* for messages */
@@ -72,6 +77,9 @@ static inline bool needs_plane(const bench_contender *contender) {
 }
 static inline bool takes_n(const bench_contender *contender) {
     return contender->role != ROLE_BUILDER && contender->entry.flags & GRAZE_PLUGIN_N;
+}
+static inline bool takes_layout(const bench_contender *contender) {
+    return contender->entry.flags & GRAZE_PLUGIN_LAYOUT || has_trait(contender, HOLDS_TEXTURE);
 }
 /* A plug-in that is given level 0 alone may still make levels of its own. */
 static inline bool lacks_levels(const bench_contender *contender) {

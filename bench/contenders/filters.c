@@ -3,10 +3,12 @@
 
 library_sampler library_sampler_for(const graze_plugin_job *job) {
     const contender_job *whole = whole_job(job);
-    return (library_sampler){
-        pyramid_texture(whole->chain),
-        {.method = whole->contender->method, .n = job->n, .lod_bias = job->lod_bias},
-        whole->execution};
+    library_sampler self = {
+        .texture = pyramid_texture(whole->chain, job->texture->layout),
+        .sampler = {.method = whole->contender->method, .n = job->n, .lod_bias = job->lod_bias},
+        .execution = whole->execution};
+    require_ok(library_prepare(&self, job->texture), whole->contender->entry.name);
+    return self;
 }
 
 static const char *create(const graze_plugin_job *job, void **state) {
@@ -32,7 +34,7 @@ static bench_contender whole_filter(graze_method method) {
     bench_contender filter = filter_contender(method);
     filter.entry.create = create;
     filter.entry.destroy = g_free;
-    filter.entry.sample = library_sample;
+    filter.shader = library_shader_calls();
     filter.traits |= HAS_METHOD | (lacks_levels(&filter) ? 0 : IN_SWEEP);
     return filter;
 }
@@ -54,6 +56,11 @@ void add_filters(GArray *contenders) {
             filter.traits |= HAS_SLOW_GOLDEN;
         else if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
             filter.traits |= IN_VARIANTS;
+        if (method == GRAZE_METHOD_GRAZE || method == GRAZE_METHOD_GRAZE_SMOOTH ||
+            method == GRAZE_METHOD_TRILINEAR)
+            filter.traits |= IN_HEADLINE;
+        if (method == GRAZE_METHOD_BILINEAR || method == GRAZE_METHOD_TRILINEAR)
+            filter.traits |= IN_LONE_PIXELS;
         g_array_append_val(contenders, filter);
         if (method == GRAZE_METHOD_VULKAN)
             add_sharpened_vulkan(contenders);
@@ -63,12 +70,13 @@ void add_filters(GArray *contenders) {
 void add_level_counters(GArray *contenders) {
     for (graze_method method = 0; graze_get_method_info(method); method++) {
         graze_plugin_entry filter = library_entry(method);
-        bench_contender counter = {.entry = {.name = filter.name, .flags = filter.flags},
-                                   .role = ROLE_LEVEL_COUNTER,
-                                   .family = "measure",
-                                   .origin = "filter",
-                                   .traits = HAS_BACKENDS | HAS_GOLDEN | HAS_METHOD | IS_UNJUDGED,
-                                   .method = method};
+        bench_contender counter = {
+            .entry = {.name = filter.name, .flags = filter.flags & ~GRAZE_PLUGIN_LAYOUT},
+            .role = ROLE_LEVEL_COUNTER,
+            .family = "measure",
+            .origin = "filter",
+            .traits = HAS_BACKENDS | HAS_GOLDEN | HAS_METHOD | IS_UNJUDGED,
+            .method = method};
         if (filter.pyramid == GRAZE_PYRAMID_MIP)
             g_array_append_val(contenders, counter);
     }

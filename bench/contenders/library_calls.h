@@ -3,7 +3,9 @@
 #ifndef BENCH_CONTENDERS_LIBRARY_CALLS_H
 #define BENCH_CONTENDERS_LIBRARY_CALLS_H
 
-#include <graze/plugin.h>
+#include "shader_calls.h"
+
+#include <string.h>
 
 enum {
     LIBRARY_FLAGS = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_SRGB |
@@ -15,10 +17,21 @@ typedef struct library_sampler {
     const graze_texture *texture;
     graze_sampler sampler;
     graze_execution execution;
+    graze_prepared prepared;
+    size_t pixel_bytes;
 } library_sampler;
 
 static inline const char *failure_of(graze_status status) {
     return status == GRAZE_OK ? NULL : graze_status_text(status);
+}
+
+/* Fills in the rest, from the first three members. */
+static inline graze_status library_prepare(library_sampler *self, const graze_texture_desc *desc) {
+    graze_layout layout = {0};
+    graze_get_layout(desc, &layout);
+    self->pixel_bytes = layout.texel_bytes;
+    return graze_prepare(self->texture, &self->sampler, GRAZE_OUTPUT_TEXELS, &self->execution,
+                         &self->prepared);
 }
 
 static inline const char *library_sample(void *state, const graze_coordinates *at, size_t count,
@@ -35,11 +48,76 @@ static inline const char *library_sample_frame(void *state, const graze_frame *f
         graze_sample_frame(self->texture, &self->sampler, frame, target, &self->execution));
 }
 
+/* Apart, so that the loop has every register to itself. */
+__attribute__((noinline, unused)) static void library_sample_pixels(const library_sampler *self,
+                                                                    const graze_coordinates *at,
+                                                                    size_t count, uint8_t *pixels) {
+    const float *u = at->u, *v = at->v;
+    const float *dudx = at->dudx, *dvdx = at->dvdx, *dudy = at->dudy, *dvdy = at->dvdy;
+    for (size_t i = 0; i < count; i++, pixels += self->pixel_bytes)
+        graze_sample_pixel(&self->prepared, u[i], v[i], dudx[i], dvdx[i], dudy[i], dvdy[i], 0,
+                           pixels);
+}
+
+static inline void library_sample_batches(const void *state, const graze_coordinates *at,
+                                          size_t count, size_t batch, uint8_t *pixels) {
+    const library_sampler *self = state;
+    if (batch == 1) {
+        library_sample_pixels(self, at, count, pixels);
+        return;
+    }
+    graze_coordinates part = *at;
+    for (; count > batch; count -= batch, pixels += batch * self->pixel_bytes) {
+        graze_sample_run(&self->prepared, &part, batch, pixels);
+        part.u += batch;
+        part.v += batch;
+        part.dudx += batch;
+        part.dvdx += batch;
+        part.dudy += batch;
+        part.dvdy += batch;
+    }
+    graze_sample_run(&self->prepared, &part, count, pixels);
+}
+
+/* Inlined for each size of pixel, so that its copies are plain moves. */
+__attribute__((always_inline)) static inline void
+sample_quads_of_size(const library_sampler *self, const pixel_quad *quads, size_t count,
+                     graze_pixels frame, size_t bytes) {
+    for (const pixel_quad *quad = quads; quad < quads + count; quad++) {
+        uint8_t texels[sizeof(float[QUAD_PIXELS][4])];
+        graze_sample_quad(&self->prepared, quad->u, quad->v, NULL, texels);
+        uint8_t *top = (uint8_t *)frame.data + quad->first * bytes;
+        if (quad->covered == WHOLE_QUAD) {
+            memcpy(top, texels, 2 * bytes);
+            memcpy(top + frame.stride, texels + 2 * bytes, 2 * bytes);
+            continue;
+        }
+        for (int i = 0; i < QUAD_PIXELS; i++)
+            if (quad->covered >> i & 1)
+                memcpy(top + i / 2 * frame.stride + i % 2 * bytes, texels + i * bytes, bytes);
+    }
+}
+
+static inline void library_sample_quads(const void *state, const pixel_quad *quads, size_t count,
+                                        graze_pixels frame) {
+    const library_sampler *self = state;
+    if (self->pixel_bytes == 4)
+        sample_quads_of_size(self, quads, count, frame, 4);
+    else
+        sample_quads_of_size(self, quads, count, frame, self->pixel_bytes);
+}
+
+static inline const shader_calls *library_shader_calls(void) {
+    static const shader_calls calls = {library_sample_batches, library_sample_quads};
+    return &calls;
+}
+
 /* The caller adds `create` and `destroy`. */
 static inline graze_plugin_entry library_entry(graze_method method) {
     const graze_method_info *info = graze_get_method_info(method);
     return (graze_plugin_entry){.name = info->name,
-                                .flags = LIBRARY_FLAGS | (info->takes_n ? GRAZE_PLUGIN_N : 0) |
+                                .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_LAYOUT |
+                                         (info->takes_n ? GRAZE_PLUGIN_N : 0) |
                                          (info->anisotropic ? 0 : GRAZE_PLUGIN_ISOTROPIC),
                                 .pyramid = info->pyramid,
                                 .sample_frame = library_sample_frame};

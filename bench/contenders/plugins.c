@@ -36,8 +36,8 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
              entry->name);
     if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
-    uint32_t traits =
-        IN_VARIANTS | (entry->create ? ONE_THREAD_COUNT : 0) | (entry->build ? 0 : IN_SWEEP);
+    uint32_t traits = IN_VARIANTS | IN_HEADLINE | (entry->create ? ONE_THREAD_COUNT : 0) |
+                      (entry->build ? 0 : IN_SWEEP);
     bench_contender contender = contender_of(*entry, "plug-in", traits);
     contender.plugin = spec;
     return contender;
@@ -66,9 +66,12 @@ static GArray *list_entries(const char *spec, void *library) {
              plugin->version, GRAZE_PLUGIN_VERSION);
     if (!plugin || !plugin->entries || plugin->entry_count == 0)
         fail("plug-in '%s' has no entries", spec);
+    const shader_calls *(*get_shader_calls)(const graze_plugin_entry *) =
+        dlsym(library, "graze_get_shader_calls");
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(bench_contender));
     for (uint32_t i = 0; i < plugin->entry_count; i++) {
         bench_contender contender = checked_contender(spec, &plugin->entries[i]);
+        contender.shader = get_shader_calls ? get_shader_calls(&plugin->entries[i]) : NULL;
         g_array_append_val(entries, contender);
     }
     return entries;

@@ -42,22 +42,33 @@ pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level) {
     return tail;
 }
 
-const graze_texture *pyramid_texture(pyramid *chain) {
-    if (chain->texture)
-        return chain->texture;
+const graze_texture_desc *pyramid_desc(pyramid *chain, graze_texel_layout layout) {
+    graze_texture_desc *desc = &chain->texture_descs[layout];
+    *desc = chain->desc;
+    desc->layout = layout;
+    return desc;
+}
+
+const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout) {
+    graze_texture **texture = &chain->textures[layout];
+    if (*texture)
+        return *texture;
     graze_const_pixels levels[GRAZE_MAX_LEVELS] = {0};
     memcpy(levels + chain->first_level, chain->sources, chain->layout.level_count * sizeof *levels);
-    require_memory(chain->layout.texture_bytes, "a texture");
-    require_ok(graze_texture_from_levels(chain->whole ? &chain->whole->desc : &chain->desc, levels,
-                                         &chain->texture),
-               "a texture");
-    return chain->texture;
+    graze_layout resident;
+    require_ok(graze_get_layout(pyramid_desc(chain, layout), &resident), "a texture");
+    require_memory(resident.texture_bytes, "a texture");
+    graze_texture_desc whole = chain->whole ? chain->whole->desc : chain->desc;
+    whole.layout = layout;
+    require_ok(graze_texture_from_levels(&whole, levels, texture), "a texture");
+    return *texture;
 }
 
 void pyramid_free(pyramid *chain) {
     if (!chain)
         return;
-    graze_texture_destroy(chain->texture);
+    for (int layout = 0; layout < LAYOUT_KINDS; layout++)
+        graze_texture_destroy(chain->textures[layout]);
     release(chain->block);
     g_free(chain);
 }

@@ -4,6 +4,8 @@
 
 #include "image.h"
 
+enum { LAYOUT_KINDS = GRAZE_LAYOUT_FAST + 1 };
+
 /* Level 0 is borrowed, and the others lie in one block. */
 typedef struct pyramid {
     graze_texture_desc desc;
@@ -16,7 +18,9 @@ typedef struct pyramid {
     /* For a tail: the chain whose levels it borrows, and the first of them. */
     const struct pyramid *whole;
     uint32_t first_level;
-    graze_texture *texture; /* made when first asked for */
+    /* For each layout of a texture, made when first asked for. */
+    graze_texture_desc texture_descs[LAYOUT_KINDS];
+    graze_texture *textures[LAYOUT_KINDS];
 } pyramid;
 
 /* The levels are left blank. */
@@ -25,8 +29,10 @@ pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, 
                        const graze_execution *execution);
 /* A mip chain from `first_level` on: a smaller texture, as a driver would be given. */
 pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level);
+/* Its descriptor with this layout, which lives as long as it does. */
+const graze_texture_desc *pyramid_desc(pyramid *chain, graze_texel_layout layout);
 /* The levels as the library samples them. A tail's keep their numbers, as dropped levels do. */
-const graze_texture *pyramid_texture(pyramid *chain);
+const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout);
 void pyramid_free(pyramid *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pyramid, pyramid_free)
 

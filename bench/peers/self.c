@@ -16,7 +16,6 @@ typedef struct choice {
 typedef struct sampling_state {
     library_sampler library;
     graze_texture *texture;
-    size_t pixel_bytes;
 } sampling_state;
 
 static graze_plugin_entry entries[MOST_ENTRIES];
@@ -32,15 +31,13 @@ static const char *create(const graze_plugin_job *job, void **state) {
     sampling_state *self = *state = malloc(sizeof *self);
     if (!self)
         return failure_of(GRAZE_ERROR_MEMORY);
-    graze_layout layout = {0};
-    graze_get_layout(job->texture, &layout);
-    self->pixel_bytes = layout.texel_bytes;
     graze_status status = graze_texture_from_levels(job->texture, job->levels, &self->texture);
-    self->library = (library_sampler){
-        self->texture,
-        {.method = ((const choice *)job->data)->method, .n = job->n, .lod_bias = job->lod_bias},
-        execution_of(job)};
-    return failure_of(status);
+    self->library = (library_sampler){.texture = self->texture,
+                                      .sampler = {.method = ((const choice *)job->data)->method,
+                                                  .n = job->n,
+                                                  .lod_bias = job->lod_bias},
+                                      .execution = execution_of(job)};
+    return failure_of(status == GRAZE_OK ? library_prepare(&self->library, job->texture) : status);
 }
 
 static void destroy(void *state) {
@@ -50,19 +47,8 @@ static void destroy(void *state) {
 
 static const char *sample_in_small_batches(void *state, const graze_coordinates *at, size_t count,
                                            void *pixels) {
-    const sampling_state *self = state;
-    const char *failure = NULL;
-    for (size_t i = 0; i < count && !failure; i += SMALL_BATCH) {
-        graze_coordinates part = {.u = at->u + i,
-                                  .v = at->v + i,
-                                  .dudx = at->dudx + i,
-                                  .dvdx = at->dvdx + i,
-                                  .dudy = at->dudy + i,
-                                  .dvdy = at->dvdy + i};
-        failure = library_sample(state, &part, count - i < SMALL_BATCH ? count - i : SMALL_BATCH,
-                                 (char *)pixels + i * self->pixel_bytes);
-    }
-    return failure;
+    library_sample_batches(state, at, count, SMALL_BATCH, pixels);
+    return NULL;
 }
 
 static const char *build(void *state, const graze_pixels *levels) {
@@ -87,7 +73,9 @@ static void add_entry(graze_plugin_entry entry, graze_method method, graze_backe
 static void add_backend(graze_backend backend) {
     for (graze_method method = 0; graze_get_method_info(method); method++)
         add_entry(library_entry(method), method, backend);
-    add_entry((graze_plugin_entry){.name = "graze-by-4", .sample = sample_in_small_batches},
+    add_entry((graze_plugin_entry){.name = "graze-by-4",
+                                   .flags = GRAZE_PLUGIN_LAYOUT,
+                                   .sample = sample_in_small_batches},
               GRAZE_METHOD_GRAZE, backend);
     add_entry((graze_plugin_entry){.name = "mip", .build = build}, 0, backend);
     add_entry((graze_plugin_entry){.name = "ripmap", .pyramid = GRAZE_PYRAMID_RIP, .build = build},
@@ -100,4 +88,8 @@ const graze_plugin *graze_get_plugin(void) {
         if (graze_backend_available(backend))
             add_backend(backend);
     return &plugin;
+}
+
+const shader_calls *graze_get_shader_calls(const graze_plugin_entry *entry) {
+    return entry->sample_frame ? library_shader_calls() : NULL;
 }

@@ -53,7 +53,8 @@ static double unless_zero(uint32_t count) {
     COLUMN(alpha_mae, number, found->alpha_mae)                                                    \
     COLUMN(ssim, number, found->ssim)                                                              \
     COLUMN(coverage_error, number, found->coverage_error)                                          \
-    COLUMN(truth_version, text, *found->reference ? truth_version : "")
+    COLUMN(truth_version, text, *found->reference ? truth_version : "")                            \
+    COLUMN(layout, text, LAYOUT_NAMES[config->layout])
 
 static void add_row(GString *csv, const bench_case *item, const char *truth_version) {
     const run_config *config = &item->config;

@@ -39,24 +39,31 @@ static bool same_input(const bench_case *a, const bench_case *b) {
 static bool same_filter(const bench_case *a, const bench_case *b) {
     const graze_texture_desc *first = &a->input->desc, *second = &b->input->desc;
     return a->config.contender == b->config.contender && a->config.n == b->config.n &&
-           first->kernel == second->kernel && first->weights == second->weights;
+           a->config.layout == b->config.layout && first->kernel == second->kernel &&
+           first->weights == second->weights;
 }
 
 static bool same_backend(const bench_case *a, const bench_case *b) {
     return a->config.backend == b->config.backend;
 }
 
-static bool called_alike(const run_config *a, const run_config *b) {
-    return a->batch == b->batch && (a->uv == UV_DIFFERENCES) == (b->uv == UV_DIFFERENCES);
+/* A plane's derivatives are those of its arrays. */
+static uv_source derivatives_of(const bench_case *item) {
+    return item->config.uv == UV_PLANE ? UV_ARRAYS : item->config.uv;
+}
+
+static bool called_alike(const bench_case *a, const bench_case *b) {
+    return a->config.batch == b->config.batch && derivatives_of(a) == derivatives_of(b) &&
+           a->input->desc.color == b->input->desc.color;
 }
 
 /* Those that are called as the first is, on the inputs that the most filters ran on. */
 static GPtrArray *shared_cases(const case_list *list) {
     g_autoptr(GPtrArray) alike = g_ptr_array_new();
     for (size_t i = 0; i < list->cases->len; i++) {
-        const run_config *config = &nth(list->cases, i)->config;
-        if (config->contender->role == ROLE_SAMPLER &&
-            (alike->len == 0 || called_alike(config, &nth(alike, 0)->config)))
+        const bench_case *item = nth(list->cases, i);
+        if (item->config.contender->role == ROLE_SAMPLER &&
+            (alike->len == 0 || called_alike(item, nth(alike, 0))))
             g_ptr_array_add(alike, list->cases->pdata[i]);
     }
     g_autoptr(GPtrArray) by_input = grouped(alike, same_input);

@@ -14,7 +14,6 @@ struct film_set {
     bench_scene *scene;
     textured_scene textured; /* borrows its materials from the workload that is being filmed */
     bench_workload *strip;
-    GHashTable *refusers; /* contenders that have had their note */
 };
 
 /* Colour that bends from each pixel to the next. A covered pixel counts for a little, so that a
@@ -72,7 +71,6 @@ film_set *film_set_new(const bench_workload *workload, const truth *exact) {
     set->textured = *workload->textured;
     set->textured.scene = set->scene = strip.scene;
     set->strip = workload_new(&set->textured, strip.viewport, &strip.camera);
-    set->refusers = g_hash_table_new(NULL, NULL);
     return set;
 }
 
@@ -81,7 +79,6 @@ void film_set_free(film_set *set) {
         return;
     workload_free(set->strip);
     scene_free(set->scene);
-    g_hash_table_unref(set->refusers);
     g_free(set);
 }
 
@@ -91,7 +88,7 @@ static void shoot(bench_trial *trial) {
         return;
     memset(trial->output, 0, trial->output_bytes);
     place_threads(trial->config.threads);
-    (trial->produce ? trial->produce : trial->run)(trial);
+    trial_produce(trial);
 }
 
 static void keep_step(image *film, uint32_t step, const image *canvas, uint32_t top) {
@@ -147,7 +144,7 @@ image *film_filter(film_set *set, const run_config *config, const bench_workload
         film_planes(film, &set->path, &fastest, workload, &refusal);
     else
         film_strip(film, set, fastest, workload, &refusal);
-    if (refusal && g_hash_table_add(set->refusers, (void *)contender))
+    if (refusal && is_first_refusal(contender, "dolly"))
         warn("the dolly is left out for %s '%s', which cannot take its frame: %s",
              contender->origin, contender->entry.name, refusal);
     return refusal ? NULL : g_steal_pointer(&film);

@@ -7,8 +7,10 @@
 
 #include <math.h>
 
-static void count_bytes(bench_case *item, const input_cache *cache) {
+void count_bytes(bench_case *item, const input_cache *cache) {
     const bench_contender *contender = item->config.contender;
+    if (contender->role == ROLE_LEVEL_COUNTER)
+        return;
     double level0 = 0;
     item->found.bytes = 0;
     for (size_t i = 0; i < (cache->textured ? cache->textured->material_count : 1); i++) {
@@ -16,9 +18,11 @@ static void count_bytes(bench_case *item, const input_cache *cache) {
                                                   : cache->chains[contender->entry.pyramid]->desc;
         graze_layout layout;
         desc.pyramid = contender->entry.pyramid;
+        desc.layout = item->config.layout;
         require_ok(graze_get_layout(&desc, &layout), item->name);
-        item->found.bytes += (double)(has_trait(contender, HOLDS_TEXTURE) ? layout.texture_bytes
-                                                                          : layout.payload_bytes);
+        item->found.bytes +=
+            (double)(has_trait(contender, HOLDS_TEXTURE) || desc.layout ? layout.texture_bytes
+                                                                        : layout.payload_bytes);
         level0 += (double)desc.width * desc.height * layout.texel_bytes;
     }
     item->found.overhead = item->found.bytes / level0;
@@ -92,8 +96,7 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
                        .overhead = NAN,
                        .input_hash = cache->hash,
                        .checksum = trial_check(trial)};
-    if (contender->role != ROLE_LEVEL_COUNTER)
-        count_bytes(item, cache);
+    count_bytes(item, cache);
     if (contender->count_work) {
         graze_work work = sampler_trial_work(trial);
         found->probes = (double)work.probes / found->items;

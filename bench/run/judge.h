@@ -15,5 +15,7 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
 /* The case that was judged last, under another reference. Nothing is sampled again. */
 void judge_again(const judging *rules, bench_case *item, const bench_case *judged,
                  input_cache *cache);
+/* Only the bytes, which alone depend on the layout. */
+void count_bytes(bench_case *item, const input_cache *cache);
 
 #endif

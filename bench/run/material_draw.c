@@ -15,8 +15,33 @@ bool end_call(const material_draw *draw, const char *failure) {
     return !failure;
 }
 
-static bool samples_runs(const material_draw *draw) {
-    return entry_of(draw)->sample && (draw->trial->config.batch || !entry_of(draw)->sample_frame);
+static bool is_shaded(const material_draw *draw) {
+    return draw->job.contender->shader && (draw->trial->config.batch || draw->quads);
+}
+
+static uint8_t *pixels_of(const material_draw *draw, pixel_run pixels) {
+    return draw->trial->output + pixels.first * draw->trial->item_bytes;
+}
+
+static void shade_batches(const material_draw *draw) {
+    const run_config *config = &draw->trial->config;
+#pragma omp parallel for schedule(dynamic, 4) num_threads(config->threads) if (config->threads > 1)
+    for (size_t i = 0; i < draw->runs->len; i++) {
+        pixel_run pixels = g_array_index(draw->runs, pixel_run, i);
+        graze_coordinates at = coordinates_at(draw->trial->workload->uvs, pixels.first);
+        config->contender->shader->sample_batches(draw->state, &at, pixels.count, config->batch,
+                                                  pixels_of(draw, pixels));
+    }
+}
+
+static void shade_quads(const material_draw *draw) {
+    enum { QUADS_A_TURN = 512 };
+    const run_config *config = &draw->trial->config;
+    graze_pixels frame = pixels_at(draw->trial->workload->canvas, 0, 0);
+#pragma omp parallel for schedule(dynamic) num_threads(config->threads) if (config->threads > 1)
+    for (size_t i = 0; i < draw->quad_count; i += QUADS_A_TURN)
+        config->contender->shader->sample_quads(draw->state, draw->quads + i,
+                                                MIN(QUADS_A_TURN, draw->quad_count - i), frame);
 }
 
 static const char *sample_run(const material_draw *draw, pixel_run pixels) {
@@ -64,7 +89,11 @@ static bool draw_triangles(const material_draw *draw) {
 }
 
 void run_draw(const material_draw *draw) {
-    if (samples_runs(draw)) {
+    if (is_shaded(draw)) {
+        enter_call(&draw->job, "sample");
+        (draw->quads ? shade_quads : shade_batches)(draw);
+        end_call(draw, NULL);
+    } else if (entry_of(draw)->sample) {
         enter_call(&draw->job, "sample");
         end_sampling(draw, sample_runs(draw));
     } else if (entry_of(draw)->draw) {
@@ -73,10 +102,6 @@ void run_draw(const material_draw *draw) {
         enter_call(&draw->job, "sample_frame");
         end_call(draw, entry_of(draw)->sample_frame(draw->state, &draw->frame, draw->target));
     }
-}
-
-static uint8_t *pixels_of(const material_draw *draw, pixel_run pixels) {
-    return draw->trial->output + pixels.first * draw->trial->item_bytes;
 }
 
 static const char *sample_into(guarded *copy, const material_draw *draw, pixel_run pixels) {
@@ -158,7 +183,9 @@ static const char *read_between_guards(const material_draw *draw) {
 }
 
 void run_draw_between_guards(const material_draw *draw) {
-    if (samples_runs(draw)) {
+    if (is_shaded(draw)) {
+        run_draw(draw);
+    } else if (entry_of(draw)->sample) {
         enter_call(&draw->job, "sample");
         end_sampling(draw, sample_runs_between_guards(draw));
     } else if (entry_of(draw)->draw) {

@@ -16,6 +16,8 @@ typedef struct material_draw {
     graze_frame frame;
     graze_pixels target;
     GArray *runs;
+    pixel_quad *quads;
+    size_t quad_count;
     graze_plugin_triangles triangles;
     contender_job job;
     void *state;

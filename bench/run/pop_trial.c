@@ -70,7 +70,7 @@ static void render_whole(pop_trial *self, uv_buffer *uvs, image *picture) {
     lone_frame frame;
     bench_trial *trial = start_on(self, &frame, uvs, picture);
     if (!self->refusal)
-        (trial->produce ? trial->produce : trial->run)(trial);
+        trial_produce(trial);
     trial_free(trial);
     release(vertices);
 }
@@ -99,7 +99,7 @@ static void render_planes(pop_trial *self, const uv_buffer *uvs, image *picture)
     g_autoptr(bench_trial) trial = start_on(self, &frame, one, &canvas);
     for (size_t i = 0; i < pixel_count(picture) && !self->refusal; i++) {
         copy_as_plane(uvs, i, one);
-        (i ? trial->run : trial->produce)(trial);
+        (i ? trial->run : trial_produce)(trial);
         memcpy(picture->pixels + i * bytes, pixel.bytes, bytes);
     }
 }
@@ -126,10 +126,7 @@ static image *render(uv_buffer *uvs, void *data) {
 
 static void note_refusal(const run_config *config, const char *refusal) {
     const bench_contender *contender = config->contender;
-    static GHashTable *noted;
-    if (!noted)
-        noted = g_hash_table_new(NULL, NULL);
-    if (g_hash_table_add(noted, (void *)contender))
+    if (is_first_refusal(contender, "pop"))
         warn("pop is left empty for %s '%s', which cannot take %s: %s", contender->origin,
              contender->entry.name,
              contender->entry.draw    ? "a triangle for each pixel"

@@ -59,6 +59,7 @@ static bool copy_figures(const interleaving *together, const timed_case *timed) 
         if (!judged || !must_agree(judged, timed->item))
             return false;
         timed->rows[i]->found = judged->found;
+        count_bytes(timed->rows[i], timed->cache);
     }
     return true;
 }
@@ -68,6 +69,8 @@ static void hold_to_golden(interleaving *together, timed_case *timed) {
     if (!copy_figures(together, timed)) {
         run_config config = item->config;
         config.backend = GRAZE_BACKEND_GOLDEN;
+        config.batch = 0;
+        config.layout = GRAZE_LAYOUT_COMPACT;
         /* One of the two runs on one thread, so a fault in sharing the work cannot hide. */
         bool must_be_alone = is_golden(&item->config) || config.threads > 1;
         config.threads = must_be_alone ? 1 : untimed_threads(&config, timed->cache->workload);
@@ -75,7 +78,9 @@ static void hold_to_golden(interleaving *together, timed_case *timed) {
         judge_rows(together, timed, golden);
         timed->trial->check_us = golden->check_us;
     }
-    if (is_golden(&item->config) || trial_check(timed->trial) == item->found.checksum)
+    bool is_what_was_judged =
+        is_golden(&item->config) && !item->config.batch && !item->config.layout;
+    if (is_what_was_judged || trial_check(timed->trial) == item->found.checksum)
         return;
     clear_progress();
     fprintf(stderr, "bench: mismatch: %s differs from golden\n", item->name);

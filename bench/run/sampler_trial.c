@@ -1,6 +1,7 @@
 /* Trials that sample a workload. */
 #include "contenders/faults.h"
 #include "material_draw.h"
+#include "scene/quads.h"
 #include "states.h"
 #include "topology.h"
 
@@ -42,6 +43,7 @@ static void clear_draws(bench_trial *base) {
             destroy_state(&draw->job, draw->state);
         g_clear_pointer(&draw->runs, g_array_unref);
         release(draw->own_mask);
+        release(draw->quads);
     }
     g_free(self->draws);
 }
@@ -87,6 +89,8 @@ static void start_draw(const bench_trial *trial, bench_workload *workload, int32
         at->dudx = at->dvdx = at->dudy = at->dvdy = NULL;
     if (config->uv == UV_PLANE)
         draw->frame.plane = workload->uvs->plane;
+    if (config->uv == UV_QUADS)
+        draw->quads = list_quads(workload->uvs, area, &draw->quad_count);
     if (config->batch || !entry->sample_frame)
         draw->runs = list_runs(workload->uvs, area);
     if (entry->draw) {
@@ -127,17 +131,28 @@ bench_trial *sampler_trial_new(const run_config *config, bench_workload *workloa
     return refusable_trial_new(config, workload, NULL);
 }
 
+static void add_work(const material_draw *draw, const graze_frame *frame, graze_work *total) {
+    graze_work work = {0};
+    enter_call(&draw->job, "counting");
+    leave_call(&draw->job, draw->job.contender->count_work(draw->state, frame, &work));
+    total->pixels += work.pixels;
+    total->probes += work.probes;
+    total->texels += work.texels;
+}
+
 graze_work sampler_trial_work(const bench_trial *base) {
     const sampler_trial *self = (const sampler_trial *)base;
-    const bench_contender *contender = base->config.contender;
     graze_work total = {0};
     for (const material_draw *draw = self->draws; draw < self->draws + self->draw_count; draw++) {
-        graze_work work = {0};
-        enter_call(&draw->job, "counting");
-        leave_call(&draw->job, contender->count_work(draw->state, &draw->frame, &work));
-        total.pixels += work.pixels;
-        total.probes += work.probes;
-        total.texels += work.texels;
+        if (!draw->quads)
+            add_work(draw, &draw->frame, &total);
+        /* A frame of 2x2 with no derivatives takes the differences that a quad does. */
+        for (size_t i = 0; i < draw->quad_count; i++)
+            add_work(draw,
+                     &(graze_frame){.width = 2,
+                                    .height = 2,
+                                    .coordinates = {.u = draw->quads[i].u, .v = draw->quads[i].v}},
+                     &total);
     }
     return total;
 }

@@ -15,10 +15,21 @@ void trial_free(bench_trial *self) {
     g_free(self);
 }
 
+void trial_produce(bench_trial *self) {
+    (self->produce ? self->produce : self->run)(self);
+}
+
+bool is_first_refusal(const bench_contender *contender, const char *of_what) {
+    static GHashTable *noted;
+    if (!noted)
+        noted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return g_hash_table_add(noted, g_strdup_printf("%p %s", (const void *)contender, of_what));
+}
+
 static void produce_over(bench_trial *self, uint8_t fill) {
     memset(self->output, fill, self->output_bytes);
     gint64 start = g_get_monotonic_time();
-    (self->produce ? self->produce : self->run)(self);
+    trial_produce(self);
     self->check_us = g_get_monotonic_time() - start;
 }
 

@@ -31,6 +31,10 @@ void *trial_new(const run_config *config, size_t size);
 void trial_free(bench_trial *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_trial, trial_free)
 
+/* Runs it once with every check, and leaves the result in `output`. */
+void trial_produce(bench_trial *self);
+/* True once for each contender and each thing that it refuses, so that each gets one note. */
+bool is_first_refusal(const bench_contender *contender, const char *of_what);
 /* Produces the output afresh, and returns its checksum. With no golden to be held to, it fails if
  * any was left unwritten. */
 uint64_t trial_check(bench_trial *self);

@@ -44,6 +44,7 @@ extern const char *const WRAP_NAMES[];
 extern const char *const KERNEL_NAMES[];
 extern const char *const ROUNDING_NAMES[];
 extern const char *const ALPHA_NAMES[];
+extern const char *const LAYOUT_NAMES[];
 
 /* With commas between them. The caller frees it. */
 char *backend_names(void);

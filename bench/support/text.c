@@ -9,6 +9,7 @@ const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",
                                     "mitchell", "weights",  NULL};
 const char *const ROUNDING_NAMES[] = {"nearest", "floor", NULL};
 const char *const ALPHA_NAMES[] = {"independent", "weighted", "coverage", NULL};
+const char *const LAYOUT_NAMES[] = {"compact", "fast", NULL};
 
 char *backend_names(void) {
     GString *names = g_string_new(NULL);

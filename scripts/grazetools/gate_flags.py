@@ -12,7 +12,7 @@ from .programs import note_once
 
 # `bench`'s own, which a test holds this to.
 INPUT_FLAGS = (
-    *("texture", "scene", "size", "threads", "batch", "uv", "reference", "lod-bias"),
+    *("texture", "scene", "size", "threads", "batch", "uv", "reference", "lod-bias", "layout"),
     *("wrap", "color", "format", "kernel", "rounding", "alpha", "eye", "look-at", "up", "fov"),
 )
 SET_FLAGS = ("quick", "full")

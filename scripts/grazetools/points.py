@@ -17,7 +17,7 @@ Item = TypeVar("Item")
 # Errors this close are one error, which seven stored digits might order either way.
 ERROR_SLACK = 1e-5
 MEAN = ""
-# A mip kernel and a bias belong to the filter, and not to what it is given.
+# A mip kernel, a bias and a layout belong to the filter, and not to what it is given.
 INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "rounding", "input_hash")
 SHARP_VULKAN = "vulkan-sharp"
 
@@ -29,6 +29,7 @@ class Filter(NamedTuple):
     is_plugin: bool
     kernel: str
     bias: float
+    is_fast: bool = False  # in its layout
 
     @property
     def library_method(self) -> str:
@@ -42,6 +43,7 @@ class Filter(NamedTuple):
             + f" N={self.n}" * bool(self.n)
             + f", bias {self.bias:g}" * bool(is_biased)
             + f", {self.kernel}" * (self.kernel != "box")
+            + ", fast layout" * self.is_fast
         )
 
     @property
@@ -120,6 +122,7 @@ def filter_of(row: Record) -> Filter:
         row["backend"] == "plugin",
         row.get("kernel") or "box",
         number(row, "lod_bias") if row.get("lod_bias") else 0,
+        row.get("layout") == "fast",
     )
 
 
@@ -136,14 +139,13 @@ def references_of(rows: list[Record]) -> list[str]:
     return sorted(set(named)) or [""]
 
 
+def call_of(row: Record) -> tuple[str, str, str]:
+    """Its batch, its colour space, and what its derivatives are if they are not the scene's own."""
+    return row["batch"], row.get("color", ""), row["uv"] * (row["uv"] in ("differences", "quads"))
+
+
 def shared_rows(rows: list[Record]) -> list[Record]:
-    lead = rows[0]
-    alike = [
-        row
-        for row in rows
-        if row["batch"] == lead["batch"]
-        and (row["uv"] == "differences") == (lead["uv"] == "differences")
-    ]
+    alike = [row for row in rows if call_of(row) == call_of(rows[0])]
     by_input = grouped(alike, input_of).values()
     most = max(len(set(map(filter_of, group))) for group in by_input)
     return [row for group in by_input if len(set(map(filter_of, group))) == most for row in group]

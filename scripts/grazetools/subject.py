@@ -8,8 +8,16 @@ from .linking import Objects
 from .programs import output_of
 
 SETS = ("--quick", "--full")
-# graze's filters share their fetches, so only those with an N, and mip builds, run the variants.
-MAIN_VARIANTS = r"--filter=/n:\d+/|^build/mip|/(brick/floor-turned|noise:\d+)(/size:\w+)?$"
+# graze's filters share their fetches, so few of them run each variant of an input or a call.
+MAIN_VARIANTS = "--filter=" + "|".join(
+    [
+        r"/(brick/floor-turned|noise:\d+)(/size:\w+)?$",
+        "^build/mip",
+        r"/n:\d+/(?!.*/(batch:|uv:quads|layout:))",
+        r"/(graze(-smooth)?|trilinear)[@/](?!.*/format:).*/(color:srgb|batch:4|uv:quads)\b",
+        r"/(bi|tri)linear[@/].*/batch:1$",
+    ]
+)
 
 
 @dataclass

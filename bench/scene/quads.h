@@ -1,0 +1,13 @@
+/* A frame as a rasterizer hands it to a shader: in quads of 2x2 pixels. */
+#ifndef BENCH_SCENE_QUADS_H
+#define BENCH_SCENE_QUADS_H
+
+#include "contenders/shader_calls.h"
+#include "uv_buffer.h"
+
+/* Those that hold a pixel of the area, on the frame's even rows and columns. Where a pixel lies
+ * outside it, the coordinates are carried on from one inside, as a rasterizer carries a triangle's
+ * past its edge. The caller releases them. */
+pixel_quad *list_quads(const uv_buffer *uvs, const region *area, size_t *count);
+
+#endif
