@@ -15,7 +15,7 @@ static reducer choose_reducer(const graze_texture_desc *desc, const reduction *s
     const level_view *target = &step->target;
     if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted)
         return REDUCE_SEPARABLE;
-    if (has_shortcut(step->kind, BYTE_HALVES) && is_exact_ratio(source->width, target->width) &&
+    if (has_shortcut(step->kind, EXACT_HALVES) && is_exact_ratio(source->width, target->width) &&
         is_exact_ratio(source->height, target->height))
         return REDUCE_HALVES;
     if (has_shortcut(step->kind, SRGB_HALVES) && source->width == 2 * target->width &&
@@ -99,7 +99,9 @@ static void plan_stages(build_plan *plan, int level) {
     build_step *step = &plan->steps[level];
     const level_view *target = &step->reduction.target;
     ptrdiff_t bytes = row_bytes(&step->reduction);
-    bool is_aligned = ((uintptr_t)target->data | (uintptr_t)target->stride) % sizeof(uint32_t) == 0;
+    bool is_aligned = ((uintptr_t)target->data | (uintptr_t)target->stride) %
+                          (uintptr_t)texel_bytes(step->reduction.kind) ==
+                      0;
     step->stage = step->source_stage = NOT_STAGED;
     if (plan->streams && is_aligned && bytes >= SHORTEST_STREAMED_ROW) {
         step->stage = (int32_t)plan->row_floats;

@@ -11,7 +11,7 @@ enum { CHANNELS = 4, ALPHA = 3 };
 enum {
     NO_SHORTCUTS = 0,
     INTEGER_TAPS = 1 << 0, /* probes are summed in integers */
-    BYTE_HALVES = 1 << 1,  /* REDUCE_HALVES */
+    EXACT_HALVES = 1 << 1, /* REDUCE_HALVES */
     SRGB_HALVES = 1 << 2,  /* REDUCE_SRGB_HALVES */
     EXACT_AREA = 1 << 3    /* REDUCE_AREA */
 };
@@ -22,10 +22,10 @@ enum {
  * ROW(kind, id, format, colour space, channels, bytes a channel, largest code, shortcuts, ...) */
 // clang-format off
 #define FOR_EACH_TEXEL_KIND(ROW, ...) \
-    ROW(LINEAR8,  linear8,  RGBA8,  LINEAR, 4, 1, 255,   INTEGER_TAPS | BYTE_HALVES | EXACT_AREA, __VA_ARGS__) \
-    ROW(SRGB8,    srgb8,    RGBA8,  SRGB,   4, 1, 255,   INTEGER_TAPS | SRGB_HALVES,              __VA_ARGS__) \
-    ROW(LINEAR16, linear16, RGBA16, LINEAR, 4, 2, 65535, INTEGER_TAPS | EXACT_AREA,               __VA_ARGS__) \
-    ROW(SRGB16,   srgb16,   RGBA16, SRGB,   4, 2, 65535, NO_SHORTCUTS,                            __VA_ARGS__)
+    ROW(LINEAR8,  linear8,  RGBA8,  LINEAR, 4, 1, 255,   INTEGER_TAPS | EXACT_HALVES | EXACT_AREA, __VA_ARGS__) \
+    ROW(SRGB8,    srgb8,    RGBA8,  SRGB,   4, 1, 255,   INTEGER_TAPS | SRGB_HALVES,               __VA_ARGS__) \
+    ROW(LINEAR16, linear16, RGBA16, LINEAR, 4, 2, 65535, INTEGER_TAPS | EXACT_HALVES | EXACT_AREA, __VA_ARGS__) \
+    ROW(SRGB16,   srgb16,   RGBA16, SRGB,   4, 2, 65535, NO_SHORTCUTS,                             __VA_ARGS__)
 // clang-format on
 
 #define ROW(kind, ...) kind,

@@ -1,11 +1,10 @@
 /* The box: each texel is the mean of the source area that it covers. */
 #include "reduce.h"
 
-void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
-    (void)scratch;
+ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) {
     /* A side that is kept counts its texel twice, which leaves the mean as it is. */
     int halves_v = step->source.height > step->target.height;
-    ptrdiff_t right = step->source.width > step->target.width ? CHANNELS : 0;
+    int right = step->source.width > step->target.width;
     const uint8_t *top = row_of(&step->source, y << halves_v);
     const uint8_t *bottom = top + halves_v * step->source.stride;
     uint8_t *out = row_of(&step->target, y);
@@ -13,13 +12,22 @@ void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
     for (int x = step->target.width; x > 0; x--) {
         UNROLL
         for (int c = 0; c < CHANNELS; c++) {
-            int sum = top[c] + top[right + c] + bottom[c] + bottom[right + c];
-            out[c] = (uint8_t)(floor ? sum >> 2 : (sum + 1 + (sum >> 2 & 1)) >> 2);
+            int sum = read_code(kind, top, 0, c) + read_code(kind, top, right, c) +
+                      read_code(kind, bottom, 0, c) + read_code(kind, bottom, right, c);
+            write_code(kind, out, 0, c, floor ? sum >> 2 : (sum + 1 + (sum >> 2 & 1)) >> 2);
         }
-        top += CHANNELS + right;
-        bottom += CHANNELS + right;
-        out += CHANNELS;
+        top += (1 + right) * texel_bytes(kind);
+        bottom += (1 + right) * texel_bytes(kind);
+        out += texel_bytes(kind);
     }
+}
+
+void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
+    (void)scratch;
+    if (is_16bit(step->kind))
+        reduce_halves(LINEAR16, step, y);
+    else
+        reduce_halves(LINEAR8, step, y);
 }
 
 void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratch) {
