@@ -15,7 +15,7 @@ case_labels labels_of(const bench_case *item) {
     snprintf(labels.size, sizeof labels.size, "%ux%u", input->viewport.width,
              input->viewport.height);
     const uint16_t *border = desc->border;
-    if (border[0] || border[1] || border[2] || border[3])
+    if (has_border_colour(desc))
         snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
                  border[2], border[3]);
     else

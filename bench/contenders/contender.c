@@ -23,6 +23,8 @@ char *contender_lacks(const bench_contender *contender, const graze_texture_desc
         return g_strdup("other kernels, roundings or alpha modes");
     if (lacking & GRAZE_PLUGIN_WRAP && !builds && desc->wrap_u != GRAZE_WRAP_REPEAT)
         return g_strdup("wrap modes other than repeat");
+    if (contender->entry.flags & GRAZE_PLUGIN_BLACK_BORDER && !builds && has_border_colour(desc))
+        return g_strdup("a border other than 0,0,0,0");
     if (contender->entry.draw && !has_triangles)
         return g_strdup("a dump of coordinates, as it draws triangles");
     return NULL;

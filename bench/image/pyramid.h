@@ -23,6 +23,10 @@ typedef struct pyramid {
     graze_texture *textures[LAYOUT_KINDS];
 } pyramid;
 
+static inline bool has_border_colour(const graze_texture_desc *desc) {
+    return desc->border[0] || desc->border[1] || desc->border[2] || desc->border[3];
+}
+
 /* The levels are left blank. */
 pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind);
 pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,

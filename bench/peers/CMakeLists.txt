@@ -17,7 +17,7 @@ graze_add_plugin(example SOURCES ${PROJECT_SOURCE_DIR}/examples/plugin.c LIBRARI
 pkg_check_modules(HEADLESS_GL QUIET IMPORTED_TARGET egl opengl)
 find_path(GRAZE_GL_DIR GL/glcorearb.h)
 if(HEADLESS_GL_FOUND AND GRAZE_GL_DIR)
-  graze_add_plugin(llvmpipe SOURCES llvmpipe.c egl.c LIBRARIES PkgConfig::HEADLESS_GL)
+  graze_add_plugin(llvmpipe SOURCES llvmpipe.c egl.c LIBRARIES PkgConfig::HEADLESS_GL m)
 endif()
 
 find_library(GRAZE_YUV_LIBRARY yuv)

@@ -1,4 +1,4 @@
-/* One headless OpenGL context, shared by all of the plug-in's states. */
+/* One headless OpenGL context of llvmpipe's, shared by all of the plug-in's states. */
 #ifndef PEERS_EGL_H
 #define PEERS_EGL_H
 

@@ -1,10 +1,11 @@
-/* OpenGL's sampler and glGenerateMipmap: Mesa's llvmpipe, or whichever driver EGL selects. */
+/* OpenGL's sampler and glGenerateMipmap, as Mesa's llvmpipe runs them on the CPU. */
 #include "egl.h"
 
 #include <graze/plugin.h>
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,12 +68,20 @@ static const char *upload(const graze_plugin_job *job, void **state) {
     return gl_failure();
 }
 
+/* OpenGL takes the border as it is after decoding, and the job has it as a texel. */
+static GLfloat linear_border(const graze_texture_desc *desc, int channel) {
+    GLfloat stored = (GLfloat)desc->border[channel] / 255;
+    if (desc->color != GRAZE_COLOR_SRGB || channel == 3)
+        return stored;
+    return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
+}
+
 static void set_sampler(const graze_plugin_job *job) {
     static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT,
                                   GL_CLAMP_TO_BORDER};
     GLfloat border[4];
     for (int c = 0; c < 4; c++)
-        border[c] = (GLfloat)job->texture->border[c] / 255;
+        border[c] = linear_border(job->texture, c);
     glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, WRAPS[job->texture->wrap_u]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, WRAPS[job->texture->wrap_v]);

@@ -110,7 +110,8 @@ const char *describe(void *) {
 const graze_plugin *graze_get_plugin(void) {
     static graze_plugin_entry entry;
     entry.name = "oiio";
-    entry.flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_WRAP;
+    entry.flags =
+        GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_WRAP | GRAZE_PLUGIN_BLACK_BORDER;
     entry.create = create;
     entry.destroy = destroy;
     entry.sample = sample;

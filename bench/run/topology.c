@@ -11,6 +11,8 @@ static hwloc_topology_t machine;
 /* Every core's first hardware thread, fastest first, and then their siblings. */
 static GPtrArray *places;
 static uint32_t placed_threads;
+/* Where OpenMP pins: the place that it gave the main thread. */
+static hwloc_bitmap_t openmp_home;
 
 static uint32_t count_of(hwloc_obj_type_t type, hwloc_const_cpuset_t allowed) {
     uint32_t count = 0;
@@ -99,6 +101,8 @@ const topology *get_topology(void) {
     if (hwloc_topology_init(&machine) != 0 || hwloc_topology_load(machine) != 0)
         fail("hwloc cannot read this machine's topology");
     found.pins = omp_get_proc_bind() == omp_proc_bind_false;
+    openmp_home = hwloc_bitmap_alloc();
+    hwloc_get_cpubind(machine, openmp_home, HWLOC_CPUBIND_THREAD);
     /* hwloc knows cpusets, but not taskset; and where OpenMP pins, it has narrowed the binding. */
     hwloc_bitmap_t allowed = hwloc_bitmap_alloc();
     if (!found.pins || hwloc_get_cpubind(machine, allowed, HWLOC_CPUBIND_THREAD) != 0)
@@ -135,18 +139,34 @@ static hwloc_const_cpuset_t place_at(uint32_t index) {
 }
 
 void place_threads(uint32_t threads) {
-    if (!get_topology()->pins || threads == placed_threads)
+    if (!get_topology()->pins) {
+        hwloc_set_cpubind(machine, openmp_home, HWLOC_CPUBIND_THREAD);
+        return;
+    }
+    if (threads == placed_threads)
         return;
 #pragma omp parallel num_threads(threads)
     hwloc_set_cpubind(machine, place_at((uint32_t)omp_get_thread_num()), HWLOC_CPUBIND_THREAD);
     placed_threads = threads;
 }
 
+static void add_openmp_places(uint32_t threads, hwloc_bitmap_t cores) {
+    place_threads(threads);
+#pragma omp parallel num_threads(threads)
+    {
+        hwloc_bitmap_t own = hwloc_bitmap_alloc();
+        hwloc_get_cpubind(machine, own, HWLOC_CPUBIND_THREAD);
+#pragma omp critical
+        hwloc_bitmap_or(cores, cores, own);
+        hwloc_bitmap_free(own);
+    }
+}
+
 void share_cores(uint32_t threads) {
-    if (!get_topology()->pins)
-        return;
     hwloc_bitmap_t cores = hwloc_bitmap_alloc();
-    for (uint32_t i = 0; i < threads; i++)
+    if (!get_topology()->pins)
+        add_openmp_places(threads, cores);
+    for (uint32_t i = 0; i < threads && found.pins; i++)
         hwloc_bitmap_or(cores, cores, place_at(i));
     hwloc_set_cpubind(machine, cores, HWLOC_CPUBIND_THREAD);
     hwloc_bitmap_free(cores);

@@ -25,7 +25,7 @@ const topology *get_topology(void);
 graze_execution execution_for(graze_backend backend, uint32_t threads);
 /* Pins an OpenMP team of this size, a thread to a core, on the fastest cores. */
 void place_threads(uint32_t threads);
-/* Lets the main thread roam over this many cores: threads that a peer starts inherit that. */
+/* Lets the main thread roam over such a team's cores: threads that a peer starts inherit that. */
 void share_cores(uint32_t threads);
 
 #endif

@@ -26,7 +26,8 @@ enum {
     GRAZE_PLUGIN_ISOTROPIC = 1 << 6,     /* its family is `isotropic`, not `aniso` */
     GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7,   /* `sample_frame` is always given the frame's `plane` */
     GRAZE_PLUGIN_LOD_BIAS = 1 << 8,      /* it adds the job's `lod_bias` to its level of detail */
-    GRAZE_PLUGIN_LAYOUT = 1 << 9         /* without it, the texture's `layout` is always 0 */
+    GRAZE_PLUGIN_LAYOUT = 1 << 9,        /* without it, the texture's `layout` is always 0 */
+    GRAZE_PLUGIN_BLACK_BORDER = 1 << 10  /* it wraps, but its border is only ever 0,0,0,0 */
 };
 
 typedef struct graze_plugin_vertex {

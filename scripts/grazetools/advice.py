@@ -36,6 +36,8 @@ def usage_of(key: Filter) -> str:
     lines = [f"graze_sampler sampler = {{{', '.join(fields)}}};"]
     if key.method == "ripmap":
         lines.append("desc.pyramid = GRAZE_PYRAMID_RIP;")
+    if key.is_fast:
+        lines.append("desc.layout = GRAZE_LAYOUT_FAST;")
     kernel, _, weights = key.kernel.partition(":")
     if weights:
         listed = weights.split(",")

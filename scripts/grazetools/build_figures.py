@@ -31,8 +31,8 @@ def build_throughput(all_rows: list[Record]) -> Any:
     )
     panels = figure.subplots(1, len(by_threads), sharey=True, squeeze=False)[0]
     for axes, (threads, group) in zip(panels, by_threads.items()):
-        for (method, backend), series in grouped(
-            group, lambda row: (row["method"], row["backend"])
+        for (method, backend, is_fast), series in grouped(
+            group, lambda row: (row["method"], row["backend"], row.get("layout") == "fast")
         ).items():
             is_floor = method.startswith("memory-floor")
             style = (
@@ -42,7 +42,7 @@ def build_throughput(all_rows: list[Record]) -> Any:
                 if method.endswith("-rip")
                 else "-"
             )
-            label = method if is_floor else f"{method} ({backend})"
+            label = method if is_floor else f"{method} ({backend}{', fast layout' * is_fast})"
             for joined in (True, False):
                 places = sorted(
                     (number(row, "items") ** 0.5, 1 / number(row, "ns_per_item"))
@@ -55,7 +55,7 @@ def build_throughput(all_rows: list[Record]) -> Any:
                         color=colour_of(method),
                         label=label,
                         markersize=5,
-                        marker="s" if backend == "plugin" else "o",
+                        marker="s" if backend == "plugin" else "D" if is_fast else "o",
                         linestyle=style if joined else "",
                         fillstyle="full" if joined else "none",
                     )

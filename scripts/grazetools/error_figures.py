@@ -13,6 +13,7 @@ from .style import (
     legend_beside,
     look_of,
     look_of_kernel,
+    look_of_storage,
     new_figure,
     plain_log_ticks,
     reference_text,
@@ -66,11 +67,20 @@ def draw_lines(axes: Any, points: list[Point], x_of: Measure, kernels: list[str]
         look = look_of(key)
         if len(kernels) > 1:
             look |= look_of_kernel(kernels.index(key.kernel))
+        look |= look_of_storage(key)
         if len(line) == 1:
             look["linestyle"] = ""
         label = "_" if key.series in named else legend_text(key)
         named.add(key.series)
         axes.plot(list(map(x_of, line)), [point.mae for point in line], label=label, **look)
+
+
+def name_storages(axes: Any, points: list[Point]) -> None:
+    keys = {(point.filter.is_fast, point.filter.is_guest): point.filter for point in points}
+    for key in keys.values():
+        if label := ", ".join(["sRGB"] * key.is_guest + ["fast layout"] * key.is_fast):
+            look = {"color": "#555555", "marker": "o"} | look_of_storage(key) | {"linestyle": ""}
+            axes.add_line(Line2D([], [], label=label, **look))
 
 
 def labels_of_n(axes: Any, line: list[Point], x_of: Measure) -> list[Label]:
@@ -111,6 +121,7 @@ def error_against(
     for index, name in enumerate(kernels if len(kernels) > 1 else []):
         look = look_of_kernel(index) | {"color": "#555555"}
         panels[-1].add_line(Line2D([], [], label=f"mip kernel: {name}", **look))
+    name_storages(panels[-1], shown[-1])
     panels[0].set_ylabel(ERROR)
     plain_log_ticks(panels[0].xaxis)
     if all(point.mae > 0 for points in shown for point in points):

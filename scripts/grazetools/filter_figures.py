@@ -76,7 +76,7 @@ def speedups(field: Field) -> Any:
         and (row["backend"], row["threads"]) != ("golden", "1")
         and filter_of(row).kernel == field.points[0].filter.kernel
     ]
-    filters = list({row["method"]: filter_of(row) for row in rows}.values())
+    filters = list({(row["method"], row.get("layout")): filter_of(row) for row in rows}.values())
     executions = grouped(rows, lambda row: (row["backend"], row["threads"]))
     if not rows:
         return None

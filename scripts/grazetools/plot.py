@@ -7,8 +7,9 @@ from typing import Any
 from . import build_figures, error_figures, filter_figures, measure_figures
 from .command import new_parser, run_tool
 from .files import InputError, from_header, read_optional_table, read_text
+from .headline import headline_figure, headline_of
 from .output import locked, replace_figures
-from .points import MEAN, fields_by_texture, references_of
+from .points import MEAN, fields_by_texture, one_layout, references_of, with_srgb_guests
 from .report import write_report
 from .runs import read_run
 from .style import as_png
@@ -25,16 +26,19 @@ def plot_run(folder: Path) -> dict[str, bytes]:
     if not run.rows:
         raise InputError(f"{folder / 'results.csv'} has no cases")
     by_reference = [fields_by_texture(run.rows, name) for name in references_of(run.rows)]
-    means = [fields[MEAN] for fields in by_reference]
+    costs = [with_srgb_guests(fields[MEAN], run.rows) for fields in by_reference]
+    errors = [{name: one_layout(one) for name, one in fields.items()} for fields in by_reference]
+    means = [fields[MEAN] for fields in errors]
     files = rendered(
         {
-            "mae-vs-time.png": error_figures.error_against_time(means),
+            "mae-vs-time.png": error_figures.error_against_time(costs),
+            "headline.png": headline_figure(headline_of(run)),
             "mae-vs-probes.png": error_figures.error_against_probes(means),
-            "memory-vs-mae.png": error_figures.error_against_memory(means),
-            "mae-by-texture.png": error_figures.error_by_texture(by_reference),
+            "memory-vs-mae.png": error_figures.error_against_memory(costs),
+            "mae-by-texture.png": error_figures.error_by_texture(errors),
             "mae-by-kernel.png": error_figures.error_by_kernel(means),
             "pop.png": filter_figures.pops(means[0]),
-            "speedup.png": filter_figures.speedups(means[0]),
+            "speedup.png": filter_figures.speedups(by_reference[0][MEAN]),
             "footprints.png": filter_figures.footprints(
                 read_optional_table(folder / "footprints.csv")
             ),

@@ -7,7 +7,7 @@ tests/cli/test_frontier.py holds the two together.
 import math
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Callable, Iterable, NamedTuple, TypeVar
 
 from .files import Record, number
@@ -30,6 +30,7 @@ class Filter(NamedTuple):
     kernel: str
     bias: float
     is_fast: bool = False  # in its layout
+    is_guest: bool = False  # in sRGB, among filters on linear textures
 
     @property
     def library_method(self) -> str:
@@ -43,13 +44,18 @@ class Filter(NamedTuple):
             + f" N={self.n}" * bool(self.n)
             + f", bias {self.bias:g}" * bool(is_biased)
             + f", {self.kernel}" * (self.kernel != "box")
+            + ", sRGB" * self.is_guest
             + ", fast layout" * self.is_fast
         )
 
     @property
     def series(self) -> "Filter":
-        """What it shares with itself at another N or with another kernel."""
-        return self._replace(n=None, kernel="box")
+        """What it shares with itself at another N, or with another kernel or storage."""
+        return self.compact._replace(n=None, kernel="box", is_guest=False)
+
+    @property
+    def compact(self) -> "Filter":
+        return self._replace(is_fast=False)
 
 
 @dataclass
@@ -195,6 +201,33 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
         field.points.append(point)
     mark_frontier(field.points)
     return field
+
+
+def one_layout(field: Field) -> Field:
+    """For figures of errors alone, where a fast point would only hide its compact twin."""
+    keys = {point.filter for point in field.points}
+    alone = [one for one in field.points if not (one.filter.is_fast and one.filter.compact in keys)]
+    return replace(field, points=alone)
+
+
+def with_srgb_guests(field: Field, all_rows: list[Record]) -> Field:
+    """With a point for each filter that also ran on the field's textures and scenes in sRGB."""
+    linear = set(map(input_of, field.rows))
+    if any(row.get("color") != "linear" for row in field.rows):
+        return field
+    rows = [
+        row
+        for row in all_rows
+        if row.get("color") == "srgb" and input_of(row | {"color": "linear"}) in linear
+    ]
+    srgb = field_of(rows, field.reference)
+    if len(set(map(input_of, srgb.rows))) < len(linear) or srgb.threads != field.threads:
+        return field
+    guests = [
+        replace(point, filter=point.filter._replace(is_guest=True), on_frontier=False)
+        for point in srgb.points
+    ]
+    return replace(field, points=field.points + guests)
 
 
 def fields_by_texture(all_rows: list[Record], reference: str) -> dict[str, Field]:

@@ -5,6 +5,7 @@ import math
 from .advice import default_budget, frame_ms, frontier_of, usage_of
 from .files import Record, number
 from .gallery import data_url, gallery_of
+from .headline import NOTE, WAYS, headline_of
 from .pages import render_page
 from .points import MEAN, Field, grouped
 from .runs import Run
@@ -61,7 +62,10 @@ def write_report(
         frame_ms=frame_ms,
         default_budget=default_budget,
         gallery=gallery,
-        frame_numbers={frame.filter: index for index, frame in enumerate(frames)},
+        frame_numbers={frame.filter.compact: index for index, frame in enumerate(frames)},
+        headline=headline_of(run),
+        headline_note=NOTE,
+        ways=list(WAYS.values()),
         memory=memory_rows(run.rows),
         figures={name: data_url(png) for name, png in figures.items()},
     )

@@ -86,6 +86,13 @@ def look_of_kernel(index: int) -> dict[str, Any]:
     return look | ({"fillstyle": "none", "linestyle": ":", "linewidth": 1} if index else {})
 
 
+def look_of_storage(key: Filter) -> dict[str, Any]:
+    """Laid over a filter's look, in the fast layout or as a guest."""
+    if key.is_fast:
+        return {"fillstyle": "left", "markerfacecoloralt": "white", "linestyle": "-.", "linewidth": 1}
+    return {"markerfacecolor": "white"} if key.is_guest else {}
+
+
 def reference_text(reference: str) -> str:
     return f"the {'Gaussian' if reference == 'gaussian' else reference} reference"
 
