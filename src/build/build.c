@@ -83,8 +83,10 @@ static void run_band(void *context, int top, int end, int thread) {
 static void fill_weights(const graze_texture_desc *desc, float *weights, reduction *step) {
     step->across.weights = weights;
     step->down.weights = weights + step->across.taps * step->across.pitch;
-    graze_fill_weights(desc, step->source.width, step->target.width, &step->across);
-    graze_fill_weights(desc, step->source.height, step->target.height, &step->down);
+    graze_fill_weights(desc, step->source.width, step->target.width, 0, step->target.width,
+                       &step->across);
+    graze_fill_weights(desc, step->source.height, step->target.height, 0, step->target.height,
+                       &step->down);
 }
 
 static void run_plan(const graze_texture_desc *desc, const build_plan *plan, float *scratch) {

@@ -24,21 +24,29 @@ static reducer choose_reducer(const graze_texture_desc *desc, const reduction *s
     return has_shortcut(step->kind, EXACT_AREA) ? REDUCE_AREA : REDUCE_SEPARABLE;
 }
 
-static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int level,
-                           reduction *step) {
-    *step = (reduction){.source = plan->levels[graze_parent_level(&plan->shape, level)],
-                        .target = plan->levels[level],
+size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *source,
+                            const level_view *target, reduction *step) {
+    *step = (reduction){.source = *source,
+                        .target = *target,
                         .kind = kind_of(desc),
                         .floor = desc->rounding == GRAZE_ROUNDING_FLOOR,
                         .weighted = desc->alpha == GRAZE_ALPHA_WEIGHTED,
                         .wrap_u = desc->wrap_u,
-                        .wrap_v = desc->wrap_v};
+                        .wrap_v = desc->wrap_v,
+                        .end_column = target->width};
     step->reducer = choose_reducer(desc, step);
     if (step->reducer != REDUCE_SEPARABLE)
+        return 0;
+    return graze_plan_weights(desc, source->width, target->width, &step->across) +
+           graze_plan_weights(desc, source->height, target->height, &step->down);
+}
+
+static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int level,
+                           reduction *step) {
+    const level_view *source = &plan->levels[graze_parent_level(&plan->shape, level)];
+    size_t floats = graze_plan_reduction(desc, source, &plan->levels[level], step);
+    if (step->reducer != REDUCE_SEPARABLE)
         return;
-    size_t floats =
-        graze_plan_weights(desc, step->source.width, step->target.width, &step->across) +
-        graze_plan_weights(desc, step->source.height, step->target.height, &step->down);
     if (floats > plan->weight_floats)
         plan->weight_floats = floats;
     plan->row_floats = (size_t)(CHANNELS * scratch_pitch(plan->shape.width));

@@ -60,7 +60,10 @@ typedef struct reduction {
     /* For REDUCE_HALVES: a second place for the row, written past the caches. It is aligned to a
      * texel, and the width is a power of two, of a cache line or more. */
     uint8_t *streamed_copy;
-    axis_weights across, down; /* for REDUCE_SEPARABLE */
+    /* The target's columns that REDUCE_AREA and REDUCE_SEPARABLE make. The others make them all. */
+    int first_column, end_column;
+    /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
+    axis_weights across, down;
 } reduction;
 
 /* Floats in one channel of a scratch row. */
@@ -84,10 +87,15 @@ FOR_EACH_BACKEND(ROW)
 #undef ROW
 extern const row_functions *const graze_row_functions[]; /* by graze_backend */
 
+/* Sets up the reduction of a whole level but for its weights, and returns how many floats those
+ * take. */
+size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *source,
+                            const level_view *target, reduction *step);
 /* Sets up the axis but for its weights, and returns how many floats those take. */
 size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
                           axis_weights *axis);
-void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side,
-                        const axis_weights *axis);
+/* For the targets from `first` to `end`. The last of them pads the table to its pitch. */
+void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side, int first,
+                        int end, const axis_weights *axis);
 
 #endif

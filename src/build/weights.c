@@ -112,23 +112,29 @@ size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int t
     return (size_t)(axis->taps * axis->pitch);
 }
 
-void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side,
-                        const axis_weights *axis) {
+void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side, int first,
+                        int end, const axis_weights *axis) {
     if (!axis->halves) {
         axis->weights[0] = 1;
         return;
     }
     double ratio = (double)source_side / target_side;
-    for (int target = 0; target < axis->pitch; target++) {
-        int centre = min_int(target, target_side - 1);
+    int count = axis->varies ? end - first : 1;
+    for (int column = 0; column < count; column++) {
+        int target = axis->varies ? first + column : 0;
         double weights[ROW_MARGIN];
         double sum = 0;
         for (int tap = 0; tap < axis->taps; tap++) {
-            double offset = (tap_source(axis, centre, tap) + 0.5) / ratio - (centre + 0.5);
+            double offset = (tap_source(axis, target, tap) + 0.5) / ratio - (target + 0.5);
             weights[tap] = kernel_weight(desc, offset, 1 / ratio);
             sum += weights[tap];
         }
         for (int tap = 0; tap < axis->taps; tap++)
-            axis->weights[tap * axis->pitch + target] = (float)(weights[tap] / sum);
+            axis->weights[tap * axis->pitch + column] = (float)(weights[tap] / sum);
+    }
+    for (int tap = 0; tap < axis->taps; tap++) {
+        float *row = axis->weights + tap * axis->pitch;
+        for (int column = count; column < axis->pitch; column++)
+            row[column] = row[count - 1];
     }
 }

@@ -62,7 +62,7 @@ static inline overlap overlap_of(int target, int source_side, int target_side) {
 
 ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
     overlap down = overlap_of(y, step->source.height, step->target.height);
-    for (int x = 0; x < step->target.width; x++) {
+    for (int x = step->first_column; x < step->end_column; x++) {
         overlap across = overlap_of(x, step->source.width, step->target.width);
         int64_t sums[CHANNELS] = {0};
         for (int j = 0; j < down.count; j++)
