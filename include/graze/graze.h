@@ -200,7 +200,7 @@ typedef enum graze_method {
     GRAZE_METHOD_NEAREST,
     GRAZE_METHOD_BILINEAR,
     GRAZE_METHOD_BICUBIC,
-    GRAZE_METHOD_MIP_NEAREST,
+    GRAZE_METHOD_MIP_NEAREST, /* floors the level; `mip_filter` rounds it, as OpenGL does */
     GRAZE_METHOD_TRILINEAR,
     GRAZE_METHOD_NSAMPLE,
     GRAZE_METHOD_VULKAN,
@@ -251,14 +251,16 @@ typedef struct graze_sampler {
     graze_level_rule level_rule;
     float lod_bias, min_lod, max_lod;
     bool has_max_lod;
-    /* Where either axis is GRAZE_ADDRESS_BORDER. Linear RGBA from 0 to 1, as OpenGL and Vulkan take
-     * it; it is rounded to a texel of the texture's format. */
+    /* Replaces the texture's border once either address is GRAZE_ADDRESS_BORDER. Linear RGBA from 0
+     * to 1, as in OpenGL and Vulkan; it is rounded to a texel of the texture's format. */
     float border[4];
     uint8_t address_u, address_v; /* each a graze_address */
-    /* Each a graze_filter, as in Vulkan. For `trilinear`, `vulkan`, `feline` and the `graze`
-     * filters. A pixel is magnified where `trilinear`'s level of detail is 0 or less. */
+    /* Each a graze_filter, as in Vulkan. Only `trilinear`, `vulkan`, `feline` and the `graze`
+     * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less. */
     uint8_t mag_filter, min_filter, mip_filter;
-    uint8_t reserved[11];
+    /* Of a mip chain: levels of detail count from this level, and no finer one is read. */
+    uint8_t base_level;
+    uint8_t reserved[10];
 } graze_sampler;
 
 /* One value a pixel in each array. (0, 0) is the texture's top left corner, (1, 1) its bottom
@@ -322,6 +324,7 @@ GRAZE_API void graze_sample_pixel(const graze_prepared *prepared, float u, float
  */
 GRAZE_API void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
                                  const float *lod, void *out);
+/* Takes any count. Planar channels lie `count` floats apart, as a quad's lie four apart. */
 GRAZE_API void graze_sample_run(const graze_prepared *prepared,
                                 const graze_coordinates *coordinates, size_t count, void *out);
 

@@ -119,9 +119,10 @@ static void prepare_filter_modes(const graze_sampler *sampler, sampling *setting
     settings->rounds_level = sampler->mip_filter == GRAZE_FILTER_NEAREST;
     settings->has_filter_modes = settings->magnifies_one_probe || settings->snaps_magnified ||
                                  settings->snaps_minified || settings->rounds_level;
+    int32_t at_base = sampler->base_level * WEIGHT_ONE - settings->lod_bias;
     settings->magnified_lod = sampler->min_lod > 0                            ? INT32_MIN
                               : sampler->has_max_lod && sampler->max_lod <= 0 ? INT32_MAX
-                                                                              : -settings->lod_bias;
+                                                                              : at_base;
 }
 
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
@@ -136,12 +137,16 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
                                : METHODS[sampler->method].info.pyramid;
     if (needed != GRAZE_PYRAMID_NONE && needed != shape->pyramid)
         return GRAZE_ERROR_PYRAMID;
+    if (sampler->base_level >= (shape->pyramid == GRAZE_PYRAMID_MIP ? shape->levels_u : 1))
+        return GRAZE_ERROR_LEVEL;
 
-    int32_t first = texture ? texture->first_level * WEIGHT_ONE : 0;
+    int32_t base = sampler->base_level * WEIGHT_ONE;
+    int32_t resident = texture ? texture->first_level * WEIGHT_ONE : 0;
+    int32_t first = resident > base ? resident : base;
     int32_t last_u = needed == GRAZE_PYRAMID_NONE ? first : (shape->levels_u - 1) * WEIGHT_ONE;
     int32_t last_v = (shape->levels_v - 1) * WEIGHT_ONE;
-    int32_t min_lod = fixed_lod(sampler->min_lod);
-    int32_t max_lod = fixed_lod(sampler->has_max_lod ? sampler->max_lod : MAX_LOD);
+    int32_t min_lod = base + fixed_lod(sampler->min_lod);
+    int32_t max_lod = base + fixed_lod(sampler->has_max_lod ? sampler->max_lod : MAX_LOD);
     *prepared = (sampling){
         .texture = texture,
         .method = sampler->method,
@@ -152,7 +157,8 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .height = (float)shape->height,
         .per_width = 1 / (float)shape->width,
         .per_height = 1 / (float)shape->height,
-        .lod_bias = fixed_lod(sampler->lod_bias),
+        .lod_bias =
+            fixed_lod(sampler->lod_bias) + (sampler->level_rule == GRAZE_LEVEL_EXPLICIT ? base : 0),
         .min_lod = clamp_int(min_lod, first, last_u),
         .max_lod = clamp_int(max_lod, first, last_u),
         .min_lod_v = clamp_int(min_lod, 0, last_v),
