@@ -1,5 +1,6 @@
 /* Averaging draws alpha so close together that, in 8 bits, much of a level can share one value.
- * Texels are therefore ranked by alpha first, and then by an unrounded mean kept beside it. */
+ * Texels are therefore ranked by alpha first, and then by an unrounded mean: its fine value.
+ * With no scratch to keep those in, the ones that break ties are averaged from level 0 afresh. */
 #include "alpha_coverage.h"
 
 #include "core/parallel.h"
@@ -7,13 +8,18 @@
 #include <math.h>
 
 /* Rows are taken in chunks of alphas, over which the loops vectorise. */
-enum { BINS = 1 << 16, CHUNK = 512 };
+enum { CHUNK = 512 };
+/* Fine values are averaged this many at a time. Afresh, that takes stack for each finer level. */
+enum { KEPT_RUN = CHUNK / 2, FRESH_RUN = 64 };
+/* Ties share a run unless more texels of level 0 than this lie under the gap between them. */
+enum { LONGEST_GAP = 256 };
 
 typedef struct ranked_level {
     const struct ranked_level *parent;
     const level_view *view;
-    uint16_t *fine; /* NULL for level 0, whose alpha is exact */
+    uint16_t *fine; /* NULL without scratch, and for level 0, whose alpha is exact */
     texel_kind kind;
+    int longest_gap; /* in its own texels */
     executor run;
 } ranked_level;
 
@@ -42,11 +48,15 @@ ALWAYS_INLINE void copy_alphas(texel_kind kind, bool writes, uint8_t *restrict t
     }
 }
 
-/* Returns how many it read: a chunk, or the rest of the row. */
-static int read_alphas(const ranked_level *level, int x, int y, uint16_t alphas[CHUNK]) {
-    int count = min_int(CHUNK, level->view->width - x);
+static void read_alphas(const ranked_level *level, int x, int y, int count, uint16_t *alphas) {
     SPECIALISE(level->kind, copy_alphas, false,
                row_of(level->view, y) + x * texel_bytes(level->kind), count, alphas);
+}
+
+/* Returns how many it read: a chunk, or the rest of the row. */
+static int read_chunk(const ranked_level *level, int x, int y, uint16_t alphas[CHUNK]) {
+    int count = min_int(CHUNK, level->view->width - x);
+    read_alphas(level, x, y, count, alphas);
     return count;
 }
 
@@ -65,33 +75,38 @@ static void count_passing_rows(void *context, int top, int end, int thread) {
         for (int x = 0; x < job->level->view->width; x += CHUNK) {
             uint16_t alphas[CHUNK];
             uint16_t in_chunk = 0;
-            for (int i = 0, count = read_alphas(job->level, x, y, alphas); i < count; i++)
+            for (int i = 0, count = read_chunk(job->level, x, y, alphas); i < count; i++)
                 in_chunk = (uint16_t)(in_chunk + (alphas[i] >= cutoff));
             passing += in_chunk;
         }
     add_atomically(&job->passing, passing);
 }
 
-static double passing_share(const ranked_level *level, int cutoff) {
+static double count_passing(const ranked_level *level, int cutoff) {
     passing_count job = {level, cutoff, 0};
     parallel_for_even_shares(&level->run, level->view->height, count_passing_rows, &job);
-    return (double)job.passing / (double)texels_in(level->view);
+    return (double)job.passing;
 }
 
-static void average_chunk(const ranked_level *level, int x, int y) {
+static void average_afresh(const ranked_level *level, int x, int y, int count, uint16_t *out);
+
+/* `spare` has room for four values for each one that is made. */
+ALWAYS_INLINE void average_run(const ranked_level *level, int x, int y, int count, uint16_t *spare,
+                               uint16_t *out) {
     const ranked_level *parent = level->parent;
     int step_x = parent->view->width > level->view->width;
     int step_y = parent->view->height > level->view->height;
-    uint16_t alphas[2][CHUNK];
-    const uint16_t *rows[] = {alphas[0], alphas[1]};
-    for (int k = 0; k < 2; k++)
-        if (parent->fine)
-            rows[k] = fine_from(parent, x << step_x, (y << step_y) + k * step_y);
-        else
-            read_alphas(parent, x << step_x, (y << step_y) + k * step_y, alphas[k]);
-    int scale = parent->fine || is_16bit(parent->kind) ? 1 : 257;
-    int count = min_int(CHUNK / 2, level->view->width - x);
-    uint16_t *out = fine_from(level, x, y);
+    const uint16_t *rows[2];
+    for (int k = 0; k <= step_y; k++, spare += 2 * count) {
+        int source_y = (y << step_y) + k;
+        rows[k] = parent->fine ? fine_from(parent, x << step_x, source_y) : spare;
+        if (!parent->parent)
+            read_alphas(parent, x << step_x, source_y, count << step_x, spare);
+        else if (!parent->fine)
+            average_afresh(parent, x << step_x, source_y, count << step_x, spare);
+    }
+    rows[1] = rows[step_y];
+    int scale = parent->parent || is_16bit(parent->kind) ? 1 : 257;
     for (ptrdiff_t i = 0; i < count && step_x; i++)
         out[i] = (uint16_t)(((rows[0][2 * i] + rows[0][2 * i + 1] + rows[1][2 * i] +
                               rows[1][2 * i + 1]) *
@@ -102,64 +117,104 @@ static void average_chunk(const ranked_level *level, int x, int y) {
         out[i] = (uint16_t)(((rows[0][i] + rows[1][i]) * scale + 1) >> 1);
 }
 
+static void average_afresh(const ranked_level *level, int x, int y, int count, uint16_t *out) {
+    uint16_t spare[4 * FRESH_RUN];
+    for (int done = 0; done < count; done += FRESH_RUN)
+        average_run(level, x + done, y, min_int(FRESH_RUN, count - done), spare, out + done);
+}
+
 static void average_rows(void *context, int top, int end, int thread) {
     (void)thread;
     const ranked_level *level = context;
+    uint16_t spare[4 * KEPT_RUN];
     for (int y = top; y < end; y++)
-        for (int x = 0; x < level->view->width; x += CHUNK / 2)
-            average_chunk(level, x, y);
+        for (int x = 0; x < level->view->width; x += KEPT_RUN)
+            average_run(level, x, y, min_int(KEPT_RUN, level->view->width - x), spare,
+                        fine_from(level, x, y));
 }
 
-/* Only the bins from `low` to `high` may be other than 0. */
-typedef struct histogram {
-    uint32_t *bins;
-    int low, high;
-} histogram;
-
-enum { EVERY_ALPHA = -1 };
-
-static void count_alphas(const uint16_t *alphas, int count, uint32_t *bins) {
-    for (int i = 0; i < count; i++)
-        bins[alphas[i]]++;
-}
-
-/* Ties are few, and a search for them is cheaper than a branch on every texel. */
-static void count_ties(const uint16_t *alphas, const uint16_t *fine, int count, int alpha,
-                       histogram *counts) {
+typedef struct chunk {
+    int x, y, count;
+    uint16_t alphas[CHUNK];
     uint8_t ties[CHUNK];
-    for (int i = 0; i < count; i++)
-        ties[i] = alphas[i] == (uint16_t)alpha;
-    for (const uint8_t *tie = ties; (tie = memchr(tie, 1, (size_t)(ties + count - tie))); tie++) {
-        int bin = fine[tie - ties];
-        counts->bins[bin]++;
-        counts->low = min_int(counts->low, bin);
-        counts->high = max_int(counts->high, bin);
+    uint16_t fresh[CHUNK];
+} chunk;
+
+static void load_chunk(const ranked_level *level, int x, int y, chunk *texels) {
+    texels->x = x;
+    texels->y = y;
+    texels->count = read_chunk(level, x, y, texels->alphas);
+}
+
+enum { NO_ALPHA = -1 };
+
+static void mark_ties(chunk *texels, int alpha) {
+    for (int i = 0, count = texels->count; i < count; i++)
+        texels->ties[i] = (alpha != NO_ALPHA) & (texels->alphas[i] == (uint16_t)alpha);
+}
+
+/* Ties are few, and a search for them is cheaper than a branch on every texel. Returns the chunk's
+ * count after the last. */
+static int next_tie(const chunk *texels, int from) {
+    const uint8_t *tie = memchr(texels->ties + from, 1, (size_t)(texels->count - from));
+    return tie ? (int)(tie - texels->ties) : texels->count;
+}
+
+/* Only those of the marked ties are sure to be right. */
+static const uint16_t *fine_values(const ranked_level *level, chunk *texels) {
+    if (level->fine)
+        return fine_from(level, texels->x, texels->y);
+    memset(texels->fresh, 0, (size_t)texels->count * sizeof *texels->fresh);
+    for (int first = next_tie(texels, 0), next; first < texels->count; first = next) {
+        int end = first + 1;
+        while ((next = next_tie(texels, end)) < texels->count && next - end <= level->longest_gap)
+            end = next + 1;
+        average_afresh(level, texels->x + first, texels->y, end - first, texels->fresh + first);
+    }
+    return texels->fresh;
+}
+
+/* A texel's key is its alpha above its fine value. The threshold's is found a byte at a time. */
+enum { BINS = 256, BYTE_BITS = 8, FINE_BITS = 16 };
+
+/* Counts by their byte at `shift` the keys whose higher bytes are those of `known`. */
+static void count_keys(const ranked_level *level, chunk *texels, uint32_t known, int shift,
+                       uint32_t bins[BINS]) {
+    const uint16_t *alphas = texels->alphas;
+    int count = texels->count;
+    if (shift < FINE_BITS) {
+        mark_ties(texels, (int)(known >> FINE_BITS));
+        const uint16_t *fine = fine_values(level, texels);
+        for (int i = next_tie(texels, 0); i < count; i = next_tie(texels, i + 1))
+            bins[(fine[i] >> shift) % BINS] += (uint16_t)(fine[i] ^ known) >> shift < BINS;
+    } else if (shift > FINE_BITS) {
+        for (int i = 0; i < count; i++)
+            bins[alphas[i] >> BYTE_BITS]++;
+    } else if (is_16bit(level->kind)) {
+        for (int i = 0; i < count; i++)
+            bins[alphas[i] % BINS] += (alphas[i] ^ known >> FINE_BITS) < BINS;
+    } else {
+        for (int i = 0; i < count; i++)
+            bins[alphas[i]]++;
     }
 }
 
-/* Counts every alpha, or the fine values of the texels that have this one. */
-static void fill_histogram(const ranked_level *level, int alpha, histogram *counts) {
-    uint32_t *bins = counts->bins;
-    memset(bins + counts->low, 0,
-           (size_t)max_int(0, counts->high + 1 - counts->low) * sizeof *bins);
-    counts->low = alpha == EVERY_ALPHA ? 0 : BINS - 1;
-    counts->high = alpha == EVERY_ALPHA ? largest_code(level->kind) : 0;
+static void fill_histogram(const ranked_level *level, uint32_t known, int shift,
+                           uint32_t bins[BINS]) {
+    memset(bins, 0, BINS * sizeof *bins);
     for (int y = 0; y < level->view->height; y++)
         for (int x = 0; x < level->view->width; x += CHUNK) {
-            uint16_t alphas[CHUNK];
-            int count = read_alphas(level, x, y, alphas);
-            if (alpha == EVERY_ALPHA)
-                count_alphas(alphas, count, bins);
-            else
-                count_ties(alphas, fine_from(level, x, y), count, alpha, counts);
+            chunk texels;
+            load_chunk(level, x, y, &texels);
+            count_keys(level, &texels, known, shift, bins);
         }
 }
 
 /* Walks down to the bin that holds rank `wanted`, and takes those above it off. */
-static int bin_of_rank(const histogram *counts, double *wanted) {
-    int bin = counts->high;
-    while (bin > counts->low && (counts->bins[bin] == 0 || counts->bins[bin] < *wanted))
-        *wanted -= counts->bins[bin--];
+static uint32_t bin_of_rank(const uint32_t bins[BINS], double *wanted) {
+    uint32_t bin = BINS - 1;
+    while (bin > 0 && (bins[bin] == 0 || bins[bin] < *wanted))
+        *wanted -= bins[bin--];
     return bin;
 }
 
@@ -168,30 +223,35 @@ typedef struct rank {
     int alpha, fine;
 } rank;
 
-static rank find_threshold(const ranked_level *level, double share, int cutoff, histogram *counts) {
+static rank find_threshold(const ranked_level *level, double share, int cutoff) {
     double wanted = share * (double)texels_in(level->view);
-    fill_histogram(level, EVERY_ALPHA, counts);
-    int64_t passing = 0;
-    for (int alpha = cutoff; alpha <= counts->high; alpha++)
-        passing += counts->bins[alpha];
-    double plain_miss = fabs((double)passing - wanted);
+    double plain_miss = fabs(count_passing(level, cutoff) - wanted);
     if (plain_miss <= 0.5)
         return (rank){cutoff, 0};
-    rank threshold = {.alpha = bin_of_rank(counts, &wanted)};
-    fill_histogram(level, threshold.alpha, counts);
-    threshold.fine = bin_of_rank(counts, &wanted);
+    uint32_t bins[BINS];
+    uint32_t key = 0;
+    for (int shift = FINE_BITS + is_16bit(level->kind) * BYTE_BITS; shift >= 0;
+         shift -= BYTE_BITS) {
+        fill_histogram(level, key, shift, bins);
+        key |= bin_of_rank(bins, &wanted) << shift;
+    }
     /* True ties pass or fail together, whichever comes nearer. */
-    double with_ties = fabs(counts->bins[threshold.fine] - wanted);
-    threshold.fine += with_ties > wanted;
+    double with_ties = fabs(bins[key % BINS] - wanted);
+    rank threshold = {(int)(key >> FINE_BITS), (uint16_t)key + (with_ties > wanted)};
     return plain_miss <= with_ties && plain_miss <= wanted ? (rank){cutoff, 0} : threshold;
 }
 
 static void rescale_chunk(const ranked_level *level, int x, int y, rank threshold, int cutoff) {
     float scale = (float)cutoff / (float)max_int(1, threshold.alpha);
     float top = (float)largest_code(level->kind);
-    uint16_t alphas[CHUNK];
-    const uint16_t *fine = fine_from(level, x, y);
-    int count = read_alphas(level, x, y, alphas);
+    chunk texels;
+    load_chunk(level, x, y, &texels);
+    /* Every fine value passes a threshold of 0, so then no tie needs one. */
+    if (!level->fine)
+        mark_ties(&texels, threshold.fine ? threshold.alpha : NO_ALPHA);
+    const uint16_t *fine = fine_values(level, &texels);
+    uint16_t *alphas = texels.alphas;
+    int count = texels.count;
     for (int i = 0; i < count; i++) {
         int passes = alphas[i] + (fine[i] >= threshold.fine) > threshold.alpha;
         int scaled = (int)min_float(alphas[i] * scale + 0.5f, top);
@@ -216,7 +276,7 @@ static void rescale_rows(void *context, int top, int end, int thread) {
 }
 
 size_t graze_coverage_scratch_bytes(const pyramid_shape *shape, const level_view *levels) {
-    size_t bytes = BINS * sizeof(uint32_t);
+    size_t bytes = 0;
     for (int level = 1; level < shape->level_count; level++)
         bytes += (size_t)texels_in(&levels[level]) * sizeof(uint16_t);
     return bytes;
@@ -227,8 +287,7 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
     texel_kind kind = kind_of(desc);
     float test = desc->alpha_cutoff > 0 ? desc->alpha_cutoff : 0.5f;
     int cutoff = max_int(1, -(int)floorf(-test * (float)largest_code(kind)));
-    histogram counts = {scratch, 0, BINS - 1};
-    uint16_t *fine = (uint16_t *)(counts.bins + BINS);
+    uint16_t *fine = scratch;
     ranked_level ranked[GRAZE_MAX_LEVELS];
     double share = 0;
     for (int index = 0; index < shape->level_count; index++) {
@@ -238,14 +297,17 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
                                 .kind = kind,
                                 .run = narrowed_to_bytes(run, texel_count * texel_bytes(kind))};
         if (index == 0) {
-            share = passing_share(level, cutoff);
+            share = count_passing(level, cutoff) / (double)texel_count;
             continue;
         }
         level->parent = &ranked[graze_parent_level(shape, index)];
-        level->fine = fine;
-        fine += texel_count;
-        parallel_for_even_shares(&level->run, level->view->height, average_rows, level);
-        rescaling job = {level, find_threshold(level, share, cutoff, &counts), cutoff};
+        level->longest_gap = (int)(LONGEST_GAP * texel_count / texels_in(levels));
+        if (fine) {
+            level->fine = fine;
+            fine += texel_count;
+            parallel_for_even_shares(&level->run, level->view->height, average_rows, level);
+        }
+        rescaling job = {level, find_threshold(level, share, cutoff), cutoff};
         parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
     }
 }

@@ -6,6 +6,7 @@
 #include "texture/layout.h"
 
 size_t graze_coverage_scratch_bytes(const pyramid_shape *shape, const level_view *levels);
+/* `scratch` may be NULL, which gives the same bits more slowly. */
 void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape *shape,
                              const level_view *levels, const executor *run, void *scratch);
 

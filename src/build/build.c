@@ -114,7 +114,7 @@ graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels leve
 
     /* All scratch is had up front, so that running out leaves the levels untouched. */
     size_t floats = plan.weight_floats + plan.row_floats * (size_t)run.threads;
-    bool keeps_coverage = desc->alpha == GRAZE_ALPHA_COVERAGE;
+    bool keeps_coverage = desc->alpha == GRAZE_ALPHA_COVERAGE && plan.shape.level_count > 1;
     float *scratch = floats ? calloc(floats + LINE_FLOATS, sizeof(float)) : NULL;
     void *ranks =
         keeps_coverage ? malloc(graze_coverage_scratch_bytes(&plan.shape, plan.levels)) : NULL;

@@ -39,5 +39,6 @@ graze_status graze_resolve_execution(const graze_execution *execution, executor 
         execution->backend == GRAZE_BACKEND_AUTO ? graze_backend_best() : execution->backend;
     run->threads = max_int(1, (int)execution->threads);
     run->cache_bytes = execution->cache_bytes ? execution->cache_bytes : DEFAULT_CACHE_BYTES;
+    run->keeps_team = false;
     return is_runnable(run->backend) ? GRAZE_OK : GRAZE_ERROR_BACKEND;
 }

@@ -30,6 +30,8 @@ typedef struct executor {
     graze_backend backend;
     int threads;
     int64_t cache_bytes;
+    /* Loops take every thread or one, as OpenMP's runtime allocates when a team changes size. */
+    bool keeps_team;
 } executor;
 
 graze_status graze_resolve_execution(const graze_execution *execution, executor *run);

@@ -26,7 +26,7 @@ static inline void add_atomically(uint64_t *total, uint64_t part) {
 /* `run`, with no more threads than there are shares of work. */
 static inline executor narrowed_to_shares(const executor *run, int64_t shares) {
     executor narrowed = *run;
-    if (shares < run->threads)
+    if (shares < (run->keeps_team ? 2 : run->threads))
         narrowed.threads = max_int(1, (int)shares);
     return narrowed;
 }

@@ -43,6 +43,25 @@ void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_c
     transfer_rows(run, box.height, copy_rows, &(row_transfer){source, target, box.width});
 }
 
+graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_const_pixels source) {
+    box_view target =
+        view_box(texture->texels, texel_bytes(texture->kind), &texture->levels[0], box);
+    const uint8_t *top = source.data;
+    const uint8_t *bottom = top + (box.height - 1) * source.stride;
+    ptrdiff_t row_bytes = box.width * target.texel_size;
+    const uint8_t *target_end = target.corner + (box.height - 1) * target.stride + row_bytes;
+    bool overlaps = (top < bottom ? top : bottom) < target_end &&
+                    (top < bottom ? bottom : top) + row_bytes > target.corner;
+    if (overlaps && box.height > 1 && source.stride != target.stride)
+        return GRAZE_ERROR_OPTION;
+    row_transfer job = {source, target, box.width};
+    for (int i = 0; i < box.height; i++) {
+        int y = top < target.corner ? box.height - 1 - i : i;
+        copy_rows(&job, y, y + 1, 0);
+    }
+    return GRAZE_OK;
+}
+
 static void decode_texels(const uint8_t *restrict codes, int count, uint8_t *restrict decoded) {
     for (ptrdiff_t x = 0; x < count; x++) {
         UNROLL

@@ -5,11 +5,6 @@
 #include "core/backend.h"
 #include "layout.h"
 
-/* Some texels of a level. */
-typedef struct texel_box {
-    int x, y, width, height;
-} texel_box;
-
 static inline texel_box whole_level(const graze_texture *texture, int level) {
     return (texel_box){0, 0, texture->levels[level].width, texture->levels[level].height};
 }
@@ -32,8 +27,16 @@ static inline graze_status check_source(const graze_texture *texture, texel_box 
     return resolve_stride(&source->stride, box.width * texel_bytes(texture->kind));
 }
 
+static inline bool lies_in_texture(const graze_texture *texture, const void *address) {
+    return (uintptr_t)address - (uintptr_t)texture->texels <
+           block_bytes(texture->texel_count, texel_bytes(texture->kind));
+}
+
 void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_const_pixels source,
                        const executor *run);
+/* Copies into level 0 from the texture's own memory, as if through a buffer. It refuses, and writes
+ * nothing, where no order of the rows is sure to do that. */
+graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_const_pixels source);
 /* Brings the apron and the decoded copy up to date with these texels. */
 void graze_publish_texels(graze_texture *texture, int level, texel_box box, const executor *run);
 

@@ -27,6 +27,15 @@ static inline int32_t pitch_of(const level_place *place) {
     return place->width + 2 * APRON;
 }
 
+/* Some texels of a level. */
+typedef struct texel_box {
+    int x, y, width, height;
+} texel_box;
+
+static inline int64_t box_bytes(texel_box box, texel_kind kind) {
+    return (int64_t)box.width * box.height * texel_bytes(kind);
+}
+
 /* Enumerations are kept in bytes, as the handle counts towards a texture's size. */
 struct graze_texture {
     pyramid_shape shape;

@@ -92,7 +92,8 @@ ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step
                 mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x],
                             min_ints(lanes + (first + x), ints(width - 1)), width, area, floor);
         texels means = pack_codes(kind, codes);
-        write_texels(kind, out, first + x, width, taps == 1 ? means : sorted_texels(kind, means));
+        write_texels(kind, out, first + x, first + count,
+                     taps == 1 ? means : sorted_texels(kind, means));
     }
 }
 
@@ -102,8 +103,8 @@ ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y
     int area = across.total * down.total;
     int ratio = min_int(across.taps, 2);
     column_sums sums;
-    for (int first = 0; first < step->target.width; first += CHUNK / 2) {
-        int count = min_int(CHUNK / 2, step->target.width - first);
+    for (int first = step->first_column; first < step->end_column; first += CHUNK / 2) {
+        int count = min_int(CHUNK / 2, step->end_column - first);
         int sources = ratio * divide_up(count, LANES) * LANES + (across.taps == 3);
         if (down.taps == 3)
             sum_columns(kind, 3, step, y, ratio * first, sources, &sums);

@@ -2,7 +2,7 @@
 #include "reduce.h"
 
 ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction *step, int y,
-                                 float *linear, ptrdiff_t pitch) {
+                                 int first, int count, float *linear, ptrdiff_t pitch) {
     const uint8_t *rows[ROW_MARGIN];
     float weights[ROW_MARGIN];
     int taps = step->down.taps;
@@ -12,7 +12,7 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction
                                                      step->source.height, step->wrap_v));
         weights[tap] = tap_weight(&step->down, y, tap);
     }
-    for (int x = 0; x < width; x += LANES) {
+    for (int x = first; x < first + count; x += LANES, linear += LANES) {
         vfloat sums[CHANNELS] = {{0}};
         for (int tap = 0; tap < taps; tap++) {
             vfloat texel[CHANNELS];
@@ -27,19 +27,53 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction
         }
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            store_lanes(linear + c * pitch + x, (vint)sums[c], LANES);
+            store_lanes(linear + c * pitch, (vint)sums[c], LANES);
     }
 }
 
-static void fill_margins(const reduction *step, float *linear, ptrdiff_t pitch) {
+/* The source columns that the step's taps span, and those of them that lie within the level. The
+ * linear row starts at `first_inside`. */
+typedef struct source_columns {
+    int first, end;
+    int first_inside, end_inside;
+} source_columns;
+
+static source_columns source_columns_of(const reduction *step) {
+    int first = tap_source(&step->across, step->first_column, 0);
+    int end = tap_source(&step->across, step->end_column - 1, step->across.taps);
+    return (source_columns){first, end, max_int(first, 0), min_int(end, step->source.width)};
+}
+
+static void fill_margins(const reduction *step, source_columns read, float *linear,
+                         ptrdiff_t pitch) {
     int width = step->source.width;
-    int last = tap_source(&step->across, step->target.width - 1, step->across.taps - 1);
+    int origin = read.first_inside;
     for (int c = 0; c < CHANNELS; c++, linear += pitch) {
-        for (int x = step->across.first; x < 0; x++)
-            linear[x] = linear[wrap_index(x, width, step->wrap_u)];
-        for (int x = width; x <= last; x++)
-            linear[x] = linear[wrap_index(x, width, step->wrap_u)];
+        for (int x = read.first; x < 0; x++)
+            linear[x - origin] = linear[wrap_index(x, width, step->wrap_u) - origin];
+        for (int x = width; x < read.end; x++)
+            linear[x - origin] = linear[wrap_index(x, width, step->wrap_u) - origin];
     }
+}
+
+ALWAYS_INLINE void fill_linear_row(texel_kind kind, const reduction *step, int y,
+                                   source_columns read, float *linear, ptrdiff_t pitch) {
+    int width = step->source.width;
+    /* In part of a repeating row, a margin stands for columns that have not been convolved. */
+    bool convolves_margins =
+        step->wrap_u == GRAZE_WRAP_REPEAT && read.end_inside - read.first_inside < width;
+    int end = convolves_margins ? read.end : read.end_inside;
+    for (int x = convolves_margins ? read.first : read.first_inside, count; x < end; x += count) {
+        int source_x = wrap_index(x, width, step->wrap_u);
+        count = min_int(end - x, width - source_x);
+        float *out = linear + (x - read.first_inside);
+        if (step->weighted)
+            convolve_down(kind, true, step, y, source_x, count, out, pitch);
+        else
+            convolve_down(kind, false, step, y, source_x, count, out, pitch);
+    }
+    if (!convolves_margins)
+        fill_margins(step, read, linear, pitch);
 }
 
 /* In the unsorted order of lanes. */
@@ -74,15 +108,16 @@ ALWAYS_INLINE void convolve_across(const axis_weights *axis, const float *linear
 
 ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, int y,
                                         float *scratch) {
-    ptrdiff_t pitch = scratch_pitch(step->source.width);
+    source_columns read = source_columns_of(step);
+    ptrdiff_t pitch = scratch_pitch(read.end_inside - read.first_inside);
     float *linear = scratch + ROW_MARGIN;
-    if (step->weighted)
-        convolve_down(kind, true, step, y, linear, pitch);
-    else
-        convolve_down(kind, false, step, y, linear, pitch);
-    fill_margins(step, linear, pitch);
-    const axis_weights across = step->across;
-    for (int x = 0; x < step->target.width; x += LANES) {
+    fill_linear_row(kind, step, y, read, linear, pitch);
+    /* From here on, columns count from the first that is made. */
+    axis_weights across = step->across;
+    across.first = read.first - read.first_inside;
+    uint8_t *out = row_of(&step->target, y) + step->first_column * texel_bytes(kind);
+    int count = step->end_column - step->first_column;
+    for (int x = 0; x < count; x += LANES) {
         vfloat sums[CHANNELS];
         convolve_across(&across, linear, pitch, x, sums);
         if (step->weighted) {
@@ -91,8 +126,7 @@ ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, 
                 sums[c] /= sums[ALPHA];
         }
         texels means = store(kind, sums, step->floor);
-        write_texels(kind, row_of(&step->target, y), x, step->target.width,
-                     sorted_texels(kind, means));
+        write_texels(kind, out, x, count, sorted_texels(kind, means));
     }
 }
 

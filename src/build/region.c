@@ -1,0 +1,121 @@
+#include "region.h"
+
+#include "core/parallel.h"
+
+/* The shifts round down, where a division would round towards 0. */
+static int first_target_reading(const axis_weights *axis, int source) {
+    return (source - axis->first - axis->taps + 2) >> 1;
+}
+
+static int last_target_reading(const axis_weights *axis, int source) {
+    return (source - axis->first) >> 1;
+}
+
+/* What a kernel reads past a clamped or mirrored edge, it also reads inside it. */
+texel_range graze_range_above(const graze_texture_desc *desc, graze_wrap wrap, int source_side,
+                              int target_side, texel_range source) {
+    if (source_side == target_side)
+        return source;
+    axis_weights axis;
+    graze_plan_weights(desc, source_side, target_side, &axis);
+    int last_source = source.first + source.count - 1;
+    int first = first_target_reading(&axis, source.first);
+    int last = last_target_reading(&axis, last_source);
+    bool repeats = wrap == GRAZE_WRAP_REPEAT;
+    /* An odd side's repeat is not twice its target's, so the far end is worked out afresh. */
+    if (first < 0)
+        first =
+            repeats
+                ? min_int(0, first_target_reading(&axis, source.first + source_side) - target_side)
+                : 0;
+    if (last >= target_side)
+        last = target_side +
+               (repeats ? max_int(-1, last_target_reading(&axis, last_source - source_side)) : -1);
+    if (last - first + 1 >= target_side)
+        return (texel_range){0, target_side};
+    return (texel_range){first < 0 ? first + target_side : first, last - first + 1};
+}
+
+typedef struct box_reduction {
+    const graze_texture_desc *desc;
+    reduction step; /* narrowed to the box's columns */
+    int top;
+    reduce_row *reduce;
+} box_reduction;
+
+static void reduce_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    const box_reduction *job = context;
+    for (int y = job->top + top; y < job->top + end; y++)
+        job->reduce(&job->step, y, NULL);
+}
+
+enum {
+    CHUNK_COLUMNS = 512,
+    CHUNK_WEIGHTS = 6144,
+    /* No less than the scratch_pitch of a chunk's sources. */
+    CHUNK_PITCH = 2 * CHUNK_COLUMNS + 3 * ROW_MARGIN + 4 * MAX_LANES
+};
+
+static int chunk_columns(const axis_weights *across) {
+    int most = across->varies ? CHUNK_WEIGHTS / across->taps : CHUNK_COLUMNS;
+    return min_int(CHUNK_COLUMNS, most / MAX_LANES * MAX_LANES);
+}
+
+/* Goes down one chunk of columns at a time, so that each column's weights are worked out once. */
+static void convolve_rows(void *context, int top, int end, int thread) {
+    (void)thread;
+    const box_reduction *job = context;
+    _Alignas(CACHE_LINE) float linear[CHANNELS * CHUNK_PITCH];
+    float across[CHUNK_WEIGHTS], down[ROW_MARGIN];
+    reduction step = job->step;
+    step.across.weights = across;
+    step.down.weights = down;
+    step.down.pitch = 1;
+    int chunk = min_int(chunk_columns(&step.across), step.end_column - step.first_column);
+    /* The kernels' spare lanes read past what they wrote. */
+    memset(linear, 0,
+           (size_t)scratch_pitch(2 * chunk + step.across.taps) * CHANNELS * sizeof *linear);
+    if (step.across.varies)
+        step.across.pitch = divide_up(chunk, MAX_LANES) * MAX_LANES;
+    for (; step.first_column < job->step.end_column; step.first_column += chunk) {
+        bool is_first_chunk = step.first_column == job->step.first_column;
+        step.end_column = min_int(step.first_column + chunk, job->step.end_column);
+        if (is_first_chunk || step.across.varies)
+            graze_fill_weights(job->desc, step.source.width, step.target.width, step.first_column,
+                               step.end_column, &step.across);
+        for (int y = job->top + top; y < job->top + end; y++) {
+            /* The reducer is given this row's weights as if they served every row. */
+            step.down.varies = job->step.down.varies;
+            if (step.down.varies || (is_first_chunk && y == job->top + top))
+                graze_fill_weights(job->desc, step.source.height, step.target.height, y, y + 1,
+                                   &step.down);
+            step.down.varies = false;
+            job->reduce(&step, y, linear);
+        }
+    }
+}
+
+static void narrow_to_columns(reduction *step, int first, int count) {
+    if (step->reducer != REDUCE_AREA && step->reducer != REDUCE_SEPARABLE) {
+        int ratio = step->source.width > step->target.width ? 2 : 1;
+        step->source.data += ratio * first * texel_bytes(step->kind);
+        step->source.width = ratio * count;
+        step->target.data += first * texel_bytes(step->kind);
+        step->target.width = count;
+        first = 0;
+    }
+    step->first_column = first;
+    step->end_column = first + count;
+}
+
+void graze_reduce_box(const graze_texture_desc *desc, const reduction *step, texel_box box,
+                      const executor *run) {
+    box_reduction job = {desc, *step, box.y,
+                         graze_row_functions[run->backend]->reduce[step->reducer]};
+    narrow_to_columns(&job.step, box.x, box.width);
+    int64_t source_bytes = 4 * box_bytes(box, step->kind);
+    executor shared = narrowed_to_bytes(run, cost_of_a_byte(step) * source_bytes);
+    parallel_for_even_shares(&shared, box.height,
+                             step->reducer == REDUCE_SEPARABLE ? convolve_rows : reduce_rows, &job);
+}

@@ -1,0 +1,210 @@
+/* Overwrites a rectangle of level 0, and rebuilds the texels above it. */
+#include "build/alpha_coverage.h"
+#include "build/region.h"
+#include "contents.h"
+#include "core/parallel.h"
+
+typedef struct running_update {
+    graze_texture *texture;
+    graze_texture_desc desc;
+    executor run;
+    texel_box box;
+    graze_const_pixels source; /* with no data once the box holds them */
+    /* What changes of each side, by how often it has been halved. */
+    texel_range columns[GRAZE_MAX_MIP_LEVELS], rows[GRAZE_MAX_MIP_LEVELS];
+    /* Level 0 is copied in bands, which these levels reduce while they are still in cache. */
+    int band_shift, band_cost;
+    bool is_banded[GRAZE_MAX_LEVELS];
+} running_update;
+
+/* All of the descriptor that decides the levels' bits. */
+static graze_texture_desc recipe_of(graze_texture *texture) {
+    return (graze_texture_desc){.format = TEXEL_KINDS[texture->kind].format,
+                                .color = TEXEL_KINDS[texture->kind].color,
+                                .wrap_u = texture->wrap_u,
+                                .wrap_v = texture->wrap_v,
+                                .kernel = texture->kernel,
+                                .rounding = texture->rounding,
+                                .alpha = texture->alpha,
+                                .alpha_cutoff = texture->alpha_cutoff,
+                                .weight_count = texture->weight_count,
+                                .weights = kept_weights(texture)};
+}
+
+static level_view view_of(const graze_texture *texture, int level) {
+    graze_pixels pixels = level_pixels(texture, level);
+    const level_place *place = &texture->levels[level];
+    return (level_view){pixels.data, pixels.stride, place->width, place->height};
+}
+
+static void plan_level(const running_update *job, int level, reduction *step) {
+    level_view source = view_of(job->texture, graze_parent_level(&job->texture->shape, level));
+    level_view target = view_of(job->texture, level);
+    graze_plan_reduction(&job->desc, &source, &target, step);
+}
+
+/* How often a side has been halved, not counting the steps that kept it at 1. */
+static int halvings(int side, int reduced_side) {
+    return __builtin_clz((unsigned)reduced_side) - __builtin_clz((unsigned)side);
+}
+
+static void trace_side(const graze_texture_desc *desc, graze_wrap wrap, int side,
+                       texel_range changed, texel_range *ranges) {
+    /* Coverage ranks whole levels, by the alphas that they had before it rescaled them. */
+    ranges[0] = desc->alpha == GRAZE_ALPHA_COVERAGE ? (texel_range){0, side} : changed;
+    for (; side > 1; side /= 2, ranges++)
+        ranges[1] = graze_range_above(desc, wrap, side, side / 2, ranges[0]);
+}
+
+/* A range that runs round the side's end is two. Returns how many. */
+static int split_range(texel_range range, int side, texel_range parts[2]) {
+    parts[0] = (texel_range){range.first, min_int(range.count, side - range.first)};
+    parts[1] = (texel_range){0, range.count - parts[0].count};
+    return parts[1].count ? 2 : 1;
+}
+
+static void rebuild_rows(const running_update *job, int level, texel_range rows,
+                         const executor *run) {
+    reduction step;
+    plan_level(job, level, &step);
+    int width = step.target.width;
+    texel_range across[2], down[2];
+    int across_count =
+        split_range(job->columns[halvings(job->texture->shape.width, width)], width, across);
+    int down_count = split_range(rows, step.target.height, down);
+    for (int j = 0; j < down_count; j++)
+        for (int i = 0; i < across_count; i++) {
+            texel_box box = {across[i].first, down[j].first, across[i].count, down[j].count};
+            graze_reduce_box(&job->desc, &step, box, run);
+            graze_publish_texels(job->texture, level, box, run);
+        }
+}
+
+static int row_shift_of(const graze_texture *texture, int level) {
+    return halvings(texture->shape.height, texture->levels[level].height);
+}
+
+/* A level is banded if each of its rows comes from one band alone, and it needs no weights. */
+static void plan_bands(running_update *job) {
+    const graze_texture *texture = job->texture;
+    int64_t row_bytes = job->box.width * texel_bytes(texture->kind);
+    while (job->band_shift < GRAZE_MAX_MIP_LEVELS &&
+           (row_bytes << job->band_shift) * 8 <= job->run.cache_bytes)
+        job->band_shift++;
+    job->band_cost = 1;
+    job->is_banded[0] =
+        job->box.height > 1 << job->band_shift && job->desc.alpha != GRAZE_ALPHA_COVERAGE;
+    for (int level = 1; job->is_banded[0] && level < texture->shape.level_count; level++) {
+        int shift = row_shift_of(texture, level);
+        if (!job->is_banded[graze_parent_level(&texture->shape, level)] ||
+            shift > job->band_shift || texture->shape.height % (1 << shift))
+            continue;
+        reduction step;
+        plan_level(job, level, &step);
+        job->is_banded[level] = step.reducer != REDUCE_SEPARABLE;
+        if (level == 1 && job->is_banded[level])
+            job->band_cost = cost_of_a_byte(&step);
+    }
+}
+
+static void overwrite_rows(const running_update *job, int top, int end, const executor *run) {
+    texel_box box = {job->box.x, top, job->box.width, end - top};
+    if (job->source.data) {
+        const uint8_t *first_row =
+            (const uint8_t *)job->source.data + (top - job->box.y) * job->source.stride;
+        graze_copy_texels(job->texture, 0, box, (graze_const_pixels){first_row, job->source.stride},
+                          run);
+    }
+    graze_publish_texels(job->texture, 0, box, run);
+}
+
+/* Bands are aligned to the level, and counted from the one that holds the box's top. */
+static void update_bands(void *context, int begin, int end, int thread) {
+    (void)thread;
+    const running_update *job = context;
+    executor alone = narrowed_to_shares(&job->run, 1);
+    int first_band = job->box.y >> job->band_shift;
+    for (int band = first_band + begin; band < first_band + end; band++) {
+        int top = max_int(band << job->band_shift, job->box.y);
+        int bottom = min_int((band + 1) << job->band_shift, job->box.y + job->box.height);
+        overwrite_rows(job, top, bottom, &alone);
+        for (int level = 1; level < job->texture->shape.level_count; level++) {
+            if (!job->is_banded[level])
+                continue;
+            int shift = row_shift_of(job->texture, level);
+            texel_range rows = {top >> shift, ((bottom - 1) >> shift) + 1 - (top >> shift)};
+            rebuild_rows(job, level, rows, &alone);
+        }
+    }
+}
+
+static void update_banded_levels(running_update *job) {
+    int last_row = job->box.y + job->box.height - 1;
+    int bands = (last_row >> job->band_shift) + 1 - (job->box.y >> job->band_shift);
+    int64_t bytes = box_bytes(job->box, job->texture->kind);
+    executor shared = narrowed_to_bytes(&job->run, job->band_cost * bytes);
+    parallel_for_even_shares(&shared, bands, update_bands, job);
+}
+
+/* Not inlined, so that its stack and the reducers' are never needed together. */
+__attribute__((noinline)) static void preserve_coverage(const running_update *job) {
+    graze_texture *texture = job->texture;
+    level_view levels[GRAZE_MAX_LEVELS];
+    for (int level = 0; level < texture->shape.level_count; level++)
+        levels[level] = view_of(texture, level);
+    graze_preserve_coverage(&job->desc, &texture->shape, levels, &job->run, NULL);
+    for (int level = 1; level < texture->shape.level_count; level++)
+        graze_publish_texels(texture, level, whole_level(texture, level), &job->run);
+}
+
+static void run_update(running_update *job) {
+    const pyramid_shape *shape = &job->texture->shape;
+    texel_box box = job->box;
+    if (shape->level_count > 1) {
+        trace_side(&job->desc, job->desc.wrap_u, shape->width, (texel_range){box.x, box.width},
+                   job->columns);
+        trace_side(&job->desc, job->desc.wrap_v, shape->height, (texel_range){box.y, box.height},
+                   job->rows);
+    }
+    plan_bands(job);
+    if (job->is_banded[0])
+        update_banded_levels(job);
+    else
+        overwrite_rows(job, box.y, box.y + box.height, &job->run);
+    for (int level = 1; level < shape->level_count; level++)
+        if (!job->is_banded[level])
+            rebuild_rows(job, level, job->rows[row_shift_of(job->texture, level)], &job->run);
+    if (job->desc.alpha == GRAZE_ALPHA_COVERAGE && shape->level_count > 1)
+        preserve_coverage(job);
+}
+
+static bool fits(uint32_t first, uint32_t count, int side) {
+    return (uint64_t)first + count <= (uint64_t)side;
+}
+
+graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect,
+                                  graze_const_pixels pixels, const graze_execution *execution) {
+    if (!texture)
+        return GRAZE_ERROR_NULL;
+    running_update job = {.texture = texture, .desc = recipe_of(texture), .source = pixels};
+    RETURN_IF_ERROR(graze_resolve_execution(execution, &job.run));
+    job.run.keeps_team = true;
+    if (texture->first_level > 0)
+        return GRAZE_ERROR_LEVEL;
+    job.box = whole_level(texture, 0);
+    if (rect) {
+        if (!fits(rect->x, rect->width, job.box.width) ||
+            !fits(rect->y, rect->height, job.box.height))
+            return GRAZE_ERROR_OPTION;
+        if (rect->width == 0 || rect->height == 0)
+            return GRAZE_OK;
+        job.box = (texel_box){(int)rect->x, (int)rect->y, (int)rect->width, (int)rect->height};
+    }
+    RETURN_IF_ERROR(check_source(texture, job.box, &job.source));
+    if (lies_in_texture(texture, job.source.data)) {
+        RETURN_IF_ERROR(graze_move_texels(texture, job.box, job.source));
+        job.source.data = NULL;
+    }
+    run_update(&job);
+    return GRAZE_OK;
+}
