@@ -3,8 +3,10 @@
 #include "core/parallel.h"
 
 enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8 };
-/* Output of this many times a core's cache will not be found in any cache afterwards. */
-enum { STREAMED_CACHES = 40, SHORTEST_STREAMED_ROW = 512 };
+/* A pyramid of this many times a core's cache, or of this size, outgrows the shared cache too. */
+enum { STREAMED_CACHES = 48, ALWAYS_STREAMED_BYTES = 80 << 20 };
+/* Keeps a stage's rows out of each other's cache sets. */
+enum { STAGE_PADDING = 5 * CACHE_LINE };
 
 static bool is_exact_ratio(int source_side, int target_side) {
     return source_side == 2 * target_side || source_side == target_side;
@@ -54,7 +56,8 @@ static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int
 
 static void plan_bands(const executor *run, const reduction *first, build_pass *pass) {
     int64_t bytes = (int64_t)first->source.width * first->source.height * texel_bytes(first->kind);
-    pass->run = narrowed_to_bytes(run, first->reducer == REDUCE_HALVES ? bytes : 8 * bytes);
+    bool is_quick = first->reducer == REDUCE_HALVES || first->reducer == REDUCE_STREAMED;
+    pass->run = narrowed_to_bytes(run, is_quick ? bytes : 8 * bytes);
     pass->band_rows = pass->run.threads == 1 ? GRAZE_MAX_SIDE : MIN_BAND_ROWS;
     while (2 * pass->band_rows * BANDS_PER_THREAD * pass->run.threads <= first->target.height)
         pass->band_rows *= 2;
@@ -70,8 +73,9 @@ static bool is_local(const reduction *step) {
 static void join_a_pass(const executor *run, build_plan *plan, int level) {
     build_step *step = &plan->steps[level];
     int parent = graze_parent_level(&plan->shape, level);
-    step->next = NULL;
-    if (parent > 0 && is_local(&step->reduction)) {
+    bool follows_parent =
+        parent > 0 && !(plan->streams && plan->steps[parent].pass == plan->passes);
+    if (follows_parent && is_local(&step->reduction)) {
         step->pass = plan->steps[parent].pass;
         step->row_shift = plan->steps[parent].row_shift +
                           (step->reduction.target.height < step->reduction.source.height);
@@ -87,46 +91,100 @@ static void join_a_pass(const executor *run, build_plan *plan, int level) {
     plan_bands(run, &step->reduction, step->pass);
 }
 
-static ptrdiff_t row_bytes(const reduction *step) {
-    return step->target.width * texel_bytes(step->kind);
-}
-
 static bool is_worth_streaming(const executor *run, const build_plan *plan) {
-    int64_t output_bytes = 0;
-    for (int level = 1; level < plan->shape.level_count; level++) {
-        const reduction *step = &plan->steps[level].reduction;
-        if (step->reducer != REDUCE_HALVES)
-            return false;
-        output_bytes += row_bytes(step) * step->target.height;
-    }
-    return graze_row_functions[run->backend]->end_streams &&
-           output_bytes > STREAMED_CACHES * run->cache_bytes;
+    int64_t bytes = (int64_t)plan->shape.width * plan->shape.height *
+                    texel_bytes(plan->steps[1].reduction.kind);
+    bytes += plan->shape.pyramid == GRAZE_PYRAMID_RIP ? 3 * bytes : bytes / 3;
+    return (bytes > STREAMED_CACHES * run->cache_bytes || bytes > ALWAYS_STREAMED_BYTES) &&
+           graze_row_functions[run->backend]->reduce[REDUCE_STREAMED];
 }
 
-static void plan_stages(build_plan *plan, int level) {
-    build_step *step = &plan->steps[level];
-    const level_view *target = &step->reduction.target;
-    ptrdiff_t bytes = row_bytes(&step->reduction);
-    bool is_aligned = ((uintptr_t)target->data | (uintptr_t)target->stride) %
-                          (uintptr_t)texel_bytes(step->reduction.kind) ==
-                      0;
-    step->stage = step->source_stage = NOT_STAGED;
-    if (plan->streams && is_aligned && bytes >= SHORTEST_STREAMED_ROW) {
-        step->stage = (int32_t)plan->row_floats;
-        plan->row_floats += 2 * (size_t)bytes / sizeof(float);
+/* How far on in the numbering the level of half the height is. */
+static int levels_down(const build_plan *plan) {
+    return plan->shape.pyramid == GRAZE_PYRAMID_RIP ? plan->shape.levels_u : 1;
+}
+
+static bool can_stream_from(const build_plan *plan, int source) {
+    const level_view *view = &plan->levels[source];
+    int middle = source + levels_down(plan);
+    return view->height % STREAMED_ROWS == 0 &&
+           middle + levels_down(plan) < plan->shape.level_count &&
+           plan->steps[middle].reduction.reducer == REDUCE_HALVES &&
+           view->width * texel_bytes(plan->steps[middle].reduction.kind) % STREAMED_ROW_UNIT == 0;
+}
+
+static row_stage new_stage(build_plan *plan, int level) {
+    const reduction *step = &plan->steps[level].reduction;
+    row_stage added = {(int32_t)(plan->row_floats * sizeof(float)),
+                       (int32_t)(step->target.width * texel_bytes(step->kind) + STAGE_PADDING)};
+    plan->row_floats += (size_t)(STREAMED_ROWS * added.pitch) / sizeof(float);
+    return added;
+}
+
+/* The step of the second level below `source` takes over the first's work. */
+static build_step *add_streamed_step(build_plan *plan, int source, row_stage source_stage,
+                                     int row_shift) {
+    build_pass *pass = &plan->passes[0];
+    int middle = source + levels_down(plan);
+    int target = middle + levels_down(plan);
+    build_step *step = &plan->steps[target];
+    step->reduction.reducer = REDUCE_STREAMED;
+    step->reduction.source = plan->levels[source];
+    step->reduction.streamed =
+        (streamed_levels){.middle = &plan->levels[middle],
+                          .level0 = &plan->levels[0],
+                          .source_stage = source_stage,
+                          .middle_stage = pass->first ? pass->first->reduction.streamed.middle_stage
+                                                      : new_stage(plan, middle),
+                          .target_stage = new_stage(plan, target)};
+    step->row_shift = row_shift;
+    plan->steps[middle].pass = step->pass = pass;
+    if (pass->first)
+        pass->last->next = step;
+    else
+        pass->first = step;
+    return pass->last = step;
+}
+
+/* One pass for all levels whose rows are long, as far down as a band reaches. */
+static void plan_streams(const executor *run, build_plan *plan) {
+    build_pass *pass = &plan->passes[plan->pass_count++];
+    pass->first = NULL;
+    build_step *step = add_streamed_step(plan, 0, (row_stage){0}, 0);
+    plan_bands(run, &step->reduction, pass);
+    /* Each halving in u overwrites its source, which is then still in the nearest cache. */
+    row_stage shared =
+        plan->shape.pyramid == GRAZE_PYRAMID_RIP ? new_stage(plan, 1) : (row_stage){0};
+    for (int u = 1; shared.pitch; u++) {
+        step->reduction.streamed.beside = &plan->levels[u];
+        step->reduction.streamed.beside_stage = shared;
+        plan->steps[u].pass = pass;
+        if (!can_stream_from(plan, u))
+            break;
+        step = add_streamed_step(plan, u, shared, 0);
     }
-    if (step != step->pass->first)
-        step->source_stage = plan->steps[graze_parent_level(&plan->shape, level)].stage;
+    for (const build_step *above = pass->first; above; above = above->next) {
+        int source = (int)(above - plan->steps);
+        if (can_stream_from(plan, source) && pass->band_rows >> (above->row_shift + 2))
+            add_streamed_step(plan, source, above->reduction.streamed.target_stage,
+                              above->row_shift + 2);
+    }
 }
 
 void graze_plan_build(const graze_texture_desc *desc, const executor *run, build_plan *plan) {
     plan->pass_count = 0;
     plan->weight_floats = plan->row_floats = 0;
     for (int level = 1; level < plan->shape.level_count; level++) {
-        plan_reduction(desc, plan, level, &plan->steps[level].reduction);
-        join_a_pass(run, plan, level);
+        build_step *step = &plan->steps[level];
+        plan_reduction(desc, plan, level, &step->reduction);
+        step->pass = NULL;
+        step->next = NULL;
+        step->stage = step->source_stage = NOT_STAGED;
     }
-    plan->streams = is_worth_streaming(run, plan);
+    plan->streams = can_stream_from(plan, 0) && is_worth_streaming(run, plan);
+    if (plan->streams)
+        plan_streams(run, plan);
     for (int level = 1; level < plan->shape.level_count; level++)
-        plan_stages(plan, level);
+        if (!plan->steps[level].pass)
+            join_a_pass(run, plan, level);
 }

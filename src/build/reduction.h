@@ -47,8 +47,29 @@ typedef enum reducer {
     REDUCE_SRGB_HALVES, /* 8-bit sRGB box, where both sides halve exactly */
     REDUCE_AREA,        /* linear box of any size, in exact integers */
     REDUCE_SEPARABLE,   /* everything else, in floats */
+    REDUCE_STREAMED,    /* REDUCE_HALVES twice over, written past the caches */
     REDUCER_COUNT
 } reducer;
+
+enum {
+    /* REDUCE_STREAMED makes a target row from this many source rows, */
+    STREAMED_ROWS = 4,
+    /* whose length is a multiple of this. */
+    STREAMED_ROW_UNIT = 4 * CACHE_LINE
+};
+
+/* What is streamed cannot be read back quickly, so a level's last rows also wait in scratch, row y
+ * at place y % STREAMED_ROWS. In bytes; a pitch of 0 means that there is no stage. */
+typedef struct row_stage {
+    int32_t start, pitch;
+} row_stage;
+
+typedef struct streamed_levels {
+    const level_view *middle; /* between the source and the target */
+    const level_view *beside; /* in a ripmap's first row of levels, the source halved in u */
+    const level_view *level0;
+    row_stage source_stage, middle_stage, target_stage, beside_stage;
+} streamed_levels;
 
 typedef struct reduction {
     level_view source, target;
@@ -57,13 +78,16 @@ typedef struct reduction {
     bool floor;
     bool weighted;
     graze_wrap wrap_u, wrap_v;
-    /* For REDUCE_HALVES: a second place for the row, written past the caches. It is aligned to a
-     * texel, and the width is a power of two, of a cache line or more. */
     uint8_t *streamed_copy;
     /* The target's columns that REDUCE_AREA and REDUCE_SEPARABLE make. The others make them all. */
     int first_column, end_column;
-    /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
-    axis_weights across, down;
+    union {
+        /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
+        struct {
+            axis_weights across, down;
+        };
+        streamed_levels streamed; /* for REDUCE_STREAMED */
+    };
 } reduction;
 
 /* Floats in one channel of a scratch row. */

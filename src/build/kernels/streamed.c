@@ -1,0 +1,284 @@
+/* The linear box for pyramids that outgrow the caches, where only the traffic counts.
+ *
+ * An ordinary store first reads the line that it will overwrite, and a streamed one does not. But
+ * streamed stores hold the few buffers through which everything enters the nearest cache, so four
+ * source rows become two levels in registers, and little is read twice. */
+#include "means.h"
+
+#ifdef HAS_STREAMS
+enum {
+    LINE_VECTORS = CACHE_LINE / VECTOR_BYTES,
+    /* How far ahead to prefetch: in a cache, and in memory. */
+    NEAR_BYTES = 512,
+    FAR_BYTES = 1024,
+    /* Of a source row, between copies from the stages. */
+    CHUNK_BYTES = 512
+};
+
+/* Streamed stores must fill one line before they start the next. */
+typedef struct line {
+    vint parts[LINE_VECTORS];
+} line;
+
+typedef struct rows {
+    uint8_t *first;
+    ptrdiff_t stride;
+} rows;
+
+/* Where one level's new rows go. */
+typedef struct outlet {
+    rows level, stage;
+} outlet;
+
+/* Everything that belongs to one target row. */
+typedef struct block {
+    rows source, upcoming;
+    outlet middle, target, beside;
+    ptrdiff_t bytes; /* of a source row */
+} block;
+
+ALWAYS_INLINE uint8_t *place_in(rows within, int row, ptrdiff_t x) {
+    return within.first + row * within.stride + x;
+}
+
+ALWAYS_INLINE void prefetch_to_outer_cache(const void *start, ptrdiff_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)start + (uintptr_t)bytes), 0, 2);
+}
+
+ALWAYS_INLINE line load_line(const uint8_t *at) {
+    line loaded;
+    UNROLL
+    for (ptrdiff_t i = 0; i < LINE_VECTORS; i++)
+        loaded.parts[i] = load_lanes(at + i * VECTOR_BYTES, LANES);
+    return loaded;
+}
+
+ALWAYS_INLINE void stream_line(uint8_t *at, line codes) {
+    UNROLL
+    for (ptrdiff_t i = 0; i < LINE_VECTORS; i++)
+        stream_lanes(at + i * VECTOR_BYTES, codes.parts[i]);
+}
+
+ALWAYS_INLINE void stage_line(uint8_t *at, line codes) {
+    prefetch_past(at, NEAR_BYTES / 2);
+    UNROLL
+    for (ptrdiff_t i = 0; i < LINE_VECTORS; i++)
+        store_lanes(at + i * VECTOR_BYTES, codes.parts[i], LANES);
+}
+
+/* Only an aligned row can be streamed from registers. The others go by way of their stage. */
+ALWAYS_INLINE void put_line(bool is_aligned, bool is_read_again, outlet to, int row, ptrdiff_t x,
+                            line codes) {
+    if (is_aligned)
+        stream_line(place_in(to.level, row, x), codes);
+    if (is_read_again || !is_aligned)
+        stage_line(place_in(to.stage, row, x), codes);
+}
+
+ALWAYS_INLINE line halve_v(halving how, line top, line bottom) {
+    line means;
+    UNROLL
+    for (int i = 0; i < LINE_VECTORS; i++)
+        means.parts[i] = mean_of_two(how.kind, top.parts[i], bottom.parts[i], how.floor);
+    return means;
+}
+
+/* The pairs for vector `i` of the line that two neighbouring lines are halved to. */
+ALWAYS_INLINE pairs pairs_of(halving how, const line both[2], int i) {
+    const vint *parts = both[2 * i / LINE_VECTORS].parts;
+    return split_pairs(how.kind, parts[2 * i % LINE_VECTORS],
+                       LINE_VECTORS == 1 ? both[1].parts[0] : parts[(2 * i + 1) % LINE_VECTORS]);
+}
+
+ALWAYS_INLINE line halve_u(halving how, const line row[2]) {
+    line means;
+    UNROLL
+    for (int i = 0; i < LINE_VECTORS; i++) {
+        pairs two = pairs_of(how, row, i);
+        means.parts[i] = sorted(mean_of_two(how.kind, two.left, two.right, how.floor));
+    }
+    return means;
+}
+
+ALWAYS_INLINE line halve_both(halving how, const line top[2], const line bottom[2]) {
+    line means;
+    UNROLL
+    for (int i = 0; i < LINE_VECTORS; i++) {
+        pairs upper = pairs_of(how, top, i), lower = pairs_of(how, bottom, i);
+        means.parts[i] = sorted(
+            mean_of_four(how.kind, upper.left, upper.right, lower.left, lower.right, how.floor));
+    }
+    return means;
+}
+
+/* The hardware's own prefetch starts afresh at every page, and cannot know where the next rows are.
+ */
+ALWAYS_INLINE void read_two_lines(const block *at, int row, ptrdiff_t x, ptrdiff_t ahead,
+                                  line two[2]) {
+    const uint8_t *first = place_in(at->source, row, x);
+    if (x + ahead >= at->bytes)
+        ahead += STREAMED_ROWS * at->source.stride - at->bytes;
+    UNROLL
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        prefetch_past(first, ahead + i * CACHE_LINE);
+        two[i] = load_line(first + i * CACHE_LINE);
+    }
+}
+
+/* Four lines of each source row. */
+ALWAYS_INLINE void reduce_mip_lines(halving how, bool is_aligned, const block *at, ptrdiff_t x) {
+    line middle[2][2];
+    UNROLL
+    for (int row = 0; row < 2; row++) {
+        UNROLL
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            line top[2], bottom[2];
+            read_two_lines(at, 2 * row, x + 2 * i * CACHE_LINE, FAR_BYTES, top);
+            read_two_lines(at, 2 * row + 1, x + 2 * i * CACHE_LINE, FAR_BYTES, bottom);
+            middle[row][i] = halve_both(how, top, bottom);
+            put_line(is_aligned, false, at->middle, row, x / 2 + i * CACHE_LINE, middle[row][i]);
+        }
+    }
+    put_line(is_aligned, true, at->target, 0, x / 4, halve_both(how, middle[0], middle[1]));
+}
+
+/* Two lines of each source row. HALVE_U means that the level beside it is made too. */
+ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_aligned, const block *at, ptrdiff_t x) {
+    line middle[2][2];
+    UNROLL
+    for (int row = 0; row < 2; row++) {
+        line source[2][2];
+        UNROLL
+        for (int i = 0; i < 2; i++) {
+            read_two_lines(at, 2 * row + i, x, NEAR_BYTES, source[i]);
+            if (how.sides != HALVE_U)
+                continue;
+            prefetch_to_outer_cache(at->upcoming.first,
+                                    (STREAMED_ROWS + 2 * row + i) * at->upcoming.stride + x / 2);
+            put_line(is_aligned, true, at->beside, 2 * row + i, x / 2, halve_u(how, source[i]));
+        }
+        UNROLL
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            middle[row][i] = halve_v(how, source[0][i], source[1][i]);
+            put_line(is_aligned, false, at->middle, row, x + i * CACHE_LINE, middle[row][i]);
+        }
+    }
+    UNROLL
+    for (ptrdiff_t i = 0; i < 2; i++)
+        put_line(is_aligned, true, at->target, 0, x + i * CACHE_LINE,
+                 halve_v(how, middle[0][i], middle[1][i]));
+}
+
+ALWAYS_INLINE void reduce_lines(halving how, bool is_aligned, const block *at, ptrdiff_t from,
+                                ptrdiff_t to) {
+    size_t lines = how.sides == HALVE_BOTH ? 4 : 2;
+    for (size_t x = (size_t)from; x < (size_t)to; x += lines * CACHE_LINE)
+        if (how.sides == HALVE_BOTH)
+            reduce_mip_lines(how, is_aligned, at, (ptrdiff_t)x);
+        else
+            reduce_rip_lines(how, is_aligned, at, (ptrdiff_t)x);
+}
+
+/* Streams the whole lines that start in `from` to `to` of each row, and stores its ragged ends. */
+ALWAYS_INLINE void copy_from_stage(outlet out, int count, ptrdiff_t from, ptrdiff_t to,
+                                   ptrdiff_t bytes) {
+    for (int row = 0; row < count; row++) {
+        uint8_t *level = place_in(out.level, row, 0);
+        const uint8_t *staged = place_in(out.stage, row, 0);
+        ptrdiff_t head = (ptrdiff_t)(-(uintptr_t)level % CACHE_LINE);
+        ptrdiff_t end = to == bytes && head > 0 ? to - CACHE_LINE : to;
+        for (ptrdiff_t x = from; x < end; x += CACHE_LINE)
+            stream_line(level + head + x, load_line(staged + head + x));
+        if (end < to) {
+            memcpy(level, staged, (size_t)head);
+            memcpy(level + head + end, staged + head + end, (size_t)(CACHE_LINE - head));
+        }
+    }
+}
+
+/* An ordinary store that missed the cache would hold up every streamed one behind it. */
+ALWAYS_INLINE void prefetch_ragged_ends(outlet out, int count, ptrdiff_t bytes) {
+    for (int row = 0; row < count; row++) {
+        const uint8_t *level = place_in(out.level, row, 0);
+        if ((uintptr_t)level % CACHE_LINE) {
+            prefetch_past(level, 0);
+            prefetch_past(level, bytes - 1);
+        }
+    }
+}
+
+/* The copies lag by a chunk, as a load that spans two recent stores has to wait for them. */
+ALWAYS_INLINE void reduce_unaligned(halving how, const block *at) {
+    int shift = how.sides == HALVE_BOTH;
+    ptrdiff_t bytes = at->bytes, copied = 0;
+    prefetch_ragged_ends(at->middle, 2, bytes >> shift);
+    prefetch_ragged_ends(at->target, 1, bytes >> 2 * shift);
+    if (how.sides == HALVE_U)
+        prefetch_ragged_ends(at->beside, STREAMED_ROWS, bytes / 2);
+    for (ptrdiff_t x = 0; x < bytes; x += CHUNK_BYTES) {
+        bool is_last = x + CHUNK_BYTES >= bytes;
+        reduce_lines(how, false, at, x, is_last ? bytes : x + CHUNK_BYTES);
+        ptrdiff_t ready = is_last ? bytes : x;
+        copy_from_stage(at->middle, 2, copied >> shift, ready >> shift, bytes >> shift);
+        copy_from_stage(at->target, 1, copied >> 2 * shift, ready >> 2 * shift, bytes >> 2 * shift);
+        if (how.sides == HALVE_U)
+            copy_from_stage(at->beside, STREAMED_ROWS, copied / 2, ready / 2, bytes / 2);
+        copied = ready;
+    }
+}
+
+ALWAYS_INLINE uintptr_t misalignment(outlet out) {
+    return ((uintptr_t)out.level.first | (uintptr_t)out.level.stride) % CACHE_LINE;
+}
+
+ALWAYS_INLINE void reduce_block(halving how, const block *at) {
+    if (misalignment(at->middle) | misalignment(at->target) | misalignment(at->beside))
+        reduce_unaligned(how, at);
+    else
+        reduce_lines(how, true, at, 0, at->bytes);
+}
+
+ALWAYS_INLINE void reduce_any_block(texel_kind kind, bool floor, const reduction *step,
+                                    const block *at) {
+    if (step->target.width < step->source.width)
+        reduce_block((halving){kind, HALVE_BOTH, floor}, at);
+    else if (step->streamed.beside)
+        reduce_block((halving){kind, HALVE_U, floor}, at);
+    else
+        reduce_block((halving){kind, HALVE_V, floor}, at);
+}
+
+ALWAYS_INLINE rows level_rows(const level_view *level, int y) {
+    return (rows){row_of(level, y), level->stride};
+}
+
+ALWAYS_INLINE rows staged_rows(float *scratch, row_stage place, int y) {
+    return (rows){(uint8_t *)scratch + place.start + (ptrdiff_t)(y % STREAMED_ROWS) * place.pitch,
+                  place.pitch};
+}
+
+void KERNEL(reduce_streamed)(const reduction *step, int y, float *scratch) {
+    const streamed_levels *levels = &step->streamed;
+    block at = {
+        .source = levels->source_stage.pitch ? staged_rows(scratch, levels->source_stage, 0)
+                                             : level_rows(&step->source, STREAMED_ROWS * y),
+        .middle = {level_rows(levels->middle, 2 * y),
+                   staged_rows(scratch, levels->middle_stage, 0)},
+        .target = {level_rows(&step->target, y), staged_rows(scratch, levels->target_stage, y)},
+        .bytes = step->source.width * texel_bytes(step->kind)};
+    if (levels->beside) {
+        at.beside = (outlet){level_rows(levels->beside, STREAMED_ROWS * y),
+                             staged_rows(scratch, levels->beside_stage, 0)};
+        /* So that reading never pauses, each halving in u fetches a share of level 0's next rows:
+         * the first a half, the second a quarter, and so on. */
+        at.upcoming = level_rows(levels->level0, STREAMED_ROWS * y);
+        at.upcoming.first += levels->level0->width * texel_bytes(step->kind) - at.bytes;
+    }
+    SPECIALISE_MEANS(step, reduce_any_block, step, &at);
+}
+
+void KERNEL(end_streams)(void) {
+    simde_mm_sfence();
+}
+#endif
