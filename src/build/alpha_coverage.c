@@ -32,9 +32,13 @@ static uint16_t *fine_from(const ranked_level *level, int x, int y) {
 }
 
 /* Alpha is the top of a texel's last word. */
+ALWAYS_INLINE int alpha_shift(texel_kind kind) {
+    return is_16bit(kind) ? 16 : 24;
+}
+
 ALWAYS_INLINE void copy_alphas(texel_kind kind, bool writes, uint8_t *restrict texels, int count,
                                uint16_t *restrict alphas) {
-    int shift = is_16bit(kind) ? 16 : 24;
+    int shift = alpha_shift(kind);
     for (ptrdiff_t i = 0; i < count; i++) {
         uint32_t word;
         uint8_t *at = texels + (i + 1) * texel_bytes(kind) - sizeof word;
@@ -53,32 +57,33 @@ static void read_alphas(const ranked_level *level, int x, int y, int count, uint
                row_of(level->view, y) + x * texel_bytes(level->kind), count, alphas);
 }
 
-/* Returns how many it read: a chunk, or the rest of the row. */
-static int read_chunk(const ranked_level *level, int x, int y, uint16_t alphas[CHUNK]) {
-    int count = min_int(CHUNK, level->view->width - x);
-    read_alphas(level, x, y, count, alphas);
-    return count;
-}
-
 typedef struct passing_count {
     const ranked_level *level;
     int cutoff;
     uint64_t passing;
 } passing_count;
 
+/* Whole words are compared, as the bits below alpha cannot change the answer. */
+ALWAYS_INLINE void count_passing_row(texel_kind kind, const uint8_t *texels, int count, int cutoff,
+                                     uint64_t *passing) {
+    uint32_t lowest = (uint32_t)cutoff << alpha_shift(kind);
+    uint32_t in_row = 0;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        uint32_t word;
+        memcpy(&word, texels + (i + 1) * texel_bytes(kind) - sizeof word, sizeof word);
+        in_row += word >= lowest;
+    }
+    *passing += in_row;
+}
+
 static void count_passing_rows(void *context, int top, int end, int thread) {
     (void)thread;
     passing_count *job = context;
-    uint16_t cutoff = (uint16_t)job->cutoff;
+    const level_view *view = job->level->view;
     uint64_t passing = 0;
     for (int y = top; y < end; y++)
-        for (int x = 0; x < job->level->view->width; x += CHUNK) {
-            uint16_t alphas[CHUNK];
-            uint16_t in_chunk = 0;
-            for (int i = 0, count = read_chunk(job->level, x, y, alphas); i < count; i++)
-                in_chunk = (uint16_t)(in_chunk + (alphas[i] >= cutoff));
-            passing += in_chunk;
-        }
+        SPECIALISE(job->level->kind, count_passing_row, row_of(view, y), view->width, job->cutoff,
+                   &passing);
     add_atomically(&job->passing, passing);
 }
 
@@ -143,7 +148,8 @@ typedef struct chunk {
 static void load_chunk(const ranked_level *level, int x, int y, chunk *texels) {
     texels->x = x;
     texels->y = y;
-    texels->count = read_chunk(level, x, y, texels->alphas);
+    texels->count = min_int(CHUNK, level->view->width - x);
+    read_alphas(level, x, y, texels->count, texels->alphas);
 }
 
 enum { NO_ALPHA = -1 };

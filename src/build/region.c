@@ -43,11 +43,16 @@ typedef struct box_reduction {
     reduce_row *reduce;
 } box_reduction;
 
+static int row_at(const box_reduction *job, int index) {
+    int y = job->top + index;
+    return y < job->step.target.height ? y : y - job->step.target.height;
+}
+
 static void reduce_rows(void *context, int top, int end, int thread) {
     (void)thread;
     const box_reduction *job = context;
-    for (int y = job->top + top; y < job->top + end; y++)
-        job->reduce(&job->step, y, NULL);
+    for (int index = top; index < end; index++)
+        job->reduce(&job->step, row_at(job, index), NULL);
 }
 
 enum {
@@ -84,10 +89,11 @@ static void convolve_rows(void *context, int top, int end, int thread) {
         if (is_first_chunk || step.across.varies)
             graze_fill_weights(job->desc, step.source.width, step.target.width, step.first_column,
                                step.end_column, &step.across);
-        for (int y = job->top + top; y < job->top + end; y++) {
+        for (int index = top; index < end; index++) {
+            int y = row_at(job, index);
             /* The reducer is given this row's weights as if they served every row. */
             step.down.varies = job->step.down.varies;
-            if (step.down.varies || (is_first_chunk && y == job->top + top))
+            if (step.down.varies || (is_first_chunk && index == top))
                 graze_fill_weights(job->desc, step.source.height, step.target.height, y, y + 1,
                                    &step.down);
             step.down.varies = false;

@@ -20,7 +20,8 @@ static inline int cost_of_a_byte(const reduction *step) {
     return step->reducer == REDUCE_HALVES ? 1 : 8;
 }
 
-/* Makes these texels of the step's target, and writes no others. */
+/* Makes these texels of the step's target, and writes no others. The box may run round from the
+ * last row to the first. */
 void graze_reduce_box(const graze_texture_desc *desc, const reduction *step, texel_box box,
                       const executor *run);
 

@@ -64,12 +64,12 @@ graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_cons
 
 static void decode_texels(const uint8_t *restrict codes, int count, uint8_t *restrict decoded) {
     for (ptrdiff_t x = 0; x < count; x++) {
+        uint64_t texel = 0;
         UNROLL
-        for (int c = 0; c < CHANNELS; c++) {
-            uint16_t value =
-                (uint16_t)(srgb8_probe_value(codes[CHANNELS * x + c], c) ^ DECODED_SIGN);
-            memcpy(decoded + (CHANNELS * x + c) * (ptrdiff_t)sizeof value, &value, sizeof value);
-        }
+        for (int c = 0; c < CHANNELS; c++)
+            texel |= (uint64_t)srgb8_probe_value(codes[CHANNELS * x + c], c) << 16 * c;
+        texel ^= DECODED_SIGN * UINT64_C(0x0001000100010001);
+        memcpy(decoded + DECODED_TEXEL_BYTES * x, &texel, sizeof texel);
     }
 }
 
@@ -85,35 +85,51 @@ static bool is_within(int index, int first, int count) {
     return index >= first && index < first + count;
 }
 
-/* Fills the parts of the apron that stand for texels of the box, or lie beside it as a border. */
-static void fill_apron(const graze_texture *texture, const level_place *place, texel_box box,
-                       box_view view, const uint8_t *border) {
-    ptrdiff_t size = view.texel_size;
+/* The texel that the apron at `index`, which is -1 or `side`, stands for or lies beside. */
+static int apron_source(int index, int side, graze_wrap wrap) {
+    return (index < 0) == (wrap == GRAZE_WRAP_REPEAT) ? side - 1 : 0;
+}
+
+ALWAYS_INLINE void fill_apron_of_size(ptrdiff_t size, const graze_texture *texture,
+                                      const level_place *place, texel_box box, box_view view,
+                                      const uint8_t *border) {
+    uint8_t *origin = view.corner - box.y * view.stride - box.x * size;
     for (int x = -1; x <= place->width; x += place->width + 1) {
-        int source = wrap_index(x, place->width, texture->wrap_u);
-        for (int y = 0; y < box.height && is_within(source, box.x, box.width); y++) {
-            uint8_t *row = view.corner + y * view.stride - box.x * size;
+        int source = apron_source(x, place->width, texture->wrap_u);
+        if (!is_within(source, box.x, box.width))
+            continue;
+        for (int y = box.y; y < box.y + box.height; y++) {
+            uint8_t *row = origin + y * view.stride;
             memcpy(row + x * size,
                    texture->wrap_u == GRAZE_WRAP_BORDER ? border : row + source * size,
                    (size_t)size);
         }
     }
     for (int y = -1; y <= place->height; y += place->height + 1) {
-        int source = wrap_index(y, place->height, texture->wrap_v);
+        int source = apron_source(y, place->height, texture->wrap_v);
         if (!is_within(source, box.y, box.height))
             continue;
-        uint8_t *row = view.corner + (y - box.y) * view.stride - box.x * size;
-        const int firsts[] = {-1, box.x, place->width};
-        const int counts[] = {1, box.width, 1};
-        for (size_t part = 0; part < COUNT_OF(firsts); part++) {
-            uint8_t *out = row + firsts[part] * size;
-            if (texture->wrap_v != GRAZE_WRAP_BORDER)
-                memcpy(out, out + (source - y) * view.stride, (size_t)(counts[part] * size));
-            else
-                for (int x = 0; x < counts[part]; x++)
-                    memcpy(out + x * size, border, (size_t)size);
-        }
+        uint8_t *row = origin + y * view.stride;
+        const uint8_t *from = origin + source * view.stride;
+        bool is_border = texture->wrap_v == GRAZE_WRAP_BORDER;
+        memcpy(row - size, is_border ? border : from - size, (size_t)size);
+        memcpy(row + place->width * size, is_border ? border : from + place->width * size,
+               (size_t)size);
+        if (is_border)
+            for (int x = box.x; x < box.x + box.width; x++)
+                memcpy(row + x * size, border, (size_t)size);
+        else
+            memcpy(row + box.x * size, from + box.x * size, (size_t)(box.width * size));
     }
+}
+
+/* Fills the parts of the apron that the box decides. Common texels are moved with no call. */
+ALWAYS_INLINE void fill_apron(const graze_texture *texture, const level_place *place, texel_box box,
+                              box_view view, const uint8_t *border) {
+    if (view.texel_size == sizeof(uint32_t))
+        fill_apron_of_size(sizeof(uint32_t), texture, place, box, view, border);
+    else
+        fill_apron_of_size(view.texel_size, texture, place, box, view, border);
 }
 
 void graze_publish_texels(graze_texture *texture, int level, texel_box box, const executor *run) {

@@ -63,6 +63,10 @@ static int split_range(texel_range range, int side, texel_range parts[2]) {
     return parts[1].count ? 2 : 1;
 }
 
+static texel_box box_of(texel_range columns, texel_range rows) {
+    return (texel_box){columns.first, rows.first, columns.count, rows.count};
+}
+
 static void rebuild_rows(const running_update *job, int level, texel_range rows,
                          const executor *run) {
     reduction step;
@@ -72,12 +76,11 @@ static void rebuild_rows(const running_update *job, int level, texel_range rows,
     int across_count =
         split_range(job->columns[halvings(job->texture->shape.width, width)], width, across);
     int down_count = split_range(rows, step.target.height, down);
+    for (int i = 0; i < across_count; i++)
+        graze_reduce_box(&job->desc, &step, box_of(across[i], rows), run);
     for (int j = 0; j < down_count; j++)
-        for (int i = 0; i < across_count; i++) {
-            texel_box box = {across[i].first, down[j].first, across[i].count, down[j].count};
-            graze_reduce_box(&job->desc, &step, box, run);
-            graze_publish_texels(job->texture, level, box, run);
-        }
+        for (int i = 0; i < across_count; i++)
+            graze_publish_texels(job->texture, level, box_of(across[i], down[j]), run);
 }
 
 static int row_shift_of(const graze_texture *texture, int level) {

@@ -6,13 +6,14 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction
     const uint8_t *rows[ROW_MARGIN];
     float weights[ROW_MARGIN];
     int taps = step->down.taps;
-    int width = step->source.width;
+    int width = step->source.width - first;
     for (int tap = 0; tap < taps; tap++) {
         rows[tap] = row_of(&step->source, wrap_index(tap_source(&step->down, y, tap),
-                                                     step->source.height, step->wrap_v));
+                                                     step->source.height, step->wrap_v)) +
+                    first * texel_bytes(kind);
         weights[tap] = tap_weight(&step->down, y, tap);
     }
-    for (int x = first; x < first + count; x += LANES, linear += LANES) {
+    for (int x = 0; x < count; x += LANES) {
         vfloat sums[CHANNELS] = {{0}};
         for (int tap = 0; tap < taps; tap++) {
             vfloat texel[CHANNELS];
@@ -27,8 +28,22 @@ ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction
         }
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            store_lanes(linear + c * pitch, (vint)sums[c], LANES);
+            store_lanes(linear + c * pitch + x, (vint)sums[c], LANES);
     }
+}
+
+ALWAYS_INLINE void convolve_kind_down(texel_kind kind, const reduction *step, int y, int first,
+                                      int count, float *linear, ptrdiff_t pitch) {
+    if (step->weighted)
+        convolve_down(kind, true, step, y, first, count, linear, pitch);
+    else
+        convolve_down(kind, false, step, y, first, count, linear, pitch);
+}
+
+/* Not inlined, as its loop has no registers to spare for its caller's. */
+__attribute__((noinline)) static void convolve_columns(const reduction *step, int y, int first,
+                                                       int count, float *linear, ptrdiff_t pitch) {
+    SPECIALISE(step->kind, convolve_kind_down, step, y, first, count, linear, pitch);
 }
 
 /* The source columns that the step's taps span, and those of them that lie within the level. The
@@ -56,8 +71,8 @@ static void fill_margins(const reduction *step, source_columns read, float *line
     }
 }
 
-ALWAYS_INLINE void fill_linear_row(texel_kind kind, const reduction *step, int y,
-                                   source_columns read, float *linear, ptrdiff_t pitch) {
+static void fill_linear_row(const reduction *step, int y, source_columns read, float *linear,
+                            ptrdiff_t pitch) {
     int width = step->source.width;
     /* In part of a repeating row, a margin stands for columns that have not been convolved. */
     bool convolves_margins =
@@ -66,11 +81,7 @@ ALWAYS_INLINE void fill_linear_row(texel_kind kind, const reduction *step, int y
     for (int x = convolves_margins ? read.first : read.first_inside, count; x < end; x += count) {
         int source_x = wrap_index(x, width, step->wrap_u);
         count = min_int(end - x, width - source_x);
-        float *out = linear + (x - read.first_inside);
-        if (step->weighted)
-            convolve_down(kind, true, step, y, source_x, count, out, pitch);
-        else
-            convolve_down(kind, false, step, y, source_x, count, out, pitch);
+        convolve_columns(step, y, source_x, count, linear + (x - read.first_inside), pitch);
     }
     if (!convolves_margins)
         fill_margins(step, read, linear, pitch);
@@ -111,7 +122,7 @@ ALWAYS_INLINE void reduce_separable_row(texel_kind kind, const reduction *step, 
     source_columns read = source_columns_of(step);
     ptrdiff_t pitch = scratch_pitch(read.end_inside - read.first_inside);
     float *linear = scratch + ROW_MARGIN;
-    fill_linear_row(kind, step, y, read, linear, pitch);
+    fill_linear_row(step, y, read, linear, pitch);
     /* From here on, columns count from the first that is made. */
     axis_weights across = step->across;
     across.first = read.first - read.first_inside;
