@@ -32,31 +32,6 @@ static graze_status view_levels(const graze_texture_desc *desc, graze_const_pixe
     return GRAZE_OK;
 }
 
-/* Rows alternate between a stage's two places. */
-static uint8_t *staged_row(float *scratch, int32_t stage, ptrdiff_t row_bytes, int y) {
-    return (uint8_t *)(scratch + stage) + y % 2 * row_bytes;
-}
-
-/* Runs the step narrowed to row `y`, and pointed at the stages that it reads and writes. */
-static void reduce_through_stages(reduce_row *reduce, const build_step *step, int y,
-                                  float *scratch) {
-    const reduction *whole = &step->reduction;
-    ptrdiff_t size = texel_bytes(whole->kind);
-    int source_y = whole->source.height > whole->target.height ? 2 * y : y;
-    reduction row = *whole;
-    row.source.data = row_of(&whole->source, source_y);
-    row.target.data = row_of(&whole->target, y);
-    if (step->source_stage != NOT_STAGED) {
-        row.source.stride = whole->source.width * size;
-        row.source.data = staged_row(scratch, step->source_stage, row.source.stride, source_y);
-    }
-    if (step->stage != NOT_STAGED) {
-        row.streamed_copy = row.target.data;
-        row.target.data = staged_row(scratch, step->stage, whole->target.width * size, y);
-    }
-    reduce(&row, 0, NULL);
-}
-
 typedef struct running_pass {
     const build_plan *plan;
     const build_pass *pass;
@@ -69,13 +44,9 @@ static void run_band(void *context, int top, int end, int thread) {
     float *scratch = job->rows ? job->rows + job->plan->row_floats * (size_t)thread : NULL;
     for (int y = top; y < end; y++)
         for (const build_step *step = job->pass->first;
-             step && (y + 1) % (1 << step->row_shift) == 0; step = step->next) {
-            reduce_row *reduce = functions->reduce[step->reduction.reducer];
-            if (step->stage == NOT_STAGED && step->source_stage == NOT_STAGED)
-                reduce(&step->reduction, y >> step->row_shift, scratch);
-            else
-                reduce_through_stages(reduce, step, y >> step->row_shift, scratch);
-        }
+             step && (y + 1) % (1 << step->row_shift) == 0; step = step->next)
+            functions->reduce[step->reduction.reducer](&step->reduction, y >> step->row_shift,
+                                                       scratch);
     if (job->plan->streams)
         functions->end_streams();
 }
