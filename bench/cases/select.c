@@ -257,6 +257,8 @@ static void add_variants(lister *self, const bench_input *input, const char *tex
             add_as_called(self, varied, MAIN_CONTENDERS);
         else
             add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
+        if (self->set != SET_GATE && has_fast_layout(&varied->desc))
+            add_beside_drawers(self, varied, HEADLINERS);
     }
 }
 

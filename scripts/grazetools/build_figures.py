@@ -10,8 +10,12 @@ OPTIONS = ("format", "color", "wrap", "kernel", "alpha", "rounding")
 
 
 def plain_builds(all_rows: list[Record]) -> list[Record]:
-    """Those with the options of the first."""
-    rows = [row for row in all_rows if row["family"] == "build"]
+    """Those with the options of the first. The library's `update` makes no whole pyramid."""
+    rows = [
+        row
+        for row in all_rows
+        if row["family"] == "build" and (row["method"] != "update" or row["backend"] == "plugin")
+    ]
     return [row for row in rows if all(row[option] == rows[0][option] for option in OPTIONS)]
 
 

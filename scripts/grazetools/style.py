@@ -89,7 +89,12 @@ def look_of_kernel(index: int) -> dict[str, Any]:
 def look_of_storage(key: Filter) -> dict[str, Any]:
     """Laid over a filter's look, in the fast layout or as a guest."""
     if key.is_fast:
-        return {"fillstyle": "left", "markerfacecoloralt": "white", "linestyle": "-.", "linewidth": 1}
+        return {
+            "fillstyle": "left",
+            "markerfacecoloralt": "white",
+            "linestyle": "-.",
+            "linewidth": 1,
+        }
     return {"markerfacecolor": "white"} if key.is_guest else {}
 
 

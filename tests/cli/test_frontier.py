@@ -20,6 +20,8 @@ FILTER = r"\w+/([\w-]+)(?:/n:(\d+))?(?:\S*/kernel:([^/ ]+))?"
         "--scene=floor --isa=golden --threads=2",
         "--scene=floor --isa=all --batch=4,16 --filter=n:[28]/|nearest",
         "--scene=floor --uv=differences --filter=aniso",
+        "--scene=floor --color=srgb --layout=compact,fast --isa=best --filter=n:4|linear",
+        "--scene=floor --full --isa=best --threads=1 --filter=aniso/graze/n:16",
         "--scene=floor --scene=wall --full --isa=best --threads=1 --filter=n:16|ewa",
         "--scene=floor --full --isa=best --threads=1 --filter=aniso/.*n:16",
         "--scene=floor --scene=wall --uv=plane --filter=n:[14]/",

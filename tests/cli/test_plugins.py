@@ -1,5 +1,7 @@
 """The plug-in interface, the example and the peers."""
 
+import os
+import re
 from pathlib import Path
 
 import numpy
@@ -18,6 +20,7 @@ from tools import (
 )
 
 FAULTY = "tests/plugins/faulty.c"
+SPY = "tests/plugins/driver_spy.c"
 
 
 def test_the_example_builds_alone_and_is_judged():
@@ -83,6 +86,40 @@ def test_native_peers_get_rows_and_are_described():
 def test_native_oiio_filters_anisotropically():
     rows = judged(*TINY, "--plugin=oiio", "--filter=oiio|isotropic/trilinear")
     assert float(rows["oiio", ""]["mae"]) < 0.7 * float(rows["trilinear", ""]["mae"])
+
+
+@pytest.mark.skipif(not (BUILD / "lib/graze/oiio.so").exists(), reason="needs libopenimageio-dev")
+def test_native_oiio_is_left_out_of_a_border_that_it_cannot_give():
+    cases = (*TINY, "--plugin=oiio", "--filter=oiio|isotropic/trilinear", "--list")
+    done = bench(*cases, "--wrap=border:128,128,128,255")
+    assert "trilinear" in done.stdout and "oiio" not in done.stdout
+    assert "'oiio' cannot take a border other than 0,0,0,0" in done.stderr
+    assert "oiio" in bench(*cases, "--wrap=border").stdout
+
+
+@pytest.mark.parametrize("color", ["linear", "srgb"])
+def test_native_llvmpipe_gives_the_border_as_it_was_typed(color):
+    outside = ("--scene=plane:0.01,0,3,0,0.01,3,0,0,1", "--texture=noise:16", "--size=8x8")
+    border = (f"--color={color}", "--wrap=border:128,128,7,200")
+    assert (render(*outside, *border, "--plugin=llvmpipe") == (128, 128, 7, 200)).all()
+
+
+def test_native_llvmpipe_is_no_other_driver():
+    cases = (*TINY, "--plugin=llvmpipe", "--filter=build/llvmpipe")
+    judged(*cases, env={"GALLIUM_DRIVER": "softpipe", "LIBGL_ALWAYS_SOFTWARE": "0"})
+    assert strict_json("out/run.json")["plugins"]["llvmpipe"].startswith("llvmpipe")
+    gpu = shared_object(SPY, "gpu.so", '-DRENDERER="GeForce"')
+    done = bench(*cases, "--out=gpu", status=2, env={"LD_PRELOAD": gpu})
+    assert "'GeForce', and not llvmpipe" in done.stderr and not Path("gpu").exists()
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
+@pytest.mark.parametrize("binding", ["true", "false"])
+def test_native_llvmpipe_gets_as_many_cores_as_the_library(binding):
+    env = {"LD_PRELOAD": shared_object(SPY, "spy.so"), "OMP_PROC_BIND": binding}
+    done = bench("render", *TINY, "--plugin=llvmpipe", "--threads=2", "--out=a.png", env=env)
+    masks = re.findall(r"Cpus_allowed:\s*(\S+)", done.stdout)
+    assert masks and {int(mask.replace(",", ""), 16).bit_count() for mask in masks} == {2}
 
 
 def test_a_pair_must_be_two_builds():

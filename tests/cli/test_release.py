@@ -204,7 +204,7 @@ def test_filters_that_only_round_otherwise_keep_their_errors(release):
 
 def test_native_gate_counts_against_the_baseline(release):
     """Whatever the toolchain: the counts must be found and judged, and need not agree."""
-    (verdict,) = judged_against(release, 2, "/bilinear@golden")
+    (verdict,) = judged_against(release, 2, "/bilinear@golden(?!.*/batch:)")
     assert verdict in ("same", "more instructions", "fewer instructions")
 
 

@@ -1,0 +1,124 @@
+"""Filters on whole frames: their errors, and their speed over llvmpipe's and golden's."""
+
+import re
+import statistics
+
+from grazetools.files import number, read_table
+from grazetools.points import grouped, mean_of
+from target_runs import BOTH_REFERENCES, BOX, GAUSSIAN, GRAZE, GRAZING, PEER, TIMES_ONLY, Bench
+
+AIMS = {"graze": BOX, "graze-smooth": GAUSSIAN}
+FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
+
+
+def frontier(bench: Bench) -> None:
+    inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
+    rivals = "(vulkan(-sharp)?|feline)/n:16|ewa|trilinear"
+    cases = f"--filter=(aniso|isotropic)/((graze.*|{rivals})/.*uv:plane|{PEER})"
+    bench.run(*inputs, cases, "--isa=best", BOTH_REFERENCES, "--benchmark_repetitions=15")
+    print(
+        "  over llvmpipe's:   MAE box  Gaussian  speed | flicker box  Gaussian  worst pop  probes"
+    )
+    for stem in dict.fromkeys(re.sub(r"/[^/]*/threads.*", "/", row["name"]) for row in bench.rows):
+        errors = [
+            bench.mean(stem + reference, column) / bench.mean(PEER + reference, column)
+            for column in ("mae", "flicker")
+            for reference in (BOX, GAUSSIAN)
+        ]
+        rows = [row for row in bench.rows if row["name"].startswith(stem)]
+        print(
+            f"  {stem:26}{errors[0]:6.3f}{errors[1]:7.3f}"
+            f"{bench.mean(PEER) / bench.mean(stem):7.2f} |"
+            f"{errors[2]:7.2f}{errors[3]:7.2f}{max(number(row, 'pop') for row in rows):7.2f}"
+            f"{mean_of(rows, 'probes_per_pixel'):7.1f}"
+        )
+    print(
+        f"  llvmpipe: {bench.mean(PEER):.0f} ns a pixel, MAE {bench.mean(PEER + BOX, 'mae'):.2f}"
+        f" (box) and {bench.mean(PEER + GAUSSIAN, 'mae'):.2f} (Gaussian)"
+    )
+    footprints = read_table(bench.folder / "footprints.csv")
+    for method in ("trilinear", "graze"):
+        bins = [row for row in footprints if row["quantity"] == f"level:{method}"]
+        mean = statistics.fmean(
+            [number(row, "bin") for row in bins], [number(row, "pixels") for row in bins]
+        )
+        print(f"  mean finest level of {method}: {mean:.2f}")
+    bench.run(
+        *inputs, f"--filter=aniso/(graze.*/n:16/.*uv:plane|{PEER})", "--isa=avx2", *TIMES_ONLY
+    )
+    for method in AIMS:
+        bench.show(f"{method} N=16 on AVX2, speed over llvmpipe's", PEER, f"{method}/n:16/")
+
+
+def no_more_error(bench: Bench) -> None:
+    inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
+    rivals = "(graze(-smooth)?|nsample|vulkan(-sharp)?)/n:[1248]|ripmap|trilinear|mip-nearest"
+    cases = f"--filter=(aniso|isotropic)/(({rivals})/.*uv:plane|{PEER})"
+    bench.run(*inputs, cases, "--isa=best", BOTH_REFERENCES, "--benchmark_min_time=0.005")
+    stems = grouped(bench.rows, lambda row: re.sub(r"/[^/]*/threads.*", "/", row["name"]))
+    for name, reference in (("box", BOX), ("Gaussian", GAUSSIAN)):
+        most = bench.mean(PEER + reference, "mae")
+        able = [stem for stem in stems if bench.mean(stem + reference, "mae") <= most]
+        fastest = min(able, key=bench.mean)
+        bench.show(f"{name}: speed over llvmpipe's of {fastest}", PEER, fastest)
+        bench.show("  its MAE over llvmpipe's", fastest + reference, PEER + reference, "mae")
+
+
+def other_errors(bench: Bench) -> None:
+    options = (*GRAZING, "--no-timing", "--no-sweep", "--isa=best", "--threads=1", BOTH_REFERENCES)
+    larger = ("--texture=zone-plate:1024", "--texture=brick:2048")
+    cases = f"--filter=aniso/(graze(-smooth)?/n:16|ewa|{PEER})/"
+    bench.run(*larger, *options, "--plugin=llvmpipe", cases)
+    for stem, aim in (("graze/", BOX), ("graze-smooth/", GAUSSIAN), ("ewa/", GAUSSIAN)):
+        bench.show(f"{stem} MAE over llvmpipe's, larger textures", stem + aim, PEER + aim, "mae")
+    chains = ("lanczos", "kaiser", FITTED_KERNEL)
+    flags = [f"--kernel={kernel}" for kernel in ("box", *chains)]
+    bench.run(*bench.textures, *options, *flags, "--filter=aniso/graze(-smooth)?/n:16/")
+    for method, aim in AIMS.items():
+        for kernel in chains:
+            bench.show(
+                f"{method} MAE, {kernel[:7]} chain over box",
+                f"{method}/(?=.*kernel:{kernel}){aim}",
+                f"{method}/(?!.*kernel:){aim}",
+                "mae",
+            )
+
+
+def other_views(bench: Bench) -> None:
+    options = ("--plugin=llvmpipe", "--threads=1", "--isa=best", f"--filter=aniso/({GRAZE}|{PEER})")
+    bench.run(*bench.textures, "--scene=head-on", "--scene=wall", *options, *TIMES_ONLY)
+    for scene in ("head-on", "wall"):
+        bench.show(f"speed over llvmpipe's, {scene}", f"{PEER}.*{scene}", f"graze.*{scene}")
+    bench.run(
+        "--texture=noise:8192", "--scene=floor-rolled", "--size=3840x2160", *options, "--no-quality"
+    )
+    bench.show("speed over llvmpipe's, 8192x8192 in a 4K frame", PEER, GRAZE)
+
+
+def kernels(bench: Bench) -> None:
+    cases = "--filter=aniso/(nsample/n:8|(vulkan|graze|graze-smooth)/n:16)"
+    bench.run(cases, "--isa=all", *TIMES_ONLY)
+    backends = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
+    for method in ("nsample/", "vulkan/", "graze/", "graze-smooth/"):
+        for backend in backends:
+            bench.show(
+                f"{method}, {backend} over golden",
+                f"{method}.*golden",
+                f"{method}.*{backend}/threads:1",
+            )
+        bench.show(
+            f"{method}, two threads over one",
+            *(f"{method}.*{backends[-1]}/threads:{count}" for count in (1, 2)),
+        )
+    bench.run(
+        "--texture=brick:511",
+        "--texture=brick:512",
+        "--filter=/(trilinear|graze/n:16)",
+        "--isa=best",
+        "--threads=1",
+        *TIMES_ONLY,
+    )
+    bench.show("time of an odd size over a power of two", "aniso.*:511", "aniso.*:512")
+    bench.show(
+        "time of counting over sampling, trilinear", "measure/trilinear", "isotropic/trilinear"
+    )
