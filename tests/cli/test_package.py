@@ -14,11 +14,15 @@ target_link_libraries(user {})
 """
 
 
+def copy_example_of(page):
+    text = (ROOT / page).read_text()
+    Path("user.c").write_text(re.search(r"```c\n(.*?)```", text, re.S)[1])
+    return text
+
+
 @pytest.fixture(autouse=True)
 def readme_example(in_scratch_folder):
-    Path("user.c").write_text(
-        re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
-    )
+    copy_example_of("README.md")
 
 
 def build_and_run(lookup, target, *options):
@@ -44,6 +48,12 @@ def test_find_package(prefix, target):
         build_and_run("find_package(graze 0.1 REQUIRED)", target, f"-DCMAKE_PREFIX_PATH={prefix}")
         == "128\n"
     )
+
+
+def test_the_shader_example_prints_what_its_page_says(prefix):
+    shown = re.search(r"```text\n(.*?)```", copy_example_of("docs/shaders.md"), re.S)[1]
+    lookup = "find_package(graze REQUIRED)"
+    assert build_and_run(lookup, "graze::graze", f"-DCMAKE_PREFIX_PATH={prefix}") == shown
 
 
 def test_fetch_content_needs_none_of_the_harness():
