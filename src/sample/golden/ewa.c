@@ -15,6 +15,13 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
     probes->minor_axis = scaled(across, min_float(sqrtf(minor_squared), reach));
 }
 
+/* Where a whole number of texels from the level's corner is stored. */
+static inline int wrapped(float index, int side, graze_address address) {
+    if (index >= 0 && index < (float)side)
+        return (int)index + APRON;
+    return nearest_of((index + 0.5f) / (float)side, side, address);
+}
+
 ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
                             int level, float share, float linear[CHANNELS]) {
     const level_place *place = &settings->texture->levels[level];
@@ -42,15 +49,13 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
         float room = max_float(1 - dv * dv * per_vv, 0);
         float middle = offset.u + slope * dv;
         float half = sqrtf(room * row_squared);
-        int row =
-            nearest_of((base.v + (float)j + 0.5f) / size.v, place->height, settings->address_v);
+        int row = wrapped(base.v + (float)j, place->height, settings->address_v);
         int last_i = (int)floorf(middle + half);
         for (int i = (int)ceiling(middle - half); i <= last_i; i++) {
             float du = (float)i - middle;
             float inside = max_float(room - du * du * per_row_squared, 0);
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
-            int column =
-                nearest_of((base.u + (float)i + 0.5f) / size.u, place->width, settings->address_u);
+            int column = wrapped(base.u + (float)i, place->width, settings->address_u);
             float texel[CHANNELS];
             fetch(kind, addressed_texel(kind, settings, place, column, row), 0, texel);
             UNROLL
@@ -78,6 +83,6 @@ ALWAYS_INLINE void read_ellipse(texel_kind kind, const sampling *settings, const
 
 int graze_golden_read_ellipse(const sampling *settings, const pattern *probes, uint8_t *out) {
     int texel_count = 0;
-    SPECIALISE(settings->texture->kind, read_ellipse, settings, probes, out, &texel_count);
+    SPECIALISE_READER(read_ellipse, settings, probes, out, &texel_count);
     return texel_count;
 }

@@ -12,7 +12,7 @@ typedef struct vec2 {
 typedef struct footprint {
     vec2 centre;
     vec2 dx, dy; /* the pixel's sides, in level-0 texels */
-    float lod;
+    float lod;   /* as given: any float */
 } footprint;
 
 /* A side of a grid: a line through the pixel's centre, cut into cells with a probe in each. */
@@ -51,15 +51,39 @@ typedef struct ellipse {
     vec2 direction;
 } ellipse;
 
-typedef void plan_function(const sampling *settings, const footprint *pixel, pattern *probes);
-#define ROW(constant, id, ...) plan_function graze_golden_plan_##id;
-FOR_EACH_METHOD(ROW)
-#undef ROW
+/* The long plans are compiled apart; the others are inline, as plan_<id>. */
+void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, pattern *probes);
+void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pattern *probes);
 
 /* Each returns the work done, and writes the pixel unless `out` is NULL. */
 typedef int read_function(const sampling *settings, const pattern *probes, uint8_t *out);
 read_function graze_golden_read_line, graze_golden_read_cells, graze_golden_read_bell,
     graze_golden_read_texel, graze_golden_read_cubic, graze_golden_read_ellipse;
+
+static inline bool has_modes(const sampling *settings) {
+    return settings->has_filter_modes || settings->has_foreign_apron;
+}
+
+/* Code that is inlined on this copy sheds its tests for the modes. */
+ALWAYS_INLINE sampling without_modes(const sampling *settings) {
+    sampling plain = *settings;
+    plain.has_filter_modes = plain.has_foreign_apron = false;
+    return plain;
+}
+
+/* Calls `read(kind, settings, ...)`, compiled for each kind, with modes and without. */
+#define SPECIALISE_READER(read, settings, ...)                                                     \
+    do {                                                                                           \
+        const sampling plain = without_modes(settings);                                            \
+        if (has_modes(settings))                                                                   \
+            SPECIALISE((settings)->texture->kind, read, settings, __VA_ARGS__);                    \
+        else                                                                                       \
+            SPECIALISE(plain.texture->kind, read, &plain, __VA_ARGS__);                            \
+    } while (0)
+
+static inline float bounded(float x, float limit) {
+    return __builtin_expect(fabsf(x) <= limit, 1) ? x : isnan(x) ? 0 : copysignf(limit, x);
+}
 
 static inline float dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;
@@ -107,7 +131,7 @@ static inline ellipse ellipse_of(const footprint *pixel) {
 /* log2 of a length, given its square, then the explicit level and the bias; not yet clamped. */
 static inline int biased_lod(const sampling *settings, const footprint *pixel, float squared) {
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
-        return (int)(pixel->lod * WEIGHT_ONE) + settings->lod_bias;
+        return (int)(bounded(pixel->lod, MAX_LOD) * WEIGHT_ONE) + settings->lod_bias;
     int32_t bits;
     squared = max_float(squared, TINY);
     memcpy(&bits, &squared, sizeof bits);

@@ -1,34 +1,13 @@
 /* The readers of a line of probes, of Catmull-Rom's nine, and of a single texel. */
-#include "sum.h"
-
-static int level_weight(const pattern *probes, bool next) {
-    return next ? probes->blend : WEIGHT_ONE - probes->blend;
-}
+#include "probes.h"
 
 static int probes_on_both_levels(const pattern *probes) {
     return probes->count * (probes->blend > 0 ? 2 : 1);
 }
 
-ALWAYS_INLINE void read_line(texel_kind kind, const sampling *settings, const pattern *probes,
-                             uint8_t *out) {
-    probe_sum sum = empty_sum(probes);
-    for (int next = 0; next <= (probes->blend > 0); next++) {
-        const level_place *place = &settings->texture->levels[probes->level + next];
-        int each = level_weight(probes, next) / probes->count;
-        int weight = level_weight(probes, next) - each * (probes->count - 1);
-        vec2 at = probes->first;
-        for (int i = 0; i < probes->count; i++) {
-            add_probe(kind, settings, place, at, weight, &sum);
-            weight = each;
-            at = added(at, probes->step);
-        }
-    }
-    write_pixel(kind, settings, &sum, out);
-}
-
 int graze_golden_read_line(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
-        SPECIALISE(settings->texture->kind, read_line, settings, probes, out);
+        SPECIALISE_READER(read_line, settings, probes, out);
     return probes_on_both_levels(probes);
 }
 
@@ -43,7 +22,7 @@ ALWAYS_INLINE void read_bell(texel_kind kind, const sampling *settings, const pa
     }
     probe_sum sum = empty_sum(probes);
     for (int next = 0; next <= (probes->blend > 0); next++) {
-        int before = level_weight(probes, next);
+        int before = next ? probes->blend : WEIGHT_ONE - probes->blend;
         float scale = (float)before / total;
         vec2 at = probes->first;
         for (int i = 0; i < probes->count; i++) {
@@ -59,7 +38,7 @@ ALWAYS_INLINE void read_bell(texel_kind kind, const sampling *settings, const pa
 
 int graze_golden_read_bell(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
-        SPECIALISE(settings->texture->kind, read_bell, settings, probes, out);
+        SPECIALISE_READER(read_bell, settings, probes, out);
     return probes_on_both_levels(probes);
 }
 
@@ -94,32 +73,20 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
             remaining -= weight;
         }
     add_probe(kind, settings, place, (vec2){us[1], vs[1]}, remaining, &sum);
+    /* Negative weights overshoot, and this kind is written with no clamp. */
+    for (int c = 0; kind == LINEAR8 && c < CHANNELS; c++)
+        sum.fixed[c] = clamp_int(sum.fixed[c], 0, 255 * WEIGHT_ONE);
     write_pixel(kind, settings, &sum, out);
 }
 
 int graze_golden_read_cubic(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
-        SPECIALISE(settings->texture->kind, read_cubic, settings, probes, out);
+        SPECIALISE_READER(read_cubic, settings, probes, out);
     return CUBIC_PROBES;
-}
-
-ALWAYS_INLINE void read_texel(texel_kind kind, const sampling *settings, const pattern *probes,
-                              uint8_t *out) {
-    const level_place *place = &settings->texture->levels[probes->level];
-    const uint8_t *texel = addressed_texel(
-        kind, settings, place, nearest_of(probes->first.u, place->width, settings->address_u),
-        nearest_of(probes->first.v, place->height, settings->address_v));
-    if (settings->output == GRAZE_OUTPUT_TEXELS) {
-        memcpy(out, texel, (size_t)texel_bytes(kind));
-        return;
-    }
-    probe_sum sum = empty_sum(probes);
-    add_texel(kind, texel, WEIGHT_ONE, &sum);
-    write_pixel(kind, settings, &sum, out);
 }
 
 int graze_golden_read_texel(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (out)
-        SPECIALISE(settings->texture->kind, read_texel, settings, probes, out);
+        SPECIALISE_READER(read_texel, settings, probes, out);
     return 1;
 }

@@ -8,7 +8,7 @@
 typedef struct probe_sum {
     int32_t fixed[CHANNELS];
     float linear[CHANNELS];
-    int border_weight; /* under a foreign apron, the border is added once, after all else */
+    int border_weight; /* floats add a foreign apron's border once, after all else */
     bool snaps;
 } probe_sum;
 
@@ -36,42 +36,59 @@ ALWAYS_INLINE void add_texel(texel_kind kind, const uint8_t *texel, int weight, 
     }
 }
 
+/* Top left, top right, bottom left and bottom right: they add up to exactly `weight`. */
+ALWAYS_INLINE void corner_weights(int x, int y, int weight, int corners[4]) {
+    int right = share_of(weight, x);
+    int left = weight - right;
+    corners[2] = share_of(left, y);
+    corners[3] = share_of(right, y);
+    corners[0] = left - corners[2];
+    corners[1] = right - corners[3];
+}
+
 ALWAYS_INLINE void add_addressed_texel(texel_kind kind, const sampling *settings,
                                        const level_place *place, int column, int row, int weight,
                                        probe_sum *sum) {
     const uint8_t *texel = addressed_texel(kind, settings, place, column, row);
-    if (texel == settings->border)
+    if (!has_shortcut(kind, INTEGER_TAPS) && texel == settings->border)
         sum->border_weight += weight;
     else
         add_texel(kind, texel, weight, sum);
 }
 
-/* `x` and `y` are as position_of gives them. The texels' weights add up to exactly `weight`. */
-ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
-                                int x, int y, int weight, probe_sum *sum) {
+/* A probe that may snap to its nearest texel, or meet a foreign apron. */
+ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *settings,
+                                        const level_place *place, int x, int y, int weight,
+                                        probe_sum *sum) {
     if (sum->snaps) {
         add_addressed_texel(kind, settings, place, nearest_to(x, place->width, settings->address_u),
                             nearest_to(y, place->height, settings->address_v), weight, sum);
         return;
     }
-    int right = share_of(weight, x);
-    int left = weight - right;
-    int bottom_left = share_of(left, y);
-    int bottom_right = share_of(right, y);
-    int column = x >> SUBTEXEL_BITS, row = y >> SUBTEXEL_BITS;
-    if (settings->has_foreign_apron) {
-        const int weights[] = {left - bottom_left, right - bottom_right, bottom_left, bottom_right};
-        for (int i = 0; i < 4; i++)
-            add_addressed_texel(kind, settings, place, column + i % 2, row + i / 2, weights[i],
-                                sum);
+    int corners[4];
+    corner_weights(x, y, weight, corners);
+#pragma GCC unroll 1
+    for (int i = 0; i < 4; i++)
+        add_addressed_texel(kind, settings, place, (x >> SUBTEXEL_BITS) + i % 2,
+                            (y >> SUBTEXEL_BITS) + i / 2, corners[i], sum);
+}
+
+/* `x` and `y` are as position_of gives them. */
+ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
+                                int x, int y, int weight, probe_sum *sum) {
+    if (has_modes(settings)) {
+        add_probe_with_modes(kind, settings, place, x, y, weight, sum);
         return;
     }
-    const uint8_t *top = stored_texel(kind, settings->texture, place, column, row);
+    int corners[4];
+    corner_weights(x, y, weight, corners);
+    const uint8_t *top =
+        stored_texel(kind, settings->texture, place, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     const uint8_t *bottom = top + pitch_of(place) * texel_bytes(kind);
-    add_texel(kind, top, left - bottom_left, sum);
-    add_texel(kind, top + texel_bytes(kind), right - bottom_right, sum);
-    add_texel(kind, bottom, bottom_left, sum);
-    add_texel(kind, bottom + texel_bytes(kind), bottom_right, sum);
+    add_texel(kind, top, corners[0], sum);
+    add_texel(kind, top + texel_bytes(kind), corners[1], sum);
+    add_texel(kind, bottom, corners[2], sum);
+    add_texel(kind, bottom + texel_bytes(kind), corners[3], sum);
 }
 
 ALWAYS_INLINE void add_probe(texel_kind kind, const sampling *settings, const level_place *place,
@@ -96,12 +113,12 @@ ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings,
 
 ALWAYS_INLINE void write_pixel(texel_kind kind, const sampling *settings, probe_sum *sum,
                                uint8_t *out) {
-    if (sum->border_weight)
+    if (!has_shortcut(kind, INTEGER_TAPS) && sum->border_weight)
         add_texel(kind, settings->border, sum->border_weight, sum);
     if (kind == LINEAR8 && settings->output == GRAZE_OUTPUT_TEXELS) {
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            out[c] = (uint8_t)clamp_int((sum->fixed[c] + WEIGHT_ONE / 2) >> WEIGHT_BITS, 0, 255);
+            out[c] = (uint8_t)((sum->fixed[c] + WEIGHT_ONE / 2) >> WEIGHT_BITS);
         return;
     }
     float linear[CHANNELS];

@@ -1,7 +1,10 @@
 /* The Vulkan specification's example: trilinear reads along the pixel's longer side. */
+#ifndef GRAZE_SAMPLE_GOLDEN_VULKAN_H
+#define GRAZE_SAMPLE_GOLDEN_VULKAN_H
+
 #include "pattern.h"
 
-void graze_golden_plan_vulkan(const sampling *settings, const footprint *pixel, pattern *probes) {
+ALWAYS_INLINE void plan_vulkan(const sampling *settings, const footprint *pixel, pattern *probes) {
     float x_squared = dot(pixel->dx, pixel->dx);
     float y_squared = dot(pixel->dy, pixel->dy);
     float longer = max_float(x_squared, y_squared);
@@ -13,3 +16,5 @@ void graze_golden_plan_vulkan(const sampling *settings, const footprint *pixel, 
     vec2 side = x_squared > y_squared ? pixel->dx : pixel->dy;
     spread(settings, probes, count, scaled(side, 1 / (count + 1)));
 }
+
+#endif

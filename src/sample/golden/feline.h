@@ -1,8 +1,11 @@
 /* Feline (McCormack, Perry, Farkas and Jouppi, 1999): up to N trilinear reads along the ellipse's
  * major axis, weighted by a Gaussian. Each stands for a disc of the minor radius. */
+#ifndef GRAZE_SAMPLE_GOLDEN_FELINE_H
+#define GRAZE_SAMPLE_GOLDEN_FELINE_H
+
 #include "pattern.h"
 
-void graze_golden_plan_feline(const sampling *settings, const footprint *pixel, pattern *probes) {
+ALWAYS_INLINE void plan_feline(const sampling *settings, const footprint *pixel, pattern *probes) {
     ellipse shape = ellipse_of(pixel);
     float major = sqrtf(max_float(shape.major_squared, 1));
     float minor = sqrtf(max_float(shape.minor_squared, 1));
@@ -15,3 +18,5 @@ void graze_golden_plan_feline(const sampling *settings, const footprint *pixel, 
     spread(settings, probes, count, scaled(shape.direction, step));
     probes->radii_a_step = step / major;
 }
+
+#endif

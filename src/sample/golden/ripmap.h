@@ -1,7 +1,10 @@
 /* One probe of the level that fits the footprint along each of the texture's axes. */
+#ifndef GRAZE_SAMPLE_GOLDEN_RIPMAP_H
+#define GRAZE_SAMPLE_GOLDEN_RIPMAP_H
+
 #include "pattern.h"
 
-void graze_golden_plan_ripmap(const sampling *settings, const footprint *pixel, pattern *probes) {
+ALWAYS_INLINE void plan_ripmap(const sampling *settings, const footprint *pixel, pattern *probes) {
     vec2 along_u = {pixel->dx.u, pixel->dy.u};
     vec2 along_v = {pixel->dx.v, pixel->dy.v};
     int i = lod_of(settings, pixel, dot(along_u, along_u)) >> WEIGHT_BITS;
@@ -10,3 +13,5 @@ void graze_golden_plan_ripmap(const sampling *settings, const footprint *pixel, 
             WEIGHT_BITS;
     one_probe(pixel, j * settings->levels_u + i, probes);
 }
+
+#endif

@@ -1,0 +1,45 @@
+/* The two readers that filters of a single probe use, inline so that those need no call. */
+#ifndef GRAZE_SAMPLE_GOLDEN_PROBES_H
+#define GRAZE_SAMPLE_GOLDEN_PROBES_H
+
+#include "sum.h"
+
+/* The first probe also takes what the division leaves. */
+ALWAYS_INLINE void add_line(texel_kind kind, const sampling *settings, const pattern *probes,
+                            int level, int total, probe_sum *sum) {
+    const level_place *place = &settings->texture->levels[level];
+    int each = probes->count > 1 ? total / probes->count : total;
+    int weight = total - each * (probes->count - 1);
+    vec2 at = probes->first;
+    for (int i = 0; i < probes->count; i++) {
+        add_probe(kind, settings, place, at, weight, sum);
+        weight = each;
+        at = added(at, probes->step);
+    }
+}
+
+ALWAYS_INLINE void read_line(texel_kind kind, const sampling *settings, const pattern *probes,
+                             uint8_t *out) {
+    probe_sum sum = empty_sum(probes);
+    add_line(kind, settings, probes, probes->level, WEIGHT_ONE - probes->blend, &sum);
+    if (probes->blend > 0)
+        add_line(kind, settings, probes, probes->level + 1, probes->blend, &sum);
+    write_pixel(kind, settings, &sum, out);
+}
+
+ALWAYS_INLINE void read_texel(texel_kind kind, const sampling *settings, const pattern *probes,
+                              uint8_t *out) {
+    const level_place *place = &settings->texture->levels[probes->level];
+    const uint8_t *texel = addressed_texel(
+        kind, settings, place, nearest_of(probes->first.u, place->width, settings->address_u),
+        nearest_of(probes->first.v, place->height, settings->address_v));
+    if (settings->output == GRAZE_OUTPUT_TEXELS) {
+        memcpy(out, texel, (size_t)texel_bytes(kind));
+        return;
+    }
+    probe_sum sum = empty_sum(probes);
+    add_texel(kind, texel, WEIGHT_ONE, &sum);
+    write_pixel(kind, settings, &sum, out);
+}
+
+#endif
