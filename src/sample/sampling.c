@@ -68,13 +68,31 @@ static float scale_of_lod(int32_t lod) {
     return (float)ldexp(power, lod >> WEIGHT_BITS);
 }
 
+static float per_columns(int budget, int rows) {
+    return 1 / (float)max_int(budget / rows, 1);
+}
+
 static void prepare_cells(sampling *settings) {
     int n = (int)settings->n;
-    settings->tuning = &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH]
-                                     [(n >= 4) + (n >= 8) + (n >= 16)];
-    settings->footprint_scale = 1;
+    const grid_tuning *tuning = &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH]
+                                              [(n >= 4) + (n >= 8) + (n >= 16)];
+    float per_n = 1 / settings->n;
+    grid_settings *grid = &settings->grid;
+    *grid = (grid_settings){.tuning = tuning,
+                            .footprint_scale = 1,
+                            .area = tuning->area * per_n,
+                            .length = tuning->length * per_n * per_n,
+                            .shear = tuning->shear * per_n,
+                            .fade_start = 1 - 1 / tuning->fade,
+                            .fade_less_one = (int32_t)((tuning->fade - 1) * 32768),
+                            .twice_taper = (int32_t)(2 * tuning->taper * 32768)};
+    UNROLL
+    for (int i = 0; i < MAX_GRID_ROWS; i++) {
+        grid->per_columns[i] = per_columns(n, i + 1);
+        grid->per_columns_yielded[i] = per_columns(n - 1, i + 1) - grid->per_columns[i];
+    }
     if (settings->lod_bias && settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
-        settings->footprint_scale = scale_of_lod(settings->lod_bias);
+        grid->footprint_scale = scale_of_lod(settings->lod_bias);
         settings->lod_bias = 0;
     }
 }

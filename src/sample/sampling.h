@@ -19,6 +19,11 @@ enum {
     SPAN_PIXELS = 64,
     /* Along the shorter side of a grid of GRAZE_MAX_N. */
     MAX_GRID_ROWS = 4,
+    /* A grid's side runs from 0 to this, in 16-bit arithmetic. */
+    GRID_END = INT16_MAX,
+    /* Its length in a level's texels has so many bits below the point, and is at most this long. */
+    GRID_SIDE_BITS = 8,
+    MAX_GRID_SIDE = 127,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. */
     PREFETCHED_BYTES = 8 << 20
@@ -43,6 +48,17 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 #define EWA_MAX_MINOR 2.0f
 
 #define EXP_MINUS_2 0.13533528f
+
+/* A grid_tuning, worked out for one N. */
+typedef struct grid_settings {
+    const grid_tuning *tuning;
+    float footprint_scale;
+    float area, length, shear;
+    float fade_start;
+    int32_t fade_less_one, twice_taper; /* in 1 / 32768 */
+    /* One over the columns that fit in 1, 2, ... rows; and how that grows with a probe less. */
+    float per_columns[MAX_GRID_ROWS], per_columns_yielded[MAX_GRID_ROWS];
+} grid_settings;
 
 typedef struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */
@@ -72,28 +88,8 @@ typedef struct sampling {
     bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
     bool rounds_level;                    /* a blend over a half takes the next level alone */
     graze_output output;
-    /* For READ_CELLS. */
-    const grid_tuning *tuning;
-    float footprint_scale;
+    grid_settings grid; /* for READ_CELLS */
 } sampling;
-
-/* The weight in a share x of a grid's side, from either end, is x times this polynomial. */
-typedef struct side_weights {
-    float terms[3];
-} side_weights;
-
-static inline side_weights side_weights_of(const grid_tuning *tuning) {
-    return (side_weights){{1 - 2 * tuning->taper, 6 * tuning->taper, -4 * tuning->taper}};
-}
-
-/* One over the columns that a budget has room for in so many rows. */
-static inline float per_columns(int budget, int rows) {
-    static const float INVERSES[GRAZE_MAX_N + 1] = {
-        1,         1,         1.0f / 2,  1.0f / 3,  1.0f / 4,  1.0f / 5,
-        1.0f / 6,  1.0f / 7,  1.0f / 8,  1.0f / 9,  1.0f / 10, 1.0f / 11,
-        1.0f / 12, 1.0f / 13, 1.0f / 14, 1.0f / 15, 1.0f / 16};
-    return INVERSES[(unsigned)budget / (unsigned)rows];
-}
 
 /* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all. */
 typedef struct span {

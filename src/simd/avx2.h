@@ -7,7 +7,7 @@
 #endif
 
 #define LANES 8
-#define HALF_WIDTH_ISA sse4
+#define FOUR_LANE_ISA avx2x4
 #define FOR_GROUPS(each) each(0), each(4)
 #define EACH_GROUP(...) __VA_ARGS__, __VA_ARGS__
 #include "types.h"
@@ -21,6 +21,20 @@ ALWAYS_INLINE vfloat round_down(vfloat x) {
 }
 ALWAYS_INLINE bool any(vint mask) {
     return simde_mm256_movemask_ps((vfloat)mask);
+}
+
+ALWAYS_INLINE bool any_bit(vint x) {
+    return !simde_mm256_testz_si256((native)x, (native)x);
+}
+
+#define HAS_JOIN_HALVES
+ALWAYS_INLINE vint join_halves(vint low, vint high) {
+    return (vint)simde_mm256_blend_epi16((native)low, (native)high, 0xaa);
+}
+
+#define HAS_SELECT_GREATER
+ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
+    return (vint)simde_mm256_blendv_ps((vfloat)no, (vfloat)yes, (vfloat)(a > b));
 }
 
 ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {

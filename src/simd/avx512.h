@@ -19,15 +19,25 @@ typedef simde__m512i native;
 ALWAYS_INLINE bool any(vint mask) {
     return simde_mm512_test_epi32_mask((native)mask, (native)mask);
 }
+ALWAYS_INLINE bool any_bit(vint x) {
+    return any(x);
+}
 
 #ifndef GRAZE_EMULATE_AVX512
 #define HALF_WIDTH_ISA avx2
+#define FOUR_LANE_ISA avx2x4
 #define HAS_MASKED_TAILS
 #define HAS_SELECT
 
 /* GCC makes two or three instructions of the plain form. */
 ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
     return (vint)_mm512_ternarylogic_epi32((native)no, (native)yes, (native)mask, 0xd8);
+}
+
+#define HAS_SELECT_GREATER
+ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
+    return (vint)_mm512_mask_blend_epi32(_mm512_cmpgt_epi32_mask((native)a, (native)b), (native)no,
+                                         (native)yes);
 }
 
 ALWAYS_INLINE vint load_tail(const void *at, int count) {

@@ -30,6 +30,22 @@ ALWAYS_INLINE vint min_ints(vint a, vint b) {
 ALWAYS_INLINE vint max_ints(vint a, vint b) {
     return vmaxq_s32(a, b);
 }
+ALWAYS_INLINE vint min_unsigned(vint a, vint b) {
+    return (vint)vminq_u32((vuint)a, (vuint)b);
+}
+ALWAYS_INLINE vu16 subtract_to_zero(vu16 a, vu16 b) {
+    return vqsubq_u16(a, b);
+}
+ALWAYS_INLINE vu16 add_saturating(vu16 a, vu16 b) {
+    return (vu16)vqaddq_s16((vi16)a, (vi16)b);
+}
+ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
+    return vpaddq_s32(vmull_s16(vget_low_s16((vi16)a), vget_low_s16((vi16)b)),
+                      vmull_high_s16((vi16)a, (vi16)b));
+}
+ALWAYS_INLINE bool any_bit(vint x) {
+    return vmaxvq_u32((vuint)x);
+}
 ALWAYS_INLINE bool any(vint mask) {
     return vmaxvq_u32((vuint)mask);
 }

@@ -22,6 +22,20 @@ ALWAYS_INLINE bool any(vint mask) {
     return simde_mm_movemask_ps((vfloat)mask);
 }
 
+ALWAYS_INLINE bool any_bit(vint x) {
+    return !simde_mm_testz_si128((native)x, (native)x);
+}
+
+#define HAS_JOIN_HALVES
+ALWAYS_INLINE vint join_halves(vint low, vint high) {
+    return (vint)simde_mm_blend_epi16((native)low, (native)high, 0xaa);
+}
+
+#define HAS_SELECT_GREATER
+ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
+    return (vint)simde_mm_blendv_ps((vfloat)no, (vfloat)yes, (vfloat)(a > b));
+}
+
 ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
     return (vu16)simde_mm_mulhi_epu16((native)a, (native)b);
 }

@@ -58,6 +58,19 @@ ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
 }
 #endif
 
+/* Each lane's low 16 bits from one, and its high 16 from the other. */
+#ifndef HAS_JOIN_HALVES
+ALWAYS_INLINE vint join_halves(vint low, vint high) {
+    return select_ints(ints(0xffff), low, high);
+}
+#endif
+
+#ifndef HAS_SELECT_GREATER
+ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
+    return select_ints(a > b, yes, no);
+}
+#endif
+
 ALWAYS_INLINE vfloat select_floats(vint mask, vfloat yes, vfloat no) {
     return (vfloat)select_ints(mask, (vint)yes, (vint)no);
 }
@@ -70,6 +83,15 @@ ALWAYS_INLINE vfloat at_most(vfloat x, float high) {
 }
 ALWAYS_INLINE vfloat clamp_floats(vfloat x, float low, float high) {
     return at_most(at_least(x, low), high);
+}
+
+/* For numbers, one of which is not negative. Their bits are ordered as they are, and integers are
+ * compared in one cycle where floats take four on some CPUs. Zeros' signs may differ from golden's. */
+ALWAYS_INLINE vfloat larger(vfloat a, vfloat b) {
+    return (vfloat)max_ints((vint)a, (vint)b);
+}
+ALWAYS_INLINE vfloat smaller(vfloat a, vfloat b) {
+    return (vfloat)min_ints((vint)a, (vint)b);
 }
 
 ALWAYS_INLINE vint clamp_ints(vint x, int low, int high) {
@@ -96,6 +118,8 @@ ALWAYS_INLINE vfloat polynomial(const float *coefficients, int count, vfloat x) 
  *   IN_ORDER      0  1  2  3 |  4  5  6  7
  *   GROUP_EVENS   0  2  8 10 |  4  6 12 14     no index leaves its group: one instruction
  *   GROUP_ODDS    1  3  9 11 |  5  7 13 15
+ *   GROUP_FRONTS  0  1  8  9 |  4  5 12 13
+ *   GROUP_BACKS   2  3 10 11 |  6  7 14 15
  *   SORTED        0  1  4  5 |  2  3  6  7     takes GROUP_EVENS to 0 2 4 6 | 8 10 12 14
  *   UNSORTED      0  1  4  5 |  2  3  6  7     undoes that; with 16 lanes the two differ
  *   ZIP_FRONT     0  8  1  9 |  2 10  3 11
@@ -103,6 +127,8 @@ ALWAYS_INLINE vfloat polynomial(const float *coefficients, int count, vfloat x) 
 #define IN_ORDER(g) g, g + 1, g + 2, g + 3
 #define GROUP_EVENS(g) g, g + 2, LANES + g, LANES + g + 2
 #define GROUP_ODDS(g) g + 1, g + 3, LANES + g + 1, LANES + g + 3
+#define GROUP_FRONTS(g) g, g + 1, LANES + g, LANES + g + 1
+#define GROUP_BACKS(g) g + 2, g + 3, LANES + g + 2, LANES + g + 3
 #define SORTED_AT(i) (i) % (LANES / 2) / 2 * 4 + (i) / (LANES / 2) * 2 + (i) % 2
 #define SORTED(g) SORTED_AT(g), SORTED_AT(g + 1), SORTED_AT(g + 2), SORTED_AT(g + 3)
 #define UNSORTED(g) g / 2, g / 2 + 1, LANES / 2 + g / 2, LANES / 2 + g / 2 + 1
@@ -133,6 +159,13 @@ ALWAYS_INLINE vint evens(vint a, vint b) {
 }
 ALWAYS_INLINE vint odds(vint a, vint b) {
     return sorted(unsorted_odds(a, b));
+}
+
+ALWAYS_INLINE vint group_fronts(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(GROUP_FRONTS));
+}
+ALWAYS_INLINE vint group_backs(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(GROUP_BACKS));
 }
 
 /* Alternate lanes of `a` and `b`: the first LANES of them, and the rest. */

@@ -19,6 +19,10 @@ ALWAYS_INLINE vint max_ints(vint a, vint b) {
     return (vint)X86(max_epi32)((native)a, (native)b);
 }
 
+ALWAYS_INLINE vint min_unsigned(vint a, vint b) {
+    return (vint)X86(min_epu32)((native)a, (native)b);
+}
+
 /* (a b + 2^14) >> 15, signed. */
 ALWAYS_INLINE vu16 multiply_q15(vu16 a, vu16 b) {
     return (vu16)X86(mulhrs_epi16)((native)a, (native)b);
@@ -32,6 +36,19 @@ ALWAYS_INLINE vint average_bytes(vint a, vint b) {
 /* The same for each 16-bit value. */
 ALWAYS_INLINE vint average_u16s(vint a, vint b) {
     return (vint)X86(avg_epu16)((native)a, (native)b);
+}
+
+ALWAYS_INLINE vu16 subtract_to_zero(vu16 a, vu16 b) {
+    return (vu16)X86(subs_epu16)((native)a, (native)b);
+}
+/* Signed. */
+ALWAYS_INLINE vu16 add_saturating(vu16 a, vu16 b) {
+    return (vu16)X86(adds_epi16)((native)a, (native)b);
+}
+
+/* Each lane's two signed 16-bit products, added. */
+ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
+    return (vint)X86(madd_epi16)((native)a, (native)b);
 }
 
 /* The sum of each lane's two signed 16-bit values. */

@@ -22,9 +22,21 @@ static const int SRGB8_DECODE[] = {49785, 17973, -4227, 2027, -2934, 1796};
 /* The same function, for golden. */
 extern const uint16_t graze_srgb8_to_linear[256];
 
+/* A pixel's probes decode up to 192 codes, so they take a curve of half the operations, within 0.07
+ * of a code. With h = code << 8 and t = max(h - KNEE, 0), it is h TOE + t^2 (Q0 + t (Q1 - t Q2)),
+ * where each product keeps its high 16 bits. */
+enum {
+    SRGB8_PROBE_KNEE = 2723,
+    SRGB8_PROBE_TOE = 5011,
+    SRGB8_PROBE_Q0 = 40314,
+    SRGB8_PROBE_Q1 = 32694,
+    SRGB8_PROBE_Q2 = 7417
+};
+extern const uint16_t graze_srgb8_to_probe[256];
+
 /* What a probe sums for a channel of 8-bit sRGB, from 0 to SRGB8_WHITE or 255 << 8. */
 static inline int srgb8_probe_value(int code, int channel) {
-    return channel == ALPHA ? code << 8 : graze_srgb8_to_linear[code];
+    return channel == ALPHA ? code << 8 : graze_srgb8_to_probe[code];
 }
 
 /* The float curves are polynomials in a fourth root less a centre, lowest power first. */

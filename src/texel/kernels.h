@@ -45,6 +45,14 @@ ALWAYS_INLINE vu16 decode_srgb8(vu16 codes) {
                              (vint)multiply_high(high, u16s(SRGB8_TOE_SLOPE)));
 }
 
+/* `high` has each code in its high byte. */
+ALWAYS_INLINE vu16 decode_srgb8_for_probes(vu16 high) {
+    vu16 t = subtract_to_zero(high, u16s(SRGB8_PROBE_KNEE));
+    vu16 q = SRGB8_PROBE_Q1 - multiply_high(t, u16s(SRGB8_PROBE_Q2));
+    q = SRGB8_PROBE_Q0 + multiply_high(t, q);
+    return multiply_high(high, u16s(SRGB8_PROBE_TOE)) + multiply_high(t, multiply_high(t, q));
+}
+
 ALWAYS_INLINE void fetch_srgb8(texels stored, vfloat linear[CHANNELS]) {
     vint red_blue = (vint)decode_srgb8((vu16)stored.words[0] & 0xff);
     linear[0] = to_float(red_blue & 0xffff);

@@ -1,71 +1,138 @@
 /* Reads a `graze` filter's grid: a probe at the centre of each cell, weighted by the cell's area.
  *
- * To blend two levels in the usual way would halve the probes on each. Here the next level sweeps
- * across the one grid, taking the last `blend` of its weight, so that only the cell at its front is
- * read twice. With 3.5 by 2 cells, taken down each column in turn:
+ * To blend two levels in the usual way would halve the probes on each. Here they share the pixel
+ * out. An even level takes cells from one corner until it has its weight, and an odd level from the
+ * opposite corner, so a blend costs one probe more at most. With 3.5 by 2 cells, down each column:
  *
- *   dy |  fine  |  fine  |  both  | co |
- *      |  fine  |  fine  | coarse | co |
+ *   dy |  even  |  even  | even |  odd   |
+ *      |  even  |  even | odd   |  odd   |
  *        dx
  *
  * A new cell starts with no width, at the end of its side, and the order is the screen's, whichever
  * side is longer. So neither moves the front by a jump. */
 #include "sum.h"
 
-static float weight_within(const side_weights *taper, float share) {
-    return POLYNOMIAL(taper->terms, share) * share;
+#include <stdlib.h>
+
+/* The grid along one of a level's axes, in fixed point. */
+typedef struct grid_axis {
+    int corner;         /* where the walk starts, as position_of would give it but for wrapping */
+    int side_x, side_y; /* with GRID_SIDE_BITS below the texel */
+    int texels;
+    graze_address address;
+} grid_axis;
+
+static int fixed_side(float side, float scale) {
+    const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
+    return (int)clamp_float(side * scale, -longest, longest);
 }
 
-/* Of the cell that ends with `left_after` cells to go, from the pixel's centre. */
-static vec2 cell_offset(const cell_line *line, float left_before, float left_after) {
-    return scaled(line->half_cell, line->cells - left_before - left_after);
-}
-
-static int probes_along(const cell_line *line) {
-    return -(int)whole_part(-line->cells);
-}
-
-/* A probe's weight is the drop in what is left, so that rounding loses none. */
-ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const pattern *probes,
-                              uint8_t *out) {
-    const graze_texture *texture = settings->texture;
-    const level_place *finer = &texture->levels[probes->level];
-    const cell_line *along_x = &probes->along_x, *along_y = &probes->along_y;
-    const side_weights taper = side_weights_of(settings->tuning);
-    probe_sum sum = empty_sum(probes);
-    vec2 front = probes->first;
-    int behind_front = 0;
-    int before = WEIGHT_ONE;
-    float strip_before = WEIGHT_ONE;
-    for (int i = 0; i < probes_along(along_x); i++) {
-        float x_left = along_x->cells - (float)i;
-        float x_next = max_float(x_left - 1, 0);
-        vec2 strip = added(probes->first, cell_offset(along_x, x_left, x_next));
-        float strip_after = WEIGHT_ONE * weight_within(&taper, x_next * along_x->share);
-        for (int j = 0; j < probes_along(along_y); j++) {
-            float y_left = along_y->cells - (float)j;
-            float y_next = max_float(y_left - 1, 0);
-            vec2 at = added(strip, cell_offset(along_y, y_left, y_next));
-            int after = (int)(strip_after + (strip_before - strip_after) *
-                                                weight_within(&taper, y_next * along_y->share));
-            if (before > probes->blend) {
-                add_probe(kind, settings, finer, at, before - max_int(after, probes->blend), &sum);
-                front = at;
-                behind_front = after;
-            } else if (before > 0) {
-                add_probe(kind, settings, finer + 1, at, before - after, &sum);
-            }
-            before = after;
-        }
-        strip_before = strip_after;
+/* A mirror turns the grid with the texture. Further out than a grid reaches, all is edge. */
+ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, bool is_reversed,
+                                   int texels, graze_address address) {
+    if (address == GRAZE_ADDRESS_MIRROR)
+        centre -= 2 * whole_part(centre * 0.5f + 0.5f);
+    if (centre < 0 && (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE)) {
+        centre = -centre;
+        is_reversed = !is_reversed;
     }
-    if (probes->blend > 0)
-        add_probe(kind, settings, finer + 1, front, probes->blend - behind_front, &sum);
+    const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
+    float scale = (float)(texels * SUBTEXEL_ONE);
+    float side_scale = (float)((is_reversed ? -texels : texels) * (1 << GRID_SIDE_BITS));
+    grid_axis axis = {0, fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), texels,
+                      address};
+    axis.corner = (int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2 -
+                  (axis.side_x + axis.side_y) * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS);
+    return axis;
+}
+
+static int wrapped(int position, int texels, graze_address address) {
+    const int half = SUBTEXEL_ONE / 2;
+    int64_t size = (int64_t)texels * SUBTEXEL_ONE;
+    if (address == GRAZE_ADDRESS_REPEAT)
+        return (int)((position % size + size) % size);
+    if (address == GRAZE_ADDRESS_MIRROR) {
+        int64_t phase = abs(position - half) % (2 * size);
+        return (int)(phase < size ? phase : 2 * size - phase) + half;
+    }
+    if (address == GRAZE_ADDRESS_MIRROR_ONCE)
+        position = abs(position - half) + half;
+    return clamp_int(position, 0, (texels + 1) * SUBTEXEL_ONE - 1);
+}
+
+ALWAYS_INLINE int position_in_grid(const grid_axis *axis, int x, int y) {
+    int position = axis->corner + ((x * axis->side_x + y * axis->side_y) >> GRID_SIDE_BITS);
+    bool is_inside = position >= SUBTEXEL_ONE / 2 && position < axis->texels * SUBTEXEL_ONE;
+    return is_inside ? position : wrapped(position, axis->texels, axis->address);
+}
+
+/* The weight of a side up to x, with both from 0 to 1: x + 2 taper x (1 - x) (2x - 1). */
+static int weight_before(int x, int twice_taper) {
+    int rest = GRID_END - x;
+    return x + multiply_q15(multiply_q15(multiply_q15(x, rest), x - rest), twice_taper);
+}
+
+typedef struct cell {
+    int end, centre, weight;
+} cell;
+
+ALWAYS_INLINE cell cell_from(int start, const cell_line *line, int twice_taper) {
+    int end = min_int(start + line->cell, GRID_END);
+    int weight = twice_taper
+                     ? max_int(weight_before(end, twice_taper) - weight_before(start, twice_taper), 0)
+                     : end - start;
+    return (cell){end, (start + end + 1) / 2, weight};
+}
+
+/* Weights are rounded up, and the last probe takes what is left, so that they add up exactly. A
+ * taper's own rounding needs one more. Returns the probes taken; `sum` may be NULL. */
+ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pattern *probes,
+                             int level, int left, probe_sum *sum) {
+    const level_place *place = &settings->texture->levels[level];
+    vec2 side_x = probes->along_x.side, side_y = probes->along_y.side;
+    grid_axis u = place_axis(probes->first.u, side_x.u, side_y.u, level % 2, place->width,
+                             settings->address_u);
+    grid_axis v = place_axis(probes->first.v, side_x.v, side_y.v, level % 2, place->height,
+                             settings->address_v);
+    int twice_taper = settings->grid.twice_taper;
+    int count = 0;
+    for (cell x = {0}; left > 0;) {
+        x = cell_from(x.end, &probes->along_x, twice_taper);
+        for (cell y = {0}; left > 0 && y.end < GRID_END; count++) {
+            y = cell_from(y.end, &probes->along_y, twice_taper);
+            int weight = min_int((x.weight * y.weight >> 16) + (twice_taper ? 2 : 1), left);
+            left -= weight;
+            if (sum)
+                add_probe_at(kind, settings, place, position_in_grid(&u, x.centre, y.centre),
+                             position_in_grid(&v, x.centre, y.centre), weight, sum);
+        }
+    }
+    return count;
+}
+
+ALWAYS_INLINE int walk_levels(texel_kind kind, const sampling *settings, const pattern *probes,
+                              probe_sum *sum) {
+    int count = 0;
+    for (int parity = 0; parity < 2; parity++) {
+        bool is_next = probes->level % 2 != parity;
+        int weight = is_next ? probes->blend : WEIGHT_ONE - probes->blend;
+        if (weight > 0)
+            count += walk_level(kind, settings, probes, probes->level + is_next, weight, sum);
+    }
+    return count;
+}
+
+ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const pattern *probes,
+                              uint8_t *out, int *count) {
+    probe_sum sum = empty_sum(probes);
+    *count = walk_levels(kind, settings, probes, &sum);
     write_pixel(kind, settings, &sum, out);
 }
 
 int graze_golden_read_cells(const sampling *settings, const pattern *probes, uint8_t *out) {
-    if (out)
-        SPECIALISE(settings->texture->kind, read_cells, settings, probes, out);
-    return probes_along(&probes->along_x) * probes_along(&probes->along_y) + (probes->blend > 0);
+    if (!out)
+        return walk_levels(settings->texture->kind, settings, probes, NULL);
+    int count;
+    SPECIALISE(settings->texture->kind, read_cells, settings, probes, out, &count);
+    return count;
 }

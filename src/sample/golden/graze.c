@@ -23,9 +23,9 @@ static pixel_sides sides_from(vec2 dx, vec2 dy) {
 }
 
 static vec2 biased(const sampling *settings, vec2 side) {
-    if (settings->footprint_scale == 1)
+    if (settings->grid.footprint_scale == 1)
         return side;
-    side = scaled(side, settings->footprint_scale);
+    side = scaled(side, settings->grid.footprint_scale);
     return (vec2){clamp_float(side.u, -MAX_DERIVATIVE, MAX_DERIVATIVE),
                   clamp_float(side.v, -MAX_DERIVATIVE, MAX_DERIVATIVE)};
 }
@@ -35,11 +35,26 @@ static float area_of(const pixel_sides *sides) {
 }
 
 /* N probes cover so much area, or so much length. Sides that lean together waste some. */
-static float texel_squared(const sampling *settings, const pixel_sides *sides) {
-    const grid_tuning *tuning = settings->tuning;
-    float per_n = 1 / settings->n;
-    return tuning->area * per_n * area_of(sides) + tuning->shear * per_n * fabsf(sides->product) +
-           tuning->length * per_n * per_n * max_float(sides->x_squared, sides->y_squared);
+static float texel_squared(const grid_settings *grid, const pixel_sides *sides) {
+    return grid->area * area_of(sides) + grid->shear * fabsf(sides->product) +
+           grid->length * max_float(sides->x_squared, sides->y_squared);
+}
+
+/* A float's bits are a logarithm that is straight between powers of two. Nothing here needs a better
+ * one, and a call of few pixels would wait for it. */
+enum { BITS_OF_ONE = 127 << 23, LOD_SHIFT = 23 - WEIGHT_BITS };
+
+static int rough_lod(float squared) {
+    int32_t bits;
+    memcpy(&bits, &squared, sizeof bits);
+    return (bits - BITS_OF_ONE) >> (LOD_SHIFT + 1);
+}
+
+static float rough_power(int lod) {
+    int32_t bits = BITS_OF_ONE + lod * (1 << LOD_SHIFT);
+    float power;
+    memcpy(&power, &bits, sizeof power);
+    return power;
 }
 
 /* The next level fades in over the end of an octave. That takes one spare probe, which the grid
@@ -52,19 +67,19 @@ static float texel_squared(const sampling *settings, const pixel_sides *sides) {
  * Returns how far it is yielded, from 0 to 1. */
 static float choose_levels(const sampling *settings, const footprint *pixel,
                            const pixel_sides *sides, pattern *probes) {
-    const grid_tuning *tuning = settings->tuning;
+    const grid_settings *grid = &settings->grid;
     bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
-    int own = biased_lod(settings, pixel, texel_squared(settings, sides));
+    int own = is_explicit ? biased_lod(settings, pixel, 0) : rough_lod(texel_squared(grid, sides));
     int to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
-    int faded = own + to_next - min_int((int)((float)to_next * tuning->fade), WEIGHT_ONE);
+    int faded = max_int(own - multiply_q15(to_next, grid->fade_less_one), own & -WEIGHT_ONE);
     int lod = clamp_int(is_explicit ? own : faded, settings->min_lod, settings->max_lod);
     int whole = lod & -WEIGHT_ONE;
     one_trilinear_read(pixel, settings->n > 1 ? lod : whole, probes);
     if (is_explicit || lod > whole)
         return 1;
     float phase = (float)(own - whole) * (1.0f / WEIGHT_ONE);
-    float before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
-    float after_fade = 1 - phase * tuning->recover;
+    float before_fade = 1 + (phase - grid->fade_start) * grid->tuning->yield;
+    float after_fade = 1 - phase * grid->tuning->recover;
     /* Nothing fades into level 0. Other first levels get no such favour, or dropping levels that
      * are not read would change the picture. */
     return clamp_float(max_float(before_fade, whole > 0 ? after_fade : 0), 0, 1);
@@ -83,7 +98,8 @@ static pixel_sides less_blur(const pixel_sides *sides, float blur) {
 }
 
 static float cells_for(const grid_tuning *tuning, float squared, float per_texel) {
-    return max_float(sqrtf(squared) * per_texel - tuning->lone, 0) * tuning->density + 1;
+    float density = tuning->density;
+    return max_float(sqrtf(squared) * (per_texel * density) + (1 - tuning->lone * density), 1);
 }
 
 /* Where the shorter side runs along the longer, the columns sample that part of it already. */
@@ -91,22 +107,21 @@ static grid_size wanted_size(const grid_tuning *tuning, const pixel_sides *sides
     float longer = max_float(sides->x_squared, sides->y_squared) + TINY;
     float shorter = min_float(sides->x_squared, sides->y_squared);
     float per_longer = 1 / longer;
-    float covered =
-        tuning->overlap * sides->product * sides->product * per_longer * (1 - shorter * per_longer);
+    float covered = tuning->overlap * sides->product * sides->product * per_longer *
+                    ((longer - shorter) * per_longer);
     return (grid_size){cells_for(tuning, longer, per_texel),
                        cells_for(tuning, max_float(shorter - covered, 0), per_texel)};
 }
 
 /* The largest grid of that shape that fits in whole rows: for 16 probes, in 16x1, 8x2, 5x3 or 4x4.
  * The slack keeps rounding from buying another row or column. */
-static grid_size within_budget(int n, float yielded, grid_size wanted) {
+static grid_size within_budget(const grid_settings *grid, float yielded, grid_size wanted) {
     float crowding = INFINITY;
     UNROLL
-    for (int rows = 1; rows <= MAX_GRID_ROWS; rows++) {
-        float spacing =
-            per_columns(n, rows) + (per_columns(n - 1, rows) - per_columns(n, rows)) * yielded;
-        crowding = min_float(crowding,
-                             max_float(wanted.rows * (1 / (float)rows), wanted.columns * spacing));
+    for (int i = 0; i < MAX_GRID_ROWS; i++) {
+        float per_columns = grid->per_columns[i] + grid->per_columns_yielded[i] * yielded;
+        crowding = min_float(
+            crowding, max_float(wanted.rows * (1 / (float)(i + 1)), wanted.columns * per_columns));
     }
     float scale = 1 / max_float(crowding, 1);
     return (grid_size){max_float(wanted.columns * scale - RATIO_SLACK, 1),
@@ -116,28 +131,27 @@ static grid_size within_budget(int n, float yielded, grid_size wanted) {
 /* Part of a cell costs a whole probe, so a new cell grows to full size early. The line is then
  * stretched, as a few points at the centres of cells have less variance than the cells. */
 static cell_line cut_side(const sampling *settings, vec2 side, float cells) {
-    const grid_tuning *tuning = settings->tuning;
+    const grid_tuning *tuning = settings->grid.tuning;
     float whole = (float)(int)cells;
     float ramp = max_float(tuning->ramp - tuning->ramp_loss * whole, 1);
     cells = whole + min_float((cells - whole) * ramp, 1);
     float share = 1 / cells;
-    float half = share * (0.5f * tuning->reach + 0.5f * tuning->stretch * share * share);
-    return (cell_line){scaled(in_uv(settings, side), half), cells, share};
+    float reach = tuning->reach + tuning->stretch * share * share;
+    /* Rounded up, so that no sliver is left over. */
+    return (cell_line){scaled(in_uv(settings, side), reach), (int)((GRID_END - 0.5f) * share) + 1};
 }
 
 void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, pattern *probes) {
-    const grid_tuning *tuning = settings->tuning;
+    const grid_tuning *tuning = settings->grid.tuning;
     pixel_sides sides = sides_from(biased(settings, pixel->dx), biased(settings, pixel->dy));
     float yielded = choose_levels(settings, pixel, &sides, probes);
 
     /* Through a fade, a texel's size and blur go from one level's to the next's. */
-    float blend = (float)probes->blend * (1.0f / WEIGHT_ONE);
-    float per_texel = power_of_two(-probes->level) * (1 - 0.5f * blend);
-    float blur = tuning->blur * (power_of_two(2 * probes->level) * (1 + 3 * blend) - 1) + TINY;
-    sides = less_blur(&sides, blur);
+    int lod = probes->level * WEIGHT_ONE + probes->blend;
+    sides = less_blur(&sides, tuning->blur * (rough_power(2 * lod) - 1) + TINY);
 
     grid_size size =
-        within_budget((int)settings->n, yielded, wanted_size(tuning, &sides, per_texel));
+        within_budget(&settings->grid, yielded, wanted_size(tuning, &sides, rough_power(-lod)));
     bool x_is_longer = sides.x_squared > sides.y_squared;
     probes->along_x = cut_side(settings, sides.dx, x_is_longer ? size.columns : size.rows);
     probes->along_y = cut_side(settings, sides.dy, x_is_longer ? size.rows : size.columns);

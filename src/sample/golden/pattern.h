@@ -17,9 +17,8 @@ typedef struct footprint {
 
 /* A side of a grid: a line through the pixel's centre, cut into cells with a probe in each. */
 typedef struct cell_line {
-    vec2 half_cell; /* in u and v */
-    float cells;    /* at least 1; where it is not whole, the last cell is narrow */
-    float share;    /* of the line, that a whole cell is */
+    vec2 side; /* in u and v */
+    int cell;  /* of GRID_END; the last one is as narrow as what is left */
 } cell_line;
 
 typedef struct pattern {
@@ -95,6 +94,11 @@ static inline vec2 scaled(vec2 a, float factor) {
 
 static inline vec2 added(vec2 a, vec2 b) {
     return (vec2){a.u + b.u, a.v + b.v};
+}
+
+/* `fraction` is in 1 / 32768. */
+static inline int multiply_q15(int x, int fraction) {
+    return (x * fraction + (1 << 14)) >> 15;
 }
 
 static inline float ceiling(float x) {

@@ -6,46 +6,88 @@
 
 typedef struct lane_levels {
     vint width, height, pitch, start;
-    vec2 scale; /* sub-texel steps across the level */
+    vec2 scale;           /* sub-texel steps across the level */
+    int32_t shared_pitch; /* 0 unless every lane has the same level */
 } lane_levels;
 
-ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint level) {
-    lane_levels found;
-    if (__builtin_expect(any(level != level[0]), 0)) {
-        const uint8_t *places = (const uint8_t *)texture->levels;
-        found.width = gather(places + offsetof(level_place, width), level, sizeof(level_place));
-        found.height = gather(places + offsetof(level_place, height), level, sizeof(level_place));
-        found.start = gather(places + offsetof(level_place, start), level, sizeof(level_place));
-    } else {
-        const level_place *place = &texture->levels[level[0]];
-        found.width = ints(place->width);
-        found.height = ints(place->height);
-        found.start = ints(place->start);
-    }
-    found.pitch = found.width + 2 * APRON;
-    found.scale =
-        (vec2){to_float(found.width << SUBTEXEL_BITS), to_float(found.height << SUBTEXEL_BITS)};
-    return found;
+ALWAYS_INLINE lane_levels levels_from(vint width, vint height, vint start, int32_t shared_pitch) {
+    return (lane_levels){width,
+                         height,
+                         width + 2 * APRON,
+                         start,
+                         {to_float(width << SUBTEXEL_BITS), to_float(height << SUBTEXEL_BITS)},
+                         shared_pitch};
 }
 
-ALWAYS_INLINE vint position_of(vfloat t, vint side, vfloat scale, graze_wrap wrap) {
+ALWAYS_INLINE lane_levels one_level(const graze_texture *texture, int level) {
+    const level_place *place = &texture->levels[level];
+    return levels_from(ints(place->width), ints(place->height), ints(place->start), pitch_of(place));
+}
+
+/* Lanes with no weight may get another's level. */
+ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint level, vint weight) {
+    int likely = weight[0] ? level[0] : level[LANES - 1];
+    if (__builtin_expect(!any_bit(min_unsigned(level ^ likely, weight)), 1))
+        return one_level(texture, likely);
+    const uint8_t *places = (const uint8_t *)texture->levels;
+    return levels_from(gather(places + offsetof(level_place, width), level, sizeof(level_place)),
+                       gather(places + offsetof(level_place, height), level, sizeof(level_place)),
+                       gather(places + offsetof(level_place, start), level, sizeof(level_place)), 0);
+}
+
+ALWAYS_INLINE vint last_position(vint side) {
+    return ((side + 1) << SUBTEXEL_BITS) - 1;
+}
+
+/* From -1 to 1; negative where the texture is seen mirrored. */
+ALWAYS_INLINE vfloat within_mirrors(vfloat t) {
+    return t - 2 * round_down(t * 0.5f + 0.5f);
+}
+
+ALWAYS_INLINE vint position_of(vfloat t, vint side, vfloat scale, graze_address address) {
     const int half = SUBTEXEL_ONE / 2;
-    if (wrap == GRAZE_WRAP_REPEAT)
+    if (address == GRAZE_ADDRESS_REPEAT)
         return truncated((t - round_down(t)) * scale) + half;
-    if (wrap == GRAZE_WRAP_MIRROR)
-        t = absolute(t - 2 * round_down(t * 0.5f + 0.5f));
+    if (address == GRAZE_ADDRESS_MIRROR)
+        return truncated(absolute(within_mirrors(t)) * scale) + half;
+    if (address == GRAZE_ADDRESS_MIRROR_ONCE)
+        t = absolute(t);
     vint position =
         truncated(min_floats(at_least(t * scale, (float)-half), scale + (float)half)) + half;
-    return min_ints(position, ((side + 1) << SUBTEXEL_BITS) - 1);
+    return min_ints(position, last_position(side));
 }
 
-ALWAYS_INLINE vint nearest_of(vfloat t, vint side, vfloat scale, graze_wrap wrap) {
-    vint index = (position_of(t, side, scale, wrap) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
-    return wrap == GRAZE_WRAP_REPEAT ? min_ints(index, side) : index;
+ALWAYS_INLINE vint nearest_of(vfloat t, vint side, vfloat scale, graze_address address) {
+    vint index = (position_of(t, side, scale, address) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
+    return address == GRAZE_ADDRESS_REPEAT ? min_ints(index, side) : index;
 }
 
 ALWAYS_INLINE vint texel_index(const lane_levels *levels, vint column, vint row) {
     return row * levels->pitch + (levels->start + column);
+}
+
+/* Where a foreign apron's columns or rows lead. Adds the lanes that find the border to `outside`. */
+ALWAYS_INLINE vint without_apron(vint index, vint side, graze_address address, vint *outside) {
+    vint inside = min_ints(max_ints(index, ints(APRON)), side);
+    if (address == GRAZE_ADDRESS_BORDER)
+        *outside |= inside != index;
+    return address == GRAZE_ADDRESS_REPEAT ? select_ints(inside == index, index, side + 1 - inside)
+                                           : inside;
+}
+
+ALWAYS_INLINE texels read_nearest(texel_kind kind, const sampling *settings,
+                                  const lane_levels *levels, vint column, vint row) {
+    const uint8_t *base = settings->texture->texels;
+    if (!settings->has_foreign_apron)
+        return gather_texels(kind, base, texel_index(levels, column, row));
+    vint outside = ints(0);
+    column = without_apron(column, levels->width, settings->address_u, &outside);
+    row = without_apron(row, levels->height, settings->address_v, &outside);
+    texels found = gather_texels(kind, base, texel_index(levels, column, row));
+    texels border = gather_texels(kind, settings->border, ints(0));
+    for (int k = 0; k < texel_words(kind); k++)
+        found.words[k] = select_ints(outside, border.words[k], found.words[k]);
+    return found;
 }
 
 #endif

@@ -1,4 +1,5 @@
 #include "address.h"
+#include "output.h"
 
 void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vectors,
                       pattern *probes) {
@@ -19,8 +20,7 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
 /* Each lane walks its own rows and spans; those that are done add nothing. */
 ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
                                vint level, vfloat share, vfloat linear[CHANNELS]) {
-    const graze_texture *texture = settings->texture;
-    lane_levels levels = look_up_levels(texture, level);
+    lane_levels levels = look_up_levels(settings->texture, level, ints(1));
     vec2 size = {to_float(levels.width), to_float(levels.height)};
     vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
                           min_floats(size.u * settings->per_width, power_of_two(-level)));
@@ -44,15 +44,15 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
         vfloat middle = offset.u + slope * dv;
         vfloat half = square_root(room * row_squared);
         vint row = nearest_of((base.v + j + 0.5f) / size.v, levels.height, levels.scale.v,
-                              texture->wrap_v);
+                              settings->address_v);
         vfloat last_i = select_floats(j <= last_j, middle + half, floats(-MAX_DERIVATIVE));
         for (vfloat i = round_up(middle - half); any(i <= last_i); i += 1) {
             vfloat inside = at_least(room - (i - middle) * (i - middle) * per_row_squared, 0);
             vfloat weight = masked(i <= last_i, POLYNOMIAL(EWA_FALLOFF, inside) * inside);
             vint column = nearest_of((base.u + i + 0.5f) / size.u, levels.width, levels.scale.u,
-                                     texture->wrap_u);
+                                     settings->address_u);
             vfloat texel[CHANNELS];
-            fetch(kind, gather_texels(kind, texture->texels, texel_index(&levels, column, row)),
+            fetch(kind, read_nearest(kind, settings, &levels, column, row),
                   texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
@@ -65,19 +65,19 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
 }
 
 ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, const pattern *probes,
-                                 int count, uint8_t *out) {
-    for (int x = 0; x < count; x += LANES, probes++) {
+const span *pixels, uint8_t *out) {
+    for (int x = 0; x < pixels->count; x += LANES, probes++) {
         vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);
         vint blends = probes->blend > 0;
         for (int next = 0; next <= (int)any(blends); next++)
             add_ellipse(kind, settings, probes, probes->level + (blends & next),
                         next ? blend : 1 - blend, linear);
-        write_texels(kind, out, x, count, store(kind, linear, false));
+        write_linear(kind, settings, pixels, x, linear, out);
     }
 }
 
-void KERNEL(read_ellipse)(const sampling *settings, const pattern *probes, int count,
+void KERNEL(read_ellipse)(const sampling *settings, const pattern *probes, const span *pixels,
                           uint8_t *out) {
-    SPECIALISE(settings->texture->kind, read_ellipses, settings, probes, count, out);
+    SPECIALISE(settings->texture->kind, read_ellipses, settings, probes, pixels, out);
 }

@@ -16,9 +16,9 @@ ALWAYS_INLINE pixel_sides sides_from(vec2 dx, vec2 dy) {
 }
 
 ALWAYS_INLINE vec2 biased(const sampling *settings, vec2 side) {
-    if (settings->footprint_scale == 1)
+    if (settings->grid.footprint_scale == 1)
         return side;
-    side = scaled(side, floats(settings->footprint_scale));
+    side = scaled(side, floats(settings->grid.footprint_scale));
     return (vec2){clamp_floats(side.u, -MAX_DERIVATIVE, MAX_DERIVATIVE),
                   clamp_floats(side.v, -MAX_DERIVATIVE, MAX_DERIVATIVE)};
 }
@@ -27,35 +27,36 @@ ALWAYS_INLINE vfloat area_of(const pixel_sides *sides) {
     return absolute(sides->dx.u * sides->dy.v - sides->dx.v * sides->dy.u);
 }
 
-ALWAYS_INLINE vfloat texel_squared(const sampling *settings, const pixel_sides *sides) {
-    const grid_tuning *tuning = settings->tuning;
-    float per_n = 1 / settings->n;
-    return tuning->area * per_n * area_of(sides) +
-           tuning->shear * per_n * absolute(sides->product) +
-           tuning->length * per_n * per_n * max_floats(sides->x_squared, sides->y_squared);
+ALWAYS_INLINE vfloat texel_squared(const grid_settings *grid, const pixel_sides *sides) {
+    return grid->area * area_of(sides) + grid->shear * absolute(sides->product) +
+           grid->length * larger(sides->x_squared, sides->y_squared);
 }
 
-ALWAYS_INLINE vfloat choose_levels(const sampling *settings, const footprint *pixel,
-                                   const pixel_sides *sides, pattern *probes) {
-    const grid_tuning *tuning = settings->tuning;
-    bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
-    vint own = biased_lod(settings, pixel, texel_squared(settings, sides), false);
-    vint to_next = WEIGHT_ONE - (own & (WEIGHT_ONE - 1));
-    vint faded =
-        own + to_next - min_ints(truncated(to_float(to_next) * tuning->fade), ints(WEIGHT_ONE));
-    vint lod = clamp_ints(is_explicit ? own : faded, settings->min_lod, settings->max_lod);
+enum { BITS_OF_ONE = 127 << 23, LOD_SHIFT = 23 - WEIGHT_BITS };
+
+typedef struct level_choice {
+    vint lod;
+    vfloat yielded;
+} level_choice;
+
+ALWAYS_INLINE level_choice choose_levels(const sampling *settings, const footprint *pixel,
+                                         const pixel_sides *sides) {
+    const grid_settings *grid = &settings->grid;
+    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
+        return (level_choice){clamp_ints(biased_lod(settings, pixel, floats(0), false),
+                                         settings->min_lod, settings->max_lod),
+                              floats(1)};
+    vint own = ((vint)texel_squared(grid, sides) - BITS_OF_ONE) >> (LOD_SHIFT + 1);
+    vu16 to_next = (vu16)(WEIGHT_ONE - (own & (WEIGHT_ONE - 1)));
+    vint faded = max_ints(own - (vint)multiply_q15(to_next, (vu16)ints(grid->fade_less_one)),
+                          own & -WEIGHT_ONE);
+    vint lod = clamp_ints(faded, settings->min_lod, settings->max_lod);
     vint whole = lod & -WEIGHT_ONE;
-    probes->first = pixel->centre;
-    probes->level = lod >> WEIGHT_BITS;
-    probes->blend = settings->n > 1 ? lod - whole : ints(0);
-    if (is_explicit)
-        return floats(1);
     vfloat phase = to_float(own - whole) * (1.0f / WEIGHT_ONE);
-    vfloat before_fade = 1 + (phase - (1 - 1 / tuning->fade)) * tuning->yield;
-    vfloat after_fade = 1 - phase * tuning->recover;
-    return select_floats(
-        lod > whole, floats(1),
-        clamp_floats(max_floats(before_fade, masked(whole > 0, after_fade)), 0, 1));
+    vfloat before_fade = 1 + (phase - grid->fade_start) * grid->tuning->yield;
+    vfloat after_fade = masked(whole > 0, 1 - phase * grid->tuning->recover);
+    vfloat yielded = clamp_floats(max_floats(before_fade, after_fade), 0, 1);
+    return (level_choice){lod, (vfloat)select_greater(lod, whole, (vint)floats(1), (vint)yielded)};
 }
 
 ALWAYS_INLINE pixel_sides less_blur(const pixel_sides *sides, vfloat blur) {
@@ -69,70 +70,83 @@ ALWAYS_INLINE pixel_sides less_blur(const pixel_sides *sides, vfloat blur) {
 }
 
 ALWAYS_INLINE vfloat cells_for(const grid_tuning *tuning, vfloat squared, vfloat per_texel) {
-    return at_least(square_root(squared) * per_texel - tuning->lone, 0) * tuning->density + 1;
+    float density = tuning->density;
+    return larger(square_root(squared) * (per_texel * density) + (1 - tuning->lone * density),
+                  floats(1));
 }
 
 ALWAYS_INLINE grid_size wanted_size(const grid_tuning *tuning, const pixel_sides *sides,
                                     vfloat per_texel) {
-    vfloat longer = max_floats(sides->x_squared, sides->y_squared) + TINY;
-    vfloat shorter = min_floats(sides->x_squared, sides->y_squared);
+    vfloat longer = larger(sides->x_squared, sides->y_squared) + TINY;
+    vfloat shorter = smaller(sides->x_squared, sides->y_squared);
     vfloat per_longer = 1 / longer;
-    vfloat covered =
-        tuning->overlap * sides->product * sides->product * per_longer * (1 - shorter * per_longer);
+    vfloat covered = tuning->overlap * sides->product * sides->product * per_longer *
+                     ((longer - shorter) * per_longer);
     return (grid_size){cells_for(tuning, longer, per_texel),
-                       cells_for(tuning, at_least(shorter - covered, 0), per_texel)};
+                       cells_for(tuning, larger(shorter - covered, floats(0)), per_texel)};
 }
 
-ALWAYS_INLINE grid_size within_budget(int n, vfloat yielded, grid_size wanted) {
-    vfloat crowding = floats(__builtin_inff());
+ALWAYS_INLINE grid_size within_budget(const grid_settings *grid, vfloat yielded, grid_size wanted) {
+    vfloat crowding[MAX_GRID_ROWS];
     UNROLL
-    for (int rows = 1; rows <= MAX_GRID_ROWS; rows++) {
-        vfloat spacing =
-            per_columns(n, rows) + (per_columns(n - 1, rows) - per_columns(n, rows)) * yielded;
-        crowding = min_floats(
-            crowding, max_floats(wanted.rows * (1 / (float)rows), wanted.columns * spacing));
+    for (int i = 0; i < MAX_GRID_ROWS; i++) {
+        vfloat per_columns = grid->per_columns[i] + grid->per_columns_yielded[i] * yielded;
+        crowding[i] = larger(wanted.rows * (1 / (float)(i + 1)), wanted.columns * per_columns);
+        crowding[0] = i ? smaller(crowding[0], crowding[i]) : crowding[0];
     }
-    vfloat scale = 1 / at_least(crowding, 1);
-    return (grid_size){at_least(wanted.columns * scale - RATIO_SLACK, 1),
-                       at_least(wanted.rows * scale - RATIO_SLACK, 1)};
+    vfloat scale = 1 / larger(crowding[0], floats(1));
+    return (grid_size){larger(wanted.columns * scale - RATIO_SLACK, floats(1)),
+                       larger(wanted.rows * scale - RATIO_SLACK, floats(1))};
 }
 
-ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cells) {
-    const grid_tuning *tuning = settings->tuning;
+/* Returns the cell's size less 1. */
+ALWAYS_INLINE vint cut_side(const sampling *settings, vec2 side, vfloat cells, vec2 *stretched) {
+    const grid_tuning *tuning = settings->grid.tuning;
     vfloat whole = round_down(cells);
-    vfloat ramp = at_least(tuning->ramp - tuning->ramp_loss * whole, 1);
-    cells = whole + at_most((cells - whole) * ramp, 1);
-    vfloat share = 1 / cells;
-    vfloat half = share * (0.5f * tuning->reach + 0.5f * tuning->stretch * share * share);
-    return (cell_line){scaled(in_uv(settings, side), half), cells, share};
+    vfloat ramp = larger(tuning->ramp - tuning->ramp_loss * whole, floats(1));
+    vfloat share = 1 / (whole + smaller((cells - whole) * ramp, floats(1)));
+    *stretched = scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share);
+    return truncated((GRID_END - 0.5f) * share);
 }
 
-void KERNEL(plan_graze)(const sampling *restrict settings, const footprint *restrict pixels,
-                        int vectors, pattern *restrict probes) {
-    const grid_tuning *tuning = settings->tuning;
+ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint *restrict pixels,
+                              int vectors, pattern *restrict probes) {
+    const grid_tuning *tuning = settings->grid.tuning;
     pixel_sides sides[SPAN_VECTORS];
     grid_size sizes[SPAN_VECTORS];
-    vfloat yielded[SPAN_VECTORS], per_texel[SPAN_VECTORS];
+    level_choice levels[SPAN_VECTORS];
     for (int i = 0; i < vectors; i++) {
-        sides[i] = sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
-        yielded[i] = choose_levels(settings, &pixels[i], &sides[i], &probes[i]);
-    }
-    for (int i = 0; i < vectors; i++) {
-        vint level = probes[i].level;
-        vfloat blend = to_float(probes[i].blend) * (1.0f / WEIGHT_ONE);
-        per_texel[i] = power_of_two(-level) * (1 - 0.5f * blend);
-        sides[i] = less_blur(
-            &sides[i], tuning->blur * (power_of_two(level + level) * (1 + 3 * blend) - 1) + TINY);
+        pixel_sides whole =
+            sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
+        levels[i] = choose_levels(settings, &pixels[i], &whole);
+        vint lod = levels[i].lod &= settings->n > 1 ? -1 : -WEIGHT_ONE;
+        probes[i].first = pixels[i].centre;
+        probes[i].level = lod >> WEIGHT_BITS;
+        probes[i].blend = lod & (WEIGHT_ONE - 1);
+        vfloat texel_area = (vfloat)(BITS_OF_ONE + shift_up(lod, LOD_SHIFT + 1));
+        sides[i] = less_blur(&whole, tuning->blur * (texel_area - 1) + TINY);
     }
     for (int i = 0; i < vectors; i++)
-        sizes[i] = wanted_size(tuning, &sides[i], per_texel[i]);
+        sizes[i] = wanted_size(tuning, &sides[i],
+                               (vfloat)(BITS_OF_ONE - shift_up(levels[i].lod, LOD_SHIFT)));
     for (int i = 0; i < vectors; i++)
-        sizes[i] = within_budget((int)settings->n, yielded[i], sizes[i]);
+        sizes[i] = within_budget(&settings->grid, levels[i].yielded, sizes[i]);
     for (int i = 0; i < vectors; i++) {
-        vint x_is_longer = sides[i].x_squared > sides[i].y_squared;
-        probes[i].along_x = cut_side(settings, sides[i].dx,
-                                     select_floats(x_is_longer, sizes[i].columns, sizes[i].rows));
-        probes[i].along_y = cut_side(settings, sides[i].dy,
-                                     select_floats(x_is_longer, sizes[i].rows, sizes[i].columns));
+        vint x = (vint)sides[i].x_squared, y = (vint)sides[i].y_squared;
+        vint columns = (vint)sizes[i].columns, rows = (vint)sizes[i].rows;
+        vint along_x = cut_side(settings, sides[i].dx, (vfloat)select_greater(x, y, columns, rows),
+                                &probes[i].side_x);
+        vint along_y = cut_side(settings, sides[i].dy, (vfloat)select_greater(x, y, rows, columns),
+                                &probes[i].side_y);
+        probes[i].cell = (vu16)(along_x | shift_up(along_y, 16)) + 1;
     }
+}
+
+void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int vectors,
+                        pattern *probes) {
+    /* A lone vector stays in registers. */
+    if (LANES == 4 && vectors == 1)
+        plan_grids(settings, pixels, 1, probes);
+    else
+        plan_grids(settings, pixels, vectors, probes);
 }

@@ -17,13 +17,9 @@ typedef struct footprint {
     vfloat lod;
 } footprint;
 
-typedef struct cell_line {
-    vec2 half_cell;
-    vfloat cells, share;
-} cell_line;
-
 typedef struct pattern {
     vint level, blend;
+    vint snaps; /* set only under filter modes */
     vec2 first;
     union {
         struct {
@@ -32,7 +28,8 @@ typedef struct pattern {
             vfloat radii_a_step;
         };
         struct {
-            cell_line along_x, along_y;
+            vec2 side_x, side_y;
+            vu16 cell; /* along x, then along y */
         };
         struct {
             vec2 major_axis, minor_axis;
@@ -52,7 +49,7 @@ typedef void plan_function(const sampling *settings, const footprint *pixels, in
 FOR_EACH_METHOD(ROW)
 #undef ROW
 
-typedef void read_function(const sampling *settings, const pattern *probes, int count,
+typedef void read_function(const sampling *settings, const pattern *probes, const span *pixels,
                            uint8_t *out);
 read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
@@ -92,13 +89,19 @@ ALWAYS_INLINE vint biased_lod(const sampling *settings, const footprint *pixel, 
                               bool whole_levels) {
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         return truncated(pixel->lod * (float)WEIGHT_ONE) + settings->lod_bias;
-    vint bits = (vint)at_least(squared, TINY);
+    vint bits = (vint)larger(squared, floats(TINY));
     vint log2 = shift_up((bits >> 23) - 127, WEIGHT_BITS);
     if (!whole_levels || settings->lod_bias) {
         vfloat mantissa = to_float(bits & 0x7fffff) * 0x1p-23f;
         log2 += truncated(POLYNOMIAL(LOG2_SERIES, mantissa) * mantissa * (float)WEIGHT_ONE);
     }
     return (log2 >> 1) + settings->lod_bias;
+}
+
+ALWAYS_INLINE vfloat isotropic_squared(const sampling *settings, const footprint *pixel) {
+    vec2 dx = pixel->dx, dy = pixel->dy;
+    return settings->level_rule == GRAZE_LEVEL_AXIS ? larger(dx.u * dx.u, dy.v * dy.v)
+                                                    : larger(dot(dx, dx), dot(dy, dy));
 }
 
 ALWAYS_INLINE vint level_of(const sampling *settings, const footprint *pixel, vfloat squared) {

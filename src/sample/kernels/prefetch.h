@@ -3,29 +3,31 @@
 #define GRAZE_SAMPLE_KERNELS_PREFETCH_H
 
 #include "address.h"
+#include "taps.h"
 
 enum { PIXELS_DOWN = 4 };
 
 ALWAYS_INLINE bool is_cached(const graze_texture *texture, int level) {
-    size_t texel_count = texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * (size_t)texel_bytes(texture->kind) < PREFETCHED_BYTES;
+    size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
+    return texel_count * probed_texel_bytes(texture) < PREFETCHED_BYTES;
 }
 
 ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {
     const graze_texture *texture = settings->texture;
-    lane_levels levels = look_up_levels(texture, ints(level));
+    lane_levels levels = one_level(texture, level);
     vec2 at = {pixel->centre.u + pixel->dy.u * (PIXELS_DOWN * settings->per_width),
                pixel->centre.v + pixel->dy.v * (PIXELS_DOWN * settings->per_height)};
-    vint x = position_of(at.u, levels.width, levels.scale.u, texture->wrap_u);
-    vint y = position_of(at.v, levels.height, levels.scale.v, texture->wrap_v);
+    vint x = position_of(at.u, levels.width, levels.scale.u, settings->address_u);
+    vint y = position_of(at.v, levels.height, levels.scale.v, settings->address_v);
     /* Through memory, which is cheaper than taking a vector apart. */
     volatile union {
         vint vector;
         uint32_t lanes[LANES];
     } index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
-    size_t size = (size_t)texel_bytes(texture->kind);
+    size_t size = probed_texel_bytes(texture);
+    const uint8_t *base = probed_texels(texture);
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(texture->texels + index.lanes[lane] * size);
+        __builtin_prefetch(base + index.lanes[lane] * size);
 }
 
 #endif

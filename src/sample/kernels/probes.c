@@ -1,44 +1,40 @@
 /* The readers of a line of probes, of Catmull-Rom's nine, and of a single texel. */
+#include "output.h"
 #include "queue.h"
 
-ALWAYS_INLINE tap *queue_level(const graze_texture *texture, graze_wrap wrap_u, graze_wrap wrap_v,
-                               const pattern *probes, vint level, vint level_weight, tap *out) {
-    lane_levels levels = look_up_levels(texture, level);
+ALWAYS_INLINE void queue_level(tap_writer *writer, const pattern *probes, vint level,
+                               vint level_weight) {
+    lane_levels levels = begin_run(writer, level, level_weight);
     if (!any(probes->count > 1)) {
-        write_tap(&levels, wrap_u, wrap_v, probes->first, level_weight, out);
-        return out + 1;
+        write_probe(writer, &levels, probes->first, level_weight);
+    } else {
+        vint each = truncated(to_float(level_weight) / to_float(probes->count));
+        vint weight = level_weight - each * (probes->count - 1);
+        vec2 at = probes->first;
+        for (vint left = probes->count;;) {
+            write_probe(writer, &levels, at, weight);
+            left -= 1;
+            if (!any(left > 0))
+                break;
+            weight = each & (left > 0);
+            at = added(at, probes->step);
+        }
     }
-    vint each = truncated(to_float(level_weight) / to_float(probes->count));
-    vint weight = level_weight - each * (probes->count - 1);
-    vec2 at = probes->first;
-    for (vint left = probes->count;;) {
-        write_tap(&levels, wrap_u, wrap_v, at, weight, out++);
-        left -= 1;
-        if (!any(left > 0))
-            return out;
-        weight = each & (left > 0);
-        at = added(at, probes->step);
-    }
+    end_run(writer);
 }
 
-ALWAYS_INLINE tap *queue_line(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
-                              const pattern *probes, tap *out) {
-    const graze_texture *texture = settings->texture;
-    out = queue_level(texture, wrap_u, wrap_v, probes, probes->level, WEIGHT_ONE - probes->blend,
-                      out);
-    vint blends = probes->blend > 0;
-    if (any(blends))
-        out = queue_level(texture, wrap_u, wrap_v, probes, probes->level - blends, probes->blend,
-                          out);
-    return out;
+ALWAYS_INLINE void queue_line(tap_writer *writer, const pattern *probes) {
+    queue_level(writer, probes, probes->level, WEIGHT_ONE - probes->blend);
+    if (any_bit(probes->blend))
+        queue_level(writer, probes, probes->level - (probes->blend > 0), probes->blend);
 }
 
-void KERNEL(read_line)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
-    read_by_wrap(queue_line, settings, probes, count, out);
+void KERNEL(read_line)(const sampling *settings, const pattern *probes, const span *pixels,
+                       uint8_t *out) {
+    read_by_address(queue_line, settings, probes, pixels, out);
 }
 
-ALWAYS_INLINE tap *queue_bell(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
-                              const pattern *probes, tap *out) {
+ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
     vfloat sums[GRAZE_MAX_N];
     vfloat total = floats(0);
     int count = 0;
@@ -49,22 +45,22 @@ ALWAYS_INLINE tap *queue_bell(const sampling *settings, graze_wrap wrap_u, graze
     }
     vint blends = probes->blend > 0;
     for (int next = 0; next <= (int)any(blends); next++) {
-        lane_levels levels = look_up_levels(settings->texture, probes->level + (blends & next));
         vint before = next ? probes->blend : WEIGHT_ONE - probes->blend;
+        lane_levels levels = begin_run(writer, probes->level + (blends & next), before);
         vfloat scale = to_float(before) / total;
         vec2 at = probes->first;
         for (int i = 0; i < count; i++) {
             vint after = truncated((total - sums[i]) * scale);
-            write_tap(&levels, wrap_u, wrap_v, at, before - after, out++);
+            write_probe(writer, &levels, at, before - after);
             before = after;
             at = added(at, probes->step);
         }
+        end_run(writer);
     }
-    return out;
 }
 
-void KERNEL(read_bell)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
-    read_by_wrap(queue_bell, settings, probes, count, out);
+void KERNEL(read_bell)(const sampling *settings, const pattern *probes, const span *pixels, uint8_t *out) {
+    read_by_address(queue_bell, settings, probes, pixels, out);
 }
 
 ALWAYS_INLINE void cubic_probes(vfloat t, vfloat side, vfloat places[3], vfloat weights[3]) {
@@ -79,9 +75,8 @@ ALWAYS_INLINE void cubic_probes(vfloat t, vfloat side, vfloat places[3], vfloat 
     places[2] = (base + 2.5f) / side;
 }
 
-ALWAYS_INLINE tap *queue_cubic(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
-                               const pattern *probes, tap *out) {
-    lane_levels levels = look_up_levels(settings->texture, probes->level);
+ALWAYS_INLINE void queue_cubic(tap_writer *writer, const pattern *probes) {
+    lane_levels levels = begin_run(writer, probes->level, ints(WEIGHT_ONE));
     vfloat us[3], vs[3], across[3], down[3];
     cubic_probes(probes->first.u, to_float(levels.width), us, across);
     cubic_probes(probes->first.v, to_float(levels.height), vs, down);
@@ -90,29 +85,39 @@ ALWAYS_INLINE tap *queue_cubic(const sampling *settings, graze_wrap wrap_u, graz
         if (k == 4)
             continue;
         vint weight = rounded(across[k % 3] * down[k / 3] * (float)WEIGHT_ONE);
-        write_tap(&levels, wrap_u, wrap_v, (vec2){us[k % 3], vs[k / 3]}, weight & 0xffff, out++);
+        write_probe(writer, &levels, (vec2){us[k % 3], vs[k / 3]}, weight & 0xffff);
         remaining -= weight;
     }
-    write_tap(&levels, wrap_u, wrap_v, (vec2){us[1], vs[1]}, remaining, out);
-    return out + 1;
+    write_probe(writer, &levels, (vec2){us[1], vs[1]}, remaining);
+    end_run(writer);
 }
 
-void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
-    const graze_texture *texture = settings->texture;
-    read_probes(queue_cubic, texture->wrap_u, texture->wrap_v, settings, probes, count, out);
+void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const span *pixels,
+                        uint8_t *out) {
+    read_by_address(queue_cubic, settings, probes, pixels, out);
 }
 
-ALWAYS_INLINE void read_nearest(texel_kind kind, const graze_texture *texture,
-                                const pattern *probes, int count, uint8_t *out) {
-    for (int x = 0; x < count; x += LANES, probes++) {
-        lane_levels levels = look_up_levels(texture, probes->level);
-        vint index = texel_index(
-            &levels, nearest_of(probes->first.u, levels.width, levels.scale.u, texture->wrap_u),
-            nearest_of(probes->first.v, levels.height, levels.scale.v, texture->wrap_v));
-        write_texels(kind, out, x, count, gather_texels(kind, texture->texels, index));
+ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings, const pattern *probes,
+                                    const span *pixels, uint8_t *out) {
+    for (int x = 0; x < pixels->count; x += LANES, probes++) {
+        lane_levels levels = look_up_levels(settings->texture, probes->level, ints(1));
+        texels found = read_nearest(
+            kind, settings, &levels,
+            nearest_of(probes->first.u, levels.width, levels.scale.u, settings->address_u),
+            nearest_of(probes->first.v, levels.height, levels.scale.v, settings->address_v));
+        if (settings->output == GRAZE_OUTPUT_TEXELS) {
+            write_texels(kind, out, x, pixels->count, found);
+            continue;
+        }
+        vfloat linear[CHANNELS];
+        fetch(kind, found, linear);
+        for (int c = 0; kind == SRGB8 && c < ALPHA; c++)
+            linear[c] = to_float((vint)decode_srgb8_for_probes((vu16)code_of(kind, found, c) << 8));
+        write_floats(kind, settings, pixels, x, linear, out);
     }
 }
 
-void KERNEL(read_texel)(const sampling *settings, const pattern *probes, int count, uint8_t *out) {
-    SPECIALISE(settings->texture->kind, read_nearest, settings->texture, probes, count, out);
+void KERNEL(read_texel)(const sampling *settings, const pattern *probes, const span *pixels,
+                        uint8_t *out) {
+    SPECIALISE(settings->texture->kind, read_lone_texels, settings, probes, pixels, out);
 }

@@ -11,10 +11,7 @@
  *   both         12288 | 4096    left | right
  *   weights[1]    6144 | 2048    the bottom row's half of each
  *   weights[0]    6144 | 2048    what is left, for the top row */
-ALWAYS_INLINE void write_tap(const lane_levels *levels, graze_wrap wrap_u, graze_wrap wrap_v,
-                             vec2 at, vint weight, tap *out) {
-    vint x = position_of(at.u, levels->width, levels->scale.u, wrap_u);
-    vint y = position_of(at.v, levels->height, levels->scale.v, wrap_v);
+ALWAYS_INLINE void make_tap(const lane_levels *levels, vint x, vint y, vint weight, tap *out) {
     vint top = texel_index(levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     out->index[0].vector = top;
     out->index[1].vector = top + levels->pitch;
@@ -26,45 +23,136 @@ ALWAYS_INLINE void write_tap(const lane_levels *levels, graze_wrap wrap_u, graze
     out->weights[0] = both - out->weights[1];
 }
 
-/* Writes one vector's taps, and returns where they end. Lanes that are done read on with no weight.
- */
-typedef tap *queue_function(const sampling *settings, graze_wrap wrap_u, graze_wrap wrap_v,
-                            const pattern *probes, tap *out);
+/* Moves a fraction to 0, or so near 1 that the far texel gets every weight whole. */
+ALWAYS_INLINE vint snapped(vint position, vint snaps, vint side, graze_address address) {
+    vint near = position;
+    if (address == GRAZE_ADDRESS_REPEAT)
+        near = min_ints(near, (side << SUBTEXEL_BITS) + (SUBTEXEL_ONE / 2 - 1));
+    vint takes_far = shift_up(near, 32 - SUBTEXEL_BITS) >> 31;
+    return select_ints(snaps, (near & -SUBTEXEL_ONE) | (takes_far & (SUBTEXEL_ONE - 1)), position);
+}
 
-/* `queue_vector` must be a constant, so that it is inlined. */
-ALWAYS_INLINE void read_probes(queue_function *queue_vector, graze_wrap wrap_u, graze_wrap wrap_v,
-                               const sampling *settings, const pattern *probes, int count,
-                               uint8_t *out) {
-    const graze_texture *texture = settings->texture;
-    tap_queue queue;
-    while (count > 0) {
-        tap *end = queue.taps;
-        int vectors = 0;
-        while (vectors * LANES < count && end <= queue.taps + SUM_AFTER_TAPS)
-            queue.ends[vectors++] = end = queue_vector(settings, wrap_u, wrap_v, probes++, end);
-        int done = min_int(count, vectors * LANES);
-        KERNEL(sum_taps)(texture, &queue, done, out);
-        count -= done;
-        out += done * texel_bytes(texture->kind);
-    }
+/* The loops are compiled for the usual addresses, as testing them at each tap makes their speed
+ * depend on where they lie. */
+typedef struct addressing {
+    graze_address u, v;
+    bool is_plain; /* no probe snaps, and none meets a foreign apron */
+} addressing;
+
+static const addressing REPEATING = {GRAZE_ADDRESS_REPEAT, GRAZE_ADDRESS_REPEAT, true};
+static const addressing CLAMPING = {GRAZE_ADDRESS_CLAMP, GRAZE_ADDRESS_CLAMP, true};
+
+ALWAYS_INLINE addressing any_addressing(const sampling *settings) {
+    return (addressing){settings->address_u, settings->address_v, false};
+}
+
+ALWAYS_INLINE bool has_plain_taps(const sampling *settings) {
+    return !settings->has_foreign_apron && !settings->has_filter_modes;
+}
+
+ALWAYS_INLINE bool repeats(const sampling *settings) {
+    return settings->address_u == GRAZE_ADDRESS_REPEAT &&
+           settings->address_v == GRAZE_ADDRESS_REPEAT;
 }
 
 /* The apron holds the border, so that is addressed as a clamp. */
-static inline bool stops_at_edge(graze_wrap wrap) {
-    return wrap == GRAZE_WRAP_CLAMP || wrap == GRAZE_WRAP_BORDER;
+ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
+    return (settings->address_u == GRAZE_ADDRESS_CLAMP ||
+            settings->address_u == GRAZE_ADDRESS_BORDER) &&
+           (settings->address_v == GRAZE_ADDRESS_CLAMP ||
+            settings->address_v == GRAZE_ADDRESS_BORDER);
 }
 
-/* Testing the wrap modes at each tap makes a loop's speed depend on where it lies. */
-ALWAYS_INLINE void read_by_wrap(queue_function *queue_vector, const sampling *settings,
-                                const pattern *probes, int count, uint8_t *out) {
-    const graze_texture *texture = settings->texture;
-    if (texture->wrap_u == GRAZE_WRAP_REPEAT && texture->wrap_v == GRAZE_WRAP_REPEAT)
-        read_probes(queue_vector, GRAZE_WRAP_REPEAT, GRAZE_WRAP_REPEAT, settings, probes, count,
-                    out);
-    else if (stops_at_edge(texture->wrap_u) && stops_at_edge(texture->wrap_v))
-        read_probes(queue_vector, GRAZE_WRAP_CLAMP, GRAZE_WRAP_CLAMP, settings, probes, count, out);
+typedef struct tap_writer {
+    const sampling *settings;
+    addressing address;
+    const vint *snaps;
+    tap *next;
+    tap_run *run;
+    vint *border_weight;
+} tap_writer;
+
+/* Turns a tap that touches a foreign apron into two, whose four rows are its four texels. Returns
+ * the weight that falls on the border. */
+vint KERNEL(split_tap)(const sampling *settings, vint width, vint height,
+                       vint column, vint row, tap *halves);
+/* Makes the last run of a vector that has weight on such a border. */
+void KERNEL(queue_border)(const sampling *settings, vint weight, tap_queue *queue, tap *out,
+                          tap_run *run);
+
+ALWAYS_INLINE lane_levels begin_run(tap_writer *writer, vint level, vint weight) {
+    const graze_texture *texture = writer->settings->texture;
+    lane_levels levels = look_up_levels(texture, level, weight);
+    writer->run->texels = probed_texels(texture);
+    writer->run->pitch = levels.shared_pitch;
+    writer->run->ends_vector = false;
+    return levels;
+}
+
+ALWAYS_INLINE void end_run(tap_writer *writer) {
+    writer->run++->end = writer->next;
+}
+
+ALWAYS_INLINE bool meets_apron(vint position, vint side) {
+    return any((position < SUBTEXEL_ONE) | (position >= side << SUBTEXEL_BITS));
+}
+
+ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *levels, vint x, vint y,
+                             vint weight) {
+    const sampling *settings = writer->settings;
+    if (!writer->address.is_plain && settings->has_filter_modes) {
+        x = snapped(x, *writer->snaps, levels->width, writer->address.u);
+        y = snapped(y, *writer->snaps, levels->height, writer->address.v);
+    }
+    tap *out = writer->next++;
+    make_tap(levels, x, y, weight, out);
+    if (!writer->address.is_plain && settings->has_foreign_apron &&
+        (meets_apron(x, levels->width) || meets_apron(y, levels->height))) {
+        *writer->border_weight += KERNEL(split_tap)(settings, levels->width, levels->height,
+                                                    x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS, out);
+        writer->run->pitch = 0;
+        writer->next++;
+    }
+}
+
+ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, vec2 at, vint weight) {
+    write_tap(writer, levels, position_of(at.u, levels->width, levels->scale.u, writer->address.u),
+              position_of(at.v, levels->height, levels->scale.v, writer->address.v), weight);
+}
+
+/* Writes one vector's runs. Lanes that are done read on with no weight. */
+typedef void queue_function(tap_writer *writer, const pattern *probes);
+
+/* `queue_vector` must be a constant, so that it is inlined. */
+ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
+                               const sampling *settings, const pattern *probes, const span *pixels,
+                               uint8_t *out) {
+    tap_queue queue;
+    for (int x = 0; x < pixels->count;) {
+        int first = x;
+        vint border_weight;
+        tap_writer writer = {settings, address, NULL, queue.taps, queue.runs, &border_weight};
+        do {
+            writer.snaps = &probes->snaps;
+            border_weight = ints(0);
+            queue_vector(&writer, probes++);
+            if (!address.is_plain && settings->has_foreign_apron && any_bit(border_weight))
+                KERNEL(queue_border)(settings, border_weight, &queue, writer.next++, writer.run++);
+            writer.run[-1].ends_vector = true;
+            x += LANES;
+        } while (x < pixels->count && writer.next <= queue.taps + SUM_AFTER_TAPS);
+        KERNEL(sum_taps)(settings, &queue, pixels, first, x, out);
+    }
+}
+
+ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling *settings,
+                                   const pattern *probes, const span *pixels, uint8_t *out) {
+    if (has_plain_taps(settings) && repeats(settings))
+        read_probes(queue_vector, REPEATING, settings, probes, pixels, out);
+    else if (has_plain_taps(settings) && stops_at_edges(settings))
+        read_probes(queue_vector, CLAMPING, settings, probes, pixels, out);
     else
-        read_probes(queue_vector, texture->wrap_u, texture->wrap_v, settings, probes, count, out);
+        read_probes(queue_vector, any_addressing(settings), settings, probes, pixels, out);
 }
 
 #endif

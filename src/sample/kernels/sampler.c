@@ -74,35 +74,73 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
             pixels->plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
 }
 
-static int plan_span(const sampling *settings, const span *pixels, footprint *restrict footprints,
-                     pattern *probes) {
-    int vectors = pixels->count / LANES;
+/* Before the plan. Returns which pixels' probes snap. */
+static vint choose_filters(const sampling *settings, footprint *pixel) {
+    vint magnified = biased_lod(settings, pixel, isotropic_squared(settings, pixel), false) -
+                         settings->lod_bias <=
+                     settings->magnified_lod;
+    if (settings->magnifies_one_probe) {
+        pixel->dx = select_vec2(magnified, (vec2){0}, pixel->dx);
+        pixel->dy = select_vec2(magnified, (vec2){0}, pixel->dy);
+    }
+    return select_ints(magnified, ints(-settings->snaps_magnified), ints(-settings->snaps_minified));
+}
+
+static void plan_with_filter_modes(const sampling *settings, footprint *footprints, int vectors,
+                                   pattern *probes) {
+    for (int i = 0; i < vectors; i++)
+        probes[i].snaps = choose_filters(settings, &footprints[i]);
+    PLANS[settings->method](settings, footprints, vectors, probes);
+    for (int i = 0; settings->rounds_level && i < vectors; i++) {
+        probes[i].level -= probes[i].blend > WEIGHT_ONE / 2;
+        probes[i].blend = ints(0);
+    }
+}
+
+ALWAYS_INLINE int plan_span(const sampling *settings, const span *pixels,
+                            footprint *restrict footprints, pattern *probes) {
+    int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
-    if (pixels->count % LANES) {
+    if (vectors * LANES < pixels->count) {
         load_footprint(settings, pixels, vectors * LANES, pixels->count % LANES,
                        &footprints[vectors]);
         vectors++;
     }
-    PLANS[settings->method](settings, footprints, vectors, probes);
+    if (settings->has_filter_modes)
+        plan_with_filter_modes(settings, footprints, vectors, probes);
+    else
+        PLANS[settings->method](settings, footprints, vectors, probes);
     return vectors;
 }
 
-static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
-#ifdef HALF_WIDTH_ISA
-    /* Spare lanes still load texels. */
-    if (pixels->count <= LANES / 2) {
-        EXPAND_NAME(HALF_WIDTH_ISA, span_functions).sample(settings, pixels, out);
-        return;
-    }
-#endif
+static void sample_in_lanes(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
     plan_span(settings, pixels, footprints, probes);
-    for (int i = 0; i < pixels->count / LANES; i++)
-        if (!is_cached(settings->texture, probes[i].level[0]))
-            prefetch_below(settings, &footprints[i], probes[i].level[0]);
-    READERS[settings->reader](settings, probes, pixels->count, out);
+    if (pixels->count > 4 && !is_cached(settings->texture, settings->min_lod >> WEIGHT_BITS))
+        for (int i = 0; i < pixels->count / LANES; i++)
+            if (!is_cached(settings->texture, probes[i].level[0]))
+                prefetch_below(settings, &footprints[i], probes[i].level[0]);
+    READERS[settings->reader](settings, probes, pixels, out);
+}
+
+#if defined(FOUR_LANE_ISA)
+extern const span_functions EXPAND_NAME(FOUR_LANE_ISA, span_functions);
+#endif
+
+/* Spare lanes still load texels. */
+static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
+    span_function *narrowest = sample_in_lanes;
+#ifdef HALF_WIDTH_ISA
+    if (pixels->count <= LANES / 2)
+        narrowest = EXPAND_NAME(HALF_WIDTH_ISA, span_functions).sample;
+#endif
+#ifdef FOUR_LANE_ISA
+    if (pixels->count <= 4)
+        narrowest = EXPAND_NAME(FOUR_LANE_ISA, span_functions).sample;
+#endif
+    narrowest(settings, pixels, out);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {

@@ -13,25 +13,45 @@ typedef struct tap {
     vu16 weights[2]; /* left and right in each lane, for the same rows */
 } tap;
 
+/* A vector's taps on one level each. */
+typedef struct tap_run {
+    const tap *end;
+    const uint8_t *texels;
+    /* From every lane's top index to its bottom one, which then need not be loaded; or 0. */
+    int32_t pitch;
+    bool ends_vector;
+} tap_run;
+
 enum {
-    /* N trilinear reads. A grid takes fewer: N cells at most, and the spare of a fade. */
-    MAX_VECTOR_TAPS = 2 * GRAZE_MAX_N,
+    /* Two levels, and a foreign apron's border. */
+    MAX_VECTOR_RUNS = 3,
+    /* N probes on each level, which a foreign apron splits in two; and the border. */
+    MAX_VECTOR_TAPS = 2 * 2 * GRAZE_MAX_N + 1,
     /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
      */
-    SUM_AFTER_TAPS = 48,
+    SUM_AFTER_TAPS = 24,
     QUEUE_TAPS = SUM_AFTER_TAPS + MAX_VECTOR_TAPS
 };
 
 typedef struct tap_queue {
     tap taps[QUEUE_TAPS];
-    const tap *ends[SPAN_VECTORS]; /* where each vector's taps end */
+    tap_run runs[MAX_VECTOR_RUNS * SPAN_VECTORS];
+    uint8_t border[2 * sizeof(any_texel) + LOAD_SLACK_BYTES]; /* as a pair of probed texels */
 } tap_queue;
 
-_Static_assert((int)CUBIC_PROBES <= MAX_VECTOR_TAPS, "a vector's taps must fit the queue");
+_Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N, "a vector's taps must fit the queue");
 _Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's stack");
 
-/* Writes the `count` pixels whose taps are in the queue. */
-void KERNEL(sum_taps)(const graze_texture *texture, const tap_queue *queue, int count,
-                      uint8_t *out);
+ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
+    return decoded_texels(texture) ? decoded_texels(texture) : texture->texels;
+}
+
+ALWAYS_INLINE size_t probed_texel_bytes(const graze_texture *texture) {
+    return decoded_texels(texture) ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(texture->kind);
+}
+
+/* Writes the span's pixels from `x` up to `end`, whose taps are in the queue. */
+void KERNEL(sum_taps)(const sampling *settings, const tap_queue *queue, const span *pixels, int x,
+                      int end, uint8_t *out);
 
 #endif
