@@ -23,7 +23,9 @@ ALWAYS_INLINE bool any_bit(vint x) {
     return any(x);
 }
 
-#ifndef GRAZE_EMULATE_AVX512
+#ifdef GRAZE_EMULATE_AVX512
+#define FOUR_LANE_ISA sse4
+#else
 #define HALF_WIDTH_ISA avx2
 #define FOUR_LANE_ISA avx2x4
 #define HAS_MASKED_TAILS

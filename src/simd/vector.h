@@ -15,6 +15,11 @@
 #define EXPAND_NAME(isa, name) JOIN_NAME(isa, name)
 /* A kernel's name in this ISA's copy. */
 #define KERNEL(name) EXPAND_NAME(GRAZE_ISA, name)
+/* And in the copy that serves it for four pixels or fewer. */
+#if LANES == 4
+#define FOUR_LANE_ISA GRAZE_ISA
+#endif
+#define FOUR_LANES(name) EXPAND_NAME(FOUR_LANE_ISA, name)
 
 ALWAYS_INLINE vfloat floats(float x) {
     return x - (vfloat){0};

@@ -49,8 +49,8 @@ ALWAYS_INLINE vint position_of(vfloat t, vint side, vfloat scale, graze_address 
     if (address == GRAZE_ADDRESS_REPEAT)
         return truncated((t - round_down(t)) * scale) + half;
     if (address == GRAZE_ADDRESS_MIRROR)
-        return truncated(absolute(within_mirrors(t)) * scale) + half;
-    if (address == GRAZE_ADDRESS_MIRROR_ONCE)
+        t = absolute(within_mirrors(t));
+    else if (address == GRAZE_ADDRESS_MIRROR_ONCE)
         t = absolute(t);
     vint position =
         truncated(min_floats(at_least(t * scale, (float)-half), scale + (float)half)) + half;

@@ -24,7 +24,7 @@ ALWAYS_INLINE vint magnitude(vint x) {
 enum { HALF_SIDE_SHIFT = SUBTEXEL_BITS - 1 - GRID_SIDE_BITS };
 
 /* Sets `centre` too. */
-ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int parity, vint texels,
+ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int parity, vint count,
                                    vfloat scale, graze_address address, vint *centre) {
     const float per_step = 1.0f / (1 << (SUBTEXEL_BITS - GRID_SIDE_BITS));
     vfloat side_scale = scale * (parity ? -per_step : per_step);
@@ -41,7 +41,7 @@ ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int p
     vint x = fixed_side(side_x, side_scale), y = fixed_side(side_y, side_scale);
     return (grid_axis){*centre - shift_up(x + y, HALF_SIDE_SHIFT),
                        (vu16)((x & 0xffff) | shift_up(y, 16)),
-                       (magnitude(x) + magnitude(y)) << HALF_SIDE_SHIFT, texels << SUBTEXEL_BITS};
+                       (magnitude(x) + magnitude(y)) << HALF_SIDE_SHIFT, count << SUBTEXEL_BITS};
 }
 
 /* For a position that is less than a period out. Periods reach 2^31, so this is unsigned. */

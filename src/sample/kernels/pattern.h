@@ -54,6 +54,9 @@ typedef void read_function(const sampling *settings, const pattern *probes, cons
 read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
+span_function KERNEL(sample_in_lanes), FOUR_LANES(sample_in_lanes);
+pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
+
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;
 }
@@ -102,6 +105,15 @@ ALWAYS_INLINE vfloat isotropic_squared(const sampling *settings, const footprint
     vec2 dx = pixel->dx, dy = pixel->dy;
     return settings->level_rule == GRAZE_LEVEL_AXIS ? larger(dx.u * dx.u, dy.v * dy.v)
                                                     : larger(dot(dx, dx), dot(dy, dy));
+}
+
+/* `lod` is `trilinear`'s, with its bias but not yet clamped. */
+ALWAYS_INLINE vint is_magnified(const sampling *settings, vint lod) {
+    return lod - settings->lod_bias <= settings->magnified_lod;
+}
+
+ALWAYS_INLINE vint snapping_of(const sampling *settings, vint magnified) {
+    return select_ints(magnified, ints(-settings->snaps_magnified), ints(-settings->snaps_minified));
 }
 
 ALWAYS_INLINE vint level_of(const sampling *settings, const footprint *pixel, vfloat squared) {

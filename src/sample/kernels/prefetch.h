@@ -9,7 +9,7 @@ enum { PIXELS_DOWN = 4 };
 
 ALWAYS_INLINE bool is_cached(const graze_texture *texture, int level) {
     size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * probed_texel_bytes(texture) < PREFETCHED_BYTES;
+    return texel_count * bytes_of(source_of(texture)) < PREFETCHED_BYTES;
 }
 
 ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {
@@ -24,7 +24,7 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pix
         vint vector;
         uint32_t lanes[LANES];
     } index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
-    size_t size = probed_texel_bytes(texture);
+    size_t size = bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
         __builtin_prefetch(base + index.lanes[lane] * size);

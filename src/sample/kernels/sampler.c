@@ -76,14 +76,13 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
 
 /* Before the plan. Returns which pixels' probes snap. */
 static vint choose_filters(const sampling *settings, footprint *pixel) {
-    vint magnified = biased_lod(settings, pixel, isotropic_squared(settings, pixel), false) -
-                         settings->lod_bias <=
-                     settings->magnified_lod;
+    vint magnified =
+        is_magnified(settings, biased_lod(settings, pixel, isotropic_squared(settings, pixel), false));
     if (settings->magnifies_one_probe) {
         pixel->dx = select_vec2(magnified, (vec2){0}, pixel->dx);
         pixel->dy = select_vec2(magnified, (vec2){0}, pixel->dy);
     }
-    return select_ints(magnified, ints(-settings->snaps_magnified), ints(-settings->snaps_minified));
+    return snapping_of(settings, magnified);
 }
 
 static void plan_with_filter_modes(const sampling *settings, footprint *footprints, int vectors,
@@ -97,8 +96,7 @@ static void plan_with_filter_modes(const sampling *settings, footprint *footprin
     }
 }
 
-ALWAYS_INLINE int plan_span(const sampling *settings, const span *pixels,
-                            footprint *restrict footprints, pattern *probes) {
+ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels, footprint *restrict footprints) {
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
@@ -107,17 +105,20 @@ ALWAYS_INLINE int plan_span(const sampling *settings, const span *pixels,
                        &footprints[vectors]);
         vectors++;
     }
+    return vectors;
+}
+
+ALWAYS_INLINE void plan_span(const sampling *settings, footprint *footprints, int vectors, pattern *probes) {
     if (settings->has_filter_modes)
         plan_with_filter_modes(settings, footprints, vectors, probes);
     else
         PLANS[settings->method](settings, footprints, vectors, probes);
-    return vectors;
 }
 
-static void sample_in_lanes(const sampling *settings, const span *pixels, uint8_t *out) {
+void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
-    plan_span(settings, pixels, footprints, probes);
+    plan_span(settings, footprints, load_span(settings, pixels, footprints), probes);
     if (pixels->count > 4 && !is_cached(settings->texture, settings->min_lod >> WEIGHT_BITS))
         for (int i = 0; i < pixels->count / LANES; i++)
             if (!is_cached(settings->texture, probes[i].level[0]))
@@ -125,34 +126,35 @@ static void sample_in_lanes(const sampling *settings, const span *pixels, uint8_
     READERS[settings->reader](settings, probes, pixels, out);
 }
 
-#if defined(FOUR_LANE_ISA)
-extern const span_functions EXPAND_NAME(FOUR_LANE_ISA, span_functions);
+#ifdef HALF_WIDTH_ISA
+span_function EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
 #endif
 
 /* Spare lanes still load texels. */
 static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
-    span_function *narrowest = sample_in_lanes;
+    span_function *narrowest = KERNEL(sample_in_lanes);
 #ifdef HALF_WIDTH_ISA
     if (pixels->count <= LANES / 2)
-        narrowest = EXPAND_NAME(HALF_WIDTH_ISA, span_functions).sample;
+        narrowest = EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
 #endif
-#ifdef FOUR_LANE_ISA
-    if (pixels->count <= 4)
-        narrowest = EXPAND_NAME(FOUR_LANE_ISA, span_functions).sample;
-#endif
+    if (LANES > 4 && pixels->count <= 4)
+        narrowest = FOUR_LANES(sample_in_lanes);
     narrowest(settings, pixels, out);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
-    int vectors = plan_span(settings, pixels, footprints, probes);
-    for (ptrdiff_t i = 0; i < vectors; i++) {
+    vint magnified[SPAN_VECTORS];
+    int vectors = load_span(settings, pixels, footprints);
+    for (int i = 0; i < vectors; i++) {
         const footprint *pixel = &footprints[i];
-        vint magnified =
+        magnified[i] =
             max_floats(dot(pixel->dx, pixel->dx), dot(pixel->dy, pixel->dy)) < 1 - RATIO_SLACK;
-        store_lanes(levels + i * LANES, probes[i].level + (magnified & MAGNIFIED_FLAG), LANES);
     }
+    plan_span(settings, footprints, vectors, probes);
+    for (ptrdiff_t i = 0; i < vectors; i++)
+        store_lanes(levels + i * LANES, probes[i].level + (magnified[i] & MAGNIFIED_FLAG), LANES);
 }
 
-const span_functions KERNEL(span_functions) = {sample, find_levels, NULL};
+const span_functions KERNEL(span_functions) = {sample, find_levels, FOUR_LANES(choose_pixel)};

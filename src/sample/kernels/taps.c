@@ -2,30 +2,8 @@
 #include "output.h"
 #include "taps.h"
 
-/* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
- * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
-enum { SIGN_OFFSET = DECODED_SIGN };
-
-/* What is read: a kind's own texels, or the fast layout's decoded copy of them. */
-typedef struct source {
-    texel_kind kind;
-    bool is_decoded;
-} source;
-
 ALWAYS_INLINE bool sums_planes(source from) {
     return from.kind == SRGB8 && !from.is_decoded;
-}
-
-/* Widens a texel and its right neighbour to 16-bit linear values. On x86 a group goes
- *
- *   from   R0 G0 B0 A0 R1 G1 B1 A1        as stored
- *   to     R0 R1 G0 G1 B0 B1 A0 A1        times  w0 w1 w0 w1 w0 w1 w0 w1
- *
- * so one multiply-add of neighbours gives R0 w0 + R1 w1, and the same for G, B and A. */
-ALWAYS_INLINE vu16 pair_of(source from, vint stored) {
-    return from.kind == LINEAR8 ? pair_from_u8(stored)
-           : from.is_decoded    ? pair_from_u16(stored)
-                                : pair_from_u16(stored) ^ SIGN_OFFSET;
 }
 
 /* Decoding is the dear part of sRGB, and alpha needs none, so channels are parted first: each lane
@@ -47,19 +25,21 @@ ALWAYS_INLINE void add_srgb_row(const vint stored[4], vu16 weights, vint sums[CH
 
 ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint8_t *bottom,
                            const uint32_t *bottom_indices, const tap *next, vint sums[4]) {
-    size_t size = from.is_decoded ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(from.kind);
+    size_t size = bytes_of(from);
     vint stored[2][4];
     UNROLL
     for (int k = 0; k < 4; k++) {
         stored[0][k] = load_groups(top, next->index[0].lanes + k, size);
         stored[1][k] = load_groups(bottom, bottom_indices + k, size);
-        UNROLL
-        for (int row = 0; row < 2 && !sums_planes(from); row++)
-            sums[k] = weigh_pair(sums[k], pair_of(from, stored[row][k]), next->weights[row], k);
+        if (!sums_planes(from)) {
+            sums[k] = weigh_pair(sums[k], pair_of(from, stored[0][k]), next->weights[0], k);
+            sums[k] = weigh_pair(sums[k], pair_of(from, stored[1][k]), next->weights[1], k);
+        }
     }
-    UNROLL
-    for (int row = 0; row < 2 && sums_planes(from); row++)
-        add_srgb_row(stored[row], next->weights[row], sums);
+    if (sums_planes(from)) {
+        add_srgb_row(stored[0], next->weights[0], sums);
+        add_srgb_row(stored[1], next->weights[1], sums);
+    }
 }
 
 typedef struct queue_reader {
@@ -72,7 +52,7 @@ typedef struct queue_reader {
  *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
  *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
 ALWAYS_INLINE void sum_in_integers(source from, queue_reader *at, vint sums[4]) {
-    size_t size = from.is_decoded ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(from.kind);
+    size_t size = bytes_of(from);
     UNROLL
     for (int k = 0; k < 4; k++)
         sums[k] = ints(from.kind == LINEAR8 || (sums_planes(from) && k == ALPHA)

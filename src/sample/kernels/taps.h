@@ -46,8 +46,34 @@ ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
     return decoded_texels(texture) ? decoded_texels(texture) : texture->texels;
 }
 
-ALWAYS_INLINE size_t probed_texel_bytes(const graze_texture *texture) {
-    return decoded_texels(texture) ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(texture->kind);
+/* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
+ * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
+enum { SIGN_OFFSET = DECODED_SIGN };
+
+/* What is read: a kind's own texels, or the fast layout's decoded copy of them. */
+typedef struct source {
+    texel_kind kind;
+    bool is_decoded;
+} source;
+
+/* Widens a texel and its right neighbour to 16-bit linear values. On x86 a group goes
+ *
+ *   from   R0 G0 B0 A0 R1 G1 B1 A1        as stored
+ *   to     R0 R1 G0 G1 B0 B1 A0 A1        times  w0 w1 w0 w1 w0 w1 w0 w1
+ *
+ * so one multiply-add of neighbours gives R0 w0 + R1 w1, and the same for G, B and A. */
+ALWAYS_INLINE vu16 pair_of(source from, vint stored) {
+    return from.kind == LINEAR8 ? pair_from_u8(stored)
+           : from.is_decoded    ? pair_from_u16(stored)
+                                : pair_from_u16(stored) ^ SIGN_OFFSET;
+}
+
+ALWAYS_INLINE size_t bytes_of(source from) {
+    return from.is_decoded ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(from.kind);
+}
+
+ALWAYS_INLINE source source_of(const graze_texture *texture) {
+    return (source){texture->kind, decoded_texels(texture)};
 }
 
 /* Writes the span's pixels from `x` up to `end`, whose taps are in the queue. */

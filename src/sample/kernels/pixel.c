@@ -1,0 +1,173 @@
+/* One pixel a call, for the isotropic filters. There is no span and no queue: lanes hold u and v on
+ * two levels, and then the pixel's channels. Whatever is rare goes the general way. */
+#include "queue.h"
+
+#if LANES == 4
+
+__attribute__((noinline, cold)) static void sample_as_span(const sampling *settings, float u,
+                                                           float v, float dudx, float dvdx,
+                                                           float dudy, float dvdy, float lod,
+                                                           uint8_t *out) {
+    const span pixel = {1, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
+    KERNEL(sample_in_lanes)(settings, &pixel, out);
+}
+
+#define LANES_OF(x, ...) PICK((vint)(x), (vint)(x), __VA_ARGS__)
+
+ALWAYS_INLINE vint alpha_lane(void) {
+    return lane_numbers() == ALPHA;
+}
+
+ALWAYS_INLINE vu16 probed_pair(source from, const uint8_t *texels_at) {
+    vint stored = load_groups(texels_at, (const uint32_t[]){0}, bytes_of(from));
+    if (from.kind != SRGB8 || from.is_decoded)
+        return pair_of(from, stored);
+    vu16 high = pair_from_u8(stored) << 8;
+    vint is_alpha = (vint)((vi16)pair_from_u8(shift_up(ints(1), 24)) > 0);
+    return (vu16)select_ints(is_alpha, (vint)high, (vint)decode_srgb8_for_probes(high)) ^ SIGN_OFFSET;
+}
+
+ALWAYS_INLINE void write_channels(texel_kind kind, const sampling *settings, vint sums,
+                                  uint8_t *out) {
+    vint codes = (sums + WEIGHT_ONE / 2) >> WEIGHT_BITS;
+    if (kind != LINEAR8 || settings->output != GRAZE_OUTPUT_TEXELS) {
+        const float scale = 1.0f / WEIGHT_ONE, per_white = 1 / linear_white(kind, 0);
+        vfloat linear =
+            to_float(sums) * (vfloat){scale, scale, scale, kind == SRGB8 ? scale / 256 : scale};
+        vfloat unit = linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
+        if (settings->output != GRAZE_OUTPUT_TEXELS) {
+            store_lanes(out, (vint)at_most(unit, 1), LANES);
+            return;
+        }
+        if (kind == SRGB8)
+            linear = select_floats(alpha_lane(), linear,
+                                   255 * encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), unit));
+        codes = rounded(linear);
+    }
+    vint texel = is_16bit(kind)
+                     ? (vint)SHUFFLE_BYTES(codes, 0, 1, 4, 5, 8, 9, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0)
+                     : (vint)SHUFFLE_BYTES(codes, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    memcpy(out, &texel, (size_t)texel_bytes(kind));
+}
+
+/* As isotropic_squared, of dx and dy side by side. */
+ALWAYS_INLINE vfloat longer_squared(const sampling *settings, vfloat sides) {
+    vfloat squares = sides * sides;
+    if (settings->level_rule != GRAZE_LEVEL_AXIS)
+        squares += (vfloat)LANES_OF(squares, 1, 0, 3, 2);
+    return larger((vfloat)LANES_OF(squares, 0, 0, 0, 0), (vfloat)LANES_OF(squares, 3, 3, 3, 3));
+}
+
+/* Of u, v, u and v. */
+ALWAYS_INLINE vint positions_of(vfloat at, vint sides, addressing address) {
+    vfloat scale = to_float(sides << SUBTEXEL_BITS);
+    vint positions = position_of(at, sides, scale, address.u);
+    return address.u == address.v ? positions
+                                  : select_ints((lane_numbers() & 1) > 0,
+                                                position_of(at, sides, scale, address.v), positions);
+}
+
+typedef enum pixel_filter { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS } pixel_filter;
+
+ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing address,
+                                const sampling *settings, float u, float v, float dudx, float dvdx,
+                                float dudy, float dvdy, float lod, uint8_t *out) {
+    const graze_texture *texture = settings->texture;
+    vfloat at = {u, v, u, v};
+    vint lods = ints(settings->min_lod);
+    vint snaps = ints(filter == ONE_TEXEL ? -1 : 0);
+    vint is_ordinary = absolute(at) < MAX_COORDINATE;
+    if (filter == TWO_LEVELS) {
+        vfloat sides = (vfloat){dudx, dvdx, dudy, dvdy} *
+                       (vfloat){settings->width, settings->height, settings->width, settings->height};
+        is_ordinary &= absolute(sides) < MAX_COORDINATE;
+        if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
+            is_ordinary &= absolute(floats(lod)) < MAX_LOD;
+        if (any(~is_ordinary))
+            goto rare;
+        lods = biased_lod(settings, &(footprint){.lod = floats(lod)}, longer_squared(settings, sides),
+                          false);
+        if (!address.is_plain)
+            snaps = snapping_of(settings, is_magnified(settings, lods));
+        lods = clamp_ints(lods, settings->min_lod, settings->max_lod);
+        if (!address.is_plain && settings->rounds_level)
+            lods = (lods + (WEIGHT_ONE / 2 - 1)) & -WEIGHT_ONE;
+    } else if (any(~is_ordinary)) {
+        goto rare;
+    }
+
+    int blend = filter == TWO_LEVELS ? lods[0] & (WEIGHT_ONE - 1) : 0;
+    const level_place *places[2] = {&texture->levels[lods[0] >> WEIGHT_BITS]};
+    places[1] = places[0] + (blend > 0);
+    vint sides = {places[0]->width, places[0]->height, places[1]->width, places[1]->height};
+    vint positions = positions_of(at, sides, address);
+    if (!address.is_plain && settings->has_foreign_apron && meets_apron(positions, sides))
+        goto rare;
+    vint x = LANES_OF(positions, 0, 2, 0, 2), y = LANES_OF(positions, 1, 3, 1, 3);
+    vint widths = LANES_OF(sides, 0, 2, 0, 2);
+    if (filter == ONE_TEXEL || (!address.is_plain && settings->has_filter_modes)) {
+        x = snapped(x, snaps, widths, address.u);
+        y = snapped(y, snaps, LANES_OF(sides, 1, 3, 1, 3), address.v);
+    }
+    tap both;
+    make_tap(&(lane_levels){.pitch = widths + 2 * APRON}, x, y, (vint){WEIGHT_ONE - blend, blend},
+             &both);
+
+    const uint8_t *base = from.is_decoded ? decoded_texels(texture) : texture->texels;
+    vint sums = ints(from.kind == LINEAR8 ? 0 : SIGN_OFFSET * WEIGHT_ONE);
+    const int level_count = filter == TWO_LEVELS ? 2 : 1;
+    UNROLL
+    for (int k = 0; k < level_count; k++) {
+        const uint8_t *top =
+            base + (size_t)(uint32_t)(both.index[0].vector[k] + places[k]->start) * bytes_of(from);
+        const uint8_t *bottom = top + (size_t)pitch_of(places[k]) * bytes_of(from);
+        sums = weigh_pair(sums, probed_pair(from, top), both.weights[0], k);
+        sums = weigh_pair(sums, probed_pair(from, bottom), both.weights[1], k);
+    }
+    write_channels(from.kind, settings, sums, out);
+    return;
+rare:
+    sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+}
+
+#define FOR_EACH_SOURCE(ROW, ...)                                                                  \
+    ROW(linear8, LINEAR8, false, __VA_ARGS__)                                                      \
+    ROW(srgb8, SRGB8, false, __VA_ARGS__)                                                          \
+    ROW(decoded, SRGB8, true, __VA_ARGS__)                                                         \
+    ROW(linear16, LINEAR16, false, __VA_ARGS__)
+
+#define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
+    FOR_EACH_SOURCE(ROW, filter, 0, REPEATING)                                                     \
+    FOR_EACH_SOURCE(ROW, filter, 1, CLAMPING)                                                      \
+    FOR_EACH_SOURCE(ROW, filter, 2, any_addressing(settings))
+
+#define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
+    FOR_EACH_ADDRESSING(ROW, ONE_TEXEL)                                                            \
+    FOR_EACH_ADDRESSING(ROW, ONE_LEVEL)                                                            \
+    FOR_EACH_ADDRESSING(ROW, TWO_LEVELS)
+
+#define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
+    static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
+                                         float dvdx, float dudy, float dvdy, float lod,            \
+                                         uint8_t *out) {                                           \
+        sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
+                     dudy, dvdy, lod, out);                                                        \
+    }
+FOR_EACH_PIXEL_FUNCTION(DEFINE)
+
+pixel_function *KERNEL(choose_pixel)(const sampling *settings) {
+    static pixel_function *const FUNCTIONS[NO_TEXEL_KIND][2][TWO_LEVELS + 1][3] = {
+#define LIST(id, kind, is_decoded, filter, number, address)                                        \
+    [kind][is_decoded][filter][number] = id##_##filter##_##number,
+        FOR_EACH_PIXEL_FUNCTION(LIST)};
+    pixel_filter filter = settings->method == GRAZE_METHOD_NEAREST    ? ONE_TEXEL
+                          : settings->method == GRAZE_METHOD_BILINEAR ? ONE_LEVEL
+                                                                      : TWO_LEVELS;
+    if (filter == TWO_LEVELS && settings->method != GRAZE_METHOD_TRILINEAR)
+        return NULL;
+    int number = !has_plain_taps(settings) ? 2 : repeats(settings) ? 0 : stops_at_edges(settings) ? 1 : 2;
+    source from = source_of(settings->texture);
+    return FUNCTIONS[from.kind][from.is_decoded][filter][number];
+}
+
+#endif
