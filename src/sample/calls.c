@@ -6,8 +6,7 @@ typedef struct __attribute__((may_alias)) bound_sampler {
     sampling settings;
     span_function *sample_span;
     pixel_function *sample_pixel;
-    /* The settings hold for this first level. Dropping more is rare, and they are then made anew.
-     */
+    /* The settings hold for this first level. Once more are dropped, each call makes them anew. */
     int first_level;
     graze_backend backend;
     graze_sampler sampler;
@@ -45,14 +44,15 @@ graze_status graze_sample(const graze_texture *texture, const graze_sampler *sam
     return GRAZE_OK;
 }
 
+/* `settings` is the start of a bound_sampler. */
 static void sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
                                float dudy, float dvdy, float lod, uint8_t *out) {
     const span pixel = {1, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
     ((const bound_sampler *)settings)->sample_span(settings, &pixel, out);
 }
 
-static graze_status bind(const graze_texture *texture, const graze_sampler *sampler,
-                         graze_output output, graze_backend backend, bound_sampler *bound) {
+static graze_status bind_sampler(const graze_texture *texture, const graze_sampler *sampler,
+                                 graze_output output, graze_backend backend, bound_sampler *bound) {
     RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &bound->settings));
     const span_functions *functions = graze_span_functions[backend];
     bound->settings.output = output;
@@ -75,15 +75,17 @@ graze_status graze_prepare(const graze_texture *texture, const graze_sampler *sa
         return GRAZE_ERROR_OPTION;
     executor run;
     RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
-    return bind(texture, sampler, output, run.backend, (bound_sampler *)prepared);
+    return bind_sampler(texture, sampler, output, run.backend, (bound_sampler *)prepared);
 }
 
 static bool is_stale(const bound_sampler *bound) {
     return __builtin_expect(bound->first_level != bound->settings.texture->first_level, 0);
 }
 
+/* What was accepted once is accepted again, so this cannot fail. */
 static const bound_sampler *refreshed(const bound_sampler *stale, bound_sampler *fresh) {
-    bind(stale->settings.texture, &stale->sampler, stale->settings.output, stale->backend, fresh);
+    bind_sampler(stale->settings.texture, &stale->sampler, stale->settings.output, stale->backend,
+                 fresh);
     return fresh;
 }
 

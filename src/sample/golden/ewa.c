@@ -15,6 +15,11 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
     probes->minor_axis = scaled(across, min_float(sqrtf(minor_squared), reach));
 }
 
+static inline int floor_to_int(float x) {
+    int whole = (int)x;
+    return whole - ((float)whole > x);
+}
+
 /* Where a whole number of texels from the level's corner is stored. */
 static inline int wrapped(float index, int side, graze_address address) {
     if (index >= 0 && index < (float)side)
@@ -43,15 +48,15 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
     float sums[CHANNELS] = {0};
     float total = 0;
     int texel_count = 0;
-    int last_j = (int)floorf(offset.v + sqrtf(vv));
-    for (int j = (int)ceiling(offset.v - sqrtf(vv)); j <= last_j; j++) {
+    int last_j = floor_to_int(offset.v + sqrtf(vv));
+    for (int j = -floor_to_int(sqrtf(vv) - offset.v); j <= last_j; j++) {
         float dv = (float)j - offset.v;
         float room = max_float(1 - dv * dv * per_vv, 0);
         float middle = offset.u + slope * dv;
         float half = sqrtf(room * row_squared);
         int row = wrapped(base.v + (float)j, place->height, settings->address_v);
-        int last_i = (int)floorf(middle + half);
-        for (int i = (int)ceiling(middle - half); i <= last_i; i++) {
+        int last_i = floor_to_int(middle + half);
+        for (int i = -floor_to_int(half - middle); i <= last_i; i++) {
             float du = (float)i - middle;
             float inside = max_float(room - du * du * per_row_squared, 0);
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;

@@ -43,7 +43,8 @@ int graze_golden_read_bell(const sampling *settings, const pattern *probes, uint
 }
 
 /* Catmull-Rom's two middle weights are positive, so one probe between them takes both. */
-static void cubic_probes(float t, int side, float places[3], float weights[3]) {
+static void cubic_probes(float t, int side, graze_address address, int positions[3],
+                         float weights[3]) {
     float x = t * (float)side - 0.5f;
     float base = floorf(x);
     float f = x - base;
@@ -51,17 +52,18 @@ static void cubic_probes(float t, int side, float places[3], float weights[3]) {
     weights[0] = -0.5f * f * (1 - f) * (1 - f);
     weights[2] = -0.5f * f * f * (1 - f);
     weights[1] = 1 - weights[0] - weights[2];
-    places[0] = (base - 0.5f) / (float)side;
-    places[1] = (base + 0.5f + third / weights[1]) / (float)side;
-    places[2] = (base + 2.5f) / (float)side;
+    positions[0] = position_of((base - 0.5f) / (float)side, side, address);
+    positions[1] = position_of((base + 0.5f + third / weights[1]) / (float)side, side, address);
+    positions[2] = position_of((base + 2.5f) / (float)side, side, address);
 }
 
 ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const pattern *probes,
                               uint8_t *out) {
     const level_place *place = &settings->texture->levels[probes->level];
-    float us[3], vs[3], across[3], down[3];
-    cubic_probes(probes->first.u, place->width, us, across);
-    cubic_probes(probes->first.v, place->height, vs, down);
+    int xs[3], ys[3];
+    float across[3], down[3];
+    cubic_probes(probes->first.u, place->width, settings->address_u, xs, across);
+    cubic_probes(probes->first.v, place->height, settings->address_v, ys, down);
     probe_sum sum = empty_sum(probes);
     int remaining = WEIGHT_ONE;
     for (int j = 0; j < 3; j++)
@@ -69,10 +71,10 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
             if (i == 1 && j == 1)
                 continue;
             int weight = round_to_int(across[i] * down[j] * WEIGHT_ONE);
-            add_probe(kind, settings, place, (vec2){us[i], vs[j]}, weight, &sum);
+            add_probe_at(kind, settings, place, xs[i], ys[j], weight, &sum);
             remaining -= weight;
         }
-    add_probe(kind, settings, place, (vec2){us[1], vs[1]}, remaining, &sum);
+    add_probe_at(kind, settings, place, xs[1], ys[1], remaining, &sum);
     /* Negative weights overshoot, and this kind is written with no clamp. */
     for (int c = 0; kind == LINEAR8 && c < CHANNELS; c++)
         sum.fixed[c] = clamp_int(sum.fixed[c], 0, 255 * WEIGHT_ONE);
