@@ -16,7 +16,7 @@
 #define PICK(random, choices) (choices)[below(random, sizeof(choices) / sizeof((choices)[0]))]
 
 enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7, ROUNDS_PER_LARGE_TEXTURE = 75 };
-enum { SAMPLINGS_PER_ROUND = 2, LONGEST_RUN = SPAN_PIXELS + 6 };
+enum { SAMPLINGS_PER_ROUND = 4, LONGEST_RUN = SPAN_PIXELS + 6 };
 
 /* Where each call of a sampling trial writes, in order. */
 enum { FRAME_SLOT, BATCH_SLOT, COUNTS_SLOT, MAP_SLOT, RUN_SLOT, PIXELS_SLOT, QUADS_SLOT };
@@ -339,9 +339,11 @@ static void choose_sampling(rng *random, trial *call) {
     call->desc.layout = below(random, GRAZE_LAYOUT_FAST + 1);
     require(!graze_texture_create(&call->desc, call->level0, NULL, &call->texture), call,
             "no texture");
-    if (call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3 && !call->is_large &&
-        below(random, 6) == 0)
+    bool has_level_2 = call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3;
+    if (has_level_2 && !call->is_large && below(random, 6) == 0)
         require(!graze_texture_drop_levels(call->texture, 1 + below(random, 2)), call, "no drop");
+    if (has_level_2 && !call->is_large && below(random, 8) == 0)
+        call->sampler.base_level = (uint8_t)(1 + below(random, 2));
     choose_frame(random, call);
     choose_run(random, call);
     call->run = run_sampling;

@@ -55,6 +55,17 @@ graze_texture *make_noise(graze_texture_desc desc, rng *random) {
     return make_and_free(desc, codes);
 }
 
+graze_texture *make_copy(const graze_texture *texture, graze_texture_desc desc) {
+    graze_layout layout;
+    assert_ok(graze_get_layout(&desc, &layout));
+    graze_const_pixels levels[GRAZE_MAX_LEVELS];
+    for (uint32_t level = 0; level < layout.level_count; level++)
+        assert_ok(graze_texture_get_level(texture, level, &levels[level]));
+    graze_texture *copy;
+    assert_ok(graze_texture_from_levels(&desc, levels, &copy));
+    return copy;
+}
+
 static int read_code(const graze_texture_desc *desc, const void *codes, int index) {
     return desc->format == GRAZE_FORMAT_RGBA16 ? ((const uint16_t *)codes)[index]
                                                : ((const uint8_t *)codes)[index];
@@ -92,10 +103,8 @@ rgba sample_at(const graze_texture *texture, const graze_texture_desc *desc, gra
     assert_ok(graze_get_layout(desc, &layout));
     uint16_t first[4] = {0};
     assert_ok(graze_sample(texture, &sampler, &one, 1, first, NULL));
-    for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++) {
+    FOR_AVAILABLE_BACKENDS (backend) {
         uint8_t again[COPIES * sizeof first] = {0};
-        if (!graze_backend_available(backend))
-            continue;
         assert_ok(graze_sample(texture, &sampler, &many, COPIES, again,
                                &(graze_execution){.backend = backend}));
         for (size_t i = 0; i < COPIES; i++)
@@ -107,12 +116,46 @@ rgba sample_at(const graze_texture *texture, const graze_texture_desc *desc, gra
     return found;
 }
 
-uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
+linear_rgba floats_at(const graze_texture *texture, const graze_texture_desc *desc,
+                      graze_sampler sampler, pixel at) {
+    graze_coordinates one = coordinates_of(desc, &at);
+    linear_rgba first = {0}, again;
+    FOR_AVAILABLE_BACKENDS (backend) {
+        graze_prepared prepared;
+        assert_ok(graze_prepare(texture, &sampler, GRAZE_OUTPUT_FLOATS,
+                                &(graze_execution){.backend = backend}, &prepared));
+        graze_sample_run(&prepared, &one, 1, &again);
+        if (backend == GRAZE_BACKEND_GOLDEN)
+            first = again;
+        assert_memory_equal(&first, &again, sizeof first);
+    }
+    return first;
+}
+
+pixel random_pixel(rng *random, float reach) {
+    pixel at;
+    at.u = 0.5f + between(random, -reach, reach);
+    at.v = 0.5f + between(random, -reach, reach);
+    at.lod = between(random, -2, 5);
+    float size = exp2f(between(random, -2, 4));
+    for (int axis = 0; axis < 2; axis++) {
+        at.dx[axis] = between(random, -size, size);
+        at.dy[axis] = between(random, -size, size);
+    }
+    return at;
+}
+
+graze_work work_at(const graze_texture *texture, const graze_texture_desc *desc,
                    graze_sampler sampler, pixel at) {
     graze_frame frame = {.width = 1, .height = 1, .coordinates = coordinates_of(desc, &at)};
     graze_work work;
     assert_ok(graze_count_work(texture, &sampler, &frame, &work));
-    return work.probes;
+    return work;
+}
+
+uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
+                   graze_sampler sampler, pixel at) {
+    return work_at(texture, desc, sampler, at).probes;
 }
 
 double to_linear(const graze_texture_desc *desc, int channel, double code) {

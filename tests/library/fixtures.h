@@ -19,6 +19,10 @@
 #define assert_ok(call) assert_int_equal(call, GRAZE_OK)
 #define assert_near(found, expected, slack) check_near(found, expected, slack, __FILE__, __LINE__)
 
+#define FOR_AVAILABLE_BACKENDS(backend)                                                            \
+    for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); (backend)++)   \
+        if (graze_backend_available(backend))
+
 void check_near(double found, double expected, double slack, const char *file, int line);
 
 /* `values` has four codes a texel; the grey form has one, and is opaque. */
@@ -26,6 +30,8 @@ graze_texture *make_texture(graze_texture_desc desc, const int *values);
 graze_texture *make_grey(graze_texture_desc desc, const int *values);
 graze_texture *make_constant(graze_texture_desc desc, int value);
 graze_texture *make_noise(graze_texture_desc desc, rng *random);
+/* The same levels, under another descriptor's wrap modes and border. */
+graze_texture *make_copy(const graze_texture *texture, graze_texture_desc desc);
 int top_code(const graze_texture_desc *desc);
 int code_at(const graze_texture *texture, const graze_texture_desc *desc, uint32_t level, int x,
             int y, int channel);
@@ -41,6 +47,17 @@ typedef struct rgba {
 
 rgba sample_at(const graze_texture *texture, const graze_texture_desc *desc, graze_sampler sampler,
                pixel at);
+
+typedef struct linear_rgba {
+    float value[4];
+} linear_rgba;
+
+linear_rgba floats_at(const graze_texture *texture, const graze_texture_desc *desc,
+                      graze_sampler sampler, pixel at);
+/* A pixel within `reach` of the texture's centre, with sides from a fraction of a texel to many. */
+pixel random_pixel(rng *random, float reach);
+graze_work work_at(const graze_texture *texture, const graze_texture_desc *desc,
+                   graze_sampler sampler, pixel at);
 uint64_t probes_at(const graze_texture *texture, const graze_texture_desc *desc,
                    graze_sampler sampler, pixel at);
 
