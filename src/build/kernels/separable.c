@@ -1,35 +1,48 @@
 /* Any separable mip kernel. The linear row is kept a channel at a time, with wrapped margins. */
 #include "reduce.h"
 
+typedef struct source_rows {
+    int taps;
+    const uint8_t *starts[ROW_MARGIN];
+    float weights[ROW_MARGIN];
+} source_rows;
+
+ALWAYS_INLINE void convolve_vector(texel_kind kind, bool weighted, const source_rows *rows, int x,
+                                   int count, float *linear, ptrdiff_t pitch) {
+    vfloat sums[CHANNELS] = {{0}};
+    for (int tap = 0; tap < rows->taps; tap++) {
+        vfloat texel[CHANNELS];
+        fetch(kind, read_texels(kind, rows->starts[tap] + x * texel_bytes(kind), 0, count), texel);
+        vfloat weight = floats(rows->weights[tap]);
+        vfloat alpha =
+            weight * (weighted ? at_least(texel[ALPHA], TRANSPARENT_WEIGHT) : texel[ALPHA]);
+        UNROLL
+        for (int c = 0; c < ALPHA; c++)
+            sums[c] += (weighted ? alpha : weight) * texel[c];
+        sums[ALPHA] += alpha;
+    }
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        store_lanes(linear + c * pitch + x, (vint)sums[c], LANES);
+}
+
 ALWAYS_INLINE void convolve_down(texel_kind kind, bool weighted, const reduction *step, int y,
                                  int first, int count, float *linear, ptrdiff_t pitch) {
-    const uint8_t *rows[ROW_MARGIN];
-    float weights[ROW_MARGIN];
-    int taps = step->down.taps;
+    source_rows rows;
+    rows.taps = step->down.taps;
+    for (int tap = 0; tap < rows.taps; tap++) {
+        int source_y =
+            wrap_index(tap_source(&step->down, y, tap), step->source.height, step->wrap_v);
+        rows.starts[tap] = row_of(&step->source, source_y) + first * texel_bytes(kind);
+        rows.weights[tap] = tap_weight(&step->down, y, tap);
+    }
+    /* Only the row's own end needs a partial load. */
     int width = step->source.width - first;
-    for (int tap = 0; tap < taps; tap++) {
-        rows[tap] = row_of(&step->source, wrap_index(tap_source(&step->down, y, tap),
-                                                     step->source.height, step->wrap_v)) +
-                    first * texel_bytes(kind);
-        weights[tap] = tap_weight(&step->down, y, tap);
-    }
-    for (int x = 0; x < count; x += LANES) {
-        vfloat sums[CHANNELS] = {{0}};
-        for (int tap = 0; tap < taps; tap++) {
-            vfloat texel[CHANNELS];
-            fetch(kind, read_texels(kind, rows[tap], x, width), texel);
-            vfloat weight = floats(weights[tap]);
-            vfloat alpha =
-                weight * (weighted ? at_least(texel[ALPHA], TRANSPARENT_WEIGHT) : texel[ALPHA]);
-            UNROLL
-            for (int c = 0; c < ALPHA; c++)
-                sums[c] += (weighted ? alpha : weight) * texel[c];
-            sums[ALPHA] += alpha;
-        }
-        UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            store_lanes(linear + c * pitch + x, (vint)sums[c], LANES);
-    }
+    int x = 0;
+    for (; x < min_int(count, width - LANES + 1); x += LANES)
+        convolve_vector(kind, weighted, &rows, x, LANES, linear, pitch);
+    if (x < count)
+        convolve_vector(kind, weighted, &rows, x, width - x, linear, pitch);
 }
 
 ALWAYS_INLINE void convolve_kind_down(texel_kind kind, const reduction *step, int y, int first,
