@@ -142,6 +142,94 @@ TEST(dropped_levels_are_freed_and_never_read) {
     graze_texture_destroy(dropped);
 }
 
+TEST(the_compact_layout_takes_no_more_than_release_0_1) {
+    const struct {
+        graze_texture_desc desc;
+        uint64_t bytes;
+    } cases[] = {
+        {{.width = 1, .height = 1}, 120},
+        {{.width = 300, .height = 256, .color = GRAZE_COLOR_SRGB, .kernel = GRAZE_KERNEL_LANCZOS},
+         418640},
+        {{.width = 64,
+          .height = 33,
+          .format = GRAZE_FORMAT_RGBA16,
+          .pyramid = GRAZE_PYRAMID_RIP,
+          .alpha = GRAZE_ALPHA_COVERAGE},
+         86304},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        graze_texture *texture = make_constant(cases[i].desc, 1);
+        assert_in_range(graze_texture_bytes(texture), 1, cases[i].bytes);
+        graze_texture_destroy(texture);
+    }
+}
+
+static uint64_t bytes_in(graze_texture_desc desc, graze_texel_layout layout) {
+    desc.layout = layout;
+    graze_layout promised;
+    assert_ok(graze_get_layout(&desc, &promised));
+    graze_texture *texture = make_constant(desc, 1);
+    assert_int_equal(graze_texture_bytes(texture), promised.texture_bytes);
+    graze_texture_destroy(texture);
+    return promised.texture_bytes;
+}
+
+TEST(the_fast_layout_spends_memory_on_8_bit_srgb_alone) {
+    for (graze_format format = GRAZE_FORMAT_RGBA8; format <= GRAZE_FORMAT_RGBA16; format++)
+        for (graze_color color = GRAZE_COLOR_LINEAR; color <= GRAZE_COLOR_SRGB; color++) {
+            graze_texture_desc desc = {
+                .width = 100, .height = 90, .format = format, .color = color};
+            bool decodes = format == GRAZE_FORMAT_RGBA8 && color == GRAZE_COLOR_SRGB;
+            assert_near((double)bytes_in(desc, GRAZE_LAYOUT_FAST) /
+                            (double)bytes_in(desc, GRAZE_LAYOUT_COMPACT),
+                        decodes ? 3 : 1, decodes ? 0.01 : 0);
+        }
+}
+
+static void assert_same_samples(graze_texture *const pair[2], const graze_texture_desc *desc,
+                                rng *random) {
+    graze_sampler sampler = {.method = GRAZE_METHOD_TRILINEAR, .level_rule = GRAZE_LEVEL_EXPLICIT};
+    for (int i = 0; i < 100; i++) {
+        pixel at = {.u = between(random, -0.1f, 1.1f)};
+        at.v = between(random, -0.1f, 1.1f);
+        at.lod = between(random, 0, 4);
+        rgba compact = sample_at(pair[0], desc, sampler, at);
+        rgba fast = sample_at(pair[1], desc, sampler, at);
+        assert_memory_equal(&fast, &compact, sizeof fast);
+    }
+}
+
+TEST(both_layouts_sample_alike_through_a_textures_life) {
+    rng random = {1};
+    uint8_t noise[sizeof BLANK + 8];
+    fill_random(&random, noise, sizeof noise);
+    const graze_const_pixels levels[] = {
+        {noise, 0}, {noise + 1, 0}, {noise + 2, 0}, {noise + 3, 0}, {noise + 4, 0}};
+    for (graze_wrap wrap = GRAZE_WRAP_REPEAT; wrap <= GRAZE_WRAP_BORDER; wrap++) {
+        graze_texture_desc desc = {.width = SMALL.width,
+                                   .height = SMALL.height,
+                                   .color = GRAZE_COLOR_SRGB,
+                                   .wrap_u = wrap,
+                                   .wrap_v = GRAZE_WRAP_BORDER - wrap,
+                                   .border = {9, 99, 199, 50}};
+        graze_texture *pair[2];
+        for (desc.layout = GRAZE_LAYOUT_COMPACT; desc.layout <= GRAZE_LAYOUT_FAST; desc.layout++)
+            assert_ok(graze_texture_from_levels(&desc, levels, &pair[desc.layout]));
+        desc.layout = GRAZE_LAYOUT_COMPACT;
+        assert_same_samples(pair, &desc, &random);
+        for (int i = 0; i < 2; i++)
+            assert_ok(graze_texture_replace_level(pair[i], 2, (graze_const_pixels){noise + 8, 0}));
+        assert_same_samples(pair, &desc, &random);
+        uint64_t bytes = graze_texture_bytes(pair[1]);
+        for (int i = 0; i < 2; i++)
+            assert_ok(graze_texture_drop_levels(pair[i], 1));
+        assert_same_samples(pair, &desc, &random);
+        assert_true(graze_texture_bytes(pair[1]) < bytes / 2);
+        for (int i = 0; i < 2; i++)
+            graze_texture_destroy(pair[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_descriptors_name_their_cause),
@@ -151,6 +239,9 @@ int main(void) {
         cmocka_unit_test(the_longest_sides_build_and_sample),
         cmocka_unit_test(a_replaced_level_wraps_like_the_rest),
         cmocka_unit_test(dropped_levels_are_freed_and_never_read),
+        cmocka_unit_test(the_compact_layout_takes_no_more_than_release_0_1),
+        cmocka_unit_test(the_fast_layout_spends_memory_on_8_bit_srgb_alone),
+        cmocka_unit_test(both_layouts_sample_alike_through_a_textures_life),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
