@@ -40,7 +40,8 @@ typedef enum graze_status {
     GRAZE_ERROR_LEVEL,
     GRAZE_ERROR_PYRAMID,
     GRAZE_ERROR_BACKEND,
-    GRAZE_ERROR_MEMORY
+    GRAZE_ERROR_MEMORY,
+    GRAZE_ERROR_RECT
 } graze_status;
 
 GRAZE_API const char *graze_status_text(graze_status status);
@@ -177,8 +178,8 @@ typedef struct graze_rect {
 } graze_rect;
 
 /* Overwrites a rectangle of level 0, or all of it for NULL, and rebuilds only the texels above it,
- * with the bits of a whole build. `pixels` starts at the rectangle's corner. It allocates nothing.
- */
+ * with the bits of a whole build; under alpha coverage, that is every texel of the other levels.
+ * `pixels` starts at the rectangle's corner, and may lie in the texture. It allocates nothing. */
 GRAZE_API graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect,
                                             graze_const_pixels pixels,
                                             const graze_execution *execution);

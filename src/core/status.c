@@ -29,6 +29,9 @@ const char *graze_status_text(graze_status status) {
         return "this CPU or build lacks the back end";
     case GRAZE_ERROR_MEMORY:
         return "out of memory";
+    case GRAZE_ERROR_RECT:
+        return "the rectangle reaches outside the texture, or overlaps its source at another "
+               "stride";
     }
     return "unknown status";
 }

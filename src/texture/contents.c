@@ -53,7 +53,7 @@ graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_cons
     bool overlaps = (top < bottom ? top : bottom) < target_end &&
                     (top < bottom ? bottom : top) + row_bytes > target.corner;
     if (overlaps && box.height > 1 && source.stride != target.stride)
-        return GRAZE_ERROR_OPTION;
+        return GRAZE_ERROR_RECT;
     row_transfer job = {source, target, box.width};
     for (int i = 0; i < box.height; i++) {
         int y = top < target.corner ? box.height - 1 - i : i;

@@ -198,7 +198,7 @@ graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect
     if (rect) {
         if (!fits(rect->x, rect->width, job.box.width) ||
             !fits(rect->y, rect->height, job.box.height))
-            return GRAZE_ERROR_OPTION;
+            return GRAZE_ERROR_RECT;
         if (rect->width == 0 || rect->height == 0)
             return GRAZE_OK;
         job.box = (texel_box){(int)rect->x, (int)rect->y, (int)rect->width, (int)rect->height};

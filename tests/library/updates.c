@@ -293,14 +293,14 @@ TEST(refused_and_empty_updates_change_nothing) {
     } cases[] = {
         {{3, 3, 0, 2}, {blank, 0}, GRAZE_OK},
         {{16, 8, 0, 0}, {NULL, 0}, GRAZE_OK},
-        {{17, 0, 0, 0}, {blank, 0}, GRAZE_ERROR_OPTION},
-        {{1, 0, 16, 8}, {blank, 0}, GRAZE_ERROR_OPTION},
-        {{0, 8, 1, 1}, {blank, 0}, GRAZE_ERROR_OPTION},
-        {{UINT32_MAX, 0, 2, 1}, {blank, 0}, GRAZE_ERROR_OPTION},
-        {{0, 2, 1, UINT32_MAX}, {blank, 0}, GRAZE_ERROR_OPTION},
+        {{17, 0, 0, 0}, {blank, 0}, GRAZE_ERROR_RECT},
+        {{1, 0, 16, 8}, {blank, 0}, GRAZE_ERROR_RECT},
+        {{0, 8, 1, 1}, {blank, 0}, GRAZE_ERROR_RECT},
+        {{UINT32_MAX, 0, 2, 1}, {blank, 0}, GRAZE_ERROR_RECT},
+        {{0, 2, 1, UINT32_MAX}, {blank, 0}, GRAZE_ERROR_RECT},
         {{0, 0, 4, 4}, {NULL, 0}, GRAZE_ERROR_NULL},
         {{0, 0, 4, 4}, {blank, 15}, GRAZE_ERROR_STRIDE},
-        {{0, 0, 16, 8}, {own.data + 7 * own.stride, -own.stride}, GRAZE_ERROR_OPTION},
+        {{0, 0, 16, 8}, {own.data + 7 * own.stride, -own.stride}, GRAZE_ERROR_RECT},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_int_equal(graze_texture_update(model.texture, &cases[i].rect, cases[i].pixels, NULL),
@@ -311,7 +311,7 @@ TEST(refused_and_empty_updates_change_nothing) {
         graze_texture_update(model.texture, NULL, pixels, &(graze_execution){.backend = 99}),
         GRAZE_ERROR_BACKEND);
     assert_null(difference(&model));
-    assert_string_not_equal(graze_status_text(GRAZE_ERROR_OPTION), graze_status_text(99));
+    assert_string_not_equal(graze_status_text(GRAZE_ERROR_RECT), graze_status_text(99));
 
     assert_ok(graze_texture_drop_levels(model.texture, 1));
     assert_int_equal(graze_texture_update(model.texture, NULL, pixels, NULL), GRAZE_ERROR_LEVEL);
@@ -416,12 +416,12 @@ TEST(updates_allocate_nothing) {
         graze_rect rect = random_rect(&model, &random);
         graze_execution execution = random_execution(&random);
         graze_const_pixels pixels = {model.level0, model.stride};
-        /* OpenMP's runtime starts its threads on their first use. */
-        if (execution.threads > 1)
+        /* OpenMP's runtime starts its threads on their first use, so they get a round for that. */
+        for (int round = 0; round < (execution.threads > 1 ? 2 : 1); round++) {
+            before = allocations_so_far();
+            assert_ok(graze_texture_update(model.texture, &rect, pixels, &execution));
             assert_ok(graze_texture_update(model.texture, NULL, pixels, &execution));
-        before = allocations_so_far();
-        assert_ok(graze_texture_update(model.texture, &rect, pixels, &execution));
-        assert_ok(graze_texture_update(model.texture, NULL, pixels, &execution));
+        }
         assert_int_equal(allocations_so_far(), before);
         close_canvas(&model);
     }
