@@ -7,17 +7,22 @@
 #define GAUSSIAN_SIGMA 0.5
 #define KAISER_ALPHA 4.0
 
-static double sinc(double t) {
-    if (t == 0)
-        return 1;
-    double x = PI * (t - 2 * floor(t / 2 + 0.5));
-    double term = x;
-    double sine = 0;
+typedef double double_pair __attribute__((vector_size(2 * sizeof(double))));
+
+static double phase_of(double t) {
+    return PI * (t - 2 * floor(t / 2 + 0.5));
+}
+
+/* Both series run side by side, as weights are half of a small update of an odd side. */
+static double sinc_product(double a, double b) {
+    double_pair x = {phase_of(a), phase_of(b)};
+    double_pair term = x;
+    double_pair sines = {0};
     for (int k = 2; k < 26; k += 2) {
-        sine += term;
+        sines += term;
         term *= -x * x * (1.0 / (k * (k + 1)));
     }
-    return sine / (PI * t);
+    return (a == 0 ? 1 : sines[0] / (PI * a)) * (b == 0 ? 1 : sines[1] / (PI * b));
 }
 
 /* For x from 0 to 8. */
@@ -87,9 +92,9 @@ static double kernel_weight(const graze_texture_desc *desc, double offset, doubl
     case GRAZE_KERNEL_GAUSSIAN:
         return 1 / exponential(t * t / (2 * GAUSSIAN_SIGMA * GAUSSIAN_SIGMA));
     case GRAZE_KERNEL_LANCZOS:
-        return sinc(t) * sinc(t / 3);
+        return sinc_product(t, t / 3);
     case GRAZE_KERNEL_KAISER:
-        return sinc(t) * bessel_i0(KAISER_ALPHA * sqrt(1 - t * t / 9));
+        return sinc_product(t, 0) * bessel_i0(KAISER_ALPHA * sqrt(1 - t * t / 9));
     default:
         return mitchell(t);
     }
