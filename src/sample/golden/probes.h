@@ -4,26 +4,14 @@
 
 #include "sum.h"
 
-/* The first probe also takes what the division leaves. */
-ALWAYS_INLINE void add_line(texel_kind kind, const sampling *settings, const pattern *probes,
-                            int level, int total, probe_sum *sum) {
-    const level_place *place = &settings->texture->levels[level];
-    int each = probes->count > 1 ? total / probes->count : total;
-    int weight = total - each * (probes->count - 1);
-    vec2 at = probes->first;
-    for (int i = 0; i < probes->count; i++) {
-        add_probe(kind, settings, place, at, weight, sum);
-        weight = each;
-        at = added(at, probes->step);
-    }
-}
-
-ALWAYS_INLINE void read_line(texel_kind kind, const sampling *settings, const pattern *probes,
-                             uint8_t *out) {
+/* A line of one. */
+ALWAYS_INLINE void read_probe(texel_kind kind, const sampling *settings, const pattern *probes,
+                              uint8_t *out) {
+    const level_place *place = &settings->texture->levels[probes->level];
     probe_sum sum = empty_sum(probes);
-    add_line(kind, settings, probes, probes->level, WEIGHT_ONE - probes->blend, &sum);
+    add_probe(kind, settings, place, probes->first, WEIGHT_ONE - probes->blend, &sum);
     if (probes->blend > 0)
-        add_line(kind, settings, probes, probes->level + 1, probes->blend, &sum);
+        add_probe(kind, settings, place + 1, probes->first, probes->blend, &sum);
     write_pixel(kind, settings, &sum, out);
 }
 

@@ -47,32 +47,42 @@ static read_function *const READERS[] = {
     [READ_CUBIC] = graze_golden_read_cubic, [READ_ELLIPSE] = graze_golden_read_ellipse,
 };
 
-/* With a long plan and its probes back to back, each would wait on the other. */
-ALWAYS_INLINE void sample_in_stages(graze_method method, reader read, const sampling *settings,
-                                    const span *pixels, uint8_t *out) {
-    pattern probes[SPAN_PIXELS];
-    int count = pixels->count;
-    for (int i = 0; i < count; i++)
+/* A span is planned before it is read, or each pixel's reads would wait on its own level. */
+ALWAYS_INLINE void plan_span(graze_method method, const sampling *settings, const span *pixels,
+                             pattern *restrict probes) {
+    for (int i = 0; i < pixels->count; i++)
         plan(method, settings, footprint_at(settings, pixels, i), &probes[i]);
+}
+
+ALWAYS_INLINE void sample_patterns(graze_method method, reader read, const sampling *settings,
+                                   const span *pixels, uint8_t *out) {
+    pattern probes[SPAN_PIXELS];
+    plan_span(method, settings, pixels, probes);
     ptrdiff_t step = output_step(settings);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < pixels->count; i++)
         READERS[read](settings, &probes[i], out + i * step);
 }
 
-/* For a filter of one probe a level, with no modes. */
-ALWAYS_INLINE void sample_directly(texel_kind kind, graze_method method, reader read,
-                                   const sampling *settings, const span *pixels,
-                                   uint8_t *restrict out) {
+/* The same, for a filter of one probe a level, with no modes and no call. */
+ALWAYS_INLINE void sample_lone_probes(texel_kind kind, graze_method method, reader read,
+                                      bool chooses_levels, const sampling *settings,
+                                      const span *pixels, uint8_t *restrict out) {
     sampling plain = without_modes(settings);
     plain.period_u = plain.period_v = 0; /* as they are already */
+    pattern planned[SPAN_PIXELS];
+    if (chooses_levels)
+        plan_span(method, &plain, pixels, planned);
     ptrdiff_t step = output_step(settings);
     for (int i = 0; i < pixels->count; i++) {
-        pattern probes;
-        plan(method, &plain, footprint_at(&plain, pixels, i), &probes);
-        if (read == READ_TEXEL)
-            read_texel(kind, &plain, &probes, out + i * step);
+        pattern probe;
+        if (chooses_levels)
+            probe = planned[i];
         else
-            read_line(kind, &plain, &probes, out + i * step);
+            plan(method, &plain, footprint_at(&plain, pixels, i), &probe);
+        if (read == READ_TEXEL)
+            read_texel(kind, &plain, &probe, out + i * step);
+        else
+            read_probe(kind, &plain, &probe, out + i * step);
     }
 }
 
@@ -80,10 +90,10 @@ ALWAYS_INLINE void sample_directly(texel_kind kind, graze_method method, reader 
 #define ROW(constant, id, name, pyramid, read, anisotropic, takes_n)                               \
     static void sample_##constant(const sampling *settings, const span *pixels, uint8_t *out) {    \
         if (!(takes_n) && ((read) == READ_LINE || (read) == READ_TEXEL) && !has_modes(settings))   \
-            SPECIALISE(settings->texture->kind, sample_directly, GRAZE_METHOD_##constant, read,    \
-                       settings, pixels, out);                                                     \
+            SPECIALISE(settings->texture->kind, sample_lone_probes, GRAZE_METHOD_##constant, read, \
+                       GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, settings, pixels, out);      \
         else                                                                                       \
-            sample_in_stages(GRAZE_METHOD_##constant, read, settings, pixels, out);                \
+            sample_patterns(GRAZE_METHOD_##constant, read, settings, pixels, out);                 \
     }
 FOR_EACH_METHOD(ROW)
 #undef ROW
