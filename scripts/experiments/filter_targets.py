@@ -52,7 +52,7 @@ def frontier(bench: Bench) -> None:
 
 def no_more_error(bench: Bench) -> None:
     inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
-    rivals = "(graze(-smooth)?|nsample|vulkan(-sharp)?)/n:[1248]|ripmap|trilinear|mip-nearest"
+    rivals = "(graze(-smooth)?|nsample|vulkan(-sharp)?)/n:[0-9]+|ripmap|ewa|trilinear|mip-nearest"
     cases = f"--filter=(aniso|isotropic)/(({rivals})/.*uv:plane|{PEER})"
     bench.run(*inputs, cases, "--isa=best", BOTH_REFERENCES, "--benchmark_min_time=0.005")
     stems = grouped(bench.rows, lambda row: re.sub(r"/[^/]*/threads.*", "/", row["name"]))

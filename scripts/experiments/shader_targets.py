@@ -75,7 +75,7 @@ def count_lone_pixels(bench: Bench, *settings: str) -> dict[str, list[float]]:
     found: dict[str, list[float]] = {}
     for index, name in enumerate(names, 1):
         dump = Path(f"{counts}.{index}").read_text(errors="replace")
-        pixels, total = re.findall(r"(?:Client Request|^summary): (\d+)", dump, re.M)
+        pixels, total = re.findall(r"(?:Client Request|^totals): (\d+)", dump, re.M)
         found.setdefault(name.split("/")[1], []).append(int(total) / int(pixels))
     return found
 
