@@ -16,7 +16,8 @@ static uint32_t context_threads;
 /* Mesa's software device, by name: the default display is a GPU's wherever there is one, and
  * another vendor's library heeds none of Mesa's variables. */
 static EGLDisplay software_display(void) {
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    /* Mesa warns of this one where a device is named. */
+    unsetenv("LIBGL_ALWAYS_SOFTWARE");
     setenv("GALLIUM_DRIVER", "llvmpipe", 1);
     unsetenv("MESA_LOADER_DRIVER_OVERRIDE");
     PFNEGLQUERYDEVICESEXTPROC list_devices =
@@ -33,6 +34,7 @@ static EGLDisplay software_display(void) {
         if (extensions && strstr(extensions, "EGL_MESA_device_software"))
             return eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
     }
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     return eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
 }
 
