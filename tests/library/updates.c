@@ -74,6 +74,8 @@ static void *probe_level(const canvas *model, const graze_texture *texture, uint
     enum { U, V, DUDX, DVDY, ZERO, LOD, INPUTS };
     level extent = level_of(model, texture, index);
     size_t columns = (size_t)extent.width + 1, count = columns * ((size_t)extent.height + 1);
+    *bytes = count * model->layout.texel_bytes;
+    void *pixels = malloc(*bytes);
     float *inputs = calloc(INPUTS * count, sizeof *inputs);
     for (size_t i = 0; i < count; i++) {
         /* Each edge is approached from within, so that a repeat does not skip the far apron. */
@@ -99,8 +101,6 @@ static void *probe_level(const canvas *model, const graze_texture *texture, uint
                                                              .level_rule = GRAZE_LEVEL_EXPLICIT},
                                       [GRAZE_PYRAMID_RIP] = {.method = GRAZE_METHOD_RIPMAP},
                                       [GRAZE_PYRAMID_NONE] = {.method = GRAZE_METHOD_BILINEAR}};
-    *bytes = count * model->layout.texel_bytes;
-    void *pixels = calloc(count, sizeof(uint64_t));
     assert_ok(graze_sample(texture, &samplers[model->desc.pyramid], &at, count, pixels, NULL));
     free(inputs);
     return pixels;
