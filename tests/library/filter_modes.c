@@ -82,7 +82,7 @@ TEST(every_combination_follows_the_specification) {
     enum { ROUNDS = 200 };
     rng random = {1};
     graze_texture *texture = make_unrelated_levels(&random);
-    for (uint8_t modes = 0; modes < 3 * 3 * 4; modes++) {
+    for (int modes = 0; modes < 3 * 3 * 4; modes++) {
         query q = {.texture = texture,
                    .sampler = {.method = GRAZE_METHOD_TRILINEAR,
                                .has_max_lod = true,
