@@ -20,6 +20,7 @@ typedef struct run_config {
     float asked_bias;      /* --lod-bias, where it applies */
     float lod_bias;        /* that, and the contender's own */
     const char *case_name; /* for messages; NULL outside a run */
+    bool is_timed;         /* so that time spent on tuning repays */
 } run_config;
 
 /* Builds, and filters with no levels, keep a bias of 0. */

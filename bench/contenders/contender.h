@@ -57,6 +57,7 @@ typedef struct contender_job {
     const bench_contender *contender;
     const char *case_name; /* NULL outside a run */
     graze_execution execution;
+    bool is_timed;
     pyramid *chain;           /* that plugin.levels are of */
     const uv_buffer *uvs;     /* for a sampler */
     const graze_frame *frame; /* the part of `uvs` that it samples */

@@ -134,7 +134,10 @@ static void prepare(interleaving *together, timed_case *timed) {
     bench_case *item = timed->item;
     advance(&together->progress, STAGE_CHECKING, item, timed->row_count);
     timed->is_prepared = true;
-    timed->trial = start_trial(timed->cache, &item->config);
+    run_config config = item->config;
+    config.is_timed = together->run->with_timing;
+    place_threads(config.threads);
+    timed->trial = start_trial(timed->cache, &config);
     if (has_trait(item->config.contender, HAS_GOLDEN))
         hold_to_golden(together, timed);
     else

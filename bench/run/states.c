@@ -17,6 +17,7 @@ contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer 
                            .contender = contender,
                            .case_name = config->case_name,
                            .execution = execution_for(config->backend, config->threads),
+                           .is_timed = config->is_timed,
                            .chain = chain,
                            .uvs = uvs};
 }
