@@ -179,7 +179,6 @@ void graze_plan_build(const graze_texture_desc *desc, const executor *run, build
         plan_reduction(desc, plan, level, &step->reduction);
         step->pass = NULL;
         step->next = NULL;
-        step->stage = step->source_stage = NOT_STAGED;
     }
     plan->streams = can_stream_from(plan, 0) && is_worth_streaming(run, plan);
     if (plan->streams)

@@ -5,18 +5,13 @@
 #include "reduction.h"
 #include "texture/layout.h"
 
-enum { NOT_STAGED = -1 };
-
-/* Makes one level. */
+/* Makes one level. In a streamed pass it also makes those on the way, whose own steps lie idle. */
 typedef struct build_step {
     reduction reduction;
     struct build_pass *pass;
     const struct build_step *next; /* in its pass, whose steps are in order of row_shift */
     /* Its row y is made once its pass's first level has (y + 1) << row_shift rows. */
     int row_shift;
-    /* In a streamed build, a level's last two rows wait in scratch for the steps that read them.
-     * These are offsets in floats: of its own, and of its source's. */
-    int32_t stage, source_stage;
 } build_step;
 
 /* One sweep down a level, in bands across threads. The levels below it are fused in, and take its
@@ -37,7 +32,7 @@ typedef struct build_plan {
     build_step steps[GRAZE_MAX_LEVELS]; /* step k makes level k */
     build_pass passes[GRAZE_MAX_LEVELS];
     int pass_count;
-    bool streams;
+    bool streams; /* whether its first pass does */
     /* Scratch, in floats: for one pass's weights, and for each thread's rows. */
     size_t weight_floats, row_floats;
 } build_plan;

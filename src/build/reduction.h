@@ -78,7 +78,6 @@ typedef struct reduction {
     bool floor;
     bool weighted;
     graze_wrap wrap_u, wrap_v;
-    uint8_t *streamed_copy;
     /* The target's columns that REDUCE_AREA and REDUCE_SEPARABLE make. The others make them all. */
     int first_column, end_column;
     union {
