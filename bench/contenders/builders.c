@@ -2,6 +2,7 @@
 
 #include "contender.h"
 #include "library_calls.h"
+#include "memory_floor.h"
 
 static const char *build_levels(void *state, const graze_pixels *levels) {
     const graze_plugin_job *job = state;
@@ -42,27 +43,8 @@ static const char *create_and_read(void *state, const graze_pixels *targets) {
     return failure_of(status);
 }
 
-/* The least that any build must do: read a byte from each cache line of level 0, and fill the rest.
- */
-static const char *touch_memory(void *state, G_GNUC_UNUSED const graze_pixels *levels) {
-    const size_t line = 64;
-    const graze_plugin_job *job = state;
-    const pyramid *chain = whole_job(job)->chain;
-    size_t lines = (image_bytes(&chain->levels[0]) + line - 1) / line;
-    size_t threads = job->threads;
-#pragma omp parallel for num_threads(threads) if (threads > 1)
-    for (size_t part = 0; part < threads; part++) {
-        const volatile uint8_t *bytes = chain->levels[0].pixels;
-        for (size_t i = lines * part / threads; i < lines * (part + 1) / threads; i++)
-            (void)bytes[i * line];
-        size_t start = chain->block_bytes * part / threads;
-        memset(chain->block + start, 1, chain->block_bytes * (part + 1) / threads - start);
-    }
-    return NULL;
-}
-
 void add_builders(GArray *contenders) {
-    static const struct {
+    const struct {
         graze_plugin_entry entry;
         uint32_t traits;
     } BUILDERS[] = {
@@ -73,9 +55,8 @@ void add_builders(GArray *contenders) {
           .build = create_and_destroy,
           .read = create_and_read},
          HAS_BACKENDS | HOLDS_TEXTURE},
-        {{.name = "memory-floor", .build = touch_memory}, IS_UNJUDGED},
-        {{.name = "memory-floor-rip", .pyramid = GRAZE_PYRAMID_RIP, .build = touch_memory},
-         IS_UNJUDGED},
+        {memory_floor_entry("memory-floor", GRAZE_PYRAMID_MIP), IS_UNJUDGED},
+        {memory_floor_entry("memory-floor-rip", GRAZE_PYRAMID_RIP), IS_UNJUDGED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(BUILDERS); i++) {
         bench_contender builder =
