@@ -44,7 +44,7 @@ static void run_band(void *context, int top, int end, int thread) {
     float *scratch = job->rows ? job->rows + job->plan->row_floats * (size_t)thread : NULL;
     for (int y = top; y < end; y++)
         for (const build_step *step = job->pass->first;
-             step && (y + 1) % (1 << step->row_shift) == 0; step = step->next)
+             step && ((y + 1) & ((1 << step->row_shift) - 1)) == 0; step = step->next)
             functions->reduce[step->reduction.reducer](&step->reduction, y >> step->row_shift,
                                                        scratch);
     if (job->plan->streams)

@@ -107,10 +107,11 @@ static int levels_down(const build_plan *plan) {
 static bool can_stream_from(const build_plan *plan, int source) {
     const level_view *view = &plan->levels[source];
     int middle = source + levels_down(plan);
+    int unit = plan->shape.pyramid == GRAZE_PYRAMID_RIP ? STREAMED_RIP_BYTES : STREAMED_MIP_BYTES;
     return view->height % STREAMED_ROWS == 0 &&
            middle + levels_down(plan) < plan->shape.level_count &&
            plan->steps[middle].reduction.reducer == REDUCE_HALVES &&
-           view->width * texel_bytes(plan->steps[middle].reduction.kind) % STREAMED_ROW_UNIT == 0;
+           view->width * texel_bytes(plan->steps[middle].reduction.kind) % unit == 0;
 }
 
 static row_stage new_stage(build_plan *plan, int level) {

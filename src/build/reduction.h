@@ -54,8 +54,9 @@ typedef enum reducer {
 enum {
     /* REDUCE_STREAMED makes a target row from this many source rows, */
     STREAMED_ROWS = 4,
-    /* whose length is a multiple of this. */
-    STREAMED_ROW_UNIT = 4 * CACHE_LINE
+    /* which it goes through in steps of these lengths. */
+    STREAMED_MIP_BYTES = 4 * CACHE_LINE,
+    STREAMED_RIP_BYTES = 2 * CACHE_LINE
 };
 
 /* What is streamed cannot be read back quickly, so a level's last rows also wait in scratch, row y

@@ -8,9 +8,8 @@
 #ifdef HAS_STREAMS
 enum {
     LINE_VECTORS = CACHE_LINE / VECTOR_BYTES,
-    /* How far ahead to prefetch: in a cache, and in memory. */
-    NEAR_BYTES = 512,
-    FAR_BYTES = 1024,
+    /* In each of a mip level's source rows. */
+    BYTES_AHEAD = 1024,
     /* Of a source row, between copies from the stages. */
     CHUNK_BYTES = 512
 };
@@ -61,7 +60,6 @@ ALWAYS_INLINE void stream_line(uint8_t *at, line codes) {
 }
 
 ALWAYS_INLINE void stage_line(uint8_t *at, line codes) {
-    prefetch_past(at, NEAR_BYTES / 2);
     UNROLL
     for (ptrdiff_t i = 0; i < LINE_VECTORS; i++)
         store_lanes(at + i * VECTOR_BYTES, codes.parts[i], LANES);
@@ -72,6 +70,8 @@ ALWAYS_INLINE void put_line(bool is_aligned, bool is_read_again, outlet to, int 
                             line codes) {
     if (is_aligned)
         stream_line(place_in(to.level, row, x), codes);
+    else
+        prefetch_past(place_in(to.stage, row, x), CHUNK_BYTES);
     if (is_read_again || !is_aligned)
         stage_line(place_in(to.stage, row, x), codes);
 }
@@ -112,18 +112,19 @@ ALWAYS_INLINE line halve_both(halving how, const line top[2], const line bottom[
     return means;
 }
 
+ALWAYS_INLINE void read_two_lines(const block *at, int row, ptrdiff_t x, line two[2]) {
+    two[0] = load_line(place_in(at->source, row, x));
+    two[1] = load_line(place_in(at->source, row, x + CACHE_LINE));
+}
+
 /* The hardware's own prefetch starts afresh at every page, and cannot know where the next rows are.
  */
-ALWAYS_INLINE void read_two_lines(const block *at, int row, ptrdiff_t x, ptrdiff_t ahead,
-                                  line two[2]) {
-    const uint8_t *first = place_in(at->source, row, x);
-    if (x + ahead >= at->bytes)
-        ahead += STREAMED_ROWS * at->source.stride - at->bytes;
-    UNROLL
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        prefetch_past(first, ahead + i * CACHE_LINE);
-        two[i] = load_line(first + i * CACHE_LINE);
-    }
+ALWAYS_INLINE void prefetch_two_lines(const block *at, int row, ptrdiff_t x) {
+    x += BYTES_AHEAD;
+    if (x >= at->bytes)
+        x += STREAMED_ROWS * at->source.stride - at->bytes;
+    prefetch_past(place_in(at->source, row, 0), x);
+    prefetch_past(place_in(at->source, row, 0), x + CACHE_LINE);
 }
 
 /* Four lines of each source row. */
@@ -134,8 +135,11 @@ ALWAYS_INLINE void reduce_mip_lines(halving how, bool is_aligned, const block *a
         UNROLL
         for (ptrdiff_t i = 0; i < 2; i++) {
             line top[2], bottom[2];
-            read_two_lines(at, 2 * row, x + 2 * i * CACHE_LINE, FAR_BYTES, top);
-            read_two_lines(at, 2 * row + 1, x + 2 * i * CACHE_LINE, FAR_BYTES, bottom);
+            ptrdiff_t from = x + 2 * i * CACHE_LINE;
+            prefetch_two_lines(at, 2 * row, from);
+            prefetch_two_lines(at, 2 * row + 1, from);
+            read_two_lines(at, 2 * row, from, top);
+            read_two_lines(at, 2 * row + 1, from, bottom);
             middle[row][i] = halve_both(how, top, bottom);
             put_line(is_aligned, false, at->middle, row, x / 2 + i * CACHE_LINE, middle[row][i]);
         }
@@ -151,12 +155,13 @@ ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_aligned, const block *a
         line source[2][2];
         UNROLL
         for (int i = 0; i < 2; i++) {
-            read_two_lines(at, 2 * row + i, x, NEAR_BYTES, source[i]);
+            read_two_lines(at, 2 * row + i, x, source[i]);
             if (how.sides != HALVE_U)
                 continue;
+            ptrdiff_t half = x >> 1;
             prefetch_to_outer_cache(at->upcoming.first,
-                                    (STREAMED_ROWS + 2 * row + i) * at->upcoming.stride + x / 2);
-            put_line(is_aligned, true, at->beside, 2 * row + i, x / 2, halve_u(how, source[i]));
+                                    (STREAMED_ROWS + 2 * row + i) * at->upcoming.stride + half);
+            put_line(is_aligned, true, at->beside, 2 * row + i, half, halve_u(how, source[i]));
         }
         UNROLL
         for (ptrdiff_t i = 0; i < 2; i++) {
@@ -172,8 +177,8 @@ ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_aligned, const block *a
 
 ALWAYS_INLINE void reduce_lines(halving how, bool is_aligned, const block *at, ptrdiff_t from,
                                 ptrdiff_t to) {
-    size_t lines = how.sides == HALVE_BOTH ? 4 : 2;
-    for (size_t x = (size_t)from; x < (size_t)to; x += lines * CACHE_LINE)
+    size_t unit = how.sides == HALVE_BOTH ? STREAMED_MIP_BYTES : STREAMED_RIP_BYTES;
+    for (size_t x = (size_t)from; x < (size_t)to; x += unit)
         if (how.sides == HALVE_BOTH)
             reduce_mip_lines(how, is_aligned, at, (ptrdiff_t)x);
         else
