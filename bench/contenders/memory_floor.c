@@ -31,6 +31,7 @@ typedef struct memory_floor {
  */
 typedef struct search {
     traffic bytes;
+    uint32_t threads;
     size_t windows, turn;
 } search;
 
@@ -51,31 +52,38 @@ static double time_trial(search *state, const traffic_way *way) {
     return seconds / repeats;
 }
 
-/* They take turns, and each counts its best time, as noise only ever adds. Puts the winner in
- * `best`, and returns its speed over the first's. */
+/* On one thread noise only ever adds. On more, a core that lags is part of what is chosen for. */
+static double typical_seconds(const search *state, double *trials, int count) {
+    double median = sort_for_median(trials, (size_t)count);
+    return state->threads == 1 ? trials[0] : median;
+}
+
+/* They take turns. Puts the winner in `best`, and returns its speed over the first's. */
 static double race(search *state, const traffic_way *ways, size_t count, int rounds,
                    traffic_way *best) {
-    double seconds[MOST_SETTINGS];
+    double trials[MOST_SETTINGS][DECIDING_ROUNDS], seconds[MOST_SETTINGS];
     size_t leader = 0;
     if (count < 2)
         return 1;
-    for (int round = 0; round < rounds; round++)
-        for (size_t i = 0; i < count; i++) {
-            if (round == 0)
-                seconds[i] = time_trial(state, &ways[i]);
-            else if (round < rounds - 1 || seconds[i] < HOPELESS * seconds[leader])
-                seconds[i] = fmin(seconds[i], time_trial(state, &ways[i]));
+    for (int round = 0; round < rounds; round++) {
+        double hopeless = round == rounds - 1 && round > 0 ? HOPELESS * seconds[leader] : INFINITY;
+        for (size_t i = 0; i < count; i++)
+            if (round == 0 || seconds[i] < hopeless) {
+                trials[i][round] = time_trial(state, &ways[i]);
+                seconds[i] = typical_seconds(state, trials[i], round + 1);
+            }
+        for (size_t i = 0; i < count; i++)
             leader = seconds[i] < seconds[leader] ? i : leader;
-        }
+    }
     *best = ways[leader];
     return seconds[0] / seconds[leader];
 }
 
 /* Returns the gain in speed. */
-static double tune_knob(search *state, traffic_knob knob, uint32_t threads, traffic_way *best) {
+static double tune_knob(search *state, traffic_knob knob, traffic_way *best) {
     uint32_t settings[MOST_SETTINGS];
     traffic_way ways[MOST_SETTINGS] = {*best};
-    size_t count = 1, setting_count = list_settings(knob, threads, settings);
+    size_t count = 1, setting_count = list_settings(knob, state->threads, settings);
     for (size_t i = 0; i < setting_count; i++)
         if (settings[i] != best->knobs[knob]) {
             ways[count] = *best;
@@ -110,14 +118,14 @@ static traffic_way interleaved(traffic_way way, uint32_t stores, uint32_t stream
  * at a time, and then meets the blends again. */
 static traffic_way find_fastest_way(const traffic *bytes, uint32_t threads) {
     size_t total = bytes->input_bytes + bytes->output_bytes;
-    search state = {*bytes, 1 + total / WINDOW_BYTES, 0};
+    search state = {*bytes, threads, 1 + total / WINDOW_BYTES, 0};
     traffic_way plain = plainest_way(threads);
     /* The first write to a page costs a fault. */
     move_traffic(bytes, &plain);
     uint32_t widths[MOST_SETTINGS];
     size_t width_count = list_settings(KNOB_VECTOR_BYTES, threads, widths);
     plain.knobs[KNOB_VECTOR_BYTES] = widths[width_count - 1];
-    tune_knob(&state, KNOB_THREADS, threads, &plain);
+    tune_knob(&state, KNOB_THREADS, &plain);
     traffic_way blends[] = {plain, interleaved(plain, STORES_PREFETCHED, 4, 512),
                             interleaved(plain, STORES_STREAMED, 8, 512),
                             interleaved(plain, STORES_STREAMED, 2, 2048)};
@@ -127,7 +135,7 @@ static traffic_way find_fastest_way(const traffic *bytes, uint32_t threads) {
     for (int sweep = 0; sweep < MOST_SWEEPS && gain > WORTHWHILE_GAIN; sweep++) {
         gain = 1;
         for (traffic_knob knob = 0; knob < KNOB_COUNT; knob++)
-            gain *= tune_knob(&state, knob, threads, &best);
+            gain *= tune_knob(&state, knob, &best);
     }
     blends[0] = best;
     race(&state, blends, G_N_ELEMENTS(blends), DECIDING_ROUNDS, &best);

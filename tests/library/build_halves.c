@@ -85,9 +85,11 @@ static void check_build(rng *random, const graze_texture_desc *desc, graze_execu
                         size_t unit) {
     graze_layout layout;
     assert_ok(graze_get_layout(desc, &layout));
-    placed_level levels[GRAZE_MAX_LEVELS] = {place_level(random, desc, 0, unit)};
+    const uint32_t count = layout.level_count;
+    placed_level levels[GRAZE_MAX_LEVELS];
+    levels[0] = place_level(random, desc, 0, unit);
     graze_pixels targets[GRAZE_MAX_LEVELS], golden[GRAZE_MAX_LEVELS];
-    for (uint32_t i = 1; i < layout.level_count; i++) {
+    for (uint32_t i = 1; i < count; i++) {
         levels[i] = place_level(random, desc, i, unit);
         targets[i] = levels[i].rows;
         golden[i] = (graze_pixels){malloc(levels[i].row_bytes * levels[i].height), 0};
@@ -97,7 +99,7 @@ static void check_build(rng *random, const graze_texture_desc *desc, graze_execu
     assert_ok(graze_build(desc, level0, targets, &execution));
     assert_ok(
         graze_build(desc, level0, golden, &(graze_execution){.backend = GRAZE_BACKEND_GOLDEN}));
-    for (uint32_t i = 1; i < layout.level_count; i++) {
+    for (uint32_t i = 1; i < count; i++) {
         const placed_level *made = &levels[i];
         bool halves_v = desc->pyramid == GRAZE_PYRAMID_RIP && i >= layout.levels_u;
         const placed_level *source = made - (halves_v ? layout.levels_u : 1);
@@ -109,7 +111,7 @@ static void check_build(rng *random, const graze_texture_desc *desc, graze_execu
                                made->row_bytes) == 0);
         free(golden[i].data);
     }
-    for (uint32_t i = 0; i < layout.level_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         check_guards(&levels[i]);
         free(levels[i].memory);
     }
