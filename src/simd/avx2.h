@@ -24,7 +24,12 @@ ALWAYS_INLINE bool any(vint mask) {
 }
 
 ALWAYS_INLINE bool any_bit(vint x) {
-    return !simde_mm256_testz_si256((native)x, (native)x);
+    return __builtin_expect(!simde_mm256_testz_si256((native)x, (native)x), 1);
+}
+
+#define HAS_GROUP_LOAD
+ALWAYS_INLINE vint load_in_every_group(const void *at) {
+    return (vint)simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(at));
 }
 
 #define HAS_JOIN_HALVES

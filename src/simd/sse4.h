@@ -23,7 +23,7 @@ ALWAYS_INLINE bool any(vint mask) {
 }
 
 ALWAYS_INLINE bool any_bit(vint x) {
-    return !simde_mm_testz_si128((native)x, (native)x);
+    return __builtin_expect(!simde_mm_testz_si128((native)x, (native)x), 1);
 }
 
 #define HAS_JOIN_HALVES

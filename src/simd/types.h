@@ -5,7 +5,7 @@
 
 #include "core/common.h"
 
-enum { VECTOR_BYTES = 4 * LANES };
+enum { VECTOR_BYTES = 4 * LANES, GROUPS = LANES / 4 };
 
 typedef float vfloat __attribute__((vector_size(4 * LANES)));
 typedef int32_t vint __attribute__((vector_size(4 * LANES)));

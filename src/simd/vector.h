@@ -181,6 +181,36 @@ ALWAYS_INLINE vint zip_back(vint a, vint b) {
     return PICK(a, b, FOR_GROUPS(ZIP_BACK));
 }
 
+#define FIRST_GROUP(g) 0, 1, 2, 3
+#define LAST_GROUP(g) IN_ORDER(LANES - 4)
+#define GROUP_BEFORE(g) IN_ORDER(LANES + g - 4)
+
+ALWAYS_INLINE vint last_group(vint x) {
+    return PICK(x, x, FOR_GROUPS(LAST_GROUP));
+}
+
+/* Groups before `first` come from `before`. */
+ALWAYS_INLINE vint from_group(int first, vint before, vint after) {
+    return select_ints(lane_numbers() < 4 * first, before, after);
+}
+
+/* Adds to each group all those before it. */
+ALWAYS_INLINE vint running_group_sums(vint x) {
+    vint sums = x;
+    UNROLL
+    for (int g = 1; g < GROUPS; g++)
+        sums += x = PICK((vint){0}, x, FOR_GROUPS(GROUP_BEFORE));
+    return sums;
+}
+
+#ifndef HAS_GROUP_LOAD
+ALWAYS_INLINE vint load_in_every_group(const void *at) {
+    vint lanes = {0};
+    memcpy(&lanes, at, 4 * sizeof(int32_t));
+    return PICK(lanes, lanes, FOR_GROUPS(FIRST_GROUP));
+}
+#endif
+
 /* Transposes the 4x4 lanes of each group. */
 ALWAYS_INLINE void transpose_groups(vint x[4]) {
     vint even01 = unsorted_evens(x[0], x[1]);

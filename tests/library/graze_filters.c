@@ -104,7 +104,8 @@ TEST(no_change_of_footprint_level_or_bias_makes_a_jump) {
             along.trait = LOG_RATIO;
             along.start.traits[LOG_RATIO] = -0.5f;
         }
-        assert_near(largest_jump(&along), 0, 0.1);
+        /* A side's length is in steps of 1/256 texel, which move its ends by half of that. */
+        assert_near(largest_jump(&along), 0, 0.25);
         along.sampler.method = GRAZE_METHOD_NSAMPLE;
         rival_jumps += round < 30 && largest_jump(&along) > 1;
     }

@@ -196,11 +196,37 @@ static cell cell_of(const grid_tuning *tuning, int index, double count) {
                       4 * tuning->taper * (pow(to, 3) - pow(from, 3))};
 }
 
+/* Exact at powers of two, and straight between them. */
+static double rough_log2(double x) {
+    double whole_part = floor(log2(x));
+    return whole_part + x / exp2(whole_part) - 1;
+}
+
+static double rough_exp2(double x) {
+    return exp2(floor(x)) * (1 + x - floor(x));
+}
+
+/* Cells from the level's own corner, until it has its weight. */
+static double read_level(query *q, const grid_tuning *tuning, const place sides[2],
+                         const double cells[2], int level, double left) {
+    double sum = 0, sign = level % 2 ? -1 : 1;
+    for (int i = 0; i < cells[0]; i++)
+        for (int j = 0; j < cells[1] && left > 0; j++) {
+            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
+            double weight = fmin(x.weight * y.weight, left);
+            left -= weight;
+            sum += weight * reconstruct(q, tent, level,
+                                        sign * (x.offset * sides[0].x + y.offset * sides[1].x),
+                                        sign * (x.offset * sides[0].y + y.offset * sides[1].y));
+        }
+    return sum;
+}
+
 /* The steps of docs/graze-filter.md. */
 static double graze(query *q, bool is_smooth) {
     const grid_tuning *tuning = &graze_tunings[is_smooth][q->n < 4 ? 0 : (int)log2(q->n) - 1];
     const float *dx = q->at.dx, *dy = q->at.dy;
-    double own = 0.5 * log2(tuning->area * q->major * q->minor / q->n +
+    double own = 0.5 * rough_log2(tuning->area * q->major * q->minor / q->n +
                             tuning->shear * fabsf(dx[0] * dy[0] + dx[1] * dy[1]) / q->n +
                             tuning->length * pow(fmax(length_of(dx), length_of(dy)) / q->n, 2));
     int last = (int)q->layout.level_count - 1;
@@ -210,23 +236,12 @@ static double graze(query *q, bool is_smooth) {
     double yielded = unit_clamp(
         fmax(1 - until_fade * tuning->yield, level > 0 ? 1 - (own - level) * tuning->recover : 0));
 
-    double blur = tuning->blur * ((1 - blend) * pow(4, level) + blend * pow(4, level + 1) - 1);
+    double blur = tuning->blur * (rough_exp2(2 * (level + blend)) - 1);
     const place sides[] = {less_blur(q, dx, blur), less_blur(q, dy, blur)};
     double cells[2];
-    count_cells(q, tuning, sides, pow(2, level) / (1 - blend / 2), yielded, cells);
-
-    double sum = 0, fine_left = 1 - blend;
-    for (int i = 0; i < cells[0]; i++)
-        for (int j = 0; j < cells[1]; j++) {
-            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
-            double du = x.offset * sides[0].x + y.offset * sides[1].x;
-            double dv = x.offset * sides[0].y + y.offset * sides[1].y;
-            double fine = fmin(x.weight * y.weight, fine_left);
-            fine_left -= fine;
-            sum += fine * reconstruct(q, tent, level, du, dv) +
-                   (x.weight * y.weight - fine) * reconstruct(q, tent, level + (blend > 0), du, dv);
-        }
-    return sum;
+    count_cells(q, tuning, sides, 1 / rough_exp2(-level - blend), yielded, cells);
+    return read_level(q, tuning, sides, cells, level, 1 - blend) +
+           read_level(q, tuning, sides, cells, level + 1, blend);
 }
 
 static double expected_linear(query *q, graze_method method) {

@@ -24,10 +24,19 @@ ALWAYS_INLINE lane_levels one_level(const graze_texture *texture, int level) {
     return levels_from(ints(place->width), ints(place->height), ints(place->start), pitch_of(place));
 }
 
+ALWAYS_INLINE int likely_level(vint level, vint weight) {
+    return weight[0] ? level[0] : level[LANES - 1];
+}
+
+/* Not 0 in lanes that have weight on another level. */
+ALWAYS_INLINE vint on_other_levels(vint level, vint weight, int likely) {
+    return min_unsigned(level ^ likely, weight);
+}
+
 /* Lanes with no weight may get another's level. */
 ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint level, vint weight) {
-    int likely = weight[0] ? level[0] : level[LANES - 1];
-    if (__builtin_expect(!any_bit(min_unsigned(level ^ likely, weight)), 1))
+    int likely = likely_level(level, weight);
+    if (__builtin_expect(!any_bit(on_other_levels(level, weight, likely)), 1))
         return one_level(texture, likely);
     const uint8_t *places = (const uint8_t *)texture->levels;
     return levels_from(gather(places + offsetof(level_place, width), level, sizeof(level_place)),

@@ -1,181 +1,203 @@
-/* Each lane walks its own grid, so a run takes as many taps as its fullest lane has cells, whatever
- * their shapes. A place in the grid is a pair of 16-bit values: along x, then along y.
- *
- * Even levels make one run and odd levels the other. Neighbours on both sides of a whole level then
- * read it in the same run, and a run nearly always has one level. */
+/* Reads grids with no queue between the walk and the sums, where that is simple: each run has one
+ * level, and its grids keep off the edges or cross them as the apron repeats. That is nearly every
+ * vector of a picture. queued_cells.c takes the rest. */
+#include "grid.h"
 #include "queue.h"
+#include "sums.h"
 
-typedef struct grid_axis {
-    vint corner;
-    vu16 sides;
-    vint reach; /* no probe is further from the centre */
-    vint size;  /* the level's, in sub-texel steps */
-} grid_axis;
+/* What the loops are compiled for. */
+typedef struct grid_reader {
+    source from;
+    bool tapers;
+    /* Every group of lanes holds the same four pixels, and the groups take cells in turn. */
+    bool is_folded;
+} grid_reader;
 
-ALWAYS_INLINE vint fixed_side(vfloat side, vfloat scale) {
-    const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
-    return truncated(clamp_floats(side * scale, -longest, longest));
-}
-
-ALWAYS_INLINE vint magnitude(vint x) {
-    return max_ints(x, -x);
-}
-
-enum { HALF_SIDE_SHIFT = SUBTEXEL_BITS - 1 - GRID_SIDE_BITS };
-
-/* Sets `centre` too. */
-ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int parity, vint count,
-                                   vfloat scale, graze_address address, vint *centre) {
-    const float per_step = 1.0f / (1 << (SUBTEXEL_BITS - GRID_SIDE_BITS));
-    vfloat side_scale = scale * (parity ? -per_step : per_step);
-    if (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE) {
-        t = address == GRAZE_ADDRESS_MIRROR ? within_mirrors(t) : t;
-        side_scale = select_floats(t < 0, -side_scale, side_scale);
-        t = absolute(t);
+/* Group g gets the cell that is g further on. */
+ALWAYS_INLINE void stagger_groups(grid_walk *walk, bool tapers) {
+    UNROLL
+    for (int g = 1; g < GROUPS; g++) {
+        grid_walk ahead = *walk;
+        pass_cell(&ahead, tapers);
+        walk->start = (vu16)from_group(g, (vint)walk->start, (vint)ahead.start);
+        walk->weight_at_start =
+            (vu16)from_group(g, (vint)walk->weight_at_start, (vint)ahead.weight_at_start);
     }
-    const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
-    t *= scale;
-    if (address != GRAZE_ADDRESS_REPEAT)
-        t = min_floats(at_least(t, -beyond), scale + beyond);
-    *centre = truncated(t) + SUBTEXEL_ONE / 2;
-    vint x = fixed_side(side_x, side_scale), y = fixed_side(side_y, side_scale);
-    return (grid_axis){*centre - shift_up(x + y, HALF_SIDE_SHIFT),
-                       (vu16)((x & 0xffff) | shift_up(y, 16)),
-                       (magnitude(x) + magnitude(y)) << HALF_SIDE_SHIFT, count << SUBTEXEL_BITS};
 }
 
-/* For a position that is less than a period out. Periods reach 2^31, so this is unsigned. */
-ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
-    return min_unsigned(position, (vint)((vuint)position - period));
+ALWAYS_INLINE grid_cell take_cells_in_turn(grid_walk *walk, bool tapers) {
+    grid_cell next = pass_cell(walk, tapers);
+    UNROLL
+    for (int g = 1; g < GROUPS; g++)
+        pass_cell(walk, tapers);
+    vint taken = running_group_sums(next.weight);
+    vint left = (vint)subtract_to_zero((vu16)walk->left, (vu16)(taken - next.weight));
+    next.weight = min_ints(next.weight, left);
+    walk->left = last_group(left - next.weight);
+    return next;
 }
 
-ALWAYS_INLINE vint within_period(vint position, vuint period, vfloat per_period) {
-    vuint periods = (vuint)truncated(round_down(to_float(position) * per_period));
-    vuint rest = (vuint)position - periods * period;
-    return less_one_period(min_unsigned((vint)rest, (vint)(rest + period)), period);
-}
+typedef struct level_grids {
+    grid_axis u, v;
+    vuint period_u, period_v;
+    vint pitch;
+    const uint8_t *top, *bottom;
+} level_grids;
 
-ALWAYS_INLINE vint wrapped(vint position, vint size, vfloat per_size, graze_address address) {
-    const int half = SUBTEXEL_ONE / 2;
-    if (address == GRAZE_ADDRESS_REPEAT)
-        return within_period(position, (vuint)size, per_size);
-    if (address == GRAZE_ADDRESS_MIRROR) {
-        vuint period = (vuint)size << 1;
-        vint phase = within_period(position - half, period, per_size * 0.5f);
-        return min_unsigned(phase, (vint)(period - (vuint)phase)) + half;
-    }
-    if (address == GRAZE_ADDRESS_MIRROR_ONCE)
-        position = magnitude(position - half) + half;
-    return min_ints(max_ints(position, ints(0)), size + (SUBTEXEL_ONE - 1));
-}
-
-ALWAYS_INLINE vu16 weight_before(vu16 place, vu16 twice_taper) {
-    vu16 rest = GRID_END - place;
-    return place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper);
-}
-
-/* Down the column; or, where `end` has reached its foot, to the top of the next. */
-ALWAYS_INLINE vu16 next_start(vu16 start, vu16 stop, vu16 end) {
-    return (vu16)select_greater((vint)end, ints((GRID_END << 16) - 1), (vint)stop & 0xffff,
-                                join_halves((vint)start, (vint)stop));
-}
-
-typedef enum grid_wrap { WRAP_NONE, WRAP_ONCE, WRAP_ANY } grid_wrap;
-
-ALWAYS_INLINE vint position_in_grid(const grid_axis *axis, vu16 place, grid_wrap wrap,
-                                    vfloat per_size, graze_address address) {
-    vint offset = multiply_pairs(place, axis->sides) >> GRID_SIDE_BITS;
-    vint position = (vint)((vuint)axis->corner + (vuint)offset);
-    return wrap == WRAP_NONE   ? position
-           : wrap == WRAP_ONCE ? less_one_period(position, (vuint)axis->size)
-                               : wrapped(position, axis->size, per_size, address);
-}
-
-ALWAYS_INLINE void walk_cells(tap_writer *writer, const lane_levels *levels, const grid_axis *u,
-                              const grid_axis *v, grid_wrap wrap, bool tapers, vu16 cell,
-                              vint left) {
-    const sampling *settings = writer->settings;
-    writer->address = wrap == WRAP_ANY ? any_addressing(settings) : CLAMPING;
-    vec2 per_size = {1 / levels->scale.u, 1 / levels->scale.v};
-    vu16 twice_taper = u16s(settings->grid.twice_taper);
-    vu16 start = {0}, weight_at_start = {0};
+ALWAYS_INLINE void add_cells(grid_reader config, bool wraps, const level_grids *grids,
+                             grid_walk walk, vint sums[4]) {
+    if (config.is_folded)
+        stagger_groups(&walk, config.tapers);
     do {
-        vu16 end = add_saturating(start, cell);
-        vu16 weight_at_end = tapers ? weight_before(end, twice_taper) : end;
-        vu16 shares = tapers ? subtract_to_zero(weight_at_end, weight_at_start) : end - start;
-        vint area = (vint)multiply_high(shares, (vu16)shift_down((vint)shares, 16));
-        vint weight = min_ints(area + (tapers ? 2 : 1), left);
-        vu16 centre = (vu16)average_u16s((vint)start, (vint)end);
-        write_tap(writer, levels, position_in_grid(u, centre, wrap, per_size.u, writer->address.u),
-                  position_in_grid(v, centre, wrap, per_size.v, writer->address.v), weight);
-        left -= weight;
-        weight_at_start = next_start(weight_at_start, weight_at_end, end);
-        start = next_start(start, end, end);
-    } while (any_bit(left));
+        grid_cell cell = config.is_folded ? take_cells_in_turn(&walk, config.tapers)
+                                          : take_cell(&walk, config.tapers);
+        vint x = position_in_grid(&grids->u, cell.centre);
+        vint y = position_in_grid(&grids->v, cell.centre);
+        tap next;
+        make_tap(&(lane_levels){.pitch = grids->pitch}, wraps ? less_one_period(x, grids->period_u) : x,
+                 wraps ? less_one_period(y, grids->period_v) : y, cell.weight, &next);
+        lane_indices indices = next.index[0];
+        KEEP_IN_MEMORY(indices);
+        add_tap(config.from, grids->top, indices.lanes, grids->bottom, indices.lanes, next.weights,
+                sums);
+    } while (any_bit(walk.left));
 }
 
-/* Negative where a probe may touch the apron. */
-ALWAYS_INLINE vint room_to_edges(const grid_axis *axis, vint centre) {
-    return (centre - axis->reach - SUBTEXEL_ONE) | (axis->size - 1 - centre - axis->reach);
+/* A vector's grids, in u and v, with any mirror applied. */
+typedef struct grid_bounds {
+    vec2 centre, turn; /* a sign bit, where the grid is mirrored */
+    vec2 extent;
+} grid_bounds;
+
+ALWAYS_INLINE void mirror_axis(graze_address address, vfloat *centre, vfloat *turn) {
+    if (address != GRAZE_ADDRESS_MIRROR)
+        return;
+    vfloat t = within_mirrors(*centre);
+    *turn = masked(t < 0, floats(-0.0f));
+    *centre = absolute(t);
 }
 
-/* A grid that would start below 0 starts a period further on. Negative where one is not enough. */
-ALWAYS_INLINE vint room_to_repeat(const grid_axis *axis) {
-    return axis->size - SUBTEXEL_ONE - 2 * axis->reach;
+ALWAYS_INLINE grid_bounds bounds_of(const sampling *settings, const pattern *probes) {
+    grid_bounds bounds = {probes->first, .extent = {absolute(probes->side_x.u) + absolute(probes->side_y.u),
+                                                    absolute(probes->side_x.v) + absolute(probes->side_y.v)}};
+    if (__builtin_expect(!repeats(settings), 0)) {
+        mirror_axis(settings->address_u, &bounds.centre.u, &bounds.turn.u);
+        mirror_axis(settings->address_v, &bounds.centre.v, &bounds.turn.v);
+    }
+    return bounds;
 }
 
-ALWAYS_INLINE grid_axis above_zero(grid_axis axis, vint centre) {
-    axis.corner = (vint)((vuint)axis.corner + (vuint)(axis.size & (centre - axis.reach) >> 31));
-    return axis;
+/* In sub-texel steps. Both are rounder than they need be, to cover the floats' errors. */
+enum { LONGEST_EXTENT = (MAX_GRID_SIDE - 1) * SUBTEXEL_ONE, EDGE_MARGINS = 2 * SUBTEXEL_ONE };
+
+/* What is left of the level, past twice the grid's reach from the level's middle. */
+ALWAYS_INLINE vfloat room_inside(vfloat centre, vfloat extent, vfloat scale) {
+    return scale - absolute(centre + centre - scale) - extent;
 }
 
-ALWAYS_INLINE void queue_level(tap_writer *writer, bool tapers, const pattern *probes, int parity,
-                               vint level, vint weight) {
-    const sampling *settings = writer->settings;
-    lane_levels levels = begin_run(writer, level, weight);
-    vint x, y;
-    grid_axis u = place_axis(probes->first.u, probes->side_x.u, probes->side_y.u, parity,
-                             levels.width, levels.scale.u, settings->address_u, &x);
-    grid_axis v = place_axis(probes->first.v, probes->side_x.v, probes->side_y.v, parity,
-                             levels.height, levels.scale.v, settings->address_v, &y);
-    if (!settings->has_filter_modes && !any((room_to_edges(&u, x) | room_to_edges(&v, y)) < 0)) {
-        walk_cells(writer, &levels, &u, &v, WRAP_NONE, tapers, probes->cell, weight);
-    } else if (has_plain_taps(settings) && repeats(settings) &&
-               !any((room_to_repeat(&u) | room_to_repeat(&v)) < 0)) {
-        u = above_zero(u, x);
-        v = above_zero(v, y);
-        walk_cells(writer, &levels, &u, &v, WRAP_ONCE, tapers, probes->cell, weight);
+/* A grid that would start below 0 starts a period further on. */
+ALWAYS_INLINE void start_above_zero(grid_axis *axis, vuint period, vfloat centre, vfloat extent) {
+    axis->corner = (vint)((vuint)axis->corner + (period & (vuint)(centre + centre < extent)));
+}
+
+ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const pattern *probes,
+                             const grid_bounds *bounds, int parity, level_share share,
+                             vint sums[4]) {
+    const graze_texture *texture = settings->texture;
+    int level = likely_level(share.level, share.weight);
+    const level_place *place = &texture->levels[level];
+    vint width = ints(place->width), height = ints(place->height);
+    level_grids grids = {.period_u = (vuint)width << SUBTEXEL_BITS,
+                         .period_v = (vuint)height << SUBTEXEL_BITS,
+                         .pitch = width + 2 * APRON};
+    vec2 scale = {to_float((vint)grids.period_u), to_float((vint)grids.period_v)};
+    vec2 centre = {bounds->centre.u * scale.u, bounds->centre.v * scale.v};
+    vec2 extent = {bounds->extent.u * scale.u, bounds->extent.v * scale.v};
+    vint is_long = (vint)larger(extent.u, extent.v) > (vint)floats(LONGEST_EXTENT);
+    if (__builtin_expect(any_bit(on_other_levels(share.level, share.weight, level) | is_long), 0))
+        return false;
+    bool is_inside = !any(min_floats(room_inside(centre.u, extent.u, scale.u),
+                                     room_inside(centre.v, extent.v, scale.v)) < EDGE_MARGINS);
+    if (!is_inside && (settings->has_foreign_apron || !repeats(settings) ||
+                       any(min_floats(scale.u - extent.u, scale.v - extent.v) < EDGE_MARGINS)))
+        return false;
+
+    vec2 to_side = scaled(scale, floats(side_scale(parity)));
+    to_side = (vec2){(vfloat)((vint)to_side.u ^ (vint)bounds->turn.u),
+                     (vfloat)((vint)to_side.v ^ (vint)bounds->turn.v)};
+    grids.u = axis_from(centre.u, probes->side_x.u * to_side.u, probes->side_y.u * to_side.u);
+    grids.v = axis_from(centre.v, probes->side_x.v * to_side.v, probes->side_y.v * to_side.v);
+    grids.top = (config.from.is_decoded ? decoded_texels(texture) : texture->texels) +
+                (size_t)place->start * bytes_of(config.from);
+    grids.bottom = grids.top + (size_t)pitch_of(place) * bytes_of(config.from);
+    grid_walk walk = start_walk(settings, probes, share.weight);
+    if (is_inside) {
+        add_cells(config, false, &grids, walk, sums);
     } else {
-        walk_cells(writer, &levels, &u, &v, WRAP_ANY, tapers, probes->cell, weight);
+        start_above_zero(&grids.u, grids.period_u, centre.u, extent.u);
+        start_above_zero(&grids.v, grids.period_v, centre.v, extent.v);
+        add_cells(config, true, &grids, walk, sums);
     }
-    end_run(writer);
+    return true;
 }
 
-ALWAYS_INLINE void queue_cells(tap_writer *writer, bool tapers, const pattern *probes) {
-    vint is_odd = shift_up(probes->level, 31) >> 31;
-    vint weight = select_ints(is_odd, probes->blend, WEIGHT_ONE - probes->blend);
-    vint next = probes->level + min_ints(probes->blend, ints(1));
-    vint level = select_ints(is_odd, next, probes->level);
+ALWAYS_INLINE bool read_vector(grid_reader config, const sampling *settings, const pattern *probes,
+                               const span *pixels, int x, uint8_t *out) {
+    if (settings->has_filter_modes && any(probes->snaps))
+        return false;
+    grid_bounds bounds = bounds_of(settings, probes);
+    vint sums[4];
+    start_sums(config.from, config.is_folded ? GROUPS : 1, sums);
     _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++) {
-        if (any_bit(weight))
-            queue_level(writer, tapers, probes, parity, level, weight);
-        weight = WEIGHT_ONE - weight;
-        level = probes->level + next - level;
+        level_share share = share_of_parity(probes, parity);
+        if (any_bit(share.weight) && !add_level(config, settings, probes, &bounds, parity, share, sums))
+            return false;
     }
+    if (config.is_folded) {
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sums[k] = last_group(running_group_sums(sums[k]));
+    }
+    write_sums(config.from, settings, pixels, x, sums, out);
+    return true;
 }
 
-ALWAYS_INLINE void queue_even_cells(tap_writer *writer, const pattern *probes) {
-    queue_cells(writer, false, probes);
+ALWAYS_INLINE void read_vectors(grid_reader config, const sampling *settings, const pattern *probes,
+                                const span *pixels, uint8_t *out) {
+    int x = 0;
+    do
+        if (!read_vector(config, settings, probes, pixels, x, out))
+            KERNEL(queue_cells)(settings, probes, pixels, x, out);
+    while (!config.is_folded && (probes++, x += LANES) < pixels->count);
 }
 
-ALWAYS_INLINE void queue_tapered_cells(tap_writer *writer, const pattern *probes) {
-    queue_cells(writer, true, probes);
-}
+#define FOR_EACH_READER(ROW)                                                                       \
+    FOR_EACH_INTEGER_SOURCE(ROW, 0, 0)                                                             \
+    FOR_EACH_INTEGER_SOURCE(ROW, 1, 0)                                                             \
+    FOR_EACH_INTEGER_SOURCE(ROW, 0, 1)                                                             \
+    FOR_EACH_INTEGER_SOURCE(ROW, 1, 1)
+
+#define DEFINE(id, kind, is_decoded, tapers, is_folded)                                            \
+    static void read_##id##_##tapers##is_folded(const sampling *settings, const pattern *probes,   \
+                                                const span *pixels, uint8_t *out) {                \
+        if (FOLDS_QUADS || !(is_folded))                                                           \
+            read_vectors((grid_reader){{kind, is_decoded}, tapers, is_folded}, settings, probes,   \
+                         pixels, out);                                                             \
+    }
+FOR_EACH_READER(DEFINE)
 
 void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const span *pixels,
                         uint8_t *out) {
-    if (settings->grid.twice_taper)
-        read_probes(queue_tapered_cells, any_addressing(settings), settings, probes, pixels, out);
+    static read_function *const READERS[NO_TEXEL_KIND][2][2][2] = {
+#define LIST(id, kind, is_decoded, tapers, is_folded)                                              \
+    [kind][is_decoded][tapers][is_folded] = read_##id##_##tapers##is_folded,
+        FOR_EACH_READER(LIST)};
+    source from = source_of(settings->texture);
+    read_function *quick = READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0]
+                                  [is_folded(pixels)];
+    if (quick)
+        quick(settings, probes, pixels, out);
     else
-        read_probes(queue_even_cells, any_addressing(settings), settings, probes, pixels, out);
+        for (int x = 0; x < pixels->count; x += LANES)
+            KERNEL(queue_cells)(settings, probes++, pixels, x, out);
 }

@@ -145,7 +145,7 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
 void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int vectors,
                         pattern *probes) {
     /* A lone vector stays in registers. */
-    if (LANES == 4 && vectors == 1)
+    if (LANES <= 8 && vectors == 1)
         plan_grids(settings, pixels, 1, probes);
     else
         plan_grids(settings, pixels, vectors, probes);

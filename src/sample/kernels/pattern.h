@@ -8,6 +8,13 @@
 
 enum { SPAN_VECTORS = SPAN_PIXELS / LANES };
 
+/* Four pixels or fewer are repeated in every group, and the groups share out a grid's cells. */
+enum { FOLDS_QUADS = LANES == 8 };
+
+ALWAYS_INLINE bool is_folded(const span *pixels) {
+    return FOLDS_QUADS && pixels->count <= 4;
+}
+
 typedef struct vec2 {
     vfloat u, v;
 } vec2;

@@ -1,6 +1,7 @@
 /* One pixel a call, for the isotropic filters. There is no span and no queue: lanes hold u and v on
  * two levels, and then the pixel's channels. Whatever is rare goes the general way. */
 #include "queue.h"
+#include "sums.h"
 
 #if LANES == 4
 
@@ -130,16 +131,10 @@ rare:
     sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
-#define FOR_EACH_SOURCE(ROW, ...)                                                                  \
-    ROW(linear8, LINEAR8, false, __VA_ARGS__)                                                      \
-    ROW(srgb8, SRGB8, false, __VA_ARGS__)                                                          \
-    ROW(decoded, SRGB8, true, __VA_ARGS__)                                                         \
-    ROW(linear16, LINEAR16, false, __VA_ARGS__)
-
 #define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
-    FOR_EACH_SOURCE(ROW, filter, 0, REPEATING)                                                     \
-    FOR_EACH_SOURCE(ROW, filter, 1, CLAMPING)                                                      \
-    FOR_EACH_SOURCE(ROW, filter, 2, any_addressing(settings))
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                                     \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                                      \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 2, any_addressing(settings))
 
 #define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
     FOR_EACH_ADDRESSING(ROW, ONE_TEXEL)                                                            \

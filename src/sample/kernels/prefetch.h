@@ -19,11 +19,8 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pix
                pixel->centre.v + pixel->dy.v * (PIXELS_DOWN * settings->per_height)};
     vint x = position_of(at.u, levels.width, levels.scale.u, settings->address_u);
     vint y = position_of(at.v, levels.height, levels.scale.v, settings->address_v);
-    /* Through memory, which is cheaper than taking a vector apart. */
-    volatile union {
-        vint vector;
-        uint32_t lanes[LANES];
-    } index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
+    lane_indices index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
+    KEEP_IN_MEMORY(index);
     size_t size = bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)

@@ -20,6 +20,8 @@ ALWAYS_INLINE vfloat bounded(vfloat x, float limit) {
 
 /* Spare lanes repeat the first, so that they bring in no other level and no more probes. */
 ALWAYS_INLINE vfloat load_values(const float *at, int count) {
+    if (FOLDS_QUADS && count == 4)
+        return (vfloat)load_in_every_group(at);
     vint values = load_lanes(at, count);
     return (vfloat)(count >= LANES ? values
                                    : select_ints(lane_numbers() < count, values, ints(values[0])));
@@ -74,6 +76,18 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
             pixels->plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
 }
 
+ALWAYS_INLINE void load_folded(const sampling *settings, const span *pixels, footprint *pixel) {
+    if (pixels->count == 4 && !pixels->plane) {
+        load_footprint(settings, pixels, 0, 4, pixel);
+        return;
+    }
+    load_footprint(settings, pixels, 0, pixels->count, pixel);
+    vfloat *fields[] = {&pixel->centre.u, &pixel->centre.v, &pixel->dx.u, &pixel->dx.v,
+                        &pixel->dy.u,     &pixel->dy.v,     &pixel->lod};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        *fields[i] = (vfloat)load_in_every_group(fields[i]);
+}
+
 /* Before the plan. Returns which pixels' probes snap. */
 static vint choose_filters(const sampling *settings, footprint *pixel) {
     vint magnified =
@@ -97,6 +111,10 @@ static void plan_with_filter_modes(const sampling *settings, footprint *footprin
 }
 
 ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels, footprint *restrict footprints) {
+    if (is_folded(pixels)) {
+        load_folded(settings, pixels, footprints);
+        return 1;
+    }
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
@@ -128,6 +146,9 @@ void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8
 
 #ifdef HALF_WIDTH_ISA
 span_function EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
+enum { HAS_FOLDING_ISA = true };
+#else
+enum { HAS_FOLDING_ISA = FOLDS_QUADS };
 #endif
 
 /* Spare lanes still load texels. */
@@ -137,7 +158,7 @@ static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
     if (pixels->count <= LANES / 2)
         narrowest = EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
 #endif
-    if (LANES > 4 && pixels->count <= 4)
+    if (LANES > 4 && pixels->count <= 4 && !(HAS_FOLDING_ISA && settings->reader == READ_CELLS))
         narrowest = FOUR_LANES(sample_in_lanes);
     narrowest(settings, pixels, out);
 }

@@ -5,11 +5,16 @@
 
 #include "pattern.h"
 
+typedef union lane_indices {
+    vint vector;
+    uint32_t lanes[LANES];
+} lane_indices;
+
+/* Lanes are cheaper to load one by one than to take out of a register. */
+#define KEEP_IN_MEMORY(indices) __asm__("" : "+m"(indices))
+
 typedef struct tap {
-    union {
-        vint vector;
-        uint32_t lanes[LANES];
-    } index[2];      /* of the left texel in the top and bottom rows */
+    lane_indices index[2]; /* of the left texel in the top and bottom rows */
     vu16 weights[2]; /* left and right in each lane, for the same rows */
 } tap;
 
@@ -46,27 +51,11 @@ ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
     return decoded_texels(texture) ? decoded_texels(texture) : texture->texels;
 }
 
-/* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
- * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
-enum { SIGN_OFFSET = DECODED_SIGN };
-
 /* What is read: a kind's own texels, or the fast layout's decoded copy of them. */
 typedef struct source {
     texel_kind kind;
     bool is_decoded;
 } source;
-
-/* Widens a texel and its right neighbour to 16-bit linear values. On x86 a group goes
- *
- *   from   R0 G0 B0 A0 R1 G1 B1 A1        as stored
- *   to     R0 R1 G0 G1 B0 B1 A0 A1        times  w0 w1 w0 w1 w0 w1 w0 w1
- *
- * so one multiply-add of neighbours gives R0 w0 + R1 w1, and the same for G, B and A. */
-ALWAYS_INLINE vu16 pair_of(source from, vint stored) {
-    return from.kind == LINEAR8 ? pair_from_u8(stored)
-           : from.is_decoded    ? pair_from_u16(stored)
-                                : pair_from_u16(stored) ^ SIGN_OFFSET;
-}
 
 ALWAYS_INLINE size_t bytes_of(source from) {
     return from.is_decoded ? DECODED_TEXEL_BYTES : (size_t)texel_bytes(from.kind);

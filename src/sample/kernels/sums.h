@@ -1,0 +1,102 @@
+/* Adds up taps in integers, for the kinds that allow it. */
+#ifndef GRAZE_SAMPLE_KERNELS_SUMS_H
+#define GRAZE_SAMPLE_KERNELS_SUMS_H
+
+#include "output.h"
+#include "taps.h"
+
+/* ROW(id, kind, whether it is the decoded copy, ...), for each kind with INTEGER_TAPS. */
+#define FOR_EACH_INTEGER_SOURCE(ROW, ...) \
+    ROW(linear8, LINEAR8, false, __VA_ARGS__) \
+    ROW(srgb8, SRGB8, false, __VA_ARGS__) \
+    ROW(decoded, SRGB8, true, __VA_ARGS__) \
+    ROW(linear16, LINEAR16, false, __VA_ARGS__)
+
+/* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
+ * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
+enum { SIGN_OFFSET = DECODED_SIGN };
+
+/* Widens a texel and its right neighbour to 16-bit linear values. On x86 a group goes
+ *
+ *   from   R0 G0 B0 A0 R1 G1 B1 A1        as stored
+ *   to     R0 R1 G0 G1 B0 B1 A0 A1        times  w0 w1 w0 w1 w0 w1 w0 w1
+ *
+ * so one multiply-add of neighbours gives R0 w0 + R1 w1, and the same for G, B and A. */
+ALWAYS_INLINE vu16 pair_of(source from, vint stored) {
+    return from.kind == LINEAR8 ? pair_from_u8(stored)
+           : from.is_decoded    ? pair_from_u16(stored)
+                                : pair_from_u16(stored) ^ SIGN_OFFSET;
+}
+
+ALWAYS_INLINE bool sums_planes(source from) {
+    return from.kind == SRGB8 && !from.is_decoded;
+}
+
+/* Decoding is the dear part of sRGB, and alpha needs none, so channels are parted first: each lane
+ * gets its left and right texel's red and green in one vector, and blue and alpha in another. */
+ALWAYS_INLINE void add_srgb_row(const vint stored[4], vu16 weights, vint sums[CHANNELS]) {
+    vint halves[2];
+    UNROLL
+    for (int i = 0; i < 2; i++)
+        halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[2 * i], stored[2 * i + 1]), 0, 1, 4, 5,
+                                        8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+    vu16 red_green = (vu16)group_fronts(halves[0], halves[1]);
+    vu16 blue_alpha = (vu16)group_backs(halves[0], halves[1]);
+    const vu16 colours[] = {red_green << 8, red_green & 0xff00, blue_alpha << 8};
+    UNROLL
+    for (int c = 0; c < ALPHA; c++)
+        sums[c] += multiply_pairs(decode_srgb8_for_probes(colours[c]) ^ SIGN_OFFSET, weights);
+    sums[ALPHA] += multiply_pairs(blue_alpha >> 8, weights);
+}
+
+ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices, const uint8_t *bottom, const uint32_t *bottom_indices, const vu16 weights[2], vint sums[4]) {
+    size_t size = bytes_of(from);
+    vint stored[2][4];
+    UNROLL
+    for (int k = 0; k < 4; k++) {
+        stored[0][k] = load_groups(top, top_indices + k, size);
+        stored[1][k] = load_groups(bottom, bottom_indices + k, size);
+        if (!sums_planes(from)) {
+            sums[k] = weigh_pair(sums[k], pair_of(from, stored[0][k]), weights[0], k);
+            sums[k] = weigh_pair(sums[k], pair_of(from, stored[1][k]), weights[1], k);
+        }
+    }
+    if (sums_planes(from)) {
+        add_srgb_row(stored[0], weights[0], sums);
+        add_srgb_row(stored[1], weights[1], sums);
+    }
+}
+
+/* For sums of which `parts` will be added together. */
+ALWAYS_INLINE void start_sums(source from, int parts, vint sums[4]) {
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        sums[k] = ints(from.kind == LINEAR8 || (sums_planes(from) && k == ALPHA)
+                           ? 0
+                           : SIGN_OFFSET * WEIGHT_ONE / parts);
+}
+
+/* Unless the sums are planes already, group g of sums[k] holds the channels of pixel 4g + k:
+ *
+ *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
+ *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
+ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span *pixels, int x,
+                              vint sums[4], uint8_t *out) {
+    if (from.kind == LINEAR8 && settings->output == GRAZE_OUTPUT_TEXELS) {
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sums[k] = (sums[k] + WEIGHT_ONE / 2) >> WEIGHT_BITS;
+        write_texels(from.kind, out, x, pixels->count, (texels){{pack_groups(sums)}});
+        return;
+    }
+    if (!sums_planes(from))
+        transpose_groups(sums);
+    vfloat linear[CHANNELS];
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        linear[c] = to_float(sums[c]) *
+                    (from.is_decoded && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
+    write_linear(from.kind, settings, pixels, x, linear, out);
+}
+
+#endif
