@@ -41,6 +41,9 @@ enum {
 /* log2(1 + m) / m on [0, 1). The product stays below 1, so whole levels come from the exponent. */
 static const float LOG2_SERIES[] = {1.43887893f, -0.67892279f, 0.32349801f, -0.08350415f};
 
+/* log2(1 + m) is near m + bow m (1 - m). This is the bow, in 1 / 32768. */
+enum { LOG2_BOW = 11357 };
+
 /* (exp(-2 r^2) - exp(-2)) / s, where s = 1 - r^2. */
 static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 #define EWA_MAX_RATIO 16.0f

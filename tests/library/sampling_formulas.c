@@ -196,30 +196,9 @@ static cell cell_of(const grid_tuning *tuning, int index, double count) {
                       4 * tuning->taper * (pow(to, 3) - pow(from, 3))};
 }
 
-/* Exact at powers of two, and straight between them. */
 static double rough_log2(double x) {
-    double whole_part = floor(log2(x));
-    return whole_part + x / exp2(whole_part) - 1;
-}
-
-static double rough_exp2(double x) {
-    return exp2(floor(x)) * (1 + x - floor(x));
-}
-
-/* Cells from the level's own corner, until it has its weight. */
-static double read_level(query *q, const grid_tuning *tuning, const place sides[2],
-                         const double cells[2], int level, double left) {
-    double sum = 0, sign = level % 2 ? -1 : 1;
-    for (int i = 0; i < cells[0]; i++)
-        for (int j = 0; j < cells[1] && left > 0; j++) {
-            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
-            double weight = fmin(x.weight * y.weight, left);
-            left -= weight;
-            sum += weight * reconstruct(q, tent, level,
-                                        sign * (x.offset * sides[0].x + y.offset * sides[1].x),
-                                        sign * (x.offset * sides[0].y + y.offset * sides[1].y));
-        }
-    return sum;
+    double octave = floor(log2(x)), mantissa = x / exp2(octave) - 1;
+    return octave + mantissa + 0.3466 * mantissa * (1 - mantissa);
 }
 
 /* The steps of docs/graze-filter.md. */
@@ -236,12 +215,24 @@ static double graze(query *q, bool is_smooth) {
     double yielded = unit_clamp(
         fmax(1 - until_fade * tuning->yield, level > 0 ? 1 - (own - level) * tuning->recover : 0));
 
-    double blur = tuning->blur * (rough_exp2(2 * (level + blend)) - 1);
+    double blur = tuning->blur * ((1 - blend) * pow(4, level) + blend * pow(4, level + 1) - 1);
     const place sides[] = {less_blur(q, dx, blur), less_blur(q, dy, blur)};
     double cells[2];
-    count_cells(q, tuning, sides, 1 / rough_exp2(-level - blend), yielded, cells);
-    return read_level(q, tuning, sides, cells, level, 1 - blend) +
-           read_level(q, tuning, sides, cells, level + 1, blend);
+    count_cells(q, tuning, sides, pow(2, level) / (1 - blend / 2), yielded, cells);
+
+    int even = level + (level % 2 && blend > 0), odd = level + (level % 2 == 0 && blend > 0);
+    double sum = 0, even_left = level % 2 ? blend : 1 - blend;
+    for (int i = 0; i < cells[0]; i++)
+        for (int j = 0; j < cells[1]; j++) {
+            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
+            double du = x.offset * sides[0].x + y.offset * sides[1].x;
+            double dv = x.offset * sides[0].y + y.offset * sides[1].y;
+            double on_even = fmin(x.weight * y.weight, even_left);
+            even_left -= on_even;
+            sum += on_even * reconstruct(q, tent, even, du, dv) +
+                   (x.weight * y.weight - on_even) * reconstruct(q, tent, odd, du, dv);
+        }
+    return sum;
 }
 
 static double expected_linear(query *q, graze_method method) {

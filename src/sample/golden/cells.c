@@ -1,11 +1,11 @@
 /* Reads a `graze` filter's grid: a probe at the centre of each cell, weighted by the cell's area.
  *
- * To blend two levels in the usual way would halve the probes on each. Here they share the pixel
- * out. An even level takes cells from one corner until it has its weight, and an odd level from the
- * opposite corner, so a blend costs one probe more at most. With 3.5 by 2 cells, down each column:
+ * To blend two levels in the usual way would halve the probes on each. Here they share out one grid.
+ * An even level takes cells from its start until it has its weight, and an odd level from its end,
+ * so that only the cell where they meet is read twice. With 3.5 by 2 cells, down each column:
  *
- *   dy |  even  |  even  | even |  odd   |
- *      |  even  |  even | odd   |  odd   |
+ *   dy |  even  |  even  |  both  | odd |
+ *      |  even  |  even  |  odd   | odd |
  *        dx
  *
  * A new cell starts with no width, at the end of its side, and the order is the screen's, whichever
@@ -76,8 +76,13 @@ typedef struct cell {
     int end, centre, weight;
 } cell;
 
-ALWAYS_INLINE cell cell_from(int start, const cell_line *line, int twice_taper) {
-    int end = min_int(start + line->cell, GRID_END);
+/* Where a walk's first cell ends. Backwards, that is the narrow one. */
+static int first_end(const cell_line *line, bool is_reversed) {
+    return is_reversed ? (GRID_END - 1) % line->cell + 1 : line->cell;
+}
+
+ALWAYS_INLINE cell cell_between(int start, int end, int twice_taper) {
+    end = min_int(end, GRID_END);
     int weight = twice_taper
                      ? max_int(weight_before(end, twice_taper) - weight_before(start, twice_taper), 0)
                      : end - start;
@@ -95,19 +100,23 @@ ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pa
     grid_axis v = place_axis(probes->first.v, side_x.v, side_y.v, level % 2, place->height,
                              settings->address_v);
     int twice_taper = settings->grid.twice_taper;
-    int count = 0;
-    for (cell x = {0}; left > 0;) {
-        x = cell_from(x.end, &probes->along_x, twice_taper);
-        for (cell y = {0}; left > 0 && y.end < GRID_END; count++) {
-            y = cell_from(y.end, &probes->along_y, twice_taper);
-            int weight = min_int((x.weight * y.weight >> 16) + (twice_taper ? 2 : 1), left);
-            left -= weight;
-            if (sum)
-                add_probe_at(kind, settings, place, position_in_grid(&u, x.centre, y.centre),
-                             position_in_grid(&v, x.centre, y.centre), weight, sum);
+    const cell first_y = cell_between(0, first_end(&probes->along_y, level % 2), twice_taper);
+    cell x = cell_between(0, first_end(&probes->along_x, level % 2), twice_taper), y = first_y;
+    for (int count = 1;; count++) {
+        int weight = min_int((x.weight * y.weight >> 16) + (twice_taper ? 2 : 1), left);
+        if (sum)
+            add_probe_at(kind, settings, place, position_in_grid(&u, x.centre, y.centre),
+                         position_in_grid(&v, x.centre, y.centre), weight, sum);
+        left -= weight;
+        if (left == 0)
+            return count;
+        if (y.end < GRID_END) {
+            y = cell_between(y.end, y.end + probes->along_y.cell, twice_taper);
+        } else {
+            x = cell_between(x.end, x.end + probes->along_x.cell, twice_taper);
+            y = first_y;
         }
     }
-    return count;
 }
 
 ALWAYS_INLINE int walk_levels(texel_kind kind, const sampling *settings, const pattern *probes,

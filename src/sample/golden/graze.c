@@ -40,21 +40,13 @@ static float texel_squared(const grid_settings *grid, const pixel_sides *sides) 
            grid->length * max_float(sides->x_squared, sides->y_squared);
 }
 
-/* A float's bits are a logarithm that is straight between powers of two. Nothing here needs a better
- * one, and a call of few pixels would wait for it. */
-enum { BITS_OF_ONE = 127 << 23, LOD_SHIFT = 23 - WEIGHT_BITS };
-
+/* biased_lod's logarithm is finer than this filter needs, and a call of few pixels waits for it. */
 static int rough_lod(float squared) {
     int32_t bits;
     memcpy(&bits, &squared, sizeof bits);
-    return (bits - BITS_OF_ONE) >> (LOD_SHIFT + 1);
-}
-
-static float rough_power(int lod) {
-    int32_t bits = BITS_OF_ONE + lod * (1 << LOD_SHIFT);
-    float power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
+    int octaves = (bits - (127 << 23)) >> 8; /* straight between powers of two, in 1 / 32768 */
+    int mantissa = octaves & INT16_MAX;
+    return (octaves + multiply_q15(multiply_q15(mantissa, LOG2_BOW), INT16_MAX - mantissa)) >> 2;
 }
 
 /* The next level fades in over the end of an octave. That takes one spare probe, which the grid
@@ -147,11 +139,12 @@ void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, p
     float yielded = choose_levels(settings, pixel, &sides, probes);
 
     /* Through a fade, a texel's size and blur go from one level's to the next's. */
-    int lod = probes->level * WEIGHT_ONE + probes->blend;
-    sides = less_blur(&sides, tuning->blur * (rough_power(2 * lod) - 1) + TINY);
+    float blend = (float)probes->blend * (1.0f / WEIGHT_ONE);
+    float per_texel = power_of_two(-probes->level) * (1 - 0.5f * blend);
+    float texel_area = power_of_two(2 * probes->level) * (1 + 3 * blend);
+    sides = less_blur(&sides, tuning->blur * (texel_area - 1) + TINY);
 
-    grid_size size =
-        within_budget(&settings->grid, yielded, wanted_size(tuning, &sides, rough_power(-lod)));
+    grid_size size = within_budget(&settings->grid, yielded, wanted_size(tuning, &sides, per_texel));
     bool x_is_longer = sides.x_squared > sides.y_squared;
     probes->along_x = cut_side(settings, sides.dx, x_is_longer ? size.columns : size.rows);
     probes->along_y = cut_side(settings, sides.dy, x_is_longer ? size.rows : size.columns);

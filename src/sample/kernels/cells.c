@@ -130,7 +130,7 @@ ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const
     grids.top = (config.from.is_decoded ? decoded_texels(texture) : texture->texels) +
                 (size_t)place->start * bytes_of(config.from);
     grids.bottom = grids.top + (size_t)pitch_of(place) * bytes_of(config.from);
-    grid_walk walk = start_walk(settings, probes, share.weight);
+    grid_walk walk = start_walk(settings, probes, parity, share.weight);
     if (is_inside) {
         add_cells(config, false, &grids, walk, sums);
     } else {

@@ -32,7 +32,17 @@ ALWAYS_INLINE vfloat texel_squared(const grid_settings *grid, const pixel_sides 
            grid->length * larger(sides->x_squared, sides->y_squared);
 }
 
-enum { BITS_OF_ONE = 127 << 23, LOD_SHIFT = 23 - WEIGHT_BITS };
+ALWAYS_INLINE vint rough_lod(vfloat squared) {
+    vint octaves = ((vint)squared - (127 << 23)) >> 8;
+    vint mantissa = octaves & INT16_MAX;
+    vu16 bow = multiply_q15(multiply_q15((vu16)mantissa, u16s(LOG2_BOW)), (vu16)(mantissa ^ INT16_MAX));
+    return (octaves + (vint)bow) >> 2;
+}
+
+/* Times 2^exponent. */
+ALWAYS_INLINE vfloat shifted(vint whole, vint exponent) {
+    return (vfloat)((vint)to_float(whole) + shift_up(exponent, 23));
+}
 
 typedef struct level_choice {
     vint lod;
@@ -46,7 +56,7 @@ ALWAYS_INLINE level_choice choose_levels(const sampling *settings, const footpri
         return (level_choice){clamp_ints(biased_lod(settings, pixel, floats(0), false),
                                          settings->min_lod, settings->max_lod),
                               floats(1)};
-    vint own = ((vint)texel_squared(grid, sides) - BITS_OF_ONE) >> (LOD_SHIFT + 1);
+    vint own = rough_lod(texel_squared(grid, sides));
     vu16 to_next = (vu16)(WEIGHT_ONE - (own & (WEIGHT_ONE - 1)));
     vint faded = max_ints(own - (vint)multiply_q15(to_next, (vu16)ints(grid->fade_less_one)),
                           own & -WEIGHT_ONE);
@@ -99,14 +109,29 @@ ALWAYS_INLINE grid_size within_budget(const grid_settings *grid, vfloat yielded,
                        larger(wanted.rows * scale - RATIO_SLACK, floats(1))};
 }
 
-/* Returns the cell's size less 1. */
-ALWAYS_INLINE vint cut_side(const sampling *settings, vec2 side, vfloat cells, vec2 *stretched) {
+typedef struct cell_line {
+    vec2 side;
+    vint cell_less_one, whole_cells;
+} cell_line;
+
+ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cells) {
     const grid_tuning *tuning = settings->grid.tuning;
-    vfloat whole = round_down(cells);
+    vint whole_cells = truncated(cells);
+    vfloat whole = to_float(whole_cells);
     vfloat ramp = larger(tuning->ramp - tuning->ramp_loss * whole, floats(1));
     vfloat share = 1 / (whole + smaller((cells - whole) * ramp, floats(1)));
-    *stretched = scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share);
-    return truncated((GRID_END - 0.5f) * share);
+    return (cell_line){scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share),
+                       truncated((GRID_END - 0.5f) * share), whole_cells};
+}
+
+ALWAYS_INLINE void set_grid(cell_line x, cell_line y, pattern *probes) {
+    probes->side_x.u = x.side.u;
+    probes->side_x.v = x.side.v;
+    probes->side_y.u = y.side.u;
+    probes->side_y.v = y.side.v;
+    vu16 cell = probes->cell = (vu16)(x.cell_less_one | shift_up(y.cell_less_one, 16)) + 1;
+    vu16 overhang = (vu16)(x.whole_cells | shift_up(y.whole_cells, 16)) * cell + (cell - GRID_END);
+    probes->overhang = overhang - (cell & (vu16)(overhang >= cell));
 }
 
 ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint *restrict pixels,
@@ -119,26 +144,25 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
         pixel_sides whole =
             sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
         levels[i] = choose_levels(settings, &pixels[i], &whole);
-        vint lod = levels[i].lod &= settings->n > 1 ? -1 : -WEIGHT_ONE;
-        probes[i].first = pixels[i].centre;
+        vint lod = levels[i].lod & (settings->n > 1 ? -1 : -WEIGHT_ONE);
+        probes[i].first.u = pixels[i].centre.u;
+probes[i].first.v = pixels[i].centre.v;
         probes[i].level = lod >> WEIGHT_BITS;
         probes[i].blend = lod & (WEIGHT_ONE - 1);
-        vfloat texel_area = (vfloat)(BITS_OF_ONE + shift_up(lod, LOD_SHIFT + 1));
+        vfloat texel_area = shifted(WEIGHT_ONE + 3 * probes[i].blend, 2 * probes[i].level - WEIGHT_BITS);
         sides[i] = less_blur(&whole, tuning->blur * (texel_area - 1) + TINY);
     }
     for (int i = 0; i < vectors; i++)
         sizes[i] = wanted_size(tuning, &sides[i],
-                               (vfloat)(BITS_OF_ONE - shift_up(levels[i].lod, LOD_SHIFT)));
+                               shifted(2 * WEIGHT_ONE - probes[i].blend, -WEIGHT_BITS - 1 - probes[i].level));
     for (int i = 0; i < vectors; i++)
         sizes[i] = within_budget(&settings->grid, levels[i].yielded, sizes[i]);
     for (int i = 0; i < vectors; i++) {
         vint x = (vint)sides[i].x_squared, y = (vint)sides[i].y_squared;
         vint columns = (vint)sizes[i].columns, rows = (vint)sizes[i].rows;
-        vint along_x = cut_side(settings, sides[i].dx, (vfloat)select_greater(x, y, columns, rows),
-                                &probes[i].side_x);
-        vint along_y = cut_side(settings, sides[i].dy, (vfloat)select_greater(x, y, rows, columns),
-                                &probes[i].side_y);
-        probes[i].cell = (vu16)(along_x | shift_up(along_y, 16)) + 1;
+        set_grid(cut_side(settings, sides[i].dx, (vfloat)select_greater(x, y, columns, rows)),
+                 cut_side(settings, sides[i].dy, (vfloat)select_greater(x, y, rows, columns)),
+                 &probes[i]);
     }
 }
 

@@ -55,15 +55,17 @@ ALWAYS_INLINE vu16 weight_before(vu16 place, vu16 twice_taper) {
     return place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper);
 }
 
-/* Down the column; or, where `end` has reached its foot, to the top of the next. */
-ALWAYS_INLINE vu16 next_start(vu16 start, vu16 stop, vu16 end) {
-    return (vu16)select_greater((vint)end, ints((GRID_END << 16) - 1), (vint)stop & 0xffff,
-                                join_halves((vint)start, (vint)stop));
+/* Down the column; or, where `end` has reached its foot, to the `top` of the next. */
+ALWAYS_INLINE vu16 next_start(vu16 start, vu16 stop, vu16 top, vu16 end) {
+    return (vu16)select_greater((vint)end, ints((GRID_END << 16) - 1),
+                                join_halves((vint)stop, (vint)top), join_halves((vint)start, (vint)stop));
 }
 
 typedef struct grid_walk {
     vu16 cell, twice_taper;
-    vu16 start, weight_at_start;
+    /* Backwards, the narrow cell comes first, as a whole one that starts below 0. */
+    vu16 first, start;
+    vu16 weight_at_start;
     vint left;
 } grid_walk;
 
@@ -72,17 +74,19 @@ typedef struct grid_cell {
     vint weight;
 } grid_cell;
 
-ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const pattern *probes, vint weight) {
-    return (grid_walk){probes->cell, u16s(settings->grid.twice_taper), .left = weight};
+ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const pattern *probes, int parity,
+                                   vint weight) {
+    vu16 first = parity ? -probes->overhang : u16s(0);
+    return (grid_walk){probes->cell, u16s(settings->grid.twice_taper), first, first, .left = weight};
 }
 
 /* Moves on by a cell, and returns that with its whole weight. */
 ALWAYS_INLINE grid_cell pass_cell(grid_walk *walk, bool tapers) {
-    vu16 start = walk->start, end = add_saturating(start, walk->cell);
+    vu16 start = max_i16(walk->start, u16s(0)), end = add_saturating(walk->start, walk->cell);
     vu16 weight_at_end = tapers ? weight_before(end, walk->twice_taper) : end;
     vu16 shares = tapers ? subtract_to_zero(weight_at_end, walk->weight_at_start) : end - start;
-    walk->weight_at_start = next_start(walk->weight_at_start, weight_at_end, end);
-    walk->start = next_start(start, end, end);
+    walk->weight_at_start = next_start(walk->weight_at_start, weight_at_end, u16s(0), end);
+    walk->start = next_start(walk->start, end, walk->first, end);
     return (grid_cell){(vu16)average_u16s((vint)start, (vint)end),
                        (vint)multiply_high(shares, (vu16)shift_down((vint)shares, 16)) +
                            (tapers ? 2 : 1)};

@@ -36,7 +36,8 @@ typedef struct pattern {
         };
         struct {
             vec2 side_x, side_y;
-            vu16 cell; /* along x, then along y */
+            /* Along x, then along y: a cell's width, and how much less the last one has. */
+            vu16 cell, overhang;
         };
         struct {
             vec2 major_axis, minor_axis;

@@ -48,7 +48,7 @@ ALWAYS_INLINE void queue_grids(tap_writer *writer, const pattern *probes, bool t
                                  levels.scale.u, address.u);
         grid_axis v = place_axis(probes->first.v, probes->side_x.v, probes->side_y.v, parity,
                                  levels.scale.v, address.v);
-        grid_walk walk = start_walk(writer->settings, probes, share.weight);
+        grid_walk walk = start_walk(writer->settings, probes, parity, share.weight);
         do {
             grid_cell next = take_cell(&walk, tapers);
             write_tap(writer, &levels,
