@@ -50,6 +50,10 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 /* In texels of the level read. It bounds the cost where the level is clamped. */
 #define EWA_MAX_MINOR 2.0f
 
+/* Sums of floats miss white by a few bits, so results from here up are 1: shaders test for that.
+ * It is a quarter of a 16-bit code. */
+#define NEARLY_WHITE (1 - 0x1p-18f)
+
 #define EXP_MINUS_2 0.13533528f
 
 /* A grid_tuning, worked out for one N. */
@@ -129,6 +133,10 @@ extern const span_functions *const graze_span_functions[]; /* by graze_backend *
 void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work);
 graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float dudx, float dvdx,
                                        float dudy, float dvdy);
+
+ALWAYS_INLINE bool sums_floats(texel_kind kind, const sampling *settings) {
+    return !has_shortcut(kind, INTEGER_TAPS) || settings->reader == READ_ELLIPSE;
+}
 
 /* From one pixel's output to the next's. */
 static inline ptrdiff_t output_step(const sampling *settings) {

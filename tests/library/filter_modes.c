@@ -136,7 +136,7 @@ TEST(an_anisotropic_filter_magnifies_with_one_probe_of_level_0) {
     for (uint32_t round = 0; round < 400; round++) {
         bool snaps = round / 4 % 2;
         graze_sampler sampler = {.method = ANISOTROPIC[round % COUNT_OF(ANISOTROPIC)],
-                                 .lod_bias = between(&random, -2, 0),
+                                 .lod_bias = between(&random, -2, 2),
                                  .mag_filter = snaps ? GRAZE_FILTER_NEAREST : GRAZE_FILTER_LINEAR};
         graze_sampler alike = {.method = snaps ? GRAZE_METHOD_NEAREST : GRAZE_METHOD_BILINEAR};
         pixel at = random_pixel(&random, 0.5f);

@@ -94,13 +94,12 @@ TEST(black_is_0_and_white_is_1_exactly) {
         for (uint32_t round = 0; round < 2 * KINDS; round++) {
             graze_texture_desc desc = desc_for(method, round / 2);
             int level = (int)round % 2;
-            bool is_summed_in_floats = method == GRAZE_METHOD_EWA || (desc.format && desc.color);
             graze_texture *texture = make_constant(desc, level * top_code(&desc));
             for (int i = 0; i < 60; i++) {
                 linear_rgba found = floats_at(texture, &desc, (graze_sampler){.method = method},
                                               random_pixel(&random, 1));
                 for (int c = 0; c < 4; c++)
-                    assert_near(found.value[c], level, is_summed_in_floats ? level * 1e-6 : 0);
+                    assert_near(found.value[c], level, 0);
             }
             graze_texture_destroy(texture);
         }

@@ -142,6 +142,6 @@ int graze_golden_read_cells(const sampling *settings, const pattern *probes, uin
     if (!out)
         return walk_levels(settings->texture->kind, settings, probes, NULL);
     int count;
-    SPECIALISE(settings->texture->kind, read_cells, settings, probes, out, &count);
+    SPECIALISE_READER(read_cells, settings, probes, out, &count);
     return count;
 }

@@ -13,7 +13,9 @@ ALWAYS_INLINE void plan_feline(const sampling *settings, const footprint *pixel,
     float count = clamp_float(floorf(2 * major / minor - 0.5f), 1, settings->n);
     /* Where that is too few, the discs grow, to blur and not alias. */
     minor = max_float(minor, 2 * major / (count + 1));
-    one_trilinear_read(pixel, lod_of(settings, pixel, minor * minor), probes);
+    /* Under a texel, the level goes on falling, or a bias would blur what is magnified. */
+    float level_squared = min_float(minor * minor, shape.major_squared);
+    one_trilinear_read(pixel, lod_of(settings, pixel, level_squared), probes);
     float step = 2 * (major - minor) / max_float(count - 1, 1);
     spread(settings, probes, count, scaled(shape.direction, step));
     probes->radii_a_step = step / major;

@@ -107,6 +107,8 @@ ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings,
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
         float value = clamp_float(linear[c] * (1 / linear_white(kind, c)), 0, 1);
+        if (sums_floats(kind, settings) && value >= NEARLY_WHITE)
+            value = 1;
         memcpy(out + (size_t)c * sizeof value, &value, sizeof value);
     }
 }

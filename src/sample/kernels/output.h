@@ -11,6 +11,8 @@ ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
         planes[c] = (vint)clamp_floats(linear[c] * (1 / linear_white(kind, c)), 0, 1);
+    for (int c = 0; sums_floats(kind, settings) && c < CHANNELS; c++)
+        planes[c] = select_ints((vfloat)planes[c] >= NEARLY_WHITE, (vint)floats(1), planes[c]);
     if (settings->output == GRAZE_OUTPUT_PLANAR) {
         for (int c = 0; c < CHANNELS; c++)
             store_lanes(out + c * pixels->plane_bytes + x * (ptrdiff_t)sizeof(float), planes[c],
