@@ -39,6 +39,8 @@ target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-ve
 set(objects $<TARGET_OBJECTS:graze_golden>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  # GCC 12 makes each constant vector in three instructions, where one load would do.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
   graze_add_isa(sse4 -msse4.1)
   graze_add_isa(avx2 -mavx2)
   # The wider back ends sample a few pixels in four lanes, where AVX's encoding takes a fifth fewer

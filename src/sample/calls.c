@@ -137,11 +137,20 @@ void graze_sample_quad(const graze_prepared *prepared, const float u[4], const f
     bound->sample_span(&bound->settings, &pixels, out);
 }
 
-void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *coordinates,
-                      size_t count, void *out) {
-    const bound_sampler *bound = (const bound_sampler *)prepared;
+__attribute__((noinline)) static void sample_long_run(const bound_sampler *bound,
+                                                      const graze_coordinates *coordinates,
+                                                      size_t count, void *out) {
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
     sample_spans(bound->sample_span, &bound->settings, coordinates, count, out);
+}
+
+void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *coordinates,
+                      size_t count, void *out) {
+    const bound_sampler *bound = (const bound_sampler *)prepared;
+    if (is_stale(bound) || count > SPAN_PIXELS)
+        sample_long_run(bound, coordinates, count, out);
+    else
+        sample_spans(bound->sample_span, &bound->settings, coordinates, count, out);
 }

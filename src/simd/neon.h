@@ -78,6 +78,7 @@ ALWAYS_INLINE vint average_u16s(vint a, vint b) {
 ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
     return vmovl_u8(vget_low_u8((vu8)texels));
 }
+#define PAIR_ALPHAS ((vu16){0, 0, 0, 0xffff, 0, 0, 0, 0xffff})
 ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
     return (vu16)texels;
 }

@@ -73,6 +73,8 @@ ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
                                255);
 }
 
+#define PAIR_ALPHAS ((vu16){EACH_GROUP(0, 0, 0, 0, 0, 0, 0xffff, 0xffff)})
+
 ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
     return (vu16)SHUFFLE_BYTES(texels, 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
 }

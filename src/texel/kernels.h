@@ -45,12 +45,17 @@ ALWAYS_INLINE vu16 decode_srgb8(vu16 codes) {
                              (vint)multiply_high(high, u16s(SRGB8_TOE_SLOPE)));
 }
 
-/* `high` has each code in its high byte. */
-ALWAYS_INLINE vu16 decode_srgb8_for_probes(vu16 high) {
-    vu16 t = subtract_to_zero(high, u16s(SRGB8_PROBE_KNEE));
+/* `high` has each code in its high byte. Where `is_alpha` is set, the code itself comes out. */
+ALWAYS_INLINE vu16 decode_colours_for_probes(vu16 high, vu16 is_alpha) {
+    vu16 t = subtract_to_zero(high, SRGB8_PROBE_KNEE | is_alpha);
     vu16 q = SRGB8_PROBE_Q1 - multiply_high(t, u16s(SRGB8_PROBE_Q2));
     q = SRGB8_PROBE_Q0 + multiply_high(t, q);
-    return multiply_high(high, u16s(SRGB8_PROBE_TOE)) + multiply_high(t, multiply_high(t, q));
+    vu16 toe = (SRGB8_PROBE_TOE & ~is_alpha) | (256 & is_alpha);
+    return multiply_high(high, toe) + multiply_high(t, multiply_high(t, q));
+}
+
+ALWAYS_INLINE vu16 decode_srgb8_for_probes(vu16 high) {
+    return decode_colours_for_probes(high, u16s(0));
 }
 
 ALWAYS_INLINE void fetch_srgb8(texels stored, vfloat linear[CHANNELS]) {

@@ -186,6 +186,12 @@ ALWAYS_INLINE void read_vectors(grid_reader config, const sampling *settings, co
     }
 FOR_EACH_READER(DEFINE)
 
+static void queue_every_vector(const sampling *settings, const pattern *probes, const span *pixels,
+                               uint8_t *out) {
+    for (int x = 0; x < pixels->count; x += LANES)
+        KERNEL(queue_cells)(settings, probes++, pixels, x, out);
+}
+
 void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const span *pixels,
                         uint8_t *out) {
     static read_function *const READERS[NO_TEXEL_KIND][2][2][2] = {
@@ -193,11 +199,7 @@ void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const s
     [kind][is_decoded][tapers][is_folded] = read_##id##_##tapers##is_folded,
         FOR_EACH_READER(LIST)};
     source from = source_of(settings->texture);
-    read_function *quick = READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0]
-                                  [is_folded(pixels)];
-    if (quick)
-        quick(settings, probes, pixels, out);
-    else
-        for (int x = 0; x < pixels->count; x += LANES)
-            KERNEL(queue_cells)(settings, probes++, pixels, x, out);
+    read_function *read = READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0]
+                                 [is_folded(pixels)];
+    (read ? read : queue_every_vector)(settings, probes, pixels, out);
 }

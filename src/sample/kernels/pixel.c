@@ -23,18 +23,16 @@ ALWAYS_INLINE vu16 probed_pair(source from, const uint8_t *texels_at) {
     vint stored = load_groups(texels_at, (const uint32_t[]){0}, bytes_of(from));
     if (from.kind != SRGB8 || from.is_decoded)
         return pair_of(from, stored);
-    vu16 high = pair_from_u8(stored) << 8;
-    vint is_alpha = (vint)((vi16)pair_from_u8(shift_up(ints(1), 24)) > 0);
-    return (vu16)select_ints(is_alpha, (vint)high, (vint)decode_srgb8_for_probes(high)) ^ SIGN_OFFSET;
+    return decode_colours_for_probes(pair_from_u8(stored) << 8, PAIR_ALPHAS) ^ SIGN_OFFSET;
 }
 
-ALWAYS_INLINE void write_channels(texel_kind kind, const sampling *settings, vint sums,
-                                  uint8_t *out) {
+ALWAYS_INLINE void write_channels(source from, const sampling *settings, vint sums, uint8_t *out) {
+    const texel_kind kind = from.kind;
     vint codes = (sums + WEIGHT_ONE / 2) >> WEIGHT_BITS;
     if (kind != LINEAR8 || settings->output != GRAZE_OUTPUT_TEXELS) {
         const float scale = 1.0f / WEIGHT_ONE, per_white = 1 / linear_white(kind, 0);
         vfloat linear =
-            to_float(sums) * (vfloat){scale, scale, scale, kind == SRGB8 ? scale / 256 : scale};
+            to_float(sums) * (vfloat){scale, scale, scale, from.is_decoded ? scale / 256 : scale};
         vfloat unit = linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
         if (settings->output != GRAZE_OUTPUT_TEXELS) {
             store_lanes(out, (vint)at_most(unit, 1), LANES);
@@ -68,6 +66,23 @@ ALWAYS_INLINE vint positions_of(vfloat at, vint sides, addressing address) {
                                                 position_of(at, sides, scale, address.v), positions);
 }
 
+ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, const level_place *place,
+                                 vint positions, vint sides, addressing address, uint8_t *out) {
+    vint may_pass = {address.u != GRAZE_ADDRESS_REPEAT, address.v != GRAZE_ADDRESS_REPEAT};
+    vint at = min_ints((positions + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS, sides + may_pass);
+    const uint8_t *texel =
+        settings->texture->texels +
+        (size_t)(uint32_t)(place->start + at[1] * pitch_of(place) + at[0]) * (size_t)texel_bytes(kind);
+    if (settings->output == GRAZE_OUTPUT_TEXELS) {
+        memcpy(out, texel, (size_t)texel_bytes(kind));
+        return;
+    }
+    const source from = {kind, false};
+    vint sums[4];
+    start_sums(from, 1, sums);
+    write_channels(from, settings, weigh_pair(sums[0], probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0), out);
+}
+
 typedef enum pixel_filter { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS } pixel_filter;
 
 ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing address,
@@ -76,7 +91,7 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     const graze_texture *texture = settings->texture;
     vfloat at = {u, v, u, v};
     vint lods = ints(settings->min_lod);
-    vint snaps = ints(filter == ONE_TEXEL ? -1 : 0);
+    vint snaps = ints(0);
     vint is_ordinary = absolute(at) < MAX_COORDINATE;
     if (filter == TWO_LEVELS) {
         vfloat sides = (vfloat){dudx, dvdx, dudy, dvdy} *
@@ -104,9 +119,13 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     vint positions = positions_of(at, sides, address);
     if (!address.is_plain && settings->has_foreign_apron && meets_apron(positions, sides))
         goto rare;
+    if (filter == ONE_TEXEL) {
+        write_nearest(from.kind, settings, places[0], positions, sides, address, out);
+        return;
+    }
     vint x = LANES_OF(positions, 0, 2, 0, 2), y = LANES_OF(positions, 1, 3, 1, 3);
     vint widths = LANES_OF(sides, 0, 2, 0, 2);
-    if (filter == ONE_TEXEL || (!address.is_plain && settings->has_filter_modes)) {
+    if (!address.is_plain && settings->has_filter_modes) {
         x = snapped(x, snaps, widths, address.u);
         y = snapped(y, snaps, LANES_OF(sides, 1, 3, 1, 3), address.v);
     }
@@ -125,7 +144,7 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
         sums = weigh_pair(sums, probed_pair(from, top), both.weights[0], k);
         sums = weigh_pair(sums, probed_pair(from, bottom), both.weights[1], k);
     }
-    write_channels(from.kind, settings, sums, out);
+    write_channels(from, settings, sums, out);
     return;
 rare:
     sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
