@@ -34,7 +34,7 @@ static graze_status prepare_level_walk(const graze_texture_desc *desc, const gra
 
 static void count_span_levels(const frame_walk *walk, const span *pixels, tally *totals) {
     int32_t levels[SPAN_PIXELS];
-    graze_span_functions[walk->run.backend]->find_levels(&walk->settings, pixels, levels);
+    graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
     /* Neighbours mostly share a level: counting runs spares a chain of increments in memory. */
     for (int start = 0, end = 0; start < pixels->count; start = end) {
         while (end < pixels->count && levels[end] == levels[start])
@@ -64,7 +64,7 @@ graze_status graze_count_levels(const graze_texture_desc *desc, const graze_samp
 static void map_span_levels(const frame_walk *walk, const span *pixels, tally *totals) {
     (void)totals;
     int32_t levels[SPAN_PIXELS];
-    graze_span_functions[walk->run.backend]->find_levels(&walk->settings, pixels, levels);
+    graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
     uint8_t *out = target_of(walk, pixels, 1);
     for (int i = 0; i < pixels->count; i++)
         out[i] = (uint8_t)(levels[i] % MAGNIFIED_FLAG);

@@ -40,7 +40,7 @@ graze_status graze_sample(const graze_texture *texture, const graze_sampler *sam
     if (!pixels)
         return GRAZE_ERROR_NULL;
     RETURN_IF_ERROR(graze_check_coordinates(coordinates));
-    sample_spans(graze_span_functions[run.backend]->sample, &settings, coordinates, count, pixels);
+    sample_spans(graze_span_functions(run.backend)->sample, &settings, coordinates, count, pixels);
     return GRAZE_OK;
 }
 
@@ -54,7 +54,7 @@ static void sample_span_of_one(const sampling *settings, float u, float v, float
 static graze_status bind_sampler(const graze_texture *texture, const graze_sampler *sampler,
                                  graze_output output, graze_backend backend, bound_sampler *bound) {
     RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &bound->settings));
-    const span_functions *functions = graze_span_functions[backend];
+    const span_functions *functions = graze_span_functions(backend);
     bound->settings.output = output;
     bound->sample_span = functions->sample;
     pixel_function *quick =

@@ -7,11 +7,20 @@
 
 const float graze_zeros[SPAN_PIXELS] = {0};
 
-const span_functions *const graze_span_functions[] = {
+const span_functions *graze_span_functions(graze_backend backend) {
+    static const span_functions *const BY_BACKEND[] = {
 #define ROW(constant, id, ...) [GRAZE_BACKEND_##constant] = &graze_##id##_span_functions,
-    FOR_EACH_BACKEND(ROW)
+        FOR_EACH_BACKEND(ROW)
 #undef ROW
-};
+    };
+#if defined(__x86_64__) && !defined(GRAZE_PLAIN_AVX512)
+    extern const span_functions graze_avx512vbmi_span_functions;
+    if (backend == GRAZE_BACKEND_AVX512 && __builtin_cpu_supports("avx512vbmi") &&
+        __builtin_cpu_supports("avx512vnni"))
+        return &graze_avx512vbmi_span_functions;
+#endif
+    return BY_BACKEND[backend];
+}
 
 static const struct {
     graze_method_info info;

@@ -128,7 +128,7 @@ typedef struct span_functions {
 #define ROW(constant, id, ...) extern const span_functions graze_##id##_span_functions;
 FOR_EACH_BACKEND(ROW)
 #undef ROW
-extern const span_functions *const graze_span_functions[]; /* by graze_backend */
+const span_functions *graze_span_functions(graze_backend backend);
 
 void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work);
 graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float dudx, float dvdx,

@@ -46,6 +46,9 @@ ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
     return vpaddq_s32(vmull_s16(vget_low_s16((vi16)a), vget_low_s16((vi16)b)),
                       vmull_high_s16((vi16)a, (vi16)b));
 }
+ALWAYS_INLINE vint add_products(vint sums, vu16 a, vu16 b) {
+    return sums + multiply_pairs(a, b);
+}
 ALWAYS_INLINE bool any_bit(vint x) {
     return vmaxvq_u32((vuint)x);
 }

@@ -132,6 +132,8 @@ ALWAYS_INLINE vfloat polynomial(const float *coefficients, int count, vfloat x) 
 #define IN_ORDER(g) g, g + 1, g + 2, g + 3
 #define GROUP_EVENS(g) g, g + 2, LANES + g, LANES + g + 2
 #define GROUP_ODDS(g) g + 1, g + 3, LANES + g + 1, LANES + g + 3
+#define GROUP_ZIP_FRONT(g) g, LANES + g, g + 1, LANES + g + 1
+#define GROUP_ZIP_BACK(g) g + 2, LANES + g + 2, g + 3, LANES + g + 3
 #define GROUP_FRONTS(g) g, g + 1, LANES + g, LANES + g + 1
 #define GROUP_BACKS(g) g + 2, g + 3, LANES + g + 2, LANES + g + 3
 #define SORTED_AT(i) (i) % (LANES / 2) / 2 * 4 + (i) / (LANES / 2) * 2 + (i) % 2

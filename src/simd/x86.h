@@ -54,6 +54,12 @@ ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
     return (vint)X86(madd_epi16)((native)a, (native)b);
 }
 
+#ifndef HAS_ADD_PRODUCTS
+ALWAYS_INLINE vint add_products(vint sums, vu16 a, vu16 b) {
+    return sums + multiply_pairs(a, b);
+}
+#endif
+
 /* The sum of each lane's two signed 16-bit values. */
 ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
     return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
@@ -92,7 +98,7 @@ ALWAYS_INLINE vint weigh_pair(vint sums, vu16 pair, vu16 weights, int lane) {
                   : lane == 1 ? SPREAD_LANE(both, 1)
                   : lane == 2 ? SPREAD_LANE(both, 2)
                               : SPREAD_LANE(both, 3);
-    return sums + (vint)X86(madd_epi16)((native)pair, (native)spread);
+    return add_products(sums, pair, (vu16)spread);
 }
 
 /* Saturates four vectors to bytes: lane k of each group comes from that group of `parts[k]`. */

@@ -33,6 +33,8 @@ enum {
     SRGB8_PROBE_Q2 = 7417
 };
 extern const uint16_t graze_srgb8_to_probe[256];
+/* Its low bytes, and its high bytes with the top bit flipped. */
+extern const uint8_t graze_srgb8_probe_bytes[2][256];
 
 /* What a probe sums for a channel of 8-bit sRGB, from 0 to SRGB8_WHITE or 255 << 8. */
 static inline int srgb8_probe_value(int code, int channel) {

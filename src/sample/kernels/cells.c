@@ -37,30 +37,61 @@ ALWAYS_INLINE grid_cell take_cells_in_turn(grid_walk *walk, bool tapers) {
     return next;
 }
 
+/* Positions here have 16 bits below the texel, so that each half of a lane is of use as it is. */
+enum { WIDEST_LEVEL = 16384 };
+
 typedef struct level_grids {
     grid_axis u, v;
     vuint period_u, period_v;
-    vint pitch;
+    vu16 one_and_pitch;
     const uint8_t *top, *bottom;
 } level_grids;
+
+typedef struct level_tap {
+    lane_indices index;
+    vu16 weights[2];
+} level_tap;
+
+ALWAYS_INLINE vint fine_position(const grid_axis *axis, vu16 place, bool wraps, vuint period) {
+    vint offset = multiply_pairs(place, axis->sides) >> (GRID_SIDE_BITS - 1);
+    vint position = (vint)((vuint)axis->corner + (vuint)offset);
+    return wraps ? less_one_period(position, period) : position;
+}
+
+ALWAYS_INLINE void walk_to_tap(grid_reader config, bool wraps, const level_grids *grids,
+                               grid_walk *walk, level_tap *out) {
+    grid_cell cell =
+        config.is_folded ? take_cells_in_turn(walk, config.tapers) : take_cell(walk, config.tapers);
+    vint x = fine_position(&grids->u, cell.centre, wraps, grids->period_u);
+    vint y = fine_position(&grids->v, cell.centre, wraps, grids->period_v);
+    out->index.vector =
+        multiply_pairs((vu16)join_halves(shift_down(x, 16), y), grids->one_and_pitch);
+    split_weight(cell.weight, (vu16)x >> 1, (vu16)y >> 1, out->weights);
+}
+
+/* The walk keeps this far ahead of the sums. A load then finds its address ready, and the walk has
+ * work for the time that texels take to come. */
+enum { TAPS_AHEAD = 3 };
 
 ALWAYS_INLINE void add_cells(grid_reader config, bool wraps, const level_grids *grids,
                              grid_walk walk, vint sums[4]) {
     if (config.is_folded)
         stagger_groups(&walk, config.tapers);
-    do {
-        grid_cell cell = config.is_folded ? take_cells_in_turn(&walk, config.tapers)
-                                          : take_cell(&walk, config.tapers);
-        vint x = position_in_grid(&grids->u, cell.centre);
-        vint y = position_in_grid(&grids->v, cell.centre);
-        tap next;
-        make_tap(&(lane_levels){.pitch = grids->pitch}, wraps ? less_one_period(x, grids->period_u) : x,
-                 wraps ? less_one_period(y, grids->period_v) : y, cell.weight, &next);
-        lane_indices indices = next.index[0];
-        KEEP_IN_MEMORY(indices);
-        add_tap(config.from, grids->top, indices.lanes, grids->bottom, indices.lanes, next.weights,
-                sums);
-    } while (any_bit(walk.left));
+    level_tap taps[GRAZE_MAX_N];
+    level_tap *end = taps, *next = taps;
+    HIDE_TARGET(next);
+    do
+        walk_to_tap(config, wraps, grids, &walk, end++);
+    while (any_bit(walk.left) && end < taps + TAPS_AHEAD);
+    for (; any_bit(walk.left); next++) {
+        walk_to_tap(config, wraps, grids, &walk, end++);
+        add_tap(config.from, grids->top, next->index.lanes, grids->bottom, next->index.lanes,
+                next->weights, sums);
+    }
+    do
+        add_tap(config.from, grids->top, next->index.lanes, grids->bottom, next->index.lanes,
+                next->weights, sums);
+    while (++next < end);
 }
 
 /* A vector's grids, in u and v, with any mirror applied. */
@@ -107,14 +138,14 @@ ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const
     int level = likely_level(share.level, share.weight);
     const level_place *place = &texture->levels[level];
     vint width = ints(place->width), height = ints(place->height);
-    level_grids grids = {.period_u = (vuint)width << SUBTEXEL_BITS,
-                         .period_v = (vuint)height << SUBTEXEL_BITS,
-                         .pitch = width + 2 * APRON};
-    vec2 scale = {to_float((vint)grids.period_u), to_float((vint)grids.period_v)};
+    level_grids grids = {.period_u = (vuint)width << 16, .period_v = (vuint)height << 16};
+    grids.one_and_pitch = (vu16)(grids.period_u + (2 * APRON << 16 | 1));
+    vec2 scale = {to_float(width << SUBTEXEL_BITS), to_float(height << SUBTEXEL_BITS)};
     vec2 centre = {bounds->centre.u * scale.u, bounds->centre.v * scale.v};
     vec2 extent = {bounds->extent.u * scale.u, bounds->extent.v * scale.v};
     vint is_long = (vint)larger(extent.u, extent.v) > (vint)floats(LONGEST_EXTENT);
-    if (__builtin_expect(any_bit(on_other_levels(share.level, share.weight, level) | is_long), 0))
+    if (__builtin_expect(any_bit(on_other_levels(share.level, share.weight, level) | is_long) ||
+                             max_int(place->width, place->height) > WIDEST_LEVEL, 0))
         return false;
     bool is_inside = !any(min_floats(room_inside(centre.u, extent.u, scale.u),
                                      room_inside(centre.v, extent.v, scale.v)) < EDGE_MARGINS);
@@ -127,6 +158,8 @@ ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const
                      (vfloat)((vint)to_side.v ^ (vint)bounds->turn.v)};
     grids.u = axis_from(centre.u, probes->side_x.u * to_side.u, probes->side_y.u * to_side.u);
     grids.v = axis_from(centre.v, probes->side_x.v * to_side.v, probes->side_y.v * to_side.v);
+    grids.u.corner = shift_up(grids.u.corner, 1);
+    grids.v.corner = shift_up(grids.v.corner, 1);
     grids.top = (config.from.is_decoded ? decoded_texels(texture) : texture->texels) +
                 (size_t)place->start * bytes_of(config.from);
     grids.bottom = grids.top + (size_t)pitch_of(place) * bytes_of(config.from);

@@ -40,11 +40,6 @@ ALWAYS_INLINE grid_axis axis_from(vfloat centre, vfloat side_x, vfloat side_y) {
                        (vu16)join_halves(x, shift_up(y, 16))};
 }
 
-/* A place in the grid is a pair of 16-bit values: along x, then along y. */
-ALWAYS_INLINE vint position_in_grid(const grid_axis *axis, vu16 place) {
-    return (vint)((vuint)axis->corner + (vuint)(multiply_pairs(place, axis->sides) >> GRID_SIDE_BITS));
-}
-
 /* For a position that is less than a period out. Periods reach 2^31, so this is unsigned. */
 ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
     return min_unsigned(position, (vint)((vuint)position - period));
@@ -55,17 +50,11 @@ ALWAYS_INLINE vu16 weight_before(vu16 place, vu16 twice_taper) {
     return place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper);
 }
 
-/* Down the column; or, where `end` has reached its foot, to the `top` of the next. */
-ALWAYS_INLINE vu16 next_start(vu16 start, vu16 stop, vu16 top, vu16 end) {
-    return (vu16)select_greater((vint)end, ints((GRID_END << 16) - 1),
-                                join_halves((vint)stop, (vint)top), join_halves((vint)start, (vint)stop));
-}
-
+/* A place in the grid is a pair of 16-bit values: along x, then along y. */
 typedef struct grid_walk {
     vu16 cell, twice_taper;
-    /* Backwards, the narrow cell comes first, as a whole one that starts below 0. */
-    vu16 first, start;
-    vu16 weight_at_start;
+    vu16 down_column, to_next_column;
+    vu16 start, weight_at_start;
     vint left;
 } grid_walk;
 
@@ -76,8 +65,20 @@ typedef struct grid_cell {
 
 ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const pattern *probes, int parity,
                                    vint weight) {
-    vu16 first = parity ? -probes->overhang : u16s(0);
-    return (grid_walk){probes->cell, u16s(settings->grid.twice_taper), first, first, .left = weight};
+    vint cell = (vint)probes->cell;
+    return (grid_walk){
+        .cell = probes->cell,
+        .twice_taper = u16s(settings->grid.twice_taper),
+        .down_column = (vu16)join_halves(ints(0), cell),
+        .to_next_column = (vu16)join_halves(cell, (vint)(probes->cell - GRID_END - probes->overhang)),
+        /* Backwards, the narrow cell comes first, as a whole one that starts below 0. */
+        .start = parity ? -probes->overhang : u16s(0),
+        .left = weight};
+}
+
+/* By whether a cell that ends there is the last of its column. */
+ALWAYS_INLINE vu16 select_at_foot(vu16 end, vint yes, vint no) {
+    return (vu16)select_greater((vint)end, ints((GRID_END << 16) - 1), yes, no);
 }
 
 /* Moves on by a cell, and returns that with its whole weight. */
@@ -85,8 +86,10 @@ ALWAYS_INLINE grid_cell pass_cell(grid_walk *walk, bool tapers) {
     vu16 start = max_i16(walk->start, u16s(0)), end = add_saturating(walk->start, walk->cell);
     vu16 weight_at_end = tapers ? weight_before(end, walk->twice_taper) : end;
     vu16 shares = tapers ? subtract_to_zero(weight_at_end, walk->weight_at_start) : end - start;
-    walk->weight_at_start = next_start(walk->weight_at_start, weight_at_end, u16s(0), end);
-    walk->start = next_start(walk->start, end, walk->first, end);
+    walk->weight_at_start = select_at_foot(end, (vint)weight_at_end & 0xffff,
+                                           join_halves((vint)walk->weight_at_start, (vint)weight_at_end));
+    walk->start = add_saturating(
+        walk->start, select_at_foot(end, (vint)walk->to_next_column, (vint)walk->down_column));
     return (grid_cell){(vu16)average_u16s((vint)start, (vint)end),
                        (vint)multiply_high(shares, (vu16)shift_down((vint)shares, 16)) +
                            (tapers ? 2 : 1)};

@@ -20,11 +20,12 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pix
     vint x = position_of(at.u, levels.width, levels.scale.u, settings->address_u);
     vint y = position_of(at.v, levels.height, levels.scale.v, settings->address_v);
     lane_indices index = {texel_index(&levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS)};
-    KEEP_IN_MEMORY(index);
+    const uint32_t *lanes = index.lanes;
+    HIDE_TARGET(lanes);
     size_t size = bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(base + index.lanes[lane] * size);
+        __builtin_prefetch(base + lanes[lane] * size);
 }
 
 #endif

@@ -11,16 +11,19 @@
  *   both         12288 | 4096    left | right
  *   weights[1]    6144 | 2048    the bottom row's half of each
  *   weights[0]    6144 | 2048    what is left, for the top row */
+ALWAYS_INLINE void split_weight(vint weight, vu16 across, vu16 down, vu16 weights[2]) {
+    vu16 right = multiply_q15((vu16)weight, across);
+    vu16 both = ((vu16)weight - right) | (vu16)shift_up((vint)right, 16);
+    weights[1] = multiply_q15(
+        both, (vu16)SHUFFLE_BYTES(down, 0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12, 13, 12, 13));
+    weights[0] = both - weights[1];
+}
+
 ALWAYS_INLINE void make_tap(const lane_levels *levels, vint x, vint y, vint weight, tap *out) {
     vint top = texel_index(levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     out->index[0].vector = top;
     out->index[1].vector = top + levels->pitch;
-    vu16 right = multiply_q15((vu16)weight, (vu16)(x & (SUBTEXEL_ONE - 1)));
-    vu16 both = ((vu16)weight - right) | (vu16)shift_up((vint)right, 16);
-    vu16 down = (vu16)SHUFFLE_BYTES(y & (SUBTEXEL_ONE - 1), 0, 1, 0, 1, 4, 5, 4, 5, 8, 9, 8, 9, 12,
-                                    13, 12, 13);
-    out->weights[1] = multiply_q15(both, down);
-    out->weights[0] = both - out->weights[1];
+    split_weight(weight, (vu16)(x & (SUBTEXEL_ONE - 1)), (vu16)(y & (SUBTEXEL_ONE - 1)), out->weights);
 }
 
 /* Moves a fraction to 0, or so near 1 that the far texel gets every weight whole. */

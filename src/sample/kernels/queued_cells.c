@@ -16,6 +16,10 @@ ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int p
                      clamp_floats(side_y * to_side, -longest, longest));
 }
 
+ALWAYS_INLINE vint position_in_grid(const grid_axis *axis, vu16 place) {
+    return (vint)((vuint)axis->corner + (vuint)(multiply_pairs(place, axis->sides) >> GRID_SIDE_BITS));
+}
+
 ALWAYS_INLINE vint within_period(vint position, vuint period, vfloat per_period) {
     vuint periods = (vuint)truncated(round_down(to_float(position) * per_period));
     vuint rest = (vuint)position - periods * period;

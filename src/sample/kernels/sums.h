@@ -32,22 +32,58 @@ ALWAYS_INLINE bool sums_planes(source from) {
     return from.kind == SRGB8 && !from.is_decoded;
 }
 
-/* Decoding is the dear part of sRGB, and alpha needs none, so channels are parted first: each lane
- * gets its left and right texel's red and green in one vector, and blue and alpha in another. */
-ALWAYS_INLINE void add_srgb_row(const vint stored[4], vu16 weights, vint sums[CHANNELS]) {
-    vint halves[2];
-    UNROLL
-    for (int i = 0; i < 2; i++)
-        halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[2 * i], stored[2 * i + 1]), 0, 1, 4, 5,
-                                        8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
-    vu16 red_green = (vu16)group_fronts(halves[0], halves[1]);
-    vu16 blue_alpha = (vu16)group_backs(halves[0], halves[1]);
-    const vu16 colours[] = {red_green << 8, red_green & 0xff00, blue_alpha << 8};
-    UNROLL
-    for (int c = 0; c < ALPHA; c++)
-        sums[c] += multiply_pairs(decode_srgb8_for_probes(colours[c]) ^ SIGN_OFFSET, weights);
-    sums[ALPHA] += multiply_pairs(blue_alpha >> 8, weights);
+/* Decoding is the dear part of sRGB, and alpha needs none, so the channels are parted first. */
+#ifdef HAS_BYTE_TABLES
+
+/* Of the front and the back of each group. */
+ALWAYS_INLINE void look_up_planes(vint codes, vu16 planes[2]) {
+    vint low = look_up_bytes(graze_srgb8_probe_bytes[0], codes);
+    vint high = look_up_bytes(graze_srgb8_probe_bytes[1], codes);
+    planes[0] = join_bytes(low, high, false);
+    planes[1] = join_bytes(low, high, true);
 }
+
+ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint sums[CHANNELS]) {
+    vint blue_alpha[2];
+    vu16 planes[2];
+    UNROLL
+    for (int row = 0; row < 2; row++) {
+        vint halves[2];
+        UNROLL
+        for (int i = 0; i < 2; i++)
+            halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]),
+                                            0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+        look_up_planes(PICK(halves[0], halves[1], FOR_GROUPS(GROUP_ZIP_FRONT)), planes);
+        sums[0] = add_products(sums[0], planes[0], weights[row]);
+        sums[1] = add_products(sums[1], planes[1], weights[row]);
+        blue_alpha[row] = PICK(halves[0], halves[1], FOR_GROUPS(GROUP_ZIP_BACK));
+        sums[ALPHA] = add_products(sums[ALPHA], join_bytes(blue_alpha[row], ints(0), true), weights[row]);
+    }
+    look_up_planes(group_fronts(blue_alpha[0], blue_alpha[1]), planes);
+    sums[2] = add_products(add_products(sums[2], planes[0], weights[0]), planes[1], weights[1]);
+}
+
+#else
+
+ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint sums[CHANNELS]) {
+    UNROLL
+    for (int row = 0; row < 2; row++) {
+        vint halves[2];
+        UNROLL
+        for (int i = 0; i < 2; i++)
+            halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]),
+                                            0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+        vu16 red_green = (vu16)group_fronts(halves[0], halves[1]);
+        vu16 blue_alpha = (vu16)group_backs(halves[0], halves[1]);
+        const vu16 colours[] = {red_green << 8, red_green & 0xff00, blue_alpha << 8};
+        UNROLL
+        for (int c = 0; c < ALPHA; c++)
+            sums[c] = add_products(sums[c], decode_srgb8_for_probes(colours[c]) ^ SIGN_OFFSET, weights[row]);
+        sums[ALPHA] = add_products(sums[ALPHA], blue_alpha >> 8, weights[row]);
+    }
+}
+
+#endif
 
 ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices, const uint8_t *bottom, const uint32_t *bottom_indices, const vu16 weights[2], vint sums[4]) {
     size_t size = bytes_of(from);
@@ -61,10 +97,8 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
             sums[k] = weigh_pair(sums[k], pair_of(from, stored[1][k]), weights[1], k);
         }
     }
-    if (sums_planes(from)) {
-        add_srgb_row(stored[0], weights[0], sums);
-        add_srgb_row(stored[1], weights[1], sums);
-    }
+    if (sums_planes(from))
+        add_srgb_rows(stored, weights, sums);
 }
 
 /* For sums of which `parts` will be added together. */

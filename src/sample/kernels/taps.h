@@ -10,8 +10,9 @@ typedef union lane_indices {
     uint32_t lanes[LANES];
 } lane_indices;
 
-/* Lanes are cheaper to load one by one than to take out of a register. */
-#define KEEP_IN_MEMORY(indices) __asm__("" : "+m"(indices))
+/* Lanes are cheaper to load one by one than to take out of a register, as a compiler would if it
+ * saw where they were stored. */
+#define HIDE_TARGET(pointer) __asm__("" : "+r"(pointer))
 
 typedef struct tap {
     lane_indices index[2]; /* of the left texel in the top and bottom rows */
