@@ -17,6 +17,9 @@ typedef simde__m512i native;
 
 #if defined(__AVX512VBMI__) && defined(__AVX512VNNI__)
 #include "avx512_extensions.h"
+#elif !defined(GRAZE_EMULATE_AVX512)
+/* On Skylake, a call of a few pixels at this width would lower the clock for its caller too. */
+#define SPARES_QUADS
 #endif
 #include "x86.h"
 
@@ -38,6 +41,11 @@ ALWAYS_INLINE bool any_bit(vint x) {
 /* GCC makes two or three instructions of the plain form. */
 ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
     return (vint)_mm512_ternarylogic_epi32((native)no, (native)yes, (native)mask, 0xd8);
+}
+
+#define HAS_GROUP_LOAD
+ALWAYS_INLINE vint load_in_every_group(const void *at) {
+    return (vint)_mm512_broadcast_i32x4(_mm_loadu_si128(at));
 }
 
 #define HAS_SELECT_GREATER

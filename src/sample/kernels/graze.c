@@ -169,7 +169,7 @@ probes[i].first.v = pixels[i].centre.v;
 void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int vectors,
                         pattern *probes) {
     /* A lone vector stays in registers. */
-    if (LANES <= 8 && vectors == 1)
+    if (LANES == 4 && vectors == 1)
         plan_grids(settings, pixels, 1, probes);
     else
         plan_grids(settings, pixels, vectors, probes);

@@ -9,7 +9,11 @@
 enum { SPAN_VECTORS = SPAN_PIXELS / LANES };
 
 /* Four pixels or fewer are repeated in every group, and the groups share out a grid's cells. */
-enum { FOLDS_QUADS = LANES == 8 };
+#ifdef SPARES_QUADS
+enum { FOLDS_QUADS = false };
+#else
+enum { FOLDS_QUADS = LANES > 4 };
+#endif
 
 ALWAYS_INLINE bool is_folded(const span *pixels) {
     return FOLDS_QUADS && pixels->count <= 4;
@@ -62,7 +66,9 @@ typedef void read_function(const sampling *settings, const pattern *probes, cons
 read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
-span_function KERNEL(sample_in_lanes), FOUR_LANES(sample_in_lanes);
+/* Writes a four-lane pattern for up to four pixels. */
+void FOUR_LANES(plan_quad)(const sampling *settings, const span *pixels, void *planned);
+span_function KERNEL(sample), KERNEL(sample_in_lanes), FOUR_LANES(sample_in_lanes);
 pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {

@@ -20,8 +20,6 @@ ALWAYS_INLINE vfloat bounded(vfloat x, float limit) {
 
 /* Spare lanes repeat the first, so that they bring in no other level and no more probes. */
 ALWAYS_INLINE vfloat load_values(const float *at, int count) {
-    if (FOLDS_QUADS && count == 4)
-        return (vfloat)load_in_every_group(at);
     vint values = load_lanes(at, count);
     return (vfloat)(count >= LANES ? values
                                    : select_ints(lane_numbers() < count, values, ints(values[0])));
@@ -76,18 +74,6 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
             pixels->plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
 }
 
-ALWAYS_INLINE void load_folded(const sampling *settings, const span *pixels, footprint *pixel) {
-    if (pixels->count == 4 && !pixels->plane) {
-        load_footprint(settings, pixels, 0, 4, pixel);
-        return;
-    }
-    load_footprint(settings, pixels, 0, pixels->count, pixel);
-    vfloat *fields[] = {&pixel->centre.u, &pixel->centre.v, &pixel->dx.u, &pixel->dx.v,
-                        &pixel->dy.u,     &pixel->dy.v,     &pixel->lod};
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        *fields[i] = (vfloat)load_in_every_group(fields[i]);
-}
-
 /* Before the plan. Returns which pixels' probes snap. */
 static vint choose_filters(const sampling *settings, footprint *pixel) {
     vint magnified =
@@ -111,10 +97,6 @@ static void plan_with_filter_modes(const sampling *settings, footprint *footprin
 }
 
 ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels, footprint *restrict footprints) {
-    if (is_folded(pixels)) {
-        load_folded(settings, pixels, footprints);
-        return 1;
-    }
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
@@ -144,23 +126,48 @@ void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8
     READERS[settings->reader](settings, probes, pixels, out);
 }
 
+#if LANES == 4
+void KERNEL(plan_quad)(const sampling *settings, const span *pixels, void *planned) {
+    footprint pixel;
+    if (pixels->count == 4)
+        load_footprint(settings, pixels, 0, 4, &pixel);
+    else
+        load_footprint(settings, pixels, 0, pixels->count, &pixel);
+    plan_span(settings, &pixel, 1, planned);
+}
+#endif
+
+/* Four lanes plan soonest. A pattern is nothing but vectors, so it is widened one by one. */
+__attribute__((noinline)) static void sample_folded(const sampling *settings, const span *pixels,
+                                                    uint8_t *out) {
+    enum { FIELDS = sizeof(pattern) / VECTOR_BYTES };
+    _Alignas(16) int32_t planned[FIELDS][4];
+    FOUR_LANES(plan_quad)(settings, pixels, planned);
+    union {
+        pattern probes;
+        vint fields[FIELDS];
+    } wide;
+    _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++)
+        wide.fields[i] = load_in_every_group(planned[i]);
+    KERNEL(read_cells)(settings, &wide.probes, pixels, out);
+}
+
 #ifdef HALF_WIDTH_ISA
-span_function EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
-enum { HAS_FOLDING_ISA = true };
-#else
-enum { HAS_FOLDING_ISA = FOLDS_QUADS };
+span_function EXPAND_NAME(HALF_WIDTH_ISA, sample);
 #endif
 
 /* Spare lanes still load texels. */
-static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
-    span_function *narrowest = KERNEL(sample_in_lanes);
+void KERNEL(sample)(const sampling *settings, const span *pixels, uint8_t *out) {
+    if (is_folded(pixels) && settings->reader == READ_CELLS)
+        sample_folded(settings, pixels, out);
+    else if (pixels->count <= 4 && settings->reader != READ_CELLS)
+        FOUR_LANES(sample_in_lanes)(settings, pixels, out);
 #ifdef HALF_WIDTH_ISA
-    if (pixels->count <= LANES / 2)
-        narrowest = EXPAND_NAME(HALF_WIDTH_ISA, sample_in_lanes);
+    else if (pixels->count <= LANES / 2)
+        EXPAND_NAME(HALF_WIDTH_ISA, sample)(settings, pixels, out);
 #endif
-    if (LANES > 4 && pixels->count <= 4 && !(HAS_FOLDING_ISA && settings->reader == READ_CELLS))
-        narrowest = FOUR_LANES(sample_in_lanes);
-    narrowest(settings, pixels, out);
+    else
+        KERNEL(sample_in_lanes)(settings, pixels, out);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
@@ -178,4 +185,4 @@ static void find_levels(const sampling *settings, const span *pixels, int32_t *l
         store_lanes(levels + i * LANES, probes[i].level + (magnified[i] & MAGNIFIED_FLAG), LANES);
 }
 
-const span_functions KERNEL(span_functions) = {sample, find_levels, FOUR_LANES(choose_pixel)};
+const span_functions KERNEL(span_functions) = {KERNEL(sample), find_levels, FOUR_LANES(choose_pixel)};
