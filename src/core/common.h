@@ -34,6 +34,11 @@ ALWAYS_INLINE void prefetch_past(const void *start, ptrdiff_t bytes) {
         (const void *)((uintptr_t)start + (uintptr_t)bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
+ALWAYS_INLINE void prefetch_to_outer_cache(const void *start, ptrdiff_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    __builtin_prefetch((const void *)((uintptr_t)start + (uintptr_t)bytes), 0, 2);
+}
+
 static inline int min_int(int a, int b) {
     return a < b ? a : b;
 }

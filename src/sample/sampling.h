@@ -25,8 +25,10 @@ enum {
     GRID_SIDE_BITS = 8,
     MAX_GRID_SIDE = 127,
     CUBIC_PROBES = 9,
-    /* A level that is smaller than this, with all that follow it, is left to the caches. */
-    PREFETCHED_BYTES = 8 << 20
+    /* A level that is smaller than this, with all that follow it, is left to the caches. A grid
+     * takes long enough to pay for more prefetching. */
+    PREFETCHED_BYTES = 8 << 20,
+    GRID_PREFETCHED_BYTES = 2 << 20
 };
 
 /* Inputs are clamped to these, which keeps every product finite and every conversion in range. */

@@ -40,11 +40,6 @@ ALWAYS_INLINE uint8_t *place_in(rows within, int row, ptrdiff_t x) {
     return within.first + row * within.stride + x;
 }
 
-ALWAYS_INLINE void prefetch_to_outer_cache(const void *start, ptrdiff_t bytes) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch((const void *)((uintptr_t)start + (uintptr_t)bytes), 0, 2);
-}
-
 ALWAYS_INLINE line load_line(const uint8_t *at) {
     line loaded;
     UNROLL

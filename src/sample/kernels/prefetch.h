@@ -5,11 +5,13 @@
 #include "address.h"
 #include "taps.h"
 
-enum { PIXELS_DOWN = 4 };
+enum { PIXELS_DOWN = 4, GRID_ROWS_PREFETCHED = 3 };
 
-ALWAYS_INLINE bool is_cached(const graze_texture *texture, int level) {
+ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
+    const graze_texture *texture = settings->texture;
     size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * bytes_of(source_of(texture)) < PREFETCHED_BYTES;
+    return texel_count * bytes_of(source_of(texture)) <
+           (settings->reader == READ_CELLS ? GRID_PREFETCHED_BYTES : PREFETCHED_BYTES);
 }
 
 ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {
@@ -24,8 +26,16 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pix
     HIDE_TARGET(lanes);
     size_t size = bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
-    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
-        __builtin_prefetch(base + lanes[lane] * size);
+    if (settings->reader != READ_CELLS) {
+        _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
+            __builtin_prefetch(base + lanes[lane] * size);
+        return;
+    }
+    size_t row_bytes = (size_t)levels.shared_pitch * size;
+    for (size_t row = 0; row < GRID_ROWS_PREFETCHED; row++) {
+        _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
+            prefetch_to_outer_cache(base, (ptrdiff_t)(row * row_bytes + lanes[lane] * size));
+    }
 }
 
 #endif

@@ -119,9 +119,9 @@ void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
     plan_span(settings, footprints, load_span(settings, pixels, footprints), probes);
-    if (pixels->count > 4 && !is_cached(settings->texture, settings->min_lod >> WEIGHT_BITS))
+    if (pixels->count > 4 && !is_cached(settings, settings->min_lod >> WEIGHT_BITS))
         for (int i = 0; i < pixels->count / LANES; i++)
-            if (!is_cached(settings->texture, probes[i].level[0]))
+            if (!is_cached(settings, probes[i].level[0]))
                 prefetch_below(settings, &footprints[i], probes[i].level[0]);
     READERS[settings->reader](settings, probes, pixels, out);
 }
