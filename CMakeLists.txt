@@ -4,6 +4,7 @@ project(graze VERSION 0.1.0 DESCRIPTION "Texture filtering on the CPU" LANGUAGES
 option(GRAZE_BUILD_BENCH "Build the bench program and its plug-ins" ${PROJECT_IS_TOP_LEVEL})
 option(GRAZE_BUILD_TESTS "Build the tests" OFF)
 option(GRAZE_WERROR "Treat warnings as errors" OFF)
+option(GRAZE_PLAIN_AVX512 "Leave out the kernels for VBMI and VNNI, to test those that Skylake runs" OFF)
 option(GRAZE_EMULATE_AVX512 "Run the AVX-512 kernels through SIMDe, for tests on any x86 CPU" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

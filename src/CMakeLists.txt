@@ -41,14 +41,14 @@ target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-ve
 set(objects $<TARGET_OBJECTS:graze_golden>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  # GCC 12 makes each constant vector in three instructions, where one load would do.
-  add_compile_options($<$<C_COMPILER_ID:GNU>:-mtune-ctrl=^inter_unit_moves_to_vec>)
   graze_add_isa(sse4 -msse4.1)
   graze_add_isa(avx2 -mavx2)
-  # The wider back ends sample a few pixels in four lanes, where AVX's encoding takes a fifth fewer
-  # instructions than SSE's.
+  # The wider back ends give a few pixels to four lanes. SSE's own encoding would cost more copies,
+  # and a penalty after a caller's AVX.
   file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
-  graze_add_isa(avx2x4 -mavx2 HEADER sse4 SOURCES ${sampling_kernels})
+  set(quad_kernels ${sampling_kernels})
+  list(FILTER quad_kernels EXCLUDE REGEX "cells\\.c$")
+  graze_add_isa(avx2x4 -mavx2 -DPLANS_GRIDS_ONLY HEADER sse4 SOURCES ${quad_kernels})
   if(GRAZE_EMULATE_AVX512)
     graze_add_isa(avx512 -msse4.1)
   else()

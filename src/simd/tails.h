@@ -14,10 +14,6 @@ ALWAYS_INLINE vint load_tail(const void *at, int count) {
 }
 
 ALWAYS_INLINE void store_tail(void *at, vint lanes, int count) {
-    if (LANES > 4 && count == 4) {
-        memcpy(at, &lanes, 4 * sizeof(int32_t));
-        return;
-    }
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES - 1; lane++) if (lane < count) {
         int32_t word = lanes[lane];
         memcpy((uint8_t *)at + sizeof word * (size_t)lane, &word, sizeof word);

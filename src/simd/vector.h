@@ -120,15 +120,17 @@ ALWAYS_INLINE vfloat polynomial(const float *coefficients, int count, vfloat x) 
 /* Lane indices for PICK. FOR_GROUPS(each) lists each(0), each(4), ..., so a macro gives the four
  * indices of the group that starts at lane g. With 8 lanes, and b's numbered from 8:
  *
- *   IN_ORDER      0  1  2  3 |  4  5  6  7
- *   GROUP_EVENS   0  2  8 10 |  4  6 12 14     no index leaves its group: one instruction
- *   GROUP_ODDS    1  3  9 11 |  5  7 13 15
- *   GROUP_FRONTS  0  1  8  9 |  4  5 12 13
- *   GROUP_BACKS   2  3 10 11 |  6  7 14 15
- *   SORTED        0  1  4  5 |  2  3  6  7     takes GROUP_EVENS to 0 2 4 6 | 8 10 12 14
- *   UNSORTED      0  1  4  5 |  2  3  6  7     undoes that; with 16 lanes the two differ
- *   ZIP_FRONT     0  8  1  9 |  2 10  3 11
- *   ZIP_BACK      4 12  5 13 |  6 14  7 15 */
+ *   IN_ORDER         0  1  2  3 |  4  5  6  7
+ *   GROUP_EVENS      0  2  8 10 |  4  6 12 14     no index leaves its group: one instruction
+ *   GROUP_ODDS       1  3  9 11 |  5  7 13 15
+ *   GROUP_FRONTS     0  1  8  9 |  4  5 12 13
+ *   GROUP_BACKS      2  3 10 11 |  6  7 14 15
+ *   GROUP_ZIP_FRONT  0  8  1  9 |  4 12  5 13
+ *   GROUP_ZIP_BACK   2 10  3 11 |  6 14  7 15
+ *   SORTED           0  1  4  5 |  2  3  6  7     takes GROUP_EVENS to 0 2 4 6 | 8 10 12 14
+ *   UNSORTED         0  1  4  5 |  2  3  6  7     undoes that; with 16 lanes the two differ
+ *   ZIP_FRONT        0  8  1  9 |  2 10  3 11
+ *   ZIP_BACK         4 12  5 13 |  6 14  7 15 */
 #define IN_ORDER(g) g, g + 1, g + 2, g + 3
 #define GROUP_EVENS(g) g, g + 2, LANES + g, LANES + g + 2
 #define GROUP_ODDS(g) g + 1, g + 3, LANES + g + 1, LANES + g + 3
@@ -239,6 +241,8 @@ ALWAYS_INLINE vint load_lanes(const void *at, int count) {
 ALWAYS_INLINE void store_lanes(void *at, vint lanes, int count) {
     if (__builtin_expect(count >= LANES, 1))
         memcpy(at, &lanes, sizeof lanes);
+    else if (count == 4)
+        memcpy(at, &lanes, 4 * sizeof(int32_t));
     else if (count > 0)
         store_tail(at, lanes, count);
 }

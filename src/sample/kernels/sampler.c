@@ -8,9 +8,12 @@ static plan_function *const PLANS[] = {
 };
 
 static read_function *const READERS[] = {
-    [READ_LINE] = KERNEL(read_line),   [READ_CELLS] = KERNEL(read_cells),
-    [READ_BELL] = KERNEL(read_bell),   [READ_TEXEL] = KERNEL(read_texel),
-    [READ_CUBIC] = KERNEL(read_cubic), [READ_ELLIPSE] = KERNEL(read_ellipse),
+#ifndef PLANS_GRIDS_ONLY
+    [READ_CELLS] = KERNEL(read_cells),
+#endif
+    [READ_LINE] = KERNEL(read_line),   [READ_BELL] = KERNEL(read_bell),
+    [READ_TEXEL] = KERNEL(read_texel), [READ_CUBIC] = KERNEL(read_cubic),
+    [READ_ELLIPSE] = KERNEL(read_ellipse),
 };
 
 ALWAYS_INLINE vfloat bounded(vfloat x, float limit) {
@@ -149,7 +152,7 @@ __attribute__((noinline)) static void sample_folded(const sampling *settings, co
     } wide;
     _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++)
         wide.fields[i] = load_in_every_group(planned[i]);
-    KERNEL(read_cells)(settings, &wide.probes, pixels, out);
+    READERS[READ_CELLS](settings, &wide.probes, pixels, out);
 }
 
 #ifdef HALF_WIDTH_ISA
