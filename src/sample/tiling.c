@@ -193,8 +193,8 @@ graze_status graze_walk_frame(frame_walk *walk, const graze_frame *given, ptrdif
 static void sample_span(const frame_walk *walk, const span *pixels, tally *totals) {
     (void)totals;
     ptrdiff_t size = texel_bytes(walk->settings.texture->kind);
-    graze_span_functions(walk->run.backend)->sample(&walk->settings, pixels,
-                                                    target_of(walk, pixels, size));
+    graze_span_functions(walk->run.backend)
+        ->sample(&walk->settings, pixels, target_of(walk, pixels, size));
 }
 
 graze_status graze_sample_frame(const graze_texture *texture, const graze_sampler *sampler,

@@ -91,7 +91,8 @@ ALWAYS_INLINE vfloat clamp_floats(vfloat x, float low, float high) {
 }
 
 /* For numbers, one of which is not negative. Their bits are ordered as they are, and integers are
- * compared in one cycle where floats take four on some CPUs. Zeros' signs may differ from golden's. */
+ * compared in one cycle where floats take four on some CPUs. Zeros' signs may differ from golden's.
+ */
 ALWAYS_INLINE vfloat larger(vfloat a, vfloat b) {
     return (vfloat)max_ints((vint)a, (vint)b);
 }

@@ -24,14 +24,17 @@ const uint16_t graze_srgb8_to_linear[256] = {
 
 #define HIGH(a, b) ((uint32_t)(a) * (uint32_t)(b) >> 16)
 #define PAST_KNEE(code) ((code) << 8 > SRGB8_PROBE_KNEE ? ((code) << 8) - SRGB8_PROBE_KNEE : 0)
-#define CURVE(t) HIGH(t, HIGH(t, SRGB8_PROBE_Q0 + HIGH(t, SRGB8_PROBE_Q1 - HIGH(t, SRGB8_PROBE_Q2))))
+#define CURVE(t)                                                                                   \
+    HIGH(t, HIGH(t, SRGB8_PROBE_Q0 + HIGH(t, SRGB8_PROBE_Q1 - HIGH(t, SRGB8_PROBE_Q2))))
 #define VALUE(code) (HIGH((code) << 8, SRGB8_PROBE_TOE) + CURVE(PAST_KNEE(code)))
 #define LOW_BYTE(code) (VALUE(code) & 0xff)
 #define HIGH_BYTE(code) (VALUE(code) >> 8 ^ 0x80)
 
 #define EACH_4(of, at) of(at), of((at) + 1), of((at) + 2), of((at) + 3)
-#define EACH_16(of, at) EACH_4(of, at), EACH_4(of, (at) + 4), EACH_4(of, (at) + 8), EACH_4(of, (at) + 12)
-#define EACH_64(of, at) EACH_16(of, at), EACH_16(of, (at) + 16), EACH_16(of, (at) + 32), EACH_16(of, (at) + 48)
+#define EACH_16(of, at)                                                                            \
+    EACH_4(of, at), EACH_4(of, (at) + 4), EACH_4(of, (at) + 8), EACH_4(of, (at) + 12)
+#define EACH_64(of, at)                                                                            \
+    EACH_16(of, at), EACH_16(of, (at) + 16), EACH_16(of, (at) + 32), EACH_16(of, (at) + 48)
 #define EACH_CODE(of) EACH_64(of, 0), EACH_64(of, 64), EACH_64(of, 128), EACH_64(of, 192)
 
 const uint16_t graze_srgb8_to_probe[256] = {EACH_CODE(VALUE)};

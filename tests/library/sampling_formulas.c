@@ -205,9 +205,10 @@ static double rough_log2(double x) {
 static double graze(query *q, bool is_smooth) {
     const grid_tuning *tuning = &graze_tunings[is_smooth][q->n < 4 ? 0 : (int)log2(q->n) - 1];
     const float *dx = q->at.dx, *dy = q->at.dy;
-    double own = 0.5 * rough_log2(tuning->area * q->major * q->minor / q->n +
-                            tuning->shear * fabsf(dx[0] * dy[0] + dx[1] * dy[1]) / q->n +
-                            tuning->length * pow(fmax(length_of(dx), length_of(dy)) / q->n, 2));
+    double own =
+        0.5 * rough_log2(tuning->area * q->major * q->minor / q->n +
+                         tuning->shear * fabsf(dx[0] * dy[0] + dx[1] * dy[1]) / q->n +
+                         tuning->length * pow(fmax(length_of(dx), length_of(dy)) / q->n, 2));
     int last = (int)q->layout.level_count - 1;
     int level = (int)fmin(fmax(q->n > 1 ? floor(own) : whole(q, own), 0), last);
     double until_fade = level + 1 - 1 / tuning->fade - own;

@@ -1,8 +1,8 @@
 /* Reads a `graze` filter's grid: a probe at the centre of each cell, weighted by the cell's area.
  *
- * To blend two levels in the usual way would halve the probes on each. Here they share out one grid.
- * An even level takes cells from its start until it has its weight, and an odd level from its end,
- * so that only the cell where they meet is read twice. With 3.5 by 2 cells, down each column:
+ * To blend two levels in the usual way would halve the probes on each. Here they share out one
+ * grid. An even level takes cells from its start until it has its weight, and an odd level from its
+ * end, so that only the cell where they meet is read twice. With 3.5 by 2 cells, down each column:
  *
  *   dy |  even  |  even  |  both  | odd |
  *      |  even  |  even  |  odd   | odd |
@@ -83,9 +83,10 @@ static int first_end(const cell_line *line, bool is_reversed) {
 
 ALWAYS_INLINE cell cell_between(int start, int end, int twice_taper) {
     end = min_int(end, GRID_END);
-    int weight = twice_taper
-                     ? max_int(weight_before(end, twice_taper) - weight_before(start, twice_taper), 0)
-                     : end - start;
+    int weight =
+        twice_taper
+            ? max_int(weight_before(end, twice_taper) - weight_before(start, twice_taper), 0)
+            : end - start;
     return (cell){end, (start + end + 1) / 2, weight};
 }
 

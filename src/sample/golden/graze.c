@@ -144,7 +144,8 @@ void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, p
     float texel_area = power_of_two(2 * probes->level) * (1 + 3 * blend);
     sides = less_blur(&sides, tuning->blur * (texel_area - 1) + TINY);
 
-    grid_size size = within_budget(&settings->grid, yielded, wanted_size(tuning, &sides, per_texel));
+    grid_size size =
+        within_budget(&settings->grid, yielded, wanted_size(tuning, &sides, per_texel));
     bool x_is_longer = sides.x_squared > sides.y_squared;
     probes->along_x = cut_side(settings, sides.dx, x_is_longer ? size.columns : size.rows);
     probes->along_y = cut_side(settings, sides.dy, x_is_longer ? size.rows : size.columns);

@@ -21,7 +21,8 @@ ALWAYS_INLINE lane_levels levels_from(vint width, vint height, vint start, int32
 
 ALWAYS_INLINE lane_levels one_level(const graze_texture *texture, int level) {
     const level_place *place = &texture->levels[level];
-    return levels_from(ints(place->width), ints(place->height), ints(place->start), pitch_of(place));
+    return levels_from(ints(place->width), ints(place->height), ints(place->start),
+                       pitch_of(place));
 }
 
 ALWAYS_INLINE int likely_level(vint level, vint weight) {
@@ -41,7 +42,8 @@ ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint leve
     const uint8_t *places = (const uint8_t *)texture->levels;
     return levels_from(gather(places + offsetof(level_place, width), level, sizeof(level_place)),
                        gather(places + offsetof(level_place, height), level, sizeof(level_place)),
-                       gather(places + offsetof(level_place, start), level, sizeof(level_place)), 0);
+                       gather(places + offsetof(level_place, start), level, sizeof(level_place)),
+                       0);
 }
 
 ALWAYS_INLINE vint last_position(vint side) {
@@ -75,7 +77,8 @@ ALWAYS_INLINE vint texel_index(const lane_levels *levels, vint column, vint row)
     return row * levels->pitch + (levels->start + column);
 }
 
-/* Where a foreign apron's columns or rows lead. Adds the lanes that find the border to `outside`. */
+/* Where a foreign apron's columns or rows lead. Adds the lanes that find the border to `outside`.
+ */
 ALWAYS_INLINE vint without_apron(vint index, vint side, graze_address address, vint *outside) {
     vint inside = min_ints(max_ints(index, ints(APRON)), side);
     if (address == GRAZE_ADDRESS_BORDER)

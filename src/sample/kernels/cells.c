@@ -109,8 +109,9 @@ ALWAYS_INLINE void mirror_axis(graze_address address, vfloat *centre, vfloat *tu
 }
 
 ALWAYS_INLINE grid_bounds bounds_of(const sampling *settings, const pattern *probes) {
-    grid_bounds bounds = {probes->first, .extent = {absolute(probes->side_x.u) + absolute(probes->side_y.u),
-                                                    absolute(probes->side_x.v) + absolute(probes->side_y.v)}};
+    grid_bounds bounds = {probes->first,
+                          .extent = {absolute(probes->side_x.u) + absolute(probes->side_y.u),
+                                     absolute(probes->side_x.v) + absolute(probes->side_y.v)}};
     if (__builtin_expect(!repeats(settings), 0)) {
         mirror_axis(settings->address_u, &bounds.centre.u, &bounds.turn.u);
         mirror_axis(settings->address_v, &bounds.centre.v, &bounds.turn.v);
@@ -145,7 +146,8 @@ ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const
     vec2 extent = {bounds->extent.u * scale.u, bounds->extent.v * scale.v};
     vint is_long = (vint)larger(extent.u, extent.v) > (vint)floats(LONGEST_EXTENT);
     if (__builtin_expect(any_bit(on_other_levels(share.level, share.weight, level) | is_long) ||
-                             max_int(place->width, place->height) > WIDEST_LEVEL, 0))
+                             max_int(place->width, place->height) > WIDEST_LEVEL,
+                         0))
         return false;
     bool is_inside = !any(min_floats(room_inside(centre.u, extent.u, scale.u),
                                      room_inside(centre.v, extent.v, scale.v)) < EDGE_MARGINS);
@@ -183,7 +185,8 @@ ALWAYS_INLINE bool read_vector(grid_reader config, const sampling *settings, con
     start_sums(config.from, config.is_folded ? GROUPS : 1, sums);
     _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++) {
         level_share share = share_of_parity(probes, parity);
-        if (any_bit(share.weight) && !add_level(config, settings, probes, &bounds, parity, share, sums))
+        if (any_bit(share.weight) &&
+            !add_level(config, settings, probes, &bounds, parity, share, sums))
             return false;
     }
     if (config.is_folded) {
@@ -232,7 +235,7 @@ void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const s
     [kind][is_decoded][tapers][is_folded] = read_##id##_##tapers##is_folded,
         FOR_EACH_READER(LIST)};
     source from = source_of(settings->texture);
-    read_function *read = READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0]
-                                 [is_folded(pixels)];
+    read_function *read =
+        READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0][is_folded(pixels)];
     (read ? read : queue_every_vector)(settings, probes, pixels, out);
 }

@@ -52,8 +52,7 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
             vint column = nearest_of((base.u + i + 0.5f) / size.u, levels.width, levels.scale.u,
                                      settings->address_u);
             vfloat texel[CHANNELS];
-            fetch(kind, read_nearest(kind, settings, &levels, column, row),
-                  texel);
+            fetch(kind, read_nearest(kind, settings, &levels, column, row), texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];
@@ -65,7 +64,7 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
 }
 
 ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, const pattern *probes,
-const span *pixels, uint8_t *out) {
+                                 const span *pixels, uint8_t *out) {
     for (int x = 0; x < pixels->count; x += LANES, probes++) {
         vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);

@@ -35,7 +35,8 @@ ALWAYS_INLINE vfloat texel_squared(const grid_settings *grid, const pixel_sides 
 ALWAYS_INLINE vint rough_lod(vfloat squared) {
     vint octaves = ((vint)squared - (127 << 23)) >> 8;
     vint mantissa = octaves & INT16_MAX;
-    vu16 bow = multiply_q15(multiply_q15((vu16)mantissa, u16s(LOG2_BOW)), (vu16)(mantissa ^ INT16_MAX));
+    vu16 bow =
+        multiply_q15(multiply_q15((vu16)mantissa, u16s(LOG2_BOW)), (vu16)(mantissa ^ INT16_MAX));
     return (octaves + (vint)bow) >> 2;
 }
 
@@ -120,8 +121,9 @@ ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cel
     vfloat whole = to_float(whole_cells);
     vfloat ramp = larger(tuning->ramp - tuning->ramp_loss * whole, floats(1));
     vfloat share = 1 / (whole + smaller((cells - whole) * ramp, floats(1)));
-    return (cell_line){scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share),
-                       truncated((GRID_END - 0.5f) * share), whole_cells};
+    return (cell_line){
+        scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share),
+        truncated((GRID_END - 0.5f) * share), whole_cells};
 }
 
 ALWAYS_INLINE void set_grid(cell_line x, cell_line y, pattern *probes) {
@@ -146,15 +148,17 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
         levels[i] = choose_levels(settings, &pixels[i], &whole);
         vint lod = levels[i].lod & (settings->n > 1 ? -1 : -WEIGHT_ONE);
         probes[i].first.u = pixels[i].centre.u;
-probes[i].first.v = pixels[i].centre.v;
+        probes[i].first.v = pixels[i].centre.v;
         probes[i].level = lod >> WEIGHT_BITS;
         probes[i].blend = lod & (WEIGHT_ONE - 1);
-        vfloat texel_area = shifted(WEIGHT_ONE + 3 * probes[i].blend, 2 * probes[i].level - WEIGHT_BITS);
+        vfloat texel_area =
+            shifted(WEIGHT_ONE + 3 * probes[i].blend, 2 * probes[i].level - WEIGHT_BITS);
         sides[i] = less_blur(&whole, tuning->blur * (texel_area - 1) + TINY);
     }
     for (int i = 0; i < vectors; i++)
-        sizes[i] = wanted_size(tuning, &sides[i],
-                               shifted(2 * WEIGHT_ONE - probes[i].blend, -WEIGHT_BITS - 1 - probes[i].level));
+        sizes[i] = wanted_size(
+            tuning, &sides[i],
+            shifted(2 * WEIGHT_ONE - probes[i].blend, -WEIGHT_BITS - 1 - probes[i].level));
     for (int i = 0; i < vectors; i++)
         sizes[i] = within_budget(&settings->grid, levels[i].yielded, sizes[i]);
     for (int i = 0; i < vectors; i++) {

@@ -15,8 +15,9 @@ typedef struct level_share {
 /* A lane that has no weight on it names the level that it does read. */
 ALWAYS_INLINE level_share share_of_parity(const pattern *probes, int parity) {
     vint is_next = (probes->level ^ parity) & 1;
-    return (level_share){probes->level + min_ints(is_next, probes->blend),
-                         select_greater(is_next, ints(0), probes->blend, WEIGHT_ONE - probes->blend)};
+    return (level_share){
+        probes->level + min_ints(is_next, probes->blend),
+        select_greater(is_next, ints(0), probes->blend, WEIGHT_ONE - probes->blend)};
 }
 
 /* Along one of a level's axes. */
@@ -70,7 +71,8 @@ ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const pattern *prob
         .cell = probes->cell,
         .twice_taper = u16s(settings->grid.twice_taper),
         .down_column = (vu16)join_halves(ints(0), cell),
-        .to_next_column = (vu16)join_halves(cell, (vint)(probes->cell - GRID_END - probes->overhang)),
+        .to_next_column =
+            (vu16)join_halves(cell, (vint)(probes->cell - GRID_END - probes->overhang)),
         /* Backwards, the narrow cell comes first, as a whole one that starts below 0. */
         .start = parity ? -probes->overhang : u16s(0),
         .left = weight};
@@ -86,8 +88,9 @@ ALWAYS_INLINE grid_cell pass_cell(grid_walk *walk, bool tapers) {
     vu16 start = max_i16(walk->start, u16s(0)), end = add_saturating(walk->start, walk->cell);
     vu16 weight_at_end = tapers ? weight_before(end, walk->twice_taper) : end;
     vu16 shares = tapers ? subtract_to_zero(weight_at_end, walk->weight_at_start) : end - start;
-    walk->weight_at_start = select_at_foot(end, (vint)weight_at_end & 0xffff,
-                                           join_halves((vint)walk->weight_at_start, (vint)weight_at_end));
+    walk->weight_at_start =
+        select_at_foot(end, (vint)weight_at_end & 0xffff,
+                       join_halves((vint)walk->weight_at_start, (vint)weight_at_end));
     walk->start = add_saturating(
         walk->start, select_at_foot(end, (vint)walk->to_next_column, (vint)walk->down_column));
     return (grid_cell){(vu16)average_u16s((vint)start, (vint)end),

@@ -4,8 +4,8 @@
 
 #include "pattern.h"
 
-ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const span *pixels, int x,
-                                const vfloat linear[CHANNELS], uint8_t *out) {
+ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const span *pixels,
+                                int x, const vfloat linear[CHANNELS], uint8_t *out) {
     int count = pixels->count - x;
     vint planes[CHANNELS];
     UNROLL
@@ -31,8 +31,8 @@ ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const
                         CHANNELS * count - k * LANES);
 }
 
-ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings, const span *pixels, int x,
-                                const vfloat linear[CHANNELS], uint8_t *out) {
+ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings, const span *pixels,
+                                int x, const vfloat linear[CHANNELS], uint8_t *out) {
     if (settings->output == GRAZE_OUTPUT_TEXELS)
         write_texels(kind, out, x, pixels->count, store(kind, linear, false));
     else

@@ -127,7 +127,8 @@ ALWAYS_INLINE vint is_magnified(const sampling *settings, vint lod) {
 }
 
 ALWAYS_INLINE vint snapping_of(const sampling *settings, vint magnified) {
-    return select_ints(magnified, ints(-settings->snaps_magnified), ints(-settings->snaps_minified));
+    return select_ints(magnified, ints(-settings->snaps_magnified),
+                       ints(-settings->snaps_minified));
 }
 
 ALWAYS_INLINE vint level_of(const sampling *settings, const footprint *pixel, vfloat squared) {

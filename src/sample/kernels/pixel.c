@@ -33,7 +33,8 @@ ALWAYS_INLINE void write_channels(source from, const sampling *settings, vint su
         const float scale = 1.0f / WEIGHT_ONE, per_white = 1 / linear_white(kind, 0);
         vfloat linear =
             to_float(sums) * (vfloat){scale, scale, scale, from.is_decoded ? scale / 256 : scale};
-        vfloat unit = linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
+        vfloat unit =
+            linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
         if (settings->output != GRAZE_OUTPUT_TEXELS) {
             store_lanes(out, (vint)at_most(unit, 1), LANES);
             return;
@@ -61,18 +62,20 @@ ALWAYS_INLINE vfloat longer_squared(const sampling *settings, vfloat sides) {
 ALWAYS_INLINE vint positions_of(vfloat at, vint sides, addressing address) {
     vfloat scale = to_float(sides << SUBTEXEL_BITS);
     vint positions = position_of(at, sides, scale, address.u);
-    return address.u == address.v ? positions
-                                  : select_ints((lane_numbers() & 1) > 0,
-                                                position_of(at, sides, scale, address.v), positions);
+    return address.u == address.v
+               ? positions
+               : select_ints((lane_numbers() & 1) > 0, position_of(at, sides, scale, address.v),
+                             positions);
 }
 
-ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, const level_place *place,
-                                 vint positions, vint sides, addressing address, uint8_t *out) {
+ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings,
+                                 const level_place *place, vint positions, vint sides,
+                                 addressing address, uint8_t *out) {
     vint may_pass = {address.u != GRAZE_ADDRESS_REPEAT, address.v != GRAZE_ADDRESS_REPEAT};
     vint at = min_ints((positions + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS, sides + may_pass);
-    const uint8_t *texel =
-        settings->texture->texels +
-        (size_t)(uint32_t)(place->start + at[1] * pitch_of(place) + at[0]) * (size_t)texel_bytes(kind);
+    const uint8_t *texel = settings->texture->texels +
+                           (size_t)(uint32_t)(place->start + at[1] * pitch_of(place) + at[0]) *
+                               (size_t)texel_bytes(kind);
     if (settings->output == GRAZE_OUTPUT_TEXELS) {
         memcpy(out, texel, (size_t)texel_bytes(kind));
         return;
@@ -80,7 +83,8 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, cons
     const source from = {kind, false};
     vint sums[4];
     start_sums(from, 1, sums);
-    write_channels(from, settings, weigh_pair(sums[0], probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0), out);
+    write_channels(from, settings,
+                   weigh_pair(sums[0], probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0), out);
 }
 
 typedef enum pixel_filter { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS } pixel_filter;
@@ -94,15 +98,16 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     vint snaps = ints(0);
     vint is_ordinary = absolute(at) < MAX_COORDINATE;
     if (filter == TWO_LEVELS) {
-        vfloat sides = (vfloat){dudx, dvdx, dudy, dvdy} *
-                       (vfloat){settings->width, settings->height, settings->width, settings->height};
+        vfloat sides =
+            (vfloat){dudx, dvdx, dudy, dvdy} *
+            (vfloat){settings->width, settings->height, settings->width, settings->height};
         is_ordinary &= absolute(sides) < MAX_COORDINATE;
         if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
             is_ordinary &= absolute(floats(lod)) < MAX_LOD;
         if (any(~is_ordinary))
             goto rare;
-        lods = biased_lod(settings, &(footprint){.lod = floats(lod)}, longer_squared(settings, sides),
-                          false);
+        lods = biased_lod(settings, &(footprint){.lod = floats(lod)},
+                          longer_squared(settings, sides), false);
         if (!address.is_plain)
             snaps = snapping_of(settings, is_magnified(settings, lods));
         lods = clamp_ints(lods, settings->min_lod, settings->max_lod);
@@ -151,8 +156,8 @@ rare:
 }
 
 #define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                                     \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                                      \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                             \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                              \
     FOR_EACH_INTEGER_SOURCE(ROW, filter, 2, any_addressing(settings))
 
 #define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
@@ -179,7 +184,10 @@ pixel_function *KERNEL(choose_pixel)(const sampling *settings) {
                                                                       : TWO_LEVELS;
     if (filter == TWO_LEVELS && settings->method != GRAZE_METHOD_TRILINEAR)
         return NULL;
-    int number = !has_plain_taps(settings) ? 2 : repeats(settings) ? 0 : stops_at_edges(settings) ? 1 : 2;
+    int number = !has_plain_taps(settings)  ? 2
+                 : repeats(settings)        ? 0
+                 : stops_at_edges(settings) ? 1
+                                            : 2;
     source from = source_of(settings->texture);
     return FUNCTIONS[from.kind][from.is_decoded][filter][number];
 }

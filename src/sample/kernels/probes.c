@@ -59,7 +59,8 @@ ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
     }
 }
 
-void KERNEL(read_bell)(const sampling *settings, const pattern *probes, const span *pixels, uint8_t *out) {
+void KERNEL(read_bell)(const sampling *settings, const pattern *probes, const span *pixels,
+                       uint8_t *out) {
     read_by_address(queue_bell, settings, probes, pixels, out);
 }
 
@@ -97,8 +98,8 @@ void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const s
     read_by_address(queue_cubic, settings, probes, pixels, out);
 }
 
-ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings, const pattern *probes,
-                                    const span *pixels, uint8_t *out) {
+ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings,
+                                    const pattern *probes, const span *pixels, uint8_t *out) {
     for (int x = 0; x < pixels->count; x += LANES, probes++) {
         lane_levels levels = look_up_levels(settings->texture, probes->level, ints(1));
         texels found = read_nearest(

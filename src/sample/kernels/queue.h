@@ -23,7 +23,8 @@ ALWAYS_INLINE void make_tap(const lane_levels *levels, vint x, vint y, vint weig
     vint top = texel_index(levels, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     out->index[0].vector = top;
     out->index[1].vector = top + levels->pitch;
-    split_weight(weight, (vu16)(x & (SUBTEXEL_ONE - 1)), (vu16)(y & (SUBTEXEL_ONE - 1)), out->weights);
+    split_weight(weight, (vu16)(x & (SUBTEXEL_ONE - 1)), (vu16)(y & (SUBTEXEL_ONE - 1)),
+                 out->weights);
 }
 
 /* Moves a fraction to 0, or so near 1 that the far texel gets every weight whole. */
@@ -77,8 +78,8 @@ typedef struct tap_writer {
 
 /* Turns a tap that touches a foreign apron into two, whose four rows are its four texels. Returns
  * the weight that falls on the border. */
-vint KERNEL(split_tap)(const sampling *settings, vint width, vint height,
-                       vint column, vint row, tap *halves);
+vint KERNEL(split_tap)(const sampling *settings, vint width, vint height, vint column, vint row,
+                       tap *halves);
 /* Makes the last run of a vector that has weight on such a border. */
 void KERNEL(queue_border)(const sampling *settings, vint weight, tap_queue *queue, tap *out,
                           tap_run *run);
@@ -118,7 +119,8 @@ ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *levels, vint
     }
 }
 
-ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, vec2 at, vint weight) {
+ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, vec2 at,
+                               vint weight) {
     write_tap(writer, levels, position_of(at.u, levels->width, levels->scale.u, writer->address.u),
               position_of(at.v, levels->height, levels->scale.v, writer->address.v), weight);
 }

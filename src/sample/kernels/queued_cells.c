@@ -10,14 +10,16 @@ ALWAYS_INLINE grid_axis place_axis(vfloat t, vfloat side_x, vfloat side_y, int p
         to_side = select_floats(t < 0, -to_side, to_side);
         t = absolute(t);
     }
-    const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE, longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
+    const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE,
+                longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
     return axis_from(min_floats(at_least(t * scale, -beyond), scale + beyond),
                      clamp_floats(side_x * to_side, -longest, longest),
                      clamp_floats(side_y * to_side, -longest, longest));
 }
 
 ALWAYS_INLINE vint position_in_grid(const grid_axis *axis, vu16 place) {
-    return (vint)((vuint)axis->corner + (vuint)(multiply_pairs(place, axis->sides) >> GRID_SIDE_BITS));
+    return (vint)((vuint)axis->corner +
+                  (vuint)(multiply_pairs(place, axis->sides) >> GRID_SIDE_BITS));
 }
 
 ALWAYS_INLINE vint within_period(vint position, vuint period, vfloat per_period) {
@@ -55,10 +57,11 @@ ALWAYS_INLINE void queue_grids(tap_writer *writer, const pattern *probes, bool t
         grid_walk walk = start_walk(writer->settings, probes, parity, share.weight);
         do {
             grid_cell next = take_cell(&walk, tapers);
-            write_tap(writer, &levels,
-                      wrapped(position_in_grid(&u, next.centre), levels.width, per_size.u, address.u),
-                      wrapped(position_in_grid(&v, next.centre), levels.height, per_size.v, address.v),
-                      next.weight);
+            write_tap(
+                writer, &levels,
+                wrapped(position_in_grid(&u, next.centre), levels.width, per_size.u, address.u),
+                wrapped(position_in_grid(&v, next.centre), levels.height, per_size.v, address.v),
+                next.weight);
         } while (any_bit(walk.left));
         end_run(writer);
     }

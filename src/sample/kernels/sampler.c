@@ -11,8 +11,8 @@ static read_function *const READERS[] = {
 #ifndef PLANS_GRIDS_ONLY
     [READ_CELLS] = KERNEL(read_cells),
 #endif
-    [READ_LINE] = KERNEL(read_line),   [READ_BELL] = KERNEL(read_bell),
-    [READ_TEXEL] = KERNEL(read_texel), [READ_CUBIC] = KERNEL(read_cubic),
+    [READ_LINE] = KERNEL(read_line),       [READ_BELL] = KERNEL(read_bell),
+    [READ_TEXEL] = KERNEL(read_texel),     [READ_CUBIC] = KERNEL(read_cubic),
     [READ_ELLIPSE] = KERNEL(read_ellipse),
 };
 
@@ -79,8 +79,8 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
 
 /* Before the plan. Returns which pixels' probes snap. */
 static vint choose_filters(const sampling *settings, footprint *pixel) {
-    vint magnified =
-        is_magnified(settings, biased_lod(settings, pixel, isotropic_squared(settings, pixel), false));
+    vint magnified = is_magnified(
+        settings, biased_lod(settings, pixel, isotropic_squared(settings, pixel), false));
     if (settings->magnifies_one_probe) {
         pixel->dx = select_vec2(magnified, (vec2){0}, pixel->dx);
         pixel->dy = select_vec2(magnified, (vec2){0}, pixel->dy);
@@ -99,7 +99,8 @@ static void plan_with_filter_modes(const sampling *settings, footprint *footprin
     }
 }
 
-ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels, footprint *restrict footprints) {
+ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels,
+                            footprint *restrict footprints) {
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
@@ -111,7 +112,8 @@ ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels, footpr
     return vectors;
 }
 
-ALWAYS_INLINE void plan_span(const sampling *settings, footprint *footprints, int vectors, pattern *probes) {
+ALWAYS_INLINE void plan_span(const sampling *settings, footprint *footprints, int vectors,
+                             pattern *probes) {
     if (settings->has_filter_modes)
         plan_with_filter_modes(settings, footprints, vectors, probes);
     else
@@ -150,8 +152,8 @@ __attribute__((noinline)) static void sample_folded(const sampling *settings, co
         pattern probes;
         vint fields[FIELDS];
     } wide;
-    _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++)
-        wide.fields[i] = load_in_every_group(planned[i]);
+    _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++) wide.fields[i] =
+        load_in_every_group(planned[i]);
     READERS[READ_CELLS](settings, &wide.probes, pixels, out);
 }
 
@@ -188,4 +190,5 @@ static void find_levels(const sampling *settings, const span *pixels, int32_t *l
         store_lanes(levels + i * LANES, probes[i].level + (magnified[i] & MAGNIFIED_FLAG), LANES);
 }
 
-const span_functions KERNEL(span_functions) = {KERNEL(sample), find_levels, FOUR_LANES(choose_pixel)};
+const span_functions KERNEL(span_functions) = {KERNEL(sample), find_levels,
+                                               FOUR_LANES(choose_pixel)};

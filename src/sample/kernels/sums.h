@@ -6,10 +6,10 @@
 #include "taps.h"
 
 /* ROW(id, kind, whether it is the decoded copy, ...), for each kind with INTEGER_TAPS. */
-#define FOR_EACH_INTEGER_SOURCE(ROW, ...) \
-    ROW(linear8, LINEAR8, false, __VA_ARGS__) \
-    ROW(srgb8, SRGB8, false, __VA_ARGS__) \
-    ROW(decoded, SRGB8, true, __VA_ARGS__) \
+#define FOR_EACH_INTEGER_SOURCE(ROW, ...)                                                          \
+    ROW(linear8, LINEAR8, false, __VA_ARGS__)                                                      \
+    ROW(srgb8, SRGB8, false, __VA_ARGS__)                                                          \
+    ROW(decoded, SRGB8, true, __VA_ARGS__)                                                         \
     ROW(linear16, LINEAR16, false, __VA_ARGS__)
 
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
@@ -51,13 +51,15 @@ ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint 
         vint halves[2];
         UNROLL
         for (int i = 0; i < 2; i++)
-            halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]),
-                                            0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+            halves[i] =
+                (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]), 0, 4,
+                                    8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
         look_up_planes(PICK(halves[0], halves[1], FOR_GROUPS(GROUP_ZIP_FRONT)), planes);
         sums[0] = add_products(sums[0], planes[0], weights[row]);
         sums[1] = add_products(sums[1], planes[1], weights[row]);
         blue_alpha[row] = PICK(halves[0], halves[1], FOR_GROUPS(GROUP_ZIP_BACK));
-        sums[ALPHA] = add_products(sums[ALPHA], join_bytes(blue_alpha[row], ints(0), true), weights[row]);
+        sums[ALPHA] =
+            add_products(sums[ALPHA], join_bytes(blue_alpha[row], ints(0), true), weights[row]);
     }
     look_up_planes(group_fronts(blue_alpha[0], blue_alpha[1]), planes);
     sums[2] = add_products(add_products(sums[2], planes[0], weights[0]), planes[1], weights[1]);
@@ -71,21 +73,25 @@ ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint 
         vint halves[2];
         UNROLL
         for (int i = 0; i < 2; i++)
-            halves[i] = (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]),
-                                            0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
+            halves[i] =
+                (vint)SHUFFLE_BYTES(group_fronts(stored[row][2 * i], stored[row][2 * i + 1]), 0, 1,
+                                    4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
         vu16 red_green = (vu16)group_fronts(halves[0], halves[1]);
         vu16 blue_alpha = (vu16)group_backs(halves[0], halves[1]);
         const vu16 colours[] = {red_green << 8, red_green & 0xff00, blue_alpha << 8};
         UNROLL
         for (int c = 0; c < ALPHA; c++)
-            sums[c] = add_products(sums[c], decode_srgb8_for_probes(colours[c]) ^ SIGN_OFFSET, weights[row]);
+            sums[c] = add_products(sums[c], decode_srgb8_for_probes(colours[c]) ^ SIGN_OFFSET,
+                                   weights[row]);
         sums[ALPHA] = add_products(sums[ALPHA], blue_alpha >> 8, weights[row]);
     }
 }
 
 #endif
 
-ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices, const uint8_t *bottom, const uint32_t *bottom_indices, const vu16 weights[2], vint sums[4]) {
+ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices,
+                           const uint8_t *bottom, const uint32_t *bottom_indices,
+                           const vu16 weights[2], vint sums[4]) {
     size_t size = bytes_of(from);
     vint stored[2][4];
     UNROLL

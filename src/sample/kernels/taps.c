@@ -15,11 +15,13 @@ ALWAYS_INLINE void sum_in_integers(source from, queue_reader *at, vint sums[4]) 
         const tap *end = at->run->end;
         if (at->run->pitch)
             do
-                add_tap(from, top, next->index[0].lanes, bottom, next->index[0].lanes, next->weights, sums);
+                add_tap(from, top, next->index[0].lanes, bottom, next->index[0].lanes,
+                        next->weights, sums);
             while (++next < end);
         else
             do
-                add_tap(from, top, next->index[0].lanes, top, next->index[1].lanes, next->weights, sums);
+                add_tap(from, top, next->index[0].lanes, top, next->index[1].lanes, next->weights,
+                        sums);
             while (++next < end);
     } while (!at->run++->ends_vector);
     at->next = next;

@@ -16,7 +16,7 @@ typedef union lane_indices {
 
 typedef struct tap {
     lane_indices index[2]; /* of the left texel in the top and bottom rows */
-    vu16 weights[2]; /* left and right in each lane, for the same rows */
+    vu16 weights[2];       /* left and right in each lane, for the same rows */
 } tap;
 
 /* A vector's taps on one level each. */
