@@ -47,7 +47,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   # and a penalty after a caller's AVX.
   file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
   set(quad_kernels ${sampling_kernels})
-  list(FILTER quad_kernels EXCLUDE REGEX "cells\\.c$")
+  list(FILTER quad_kernels EXCLUDE REGEX "/cells\\.c$")
   graze_add_isa(avx2x4 -mavx2 -DPLANS_GRIDS_ONLY HEADER sse4 SOURCES ${quad_kernels})
   if(GRAZE_EMULATE_AVX512)
     graze_add_isa(avx512 -msse4.1)

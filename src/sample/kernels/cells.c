@@ -198,13 +198,15 @@ ALWAYS_INLINE bool read_vector(grid_reader config, const sampling *settings, con
     return true;
 }
 
-ALWAYS_INLINE void read_vectors(grid_reader config, const sampling *settings, const pattern *probes,
+/* Returns false if it leaves a quad to the caller. */
+ALWAYS_INLINE bool read_vectors(grid_reader config, const sampling *settings, const pattern *probes,
                                 const span *pixels, uint8_t *out) {
-    int x = 0;
-    do
+    if (config.is_folded)
+        return FOLDS_QUADS && read_vector(config, settings, probes, pixels, 0, out);
+    for (int x = 0; x < pixels->count; x += LANES, probes++)
         if (!read_vector(config, settings, probes, pixels, x, out))
             KERNEL(queue_cells)(settings, probes, pixels, x, out);
-    while (!config.is_folded && (probes++, x += LANES) < pixels->count);
+    return true;
 }
 
 #define FOR_EACH_READER(ROW)                                                                       \
@@ -214,28 +216,46 @@ ALWAYS_INLINE void read_vectors(grid_reader config, const sampling *settings, co
     FOR_EACH_INTEGER_SOURCE(ROW, 1, 1)
 
 #define DEFINE(id, kind, is_decoded, tapers, is_folded)                                            \
-    static void read_##id##_##tapers##is_folded(const sampling *settings, const pattern *probes,   \
+    static bool read_##id##_##tapers##is_folded(const sampling *settings, const pattern *probes,   \
                                                 const span *pixels, uint8_t *out) {                \
-        if (FOLDS_QUADS || !(is_folded))                                                           \
-            read_vectors((grid_reader){{kind, is_decoded}, tapers, is_folded}, settings, probes,   \
-                         pixels, out);                                                             \
+        return read_vectors((grid_reader){{kind, is_decoded}, tapers, is_folded}, settings,        \
+                            probes, pixels, out);                                                  \
     }
 FOR_EACH_READER(DEFINE)
 
-static void queue_every_vector(const sampling *settings, const pattern *probes, const span *pixels,
-                               uint8_t *out) {
-    for (int x = 0; x < pixels->count; x += LANES)
-        KERNEL(queue_cells)(settings, probes++, pixels, x, out);
-}
-
-void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const span *pixels,
-                        uint8_t *out) {
-    static read_function *const READERS[NO_TEXEL_KIND][2][2][2] = {
+ALWAYS_INLINE bool read_directly(bool is_folded, const sampling *settings, const pattern *probes,
+                                 const span *pixels, uint8_t *out) {
+    typedef bool direct_reader(const sampling *, const pattern *, const span *, uint8_t *);
+    static direct_reader *const READERS[NO_TEXEL_KIND][2][2][2] = {
 #define LIST(id, kind, is_decoded, tapers, is_folded)                                              \
     [kind][is_decoded][tapers][is_folded] = read_##id##_##tapers##is_folded,
         FOR_EACH_READER(LIST)};
     source from = source_of(settings->texture);
-    read_function *read =
-        READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0][is_folded(pixels)];
-    (read ? read : queue_every_vector)(settings, probes, pixels, out);
+    direct_reader *read =
+        READERS[from.kind][from.is_decoded][settings->grid.twice_taper != 0][is_folded];
+    return read && read(settings, probes, pixels, out);
 }
+
+void KERNEL(read_cells)(const sampling *settings, const pattern *probes, const span *pixels,
+                        uint8_t *out) {
+    if (!read_directly(false, settings, probes, pixels, out))
+        for (int x = 0; x < pixels->count; x += LANES)
+            KERNEL(queue_cells)(settings, probes++, pixels, x, out);
+}
+
+#if LANES > 4
+/* Four lanes plan soonest. A pattern is nothing but vectors, so it is widened one by one. */
+void KERNEL(sample_folded)(const sampling *settings, const span *pixels, uint8_t *out) {
+    enum { FIELDS = sizeof(pattern) / VECTOR_BYTES };
+    _Alignas(16) int32_t planned[FIELDS][4];
+    FOUR_LANES(plan_quad)(settings, pixels, planned);
+    union {
+        pattern probes;
+        vint fields[FIELDS];
+    } wide;
+    _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++) wide.fields[i] =
+        load_in_every_group(planned[i]);
+    if (!read_directly(true, settings, &wide.probes, pixels, out))
+        FOUR_LANES(queue_quad)(settings, planned, pixels, out);
+}
+#endif

@@ -15,10 +15,6 @@ enum { FOLDS_QUADS = false };
 enum { FOLDS_QUADS = LANES > 4 };
 #endif
 
-ALWAYS_INLINE bool is_folded(const span *pixels) {
-    return FOLDS_QUADS && pixels->count <= 4;
-}
-
 typedef struct vec2 {
     vfloat u, v;
 } vec2;
@@ -66,9 +62,12 @@ typedef void read_function(const sampling *settings, const pattern *probes, cons
 read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
-/* Writes a four-lane pattern for up to four pixels. */
+/* For up to four pixels: these write and read a pattern of four lanes. */
 void FOUR_LANES(plan_quad)(const sampling *settings, const span *pixels, void *planned);
-span_function KERNEL(sample), KERNEL(sample_in_lanes), FOUR_LANES(sample_in_lanes);
+void FOUR_LANES(queue_quad)(const sampling *settings, const void *planned, const span *pixels,
+                            uint8_t *out);
+span_function KERNEL(sample), KERNEL(sample_folded), KERNEL(sample_in_lanes),
+    FOUR_LANES(sample_in_lanes);
 pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {

@@ -84,3 +84,10 @@ void KERNEL(queue_cells)(const sampling *settings, const pattern *probes, const 
     else
         read_by_address(queue_even_grids, settings, probes, &part, out);
 }
+
+#if LANES == 4
+void KERNEL(queue_quad)(const sampling *settings, const void *planned, const span *pixels,
+                        uint8_t *out) {
+    KERNEL(queue_cells)(settings, planned, pixels, 0, out);
+}
+#endif

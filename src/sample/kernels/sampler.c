@@ -142,37 +142,24 @@ void KERNEL(plan_quad)(const sampling *settings, const span *pixels, void *plann
 }
 #endif
 
-/* Four lanes plan soonest. A pattern is nothing but vectors, so it is widened one by one. */
-__attribute__((noinline)) static void sample_folded(const sampling *settings, const span *pixels,
-                                                    uint8_t *out) {
-    enum { FIELDS = sizeof(pattern) / VECTOR_BYTES };
-    _Alignas(16) int32_t planned[FIELDS][4];
-    FOUR_LANES(plan_quad)(settings, pixels, planned);
-    union {
-        pattern probes;
-        vint fields[FIELDS];
-    } wide;
-    _Pragma("GCC unroll 16") for (int i = 0; i < FIELDS; i++) wide.fields[i] =
-        load_in_every_group(planned[i]);
-    READERS[READ_CELLS](settings, &wide.probes, pixels, out);
-}
-
 #ifdef HALF_WIDTH_ISA
 span_function EXPAND_NAME(HALF_WIDTH_ISA, sample);
 #endif
 
 /* Spare lanes still load texels. */
 void KERNEL(sample)(const sampling *settings, const span *pixels, uint8_t *out) {
-    if (is_folded(pixels) && settings->reader == READ_CELLS)
-        sample_folded(settings, pixels, out);
-    else if (pixels->count <= 4 && settings->reader != READ_CELLS)
-        FOUR_LANES(sample_in_lanes)(settings, pixels, out);
+    span_function *narrowest = KERNEL(sample_in_lanes);
 #ifdef HALF_WIDTH_ISA
-    else if (pixels->count <= LANES / 2)
-        EXPAND_NAME(HALF_WIDTH_ISA, sample)(settings, pixels, out);
+    if (pixels->count <= LANES / 2)
+        narrowest = EXPAND_NAME(HALF_WIDTH_ISA, sample);
 #endif
-    else
-        KERNEL(sample_in_lanes)(settings, pixels, out);
+#if LANES > 4
+    if (pixels->count <= 4 && settings->reader != READ_CELLS)
+        narrowest = FOUR_LANES(sample_in_lanes);
+    else if (pixels->count <= 4 && FOLDS_QUADS)
+        narrowest = KERNEL(sample_folded);
+#endif
+    narrowest(settings, pixels, out);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
