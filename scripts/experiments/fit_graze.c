@@ -47,10 +47,12 @@ static void fit_filter(fit *self, int generations) {
     uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
     grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
+    /* A fade leaves a square grid of four with one cell, which aliases on a finer level. */
+    float least_area = n >= 4 && n < 8 ? 1.8f : 0.1f;
     /* In the order of the fields. The bounds cover what the views seldom show: probes on a bare
      * line stand under four texels apart, a fade is too slow to show as an edge, and a pixel that
      * is magnified four times takes one probe. */
-    const unknown unknowns[] = {{&tuning->area, 0.1f, 50},
+    const unknown unknowns[] = {{&tuning->area, least_area, 50},
                                 {&tuning->length, 0.3f, 50},
                                 {&tuning->shear, 0, 50},
                                 {&tuning->fade, 1, 1.7f},
