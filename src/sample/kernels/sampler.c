@@ -101,6 +101,8 @@ static void plan_with_filter_modes(const sampling *settings, footprint *footprin
 
 ALWAYS_INLINE int load_span(const sampling *settings, const span *pixels,
                             footprint *restrict footprints) {
+    if (pixels->count < 1)
+        __builtin_unreachable(); /* or GCC warns that nothing may be loaded */
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
         load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
