@@ -60,14 +60,14 @@ ALWAYS_INLINE void stage_line(uint8_t *at, line codes) {
         store_lanes(at + i * VECTOR_BYTES, codes.parts[i], LANES);
 }
 
-/* Only an aligned row can be streamed from registers. The others go by way of their stage. */
-ALWAYS_INLINE void put_line(bool is_aligned, bool is_read_again, outlet to, int row, ptrdiff_t x,
+/* Only an aligned row can be streamed directly from registers. Others go by way of their stage. */
+ALWAYS_INLINE void put_line(bool is_direct, bool is_read_again, outlet to, int row, ptrdiff_t x,
                             line codes) {
-    if (is_aligned)
+    if (is_direct)
         stream_line(place_in(to.level, row, x), codes);
     else
         prefetch_past(place_in(to.stage, row, x), CHUNK_BYTES);
-    if (is_read_again || !is_aligned)
+    if (is_read_again || !is_direct)
         stage_line(place_in(to.stage, row, x), codes);
 }
 
@@ -123,7 +123,7 @@ ALWAYS_INLINE void prefetch_two_lines(const block *at, int row, ptrdiff_t x) {
 }
 
 /* Four lines of each source row. */
-ALWAYS_INLINE void reduce_mip_lines(halving how, bool is_aligned, const block *at, ptrdiff_t x) {
+ALWAYS_INLINE void reduce_mip_lines(halving how, bool is_direct, const block *at, ptrdiff_t x) {
     line middle[2][2];
     UNROLL
     for (int row = 0; row < 2; row++) {
@@ -136,14 +136,14 @@ ALWAYS_INLINE void reduce_mip_lines(halving how, bool is_aligned, const block *a
             read_two_lines(at, 2 * row, from, top);
             read_two_lines(at, 2 * row + 1, from, bottom);
             middle[row][i] = halve_both(how, top, bottom);
-            put_line(is_aligned, false, at->middle, row, x / 2 + i * CACHE_LINE, middle[row][i]);
+            put_line(is_direct, false, at->middle, row, x / 2 + i * CACHE_LINE, middle[row][i]);
         }
     }
-    put_line(is_aligned, true, at->target, 0, x / 4, halve_both(how, middle[0], middle[1]));
+    put_line(is_direct, true, at->target, 0, x / 4, halve_both(how, middle[0], middle[1]));
 }
 
 /* Two lines of each source row. HALVE_U means that the level beside it is made too. */
-ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_aligned, const block *at, ptrdiff_t x) {
+ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_direct, const block *at, ptrdiff_t x) {
     line middle[2][2];
     UNROLL
     for (int row = 0; row < 2; row++) {
@@ -156,28 +156,28 @@ ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_aligned, const block *a
             ptrdiff_t half = x >> 1;
             prefetch_to_outer_cache(at->upcoming.first,
                                     (STREAMED_ROWS + 2 * row + i) * at->upcoming.stride + half);
-            put_line(is_aligned, true, at->beside, 2 * row + i, half, halve_u(how, source[i]));
+            put_line(is_direct, true, at->beside, 2 * row + i, half, halve_u(how, source[i]));
         }
         UNROLL
         for (ptrdiff_t i = 0; i < 2; i++) {
             middle[row][i] = halve_v(how, source[0][i], source[1][i]);
-            put_line(is_aligned, false, at->middle, row, x + i * CACHE_LINE, middle[row][i]);
+            put_line(is_direct, false, at->middle, row, x + i * CACHE_LINE, middle[row][i]);
         }
     }
     UNROLL
     for (ptrdiff_t i = 0; i < 2; i++)
-        put_line(is_aligned, true, at->target, 0, x + i * CACHE_LINE,
+        put_line(is_direct, true, at->target, 0, x + i * CACHE_LINE,
                  halve_v(how, middle[0][i], middle[1][i]));
 }
 
-ALWAYS_INLINE void reduce_lines(halving how, bool is_aligned, const block *at, ptrdiff_t from,
+ALWAYS_INLINE void reduce_lines(halving how, bool is_direct, const block *at, ptrdiff_t from,
                                 ptrdiff_t to) {
     size_t unit = how.sides == HALVE_BOTH ? STREAMED_MIP_BYTES : STREAMED_RIP_BYTES;
     for (size_t x = (size_t)from; x < (size_t)to; x += unit)
         if (how.sides == HALVE_BOTH)
-            reduce_mip_lines(how, is_aligned, at, (ptrdiff_t)x);
+            reduce_mip_lines(how, is_direct, at, (ptrdiff_t)x);
         else
-            reduce_rip_lines(how, is_aligned, at, (ptrdiff_t)x);
+            reduce_rip_lines(how, is_direct, at, (ptrdiff_t)x);
 }
 
 /* Streams the whole lines that start in `from` to `to` of each row, and stores its ragged ends. */
@@ -209,7 +209,7 @@ ALWAYS_INLINE void prefetch_ragged_ends(outlet out, int count, ptrdiff_t bytes) 
 }
 
 /* The copies lag by a chunk, as a load that spans two recent stores has to wait for them. */
-ALWAYS_INLINE void reduce_unaligned(halving how, const block *at) {
+ALWAYS_INLINE void reduce_through_stages(halving how, const block *at) {
     int shift = how.sides == HALVE_BOTH;
     ptrdiff_t bytes = at->bytes, copied = 0;
     prefetch_ragged_ends(at->middle, 2, bytes >> shift);
@@ -233,8 +233,12 @@ ALWAYS_INLINE uintptr_t misalignment(outlet out) {
 }
 
 ALWAYS_INLINE void reduce_block(halving how, const block *at) {
-    if (misalignment(at->middle) | misalignment(at->target) | misalignment(at->beside))
-        reduce_unaligned(how, at);
+    /* A ripmap has seven rows open at once. Where a line takes several stores, it is quicker to
+     * stream a chunk of one row at a time. */
+    bool prefers_stages = LINE_VECTORS > 1 && how.sides != HALVE_BOTH;
+    if (prefers_stages ||
+        (misalignment(at->middle) | misalignment(at->target) | misalignment(at->beside)))
+        reduce_through_stages(how, at);
     else
         reduce_lines(how, true, at, 0, at->bytes);
 }
