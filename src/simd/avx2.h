@@ -53,6 +53,11 @@ ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
 ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
     const void *low = base + indices[0] * texel_size;
     const void *high = base + indices[4] * texel_size;
+    /* Half as much is less often split between cache lines. */
+    if (texel_size == 4)
+        return (vint)simde_mm256_blend_epi32(
+            simde_mm256_castsi128_si256(simde_mm_loadl_epi64(low)),
+            simde_mm256_broadcastq_epi64(simde_mm_loadl_epi64(high)), 0xf0);
     return (vint)simde_mm256_inserti128_si256(
         simde_mm256_castsi128_si256(simde_mm_loadu_si128(low)), simde_mm_loadu_si128(high), 1);
 }

@@ -51,13 +51,12 @@ typedef struct level_choice {
 } level_choice;
 
 ALWAYS_INLINE level_choice choose_levels(const sampling *settings, const footprint *pixel,
-                                         const pixel_sides *sides) {
+                                         vint own) {
     const grid_settings *grid = &settings->grid;
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         return (level_choice){clamp_ints(biased_lod(settings, pixel, floats(0), false),
                                          settings->min_lod, settings->max_lod),
                               floats(1)};
-    vint own = rough_lod(texel_squared(grid, sides));
     vu16 to_next = (vu16)(WEIGHT_ONE - (own & (WEIGHT_ONE - 1)));
     vint faded = max_ints(own - (vint)multiply_q15(to_next, (vu16)ints(grid->fade_less_one)),
                           own & -WEIGHT_ONE);
@@ -142,10 +141,14 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
     pixel_sides sides[SPAN_VECTORS];
     grid_size sizes[SPAN_VECTORS];
     level_choice levels[SPAN_VECTORS];
+    vint own_lods[SPAN_VECTORS];
+    vfloat blurs[SPAN_VECTORS];
     for (int i = 0; i < vectors; i++) {
-        pixel_sides whole =
-            sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
-        levels[i] = choose_levels(settings, &pixels[i], &whole);
+        sides[i] = sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
+        own_lods[i] = rough_lod(texel_squared(&settings->grid, &sides[i]));
+    }
+    for (int i = 0; i < vectors; i++) {
+        levels[i] = choose_levels(settings, &pixels[i], own_lods[i]);
         vint lod = levels[i].lod & (settings->n > 1 ? -1 : -WEIGHT_ONE);
         probes[i].first.u = pixels[i].centre.u;
         probes[i].first.v = pixels[i].centre.v;
@@ -153,8 +156,10 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
         probes[i].blend = lod & (WEIGHT_ONE - 1);
         vfloat texel_area =
             shifted(WEIGHT_ONE + 3 * probes[i].blend, 2 * probes[i].level - WEIGHT_BITS);
-        sides[i] = less_blur(&whole, tuning->blur * (texel_area - 1) + TINY);
+        blurs[i] = tuning->blur * (texel_area - 1) + TINY;
     }
+    for (int i = 0; i < vectors; i++)
+        sides[i] = less_blur(&sides[i], blurs[i]);
     for (int i = 0; i < vectors; i++)
         sizes[i] = wanted_size(
             tuning, &sides[i],
