@@ -114,15 +114,23 @@ typedef struct cell_line {
     vint cell_less_one, whole_cells;
 } cell_line;
 
-ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, vfloat cells) {
-    const grid_tuning *tuning = settings->grid.tuning;
+typedef struct side_cut {
+    vint whole_cells;
+    vfloat share;
+} side_cut;
+
+ALWAYS_INLINE side_cut cut_into(const grid_tuning *tuning, vfloat cells) {
     vint whole_cells = truncated(cells);
     vfloat whole = to_float(whole_cells);
     vfloat ramp = larger(tuning->ramp - tuning->ramp_loss * whole, floats(1));
-    vfloat share = 1 / (whole + smaller((cells - whole) * ramp, floats(1)));
+    return (side_cut){whole_cells, 1 / (whole + smaller((cells - whole) * ramp, floats(1)))};
+}
+
+ALWAYS_INLINE cell_line cut_side(const sampling *settings, vec2 side, side_cut cut) {
+    const grid_tuning *tuning = settings->grid.tuning;
     return (cell_line){
-        scaled(in_uv(settings, side), tuning->reach + tuning->stretch * share * share),
-        truncated((GRID_END - 0.5f) * share), whole_cells};
+        scaled(in_uv(settings, side), tuning->reach + tuning->stretch * cut.share * cut.share),
+        truncated((GRID_END - 0.5f) * cut.share), cut.whole_cells};
 }
 
 ALWAYS_INLINE void set_grid(cell_line x, cell_line y, pattern *probes) {
@@ -143,6 +151,7 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
     level_choice levels[SPAN_VECTORS];
     vint own_lods[SPAN_VECTORS];
     vfloat blurs[SPAN_VECTORS];
+    side_cut cuts[SPAN_VECTORS][2];
     for (int i = 0; i < vectors; i++) {
         sides[i] = sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
         own_lods[i] = rough_lod(texel_squared(&settings->grid, &sides[i]));
@@ -169,10 +178,12 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
     for (int i = 0; i < vectors; i++) {
         vint x = (vint)sides[i].x_squared, y = (vint)sides[i].y_squared;
         vint columns = (vint)sizes[i].columns, rows = (vint)sizes[i].rows;
-        set_grid(cut_side(settings, sides[i].dx, (vfloat)select_greater(x, y, columns, rows)),
-                 cut_side(settings, sides[i].dy, (vfloat)select_greater(x, y, rows, columns)),
-                 &probes[i]);
+        cuts[i][0] = cut_into(tuning, (vfloat)select_greater(x, y, columns, rows));
+        cuts[i][1] = cut_into(tuning, (vfloat)select_greater(x, y, rows, columns));
     }
+    for (int i = 0; i < vectors; i++)
+        set_grid(cut_side(settings, sides[i].dx, cuts[i][0]),
+                 cut_side(settings, sides[i].dy, cuts[i][1]), &probes[i]);
 }
 
 void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int vectors,
