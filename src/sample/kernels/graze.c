@@ -1,5 +1,5 @@
-/* In stages over the span: each ends in a slow square root or division, which the next vector's
- * work hides. */
+/* In short stages over the span. Each is one chain of dependent steps, and the CPU sees far enough
+ * ahead to overlap a vector's with the next's only if the chain is short. */
 #include "pattern.h"
 
 typedef struct pixel_sides {
