@@ -97,7 +97,8 @@ def other_views(bench: Bench) -> None:
 
 def kernels(bench: Bench) -> None:
     cases = "--filter=aniso/(nsample/n:8|(vulkan|graze|graze-smooth)/n:16)"
-    bench.run(cases, "--isa=all", *TIMES_ONLY)
+    # Naming the colour space leaves out the default set's sRGB and small calls.
+    bench.run(cases, "--isa=all", "--color=linear", *TIMES_ONLY)
     backends = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
     for method in ("nsample/", "vulkan/", "graze/", "graze-smooth/"):
         for backend in backends:
