@@ -4,7 +4,7 @@
 /* What a graze_prepared holds. */
 typedef struct __attribute__((may_alias)) bound_sampler {
     sampling settings;
-    span_function *sample_span;
+    span_function *sample_span, *sample_quad;
     pixel_function *sample_pixel;
     /* The settings hold for this first level. Once more are dropped, each call makes them anew. */
     int first_level;
@@ -60,6 +60,8 @@ static graze_status bind_sampler(const graze_texture *texture, const graze_sampl
     pixel_function *quick =
         functions->choose_pixel ? functions->choose_pixel(&bound->settings) : NULL;
     bound->sample_pixel = quick ? quick : sample_span_of_one;
+    span_function *four = functions->choose_quad ? functions->choose_quad(&bound->settings) : NULL;
+    bound->sample_quad = four ? four : functions->sample;
     bound->first_level = texture->first_level;
     bound->backend = backend;
     bound->sampler = sampler ? *sampler : (graze_sampler){0};
@@ -134,7 +136,7 @@ void graze_sample_quad(const graze_prepared *prepared, const float u[4], const f
                          .dvdy = (const float *)&sides[3],
                          .lod = values_at(lod, 0),
                          .plane_bytes = sizeof(quad)};
-    bound->sample_span(&bound->settings, &pixels, out);
+    bound->sample_quad(&bound->settings, &pixels, out);
 }
 
 __attribute__((noinline)) static void sample_long_run(const bound_sampler *bound,
@@ -152,5 +154,6 @@ void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *c
     if (is_stale(bound) || count > SPAN_PIXELS)
         sample_long_run(bound, coordinates, count, out);
     else
-        sample_spans(bound->sample_span, &bound->settings, coordinates, count, out);
+        sample_spans(count <= 4 ? bound->sample_quad : bound->sample_span, &bound->settings,
+                     coordinates, count, out);
 }

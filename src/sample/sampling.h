@@ -125,6 +125,8 @@ typedef struct span_functions {
     void (*find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
     /* A quicker way than a span of one, or NULL where these settings have none. */
     pixel_function *(*choose_pixel)(const sampling *settings);
+    /* The same, for a span of up to four. */
+    span_function *(*choose_quad)(const sampling *settings);
 } span_functions;
 
 #define ROW(constant, id, ...) extern const span_functions graze_##id##_span_functions;

@@ -153,4 +153,4 @@ graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float du
                              shape.direction.u, shape.direction.v};
 }
 
-const span_functions graze_golden_span_functions = {sample, find_levels, NULL};
+const span_functions graze_golden_span_functions = {sample, find_levels, NULL, NULL};

@@ -69,6 +69,7 @@ void FOUR_LANES(queue_quad)(const sampling *settings, const void *planned, const
 span_function KERNEL(sample), KERNEL(sample_folded), KERNEL(sample_in_lanes),
     FOUR_LANES(sample_in_lanes);
 pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
+span_function *FOUR_LANES(choose_quad)(const sampling *settings);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;

@@ -155,11 +155,6 @@ rare:
     sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
-#define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                             \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                              \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 2, any_addressing(settings))
-
 #define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
     FOR_EACH_ADDRESSING(ROW, ONE_TEXEL)                                                            \
     FOR_EACH_ADDRESSING(ROW, ONE_LEVEL)                                                            \
@@ -175,7 +170,7 @@ rare:
 FOR_EACH_PIXEL_FUNCTION(DEFINE)
 
 pixel_function *KERNEL(choose_pixel)(const sampling *settings) {
-    static pixel_function *const FUNCTIONS[NO_TEXEL_KIND][2][TWO_LEVELS + 1][3] = {
+    static pixel_function *const FUNCTIONS[NO_TEXEL_KIND][2][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
 #define LIST(id, kind, is_decoded, filter, number, address)                                        \
     [kind][is_decoded][filter][number] = id##_##filter##_##number,
         FOR_EACH_PIXEL_FUNCTION(LIST)};
@@ -184,12 +179,8 @@ pixel_function *KERNEL(choose_pixel)(const sampling *settings) {
                                                                       : TWO_LEVELS;
     if (filter == TWO_LEVELS && settings->method != GRAZE_METHOD_TRILINEAR)
         return NULL;
-    int number = !has_plain_taps(settings)  ? 2
-                 : repeats(settings)        ? 0
-                 : stops_at_edges(settings) ? 1
-                                            : 2;
     source from = source_of(settings->texture);
-    return FUNCTIONS[from.kind][from.is_decoded][filter][number];
+    return FUNCTIONS[from.kind][from.is_decoded][filter][addressing_number(settings)];
 }
 
 #endif

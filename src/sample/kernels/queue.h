@@ -67,6 +67,18 @@ ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
             settings->address_v == GRAZE_ADDRESS_BORDER);
 }
 
+/* For tables of functions: ROW(id, kind, is_decoded, filter, number, address). */
+#define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                             \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                              \
+    FOR_EACH_INTEGER_SOURCE(ROW, filter, 2, any_addressing(settings))
+
+enum { ADDRESSING_COUNT = 3 };
+
+ALWAYS_INLINE int addressing_number(const sampling *settings) {
+    return !has_plain_taps(settings) ? 2 : repeats(settings) ? 0 : stops_at_edges(settings) ? 1 : 2;
+}
+
 typedef struct tap_writer {
     const sampling *settings;
     addressing address;
