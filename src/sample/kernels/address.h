@@ -10,12 +10,13 @@ typedef struct lane_levels {
     int32_t shared_pitch; /* 0 unless every lane has the same level */
 } lane_levels;
 
+/* A shift in place of the product would be done on scalars, which then take long to spread. */
 ALWAYS_INLINE lane_levels levels_from(vint width, vint height, vint start, int32_t shared_pitch) {
     return (lane_levels){width,
                          height,
                          width + 2 * APRON,
                          start,
-                         {to_float(width << SUBTEXEL_BITS), to_float(height << SUBTEXEL_BITS)},
+                         scaled((vec2){to_float(width), to_float(height)}, floats(SUBTEXEL_ONE)),
                          shared_pitch};
 }
 
