@@ -178,6 +178,8 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .texture = texture,
         .method = sampler->method,
         .reader = METHODS[sampler->method].reader,
+        .takes_lone_probes =
+            METHODS[sampler->method].reader == READ_LINE && !METHODS[sampler->method].info.takes_n,
         .level_rule = sampler->level_rule,
         .n = (float)(sampler->n ? sampler->n : GRAZE_MAX_N),
         .width = (float)shape->width,

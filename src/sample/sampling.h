@@ -96,6 +96,7 @@ typedef struct sampling {
     bool magnifies_one_probe;             /* its derivatives then count as 0 */
     bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
     bool rounds_level;                    /* a blend over a half takes the next level alone */
+    bool takes_lone_probes;               /* READ_LINE, with a count of 1 */
     graze_output output;
     grid_settings grid; /* for READ_CELLS */
 } sampling;

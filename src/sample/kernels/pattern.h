@@ -62,6 +62,10 @@ typedef void read_function(const sampling *settings, const pattern *probes, cons
 read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
+/* For patterns of one probe. Returns false if it leaves the span to read_line. */
+bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
+                              uint8_t *out);
+
 /* For up to four pixels: these write and read a pattern of four lanes. */
 void FOUR_LANES(plan_quad)(const sampling *settings, const span *pixels, void *planned);
 void FOUR_LANES(queue_quad)(const sampling *settings, const void *planned, const span *pixels,

@@ -70,7 +70,8 @@ void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8
         for (int i = 0; i < pixels->count / LANES; i++)
             if (!is_cached(settings, probes[i].level[0]))
                 prefetch_below(settings, &footprints[i], probes[i].level[0]);
-    READERS[settings->reader](settings, probes, pixels, out);
+    if (!settings->takes_lone_probes || !KERNEL(read_lone_probes)(settings, probes, pixels, out))
+        READERS[settings->reader](settings, probes, pixels, out);
 }
 
 #if LANES == 4
