@@ -5,6 +5,7 @@
 
 import math
 import re
+import statistics
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +24,8 @@ WAYS = {
 }
 COLOURS = ("#555555", "#0072b2", "#56b4e9", "#d55e00", "#e69f00")
 NOTE = "On the best back end and one thread; geometric means over the same textures and scenes."
+# Times the median. Longer bars are cut, or one slow peer would flatten all the others.
+LONGEST_BAR = 5
 
 
 @dataclass
@@ -73,6 +76,9 @@ def headline_figure(headline: list[Times]) -> Any:
         "Time as renderers sample", f"{NOTE} Shorter is better.", height=1.6 + 0.9 * len(headline)
     )
     axes = figure.subplots()
+    longest = LONGEST_BAR * statistics.median(
+        ns for times in headline for ns in times.by_way if ns > 0
+    )
     for index, (name, colour) in enumerate(zip(WAYS.values(), COLOURS)):
         bars = {
             row + 0.17 * (index - 2): times.by_way[index]
@@ -80,11 +86,13 @@ def headline_figure(headline: list[Times]) -> Any:
             if not math.isnan(times.by_way[index])
         }
         if bars:
-            drawn = axes.barh(list(bars), list(bars.values()), 0.16, color=colour, label=name)
-            axes.bar_label(drawn, fmt="%.1f", size=8, padding=3)
+            lengths = [min(ns, longest) for ns in bars.values()]
+            drawn = axes.barh(list(bars), lengths, 0.16, color=colour, label=name)
+            labels = [f"{ns:.1f}" + ", cut short" * (ns > longest) for ns in bars.values()]
+            axes.bar_label(drawn, labels, size=8, padding=3)
     axes.set_yticks(range(len(headline)), [times.filter.label for times in headline])
     axes.set(xlabel="Nanoseconds a pixel", ylim=(len(headline) - 0.5, -0.5))
-    axes.margins(x=0.08)
+    axes.margins(x=0.18)
     axes.grid(axis="y", visible=False)
     legend_beside(axes)
     return figure
