@@ -8,8 +8,11 @@
 ALWAYS_INLINE void sample_quad(source from, bool has_mips, addressing address,
                                const sampling *settings, const span *pixels, uint8_t *out) {
     footprint pixel;
-    load_quad(settings, pixels, &pixel);
     lone_probes placed;
+    /* Only what may stay unset is cleared: clearing it all would cost a tenth of the time. */
+    pixel.lod = floats(0);
+    placed.levels[1] = (tap){0};
+    load_quad(settings, pixels, &pixel);
     if (has_mips) {
         pattern probes;
         one_trilinear_read(settings, &pixel, isotropic_squared(settings, &pixel), &probes);
