@@ -162,8 +162,7 @@ ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const
     grids.v = axis_from(centre.v, probes->side_x.v * to_side.v, probes->side_y.v * to_side.v);
     grids.u.corner = shift_up(grids.u.corner, 1);
     grids.v.corner = shift_up(grids.v.corner, 1);
-    grids.top = (config.from.is_decoded ? decoded_texels(texture) : texture->texels) +
-                (size_t)place->start * bytes_of(config.from);
+    grids.top = texels_of(config.from, texture) + (size_t)place->start * bytes_of(config.from);
     grids.bottom = grids.top + (size_t)pitch_of(place) * bytes_of(config.from);
     grid_walk walk = start_walk(settings, probes, parity, share.weight);
     if (is_inside) {

@@ -30,8 +30,7 @@ ALWAYS_INLINE void place_lone_probes(addressing address, const graze_texture *te
 ALWAYS_INLINE void write_lone_probes(source from, const sampling *settings,
                                      const lone_probes *placed, const span *pixels, int x,
                                      uint8_t *out) {
-    const graze_texture *texture = settings->texture;
-    const uint8_t *base = from.is_decoded ? decoded_texels(texture) : texture->texels;
+    const uint8_t *base = texels_of(from, settings->texture);
     const tap *fine = &placed->levels[0], *coarse = &placed->levels[1];
     vint sums[4];
     start_sums(from, 1, sums);

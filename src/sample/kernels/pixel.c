@@ -138,7 +138,7 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     make_tap(&(lane_levels){.pitch = widths + 2 * APRON}, x, y, (vint){WEIGHT_ONE - blend, blend},
              &both);
 
-    const uint8_t *base = from.is_decoded ? decoded_texels(texture) : texture->texels;
+    const uint8_t *base = texels_of(from, texture);
     vint sums = ints(from.kind == LINEAR8 ? 0 : SIGN_OFFSET * WEIGHT_ONE);
     const int level_count = filter == TWO_LEVELS ? 2 : 1;
     UNROLL

@@ -48,10 +48,6 @@ typedef struct tap_queue {
 _Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N, "a vector's taps must fit the queue");
 _Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's stack");
 
-ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
-    return decoded_texels(texture) ? decoded_texels(texture) : texture->texels;
-}
-
 /* What is read: a kind's own texels, or the fast layout's decoded copy of them. */
 typedef struct source {
     texel_kind kind;
@@ -64,6 +60,14 @@ ALWAYS_INLINE size_t bytes_of(source from) {
 
 ALWAYS_INLINE source source_of(const graze_texture *texture) {
     return (source){texture->kind, decoded_texels(texture)};
+}
+
+ALWAYS_INLINE const uint8_t *texels_of(source from, const graze_texture *texture) {
+    return from.is_decoded ? decoded_texels(texture) : texture->texels;
+}
+
+ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
+    return texels_of(source_of(texture), texture);
 }
 
 /* Writes the span's pixels from `x` up to `end`, whose taps are in the queue. */
