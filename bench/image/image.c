@@ -1,6 +1,6 @@
 #include "image.h"
 
-#include "support/input_files.h"
+#include <math.h>
 
 #define NAME_OF(constant, name, ...) [GRAZE_FORMAT_##constant] = name,
 const char *const FORMAT_NAMES[FORMAT_COUNT + 1] = {FOR_EACH_FORMAT(NAME_OF)};
@@ -27,25 +27,60 @@ void image_free(image *picture) {
     g_free(picture);
 }
 
+static double half_value(uint16_t bits) {
+    int exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? (1024 + fraction) * 0x1p-25 * (1 << exponent)
+                                 : fraction * 0x1p-24;
+    return bits >> 15 ? -size : size;
+}
+
+static uint16_t half_bits(double value) {
+    if (!isfinite(value))
+        return isnan(value) ? 0x7e00 : value > 0 ? 0x7c00 : 0xfc00;
+    double size = fmin(fabs(value), 65504);
+    int exponent = size < 0x1p-14 ? -14 : ilogb(size);
+    int steps = (int)rint(ldexp(size, 10 - exponent));
+    return (uint16_t)((signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + steps);
+}
+
+double get_unit(const image *picture, size_t pixel, int channel) {
+    graze_format format = picture->format;
+    if (!is_float(format))
+        return (double)get_code(picture, pixel, channel) / largest_code(format);
+    if (channel >= channel_count(format))
+        return channel == 3;
+    size_t at = channel_index(format, pixel, channel);
+    return format == GRAZE_FORMAT_RGBA16F ? half_value(((const uint16_t *)picture->pixels)[at])
+                                          : ((const float *)picture->pixels)[at];
+}
+
+void set_unit(image *picture, size_t pixel, int channel, double value) {
+    graze_format format = picture->format;
+    size_t at = channel_index(format, pixel, channel);
+    if (!is_float(format))
+        set_code(picture, pixel, channel,
+                 isfinite(value) ? (unsigned)(CLAMP(value, 0, 1) * largest_code(format) + 0.5) : 0);
+    else if (format == GRAZE_FORMAT_RGBA16F)
+        ((uint16_t *)picture->pixels)[at] = half_bits(value);
+    else if (channel < channel_count(format))
+        ((float *)picture->pixels)[at] = (float)value;
+}
+
 image *image_convert(const image *picture, graze_format format) {
     image *converted = image_new(picture->width, picture->height, format);
-    unsigned from = largest_code(picture->format);
+#pragma omp parallel for if (is_worth_sharing(picture))
     for (size_t i = 0; i < pixel_count(picture); i++)
-        for (int c = 0; c < 4; c++)
-            set_code(converted, i, c,
-                     (get_code(picture, i, c) * largest_code(format) + from / 2) / from);
+        for (int c = 0; c < channel_count(format); c++)
+            set_unit(converted, i, c, get_unit(picture, i, c));
     return converted;
 }
 
 bool is_opaque(const image *picture) {
-    for (uint32_t y = 0; y < picture->height; y++) {
-        const image row = {picture->width, 1, picture->format, pixels_at(picture, 0, y).data};
-        unsigned least = largest_code(row.format);
-        for (size_t x = 0; x < row.width; x++)
-            least = MIN(least, get_code(&row, x, 3));
-        if (least < largest_code(row.format))
+    for (size_t i = 0; i < pixel_count(picture); i++)
+        if (is_float(picture->format) ? get_unit(picture, i, 3) != 1
+                                      : get_code(picture, i, 3) < largest_code(picture->format))
             return false;
-    }
     return true;
 }
 
@@ -57,21 +92,7 @@ graze_texture_desc describe_image(const image *picture, const graze_texture_desc
     desc.format = picture->format;
     desc.pyramid = kind;
     for (int c = 0; c < 4; c++)
-        desc.border[c] = (uint16_t)((desc.border[c] & 0xff) * (largest_code(desc.format) / 255));
+        desc.border[c] = (uint16_t)((desc.border[c] & 0xff) *
+                                    (FORMATS[desc.format].channel_bytes > 1 ? 257 : 1));
     return desc;
-}
-
-image *image_decode(const uint8_t *bytes, size_t size, GError **error) {
-    if (size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0)
-        return png_decode(bytes, size, error);
-    if (size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0)
-        return jpeg_decode(bytes, size, error);
-    g_set_error(error, IMAGE_ERROR, "%s; the supported formats are PNG and JPEG",
-                size ? "unknown image format" : "the file is empty");
-    return NULL;
-}
-
-image *image_read(const char *path, GError **error) {
-    g_autoptr(GBytes) file = read_file(path, error);
-    return file ? image_decode(g_bytes_get_data(file, NULL), g_bytes_get_size(file), error) : NULL;
 }

@@ -5,7 +5,7 @@
 #include "formats.h"
 #include "support/support.h"
 
-/* Tightly packed RGBA. */
+/* Tightly packed. */
 typedef struct image {
     uint32_t width, height;
     graze_format format;
@@ -34,19 +34,35 @@ static inline graze_const_pixels const_pixels(const image *picture) {
     return (graze_const_pixels){picture->pixels, pixels_at(picture, 0, 0).stride};
 }
 
+/* Channels are numbered R, G, B, A, however they are stored. */
+static inline size_t channel_index(graze_format format, size_t pixel, int channel) {
+    bool swaps = format == GRAZE_FORMAT_BGRA8 && channel % 2 == 0;
+    return (size_t)channel_count(format) * pixel + (size_t)(swaps ? 2 - channel : channel);
+}
+
+/* For integer formats. A channel that the format lacks is 0, or opaque. */
 static inline unsigned get_code(const image *picture, size_t pixel, int channel) {
-    size_t at = 4 * pixel + (size_t)channel;
+    if (channel >= channel_count(picture->format))
+        return channel == 3 ? largest_code(picture->format) : 0;
+    size_t at = channel_index(picture->format, pixel, channel);
     return is_16bit(picture->format) ? ((const uint16_t *)picture->pixels)[at]
                                      : picture->pixels[at];
 }
 
 static inline void set_code(image *picture, size_t pixel, int channel, unsigned code) {
-    size_t at = 4 * pixel + (size_t)channel;
+    if (channel >= channel_count(picture->format))
+        return;
+    size_t at = channel_index(picture->format, pixel, channel);
     if (is_16bit(picture->format))
         ((uint16_t *)picture->pixels)[at] = (uint16_t)code;
     else
         picture->pixels[at] = (uint8_t)code;
 }
+
+/* For any format: the stored value, on a scale where the largest code is 1. A float comes as it is,
+ * even if it is not finite. Setting rounds to the nearest that the format holds. */
+double get_unit(const image *picture, size_t pixel, int channel);
+void set_unit(image *picture, size_t pixel, int channel, double value);
 
 /* Transparent black. */
 image *image_new(uint32_t width, uint32_t height, graze_format format);
@@ -58,13 +74,6 @@ bool is_opaque(const image *picture);
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);
 
-/* Of the files in a folder that are taken for images. */
-#define IMAGE_SUFFIXES "png|jpe?g|jpe|jfif"
-/* A PNG or JPEG, told apart by its first bytes. Stored values are left as they are. */
-image *image_decode(const uint8_t *bytes, size_t size, GError **error);
-image *image_read(const char *path, GError **error);
-image *png_decode(const uint8_t *bytes, size_t size, GError **error);
-image *jpeg_decode(const uint8_t *bytes, size_t size, GError **error);
 /* For decoders: the image, unless its size is past the limit. */
 image *image_new_within_limit(uint32_t width, uint32_t height, graze_format format, GError **error);
 #define IMAGE_ERROR g_quark_from_static_string("image"), 0

@@ -1,4 +1,4 @@
-#include "image.h"
+#include "texture_file.h"
 
 #include <jerror.h>
 #include <jpeglib.h>

@@ -1,5 +1,5 @@
 /* libpng's classic API: the simplified one would convert by the gamma chunks. */
-#include "image.h"
+#include "texture_file.h"
 
 #include <png.h>
 

@@ -68,15 +68,15 @@ static texture_source *read_texture(model_reader *reader, const char *written, c
                                     const struct aiTexture *embedded) {
     g_autoptr(GError) error = NULL;
     /* An embedded texture with no height holds the bytes of a file. */
-    image *picture = embedded
-                         ? image_decode((const uint8_t *)embedded->pcData, embedded->mWidth, &error)
-                     : path ? image_read(path, &error)
-                            : NULL;
+    g_autoptr(texture_file) file = embedded ? texture_file_decode((const uint8_t *)embedded->pcData,
+                                                                  embedded->mWidth, NULL, &error)
+                                   : path   ? texture_file_read(path, &error)
+                                            : NULL;
     g_autofree char *name = written[0] == '*' ? g_strdup_printf("embedded-%s", written + 1)
                                               : g_strdelimit(g_strdup(written), "\\", '/');
     char *label = g_strdup(unique_label(reader->texture_labels, label_of_path(name)));
-    if (picture)
-        return texture_from_image(label, picture);
+    if (file)
+        return texture_from_image(label, g_steal_pointer(&file->levels[0]));
     texture_source *placeholder = texture_open(PLACEHOLDER);
     warn("texture '%s': %s; the built-in %s stands in for it", written,
          error ? error->message : "file not found", PLACEHOLDER);

@@ -135,10 +135,10 @@ bool is_builtin_texture(const char *spec) {
 
 static image *read_or_fail(const char *path) {
     GError *error = NULL;
-    image *picture = image_read(path, &error);
-    if (!picture)
+    g_autoptr(texture_file) file = texture_file_read(path, &error);
+    if (!file)
         fail("%s: %s", path, error->message);
-    return picture;
+    return g_steal_pointer(&file->levels[0]);
 }
 
 texture_source *texture_open(const char *spec) {

@@ -2,7 +2,7 @@
 #ifndef BENCH_SCENE_TEXTURES_H
 #define BENCH_SCENE_TEXTURES_H
 
-#include "image/image.h"
+#include "image/texture_file.h"
 
 typedef struct builtin_texture builtin_texture;
 

@@ -73,8 +73,28 @@ typedef struct graze_execution {
 
 /* ---- Pyramids ---- */
 
-typedef enum graze_format { GRAZE_FORMAT_RGBA8, GRAZE_FORMAT_RGBA16 } graze_format;
-typedef enum graze_color { GRAZE_COLOR_LINEAR, GRAZE_COLOR_SRGB } graze_color;
+/* Channels that a format lacks count as 0, and alpha as 1. Floats have any sign and size; a NaN or
+ * an infinity counts as 0, and no result is one. */
+typedef enum graze_format {
+    GRAZE_FORMAT_RGBA8,
+    GRAZE_FORMAT_RGBA16,
+    GRAZE_FORMAT_R8,
+    GRAZE_FORMAT_RG8,
+    GRAZE_FORMAT_BGRA8,
+    GRAZE_FORMAT_RGBA16F,
+    GRAZE_FORMAT_RGBA32F,
+    GRAZE_FORMAT_R32F
+} graze_format;
+
+typedef enum graze_color {
+    GRAZE_COLOR_LINEAR,
+    GRAZE_COLOR_SRGB, /* not for floats */
+    /* Unit vectors, with -1 to 1 stored as 0 to 1: in RGB, or in RG with a positive z left out.
+     * Builds keep their length. They are sampled as linear values, as a GPU does. */
+    GRAZE_COLOR_NORMAL
+} graze_color;
+
+/* Floats are always rounded to the nearest. */
 typedef enum graze_rounding { GRAZE_ROUNDING_NEAREST, GRAZE_ROUNDING_FLOOR } graze_rounding;
 
 typedef enum graze_pyramid {
@@ -102,7 +122,10 @@ typedef enum graze_kernel {
 typedef enum graze_alpha {
     GRAZE_ALPHA_INDEPENDENT,
     GRAZE_ALPHA_WEIGHTED, /* colours count in proportion to their alpha */
-    GRAZE_ALPHA_COVERAGE  /* every level passes the alpha test as often as level 0 */
+    GRAZE_ALPHA_COVERAGE, /* every level passes the alpha test as often as level 0 */
+    GRAZE_ALPHA_WEIGHTED_COVERAGE,
+    GRAZE_ALPHA_PREMULTIPLIED, /* you give colours times their alpha: see graze_premultiply */
+    GRAZE_ALPHA_PREMULTIPLIED_COVERAGE
 } graze_alpha;
 
 /* How a sampleable texture is stored. It changes speed and memory, and never a bit of a result. */
@@ -117,7 +140,7 @@ typedef struct graze_texture_desc {
     graze_color color;
     graze_pyramid pyramid;
     graze_wrap wrap_u, wrap_v;
-    uint16_t border[4]; /* a texel of `format` */
+    uint16_t border[4]; /* R, G, B and A, as codes of `format`; for floats, 65535 is 1 */
     graze_kernel kernel;
     graze_rounding rounding;
     graze_alpha alpha;
@@ -158,6 +181,11 @@ GRAZE_API graze_status graze_get_level_size(const graze_texture_desc *desc, uint
  * as level 0 is never copied. On an error nothing is written. */
 GRAZE_API graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,
                                    const graze_pixels *levels, const graze_execution *execution);
+
+/* Multiplies the colours of the descriptor's width by height texels by their alpha, in linear
+ * light. `target` is `source` itself, or does not overlap it. It allocates nothing. */
+GRAZE_API graze_status graze_premultiply(const graze_texture_desc *desc, graze_const_pixels source,
+                                         graze_pixels target, const graze_execution *execution);
 
 /* ---- Sampleable textures ---- */
 
@@ -301,7 +329,7 @@ GRAZE_API graze_status graze_sample_frame(const graze_texture *texture,
 
 typedef enum graze_output {
     GRAZE_OUTPUT_TEXELS, /* in the texture's format */
-    GRAZE_OUTPUT_FLOATS, /* linear, from 0 to 1: R, G, B and A of each pixel in turn */
+    GRAZE_OUTPUT_FLOATS, /* linear, where 1 is white: R, G, B and A of each pixel in turn */
     GRAZE_OUTPUT_PLANAR  /* the same floats: every pixel's R, then every G, B and A */
 } graze_output;
 

@@ -27,7 +27,13 @@ enum {
     GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7,   /* `sample_frame` is always given the frame's `plane` */
     GRAZE_PLUGIN_LOD_BIAS = 1 << 8,      /* it adds the job's `lod_bias` to its level of detail */
     GRAZE_PLUGIN_LAYOUT = 1 << 9,        /* without it, the texture's `layout` is always 0 */
-    GRAZE_PLUGIN_BLACK_BORDER = 1 << 10  /* it wraps, but its border is only ever 0,0,0,0 */
+    GRAZE_PLUGIN_BLACK_BORDER = 1 << 10, /* it wraps, but its border is only ever 0,0,0,0 */
+    GRAZE_PLUGIN_R8 = 1 << 11,
+    GRAZE_PLUGIN_RG8 = 1 << 12,
+    GRAZE_PLUGIN_BGRA8 = 1 << 13,
+    GRAZE_PLUGIN_RGBA16F = 1 << 14,
+    GRAZE_PLUGIN_RGBA32F = 1 << 15,
+    GRAZE_PLUGIN_R32F = 1 << 16
 };
 
 typedef struct graze_plugin_vertex {

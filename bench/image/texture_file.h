@@ -1,0 +1,37 @@
+/* What a texture's file holds. Stored values are left as they are. */
+#ifndef BENCH_IMAGE_TEXTURE_FILE_H
+#define BENCH_IMAGE_TEXTURE_FILE_H
+
+#include "image.h"
+
+typedef struct texture_file {
+    /* Only a DDS or KTX2 has more than one. Its chain may stop short of 1x1. */
+    image *levels[GRAZE_MAX_MIP_LEVELS];
+    uint32_t level_count;
+    bool names_color; /* a DDS or KTX2 that says which it is */
+    graze_color color;
+    bool is_premultiplied;
+    const char *compression; /* "BC1" to "BC7", or NULL */
+    uint32_t block_bytes;    /* of 4x4 texels, under that compression */
+    GPtrArray *notes;        /* what the user should be told, less the file's name */
+} texture_file;
+
+/* Of the files in a folder that are taken for textures. */
+#define IMAGE_SUFFIXES "png|jpe?g|jpe|jfif"
+
+/* The kind is told by the first bytes. `name` may be NULL; it settles a kind that has no mark. */
+texture_file *texture_file_decode(const uint8_t *bytes, size_t size, const char *name,
+                                  GError **error);
+texture_file *texture_file_read(const char *path, GError **error);
+void texture_file_free(texture_file *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(texture_file, texture_file_free)
+
+/* For decoders. */
+void add_file_note(texture_file *file, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Fills an empty file. After a failure, the caller frees whatever levels it has. */
+typedef bool file_decoder(const uint8_t *bytes, size_t size, texture_file *file, GError **error);
+
+image *png_decode(const uint8_t *bytes, size_t size, GError **error);
+image *jpeg_decode(const uint8_t *bytes, size_t size, GError **error);
+
+#endif
