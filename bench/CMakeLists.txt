@@ -6,11 +6,11 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(PkgConfig REQUIRED)
 find_package(benchmark REQUIRED)
 
-set(modules glib-2.0 hwloc libpng libjpeg libcjson assimp)
-pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET ${modules})
+set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib libsquish)
+pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET hwloc ${recorded_modules})
 
 set(BUILD_LIBRARIES "{\"benchmark\", \"${benchmark_VERSION}\"}")
-foreach(module glib-2.0 libpng libjpeg libcjson assimp)
+foreach(module ${recorded_modules})
   string(APPEND BUILD_LIBRARIES ", {\"${module}\", \"${HARNESS_${module}_VERSION}\"}")
 endforeach()
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -37,7 +37,7 @@ add_custom_target(build_commit BYPRODUCTS build_commit.h COMMAND ${CMAKE_COMMAND
   -DSOURCE=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/Commit.cmake)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS
-  */*.c run/*.cc)
+  */*.c */*.cc)
 list(FILTER harness_sources EXCLUDE REGEX "/peers/[^/]*$")
 add_library(graze_harness STATIC ${harness_sources})
 add_dependencies(graze_harness build_commit)

@@ -18,6 +18,18 @@ texture_file *texture_file_decode(const uint8_t *bytes, size_t size, G_GNUC_UNUS
         file->levels[0] = png_decode(bytes, size, error);
     else if (size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0)
         file->levels[0] = jpeg_decode(bytes, size, error);
+#if __has_include("dds_read.c")
+    else if (size >= 4 && memcmp(bytes, "DDS ", 4) == 0)
+        return dds_decode(bytes, size, file, error) ? g_steal_pointer(&file) : NULL;
+#endif
+#if __has_include("ktx2_read.c")
+    else if (size >= 7 && memcmp(bytes, "\xabKTX 20", 7) == 0)
+        return ktx2_decode(bytes, size, file, error) ? g_steal_pointer(&file) : NULL;
+#endif
+    else if (size >= 7 && memcmp(bytes, "\xabKTX 11", 7) == 0)
+        g_set_error(error, IMAGE_ERROR, "KTX 1 is not supported; convert it to KTX2");
+    else if (size >= 4 && memcmp(bytes, "sB\x13\0", 4) == 0)
+        g_set_error(error, IMAGE_ERROR, "Basis Universal is not supported");
     else
         g_set_error(error, IMAGE_ERROR, "%s; the supported formats are PNG and JPEG",
                     size ? "unknown image format" : "the file is empty");
