@@ -6,8 +6,10 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(PkgConfig REQUIRED)
 find_package(benchmark REQUIRED)
 
-set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib libsquish)
+set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib)
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET hwloc ${recorded_modules})
+# Debian's libsquish.pc names a folder that is not there.
+find_library(GRAZE_SQUISH_LIBRARY squish REQUIRED)
 
 set(BUILD_LIBRARIES "{\"benchmark\", \"${benchmark_VERSION}\"}")
 foreach(module ${recorded_modules})
@@ -46,7 +48,7 @@ target_compile_options(graze_harness PRIVATE -Wno-psabi)
 target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external)
 target_link_libraries(graze_harness PUBLIC
-  graze PkgConfig::HARNESS benchmark::benchmark OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+  graze PkgConfig::HARNESS ${GRAZE_SQUISH_LIBRARY} benchmark::benchmark OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_executable(bench main.c)
 target_link_libraries(bench PRIVATE graze_harness)

@@ -20,7 +20,7 @@ BUILD_NEEDS=(
     "module:libjpeg|libjpeg-dev|libjpeg-turbo-devel|libjpeg-turbo"
     "module:libzstd|libzstd-dev|libzstd-devel|zstd"
     "module:zlib|zlib1g-dev|zlib-devel|zlib"
-    "module:libsquish|libsquish-dev|libsquish-devel|libsquish"
+    "header:squish.h|libsquish-dev|libsquish-devel|libsquish"
     "module:libcjson|libcjson-dev|cjson-devel|cjson"
     "module:assimp|libassimp-dev|assimp-devel|assimp"
     "header:valgrind/callgrind.h|valgrind|valgrind-devel|valgrind"
