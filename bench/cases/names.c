@@ -24,8 +24,9 @@ case_labels labels_of(const bench_case *item) {
     for (uint32_t i = 0; i < desc->weight_count; i++)
         length += (size_t)snprintf(labels.kernel + length, sizeof labels.kernel - length, "%c%g",
                                    i ? ',' : ':', desc->weights[i]);
-    if (desc->alpha == GRAZE_ALPHA_COVERAGE)
-        snprintf(labels.alpha, sizeof labels.alpha, "coverage:%g", desc->alpha_cutoff);
+    if (keeps_coverage(desc->alpha))
+        snprintf(labels.alpha, sizeof labels.alpha, "%s:%g", ALPHA_NAMES[desc->alpha],
+                 desc->alpha_cutoff);
     else
         g_strlcpy(labels.alpha, ALPHA_NAMES[desc->alpha], sizeof labels.alpha);
     return labels;

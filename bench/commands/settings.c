@@ -97,16 +97,39 @@ static float read_bias(const char *text) {
     return (float)bias;
 }
 
-static void read_alpha(const char *text, graze_texture_desc *desc) {
-    const char *number;
-    desc->alpha =
-        parse_detailed_choice("--alpha", text, ALPHA_NAMES, GRAZE_ALPHA_COVERAGE, &number);
+static float read_cutoff(const char *number) {
     double cutoff = 0.5;
     if (number)
         parse_numbers("--alpha", number, &cutoff, 1, 1);
     if (!((float)cutoff > 0 && cutoff <= 1))
         fail("--alpha: the cut-off must be above 0, and at most 1");
-    desc->alpha_cutoff = desc->alpha == GRAZE_ALPHA_COVERAGE ? (float)cutoff : 0;
+    return (float)cutoff;
+}
+
+static void read_alpha(char *text, graze_texture_desc *desc) {
+    enum { INDEPENDENT, WEIGHTED, PREMULTIPLY, COVERAGE };
+    static const char *const PARTS[] = {"independent", "weighted", "premultiply", "coverage", NULL};
+    static const graze_alpha MODES[][2] = {
+        [INDEPENDENT] = {GRAZE_ALPHA_INDEPENDENT, GRAZE_ALPHA_COVERAGE},
+        [WEIGHTED] = {GRAZE_ALPHA_WEIGHTED, GRAZE_ALPHA_WEIGHTED_COVERAGE},
+        [PREMULTIPLY] = {GRAZE_ALPHA_PREMULTIPLIED, GRAZE_ALPHA_PREMULTIPLIED_COVERAGE}};
+    g_auto(GStrv) items = list_items((char *[]){text, NULL});
+    int colours = INDEPENDENT;
+    bool is_given[2] = {false, false}; /* a mode for colours, and coverage */
+    for (char **item = items; *item; item++) {
+        const char *number;
+        int part = parse_detailed_choice("--alpha", *item, PARTS, COVERAGE, &number);
+        if (is_given[part == COVERAGE])
+            fail("--alpha: '%s' cannot work; give one of independent, weighted and premultiply, "
+                 "with or without one coverage:CUTOFF",
+                 text);
+        is_given[part == COVERAGE] = true;
+        if (part == COVERAGE)
+            desc->alpha_cutoff = read_cutoff(number);
+        else
+            colours = part;
+    }
+    desc->alpha = MODES[colours][is_given[1]];
 }
 
 static graze_texture_desc settings_but_kernel(const flags *given, graze_wrap default_wrap) {
@@ -121,6 +144,11 @@ static graze_texture_desc settings_but_kernel(const flags *given, graze_wrap def
         read_wrap(given->wrap, &desc);
     if (given->alpha)
         read_alpha(given->alpha, &desc);
+    if (desc.color == GRAZE_COLOR_NORMAL && channel_count(desc.format) < 2)
+        fail("--color=normal needs two channels or more, and --format=%s has one", given->format);
+    if (desc.color == GRAZE_COLOR_NORMAL && is_premultiplying(desc.alpha))
+        fail("--color=normal cannot go with --alpha=premultiply, which would change the vectors; "
+             "try --alpha=weighted");
     return desc;
 }
 
@@ -130,6 +158,10 @@ graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap)
     if (text)
         kernel = read_kernel(text);
     return with_kernel(settings_but_kernel(given, default_wrap), &kernel);
+}
+
+texture_request texture_request_of(const flags *given, graze_wrap default_wrap) {
+    return (texture_request){texture_settings(given, default_wrap), given->format, given->color};
 }
 
 static vec3 read_vector(const char *flag, const char *text) {

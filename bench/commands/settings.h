@@ -4,10 +4,12 @@
 
 #include "cases/select.h"
 #include "flags.h"
+#include "image/prepare.h"
 
 /* For a command that takes one kernel, reference or layout: the last, with a note for the others.
  */
 graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap);
+texture_request texture_request_of(const flags *given, graze_wrap default_wrap);
 reference last_reference(const flags *given);
 graze_texel_layout last_layout(const flags *given);
 bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);

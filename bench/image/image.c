@@ -67,6 +67,14 @@ void set_unit(image *picture, size_t pixel, int channel, double value) {
         ((float *)picture->pixels)[at] = (float)value;
 }
 
+vec3 get_normal(const image *picture, size_t pixel) {
+    double x = 2 * get_finite(picture, pixel, 0) - 1;
+    double y = 2 * get_finite(picture, pixel, 1) - 1;
+    return (vec3){x, y,
+                  channel_count(picture->format) > 2 ? 2 * get_finite(picture, pixel, 2) - 1
+                                                     : sqrt(MAX(0, 1 - x * x - y * y))};
+}
+
 image *image_convert(const image *picture, graze_format format) {
     image *converted = image_new(picture->width, picture->height, format);
 #pragma omp parallel for if (is_worth_sharing(picture))
@@ -91,6 +99,7 @@ graze_texture_desc describe_image(const image *picture, const graze_texture_desc
     desc.height = picture->height;
     desc.format = picture->format;
     desc.pyramid = kind;
+    desc.color = stored_color(desc.format, desc.color);
     for (int c = 0; c < 4; c++)
         desc.border[c] = (uint16_t)((desc.border[c] & 0xff) *
                                     (FORMATS[desc.format].channel_bytes > 1 ? 257 : 1));

@@ -3,7 +3,30 @@
 #define BENCH_IMAGE_H
 
 #include "formats.h"
+#include "scene/vec3.h"
 #include "support/support.h"
+
+static inline bool has_alpha_channel(graze_format format) {
+    return channel_count(format) == 4;
+}
+static inline int colour_count(graze_format format) {
+    return MIN(channel_count(format), 3);
+}
+
+static inline graze_color stored_color(graze_format format, graze_color color) {
+    return is_float(format) && color == GRAZE_COLOR_SRGB ? GRAZE_COLOR_LINEAR : color;
+}
+
+static inline bool weights_by_alpha(graze_alpha alpha) {
+    return alpha == GRAZE_ALPHA_WEIGHTED || alpha == GRAZE_ALPHA_WEIGHTED_COVERAGE;
+}
+static inline bool is_premultiplying(graze_alpha alpha) {
+    return alpha == GRAZE_ALPHA_PREMULTIPLIED || alpha == GRAZE_ALPHA_PREMULTIPLIED_COVERAGE;
+}
+static inline bool keeps_coverage(graze_alpha alpha) {
+    return alpha == GRAZE_ALPHA_COVERAGE || alpha == GRAZE_ALPHA_WEIGHTED_COVERAGE ||
+           alpha == GRAZE_ALPHA_PREMULTIPLIED_COVERAGE;
+}
 
 /* Tightly packed. */
 typedef struct image {
@@ -63,6 +86,13 @@ static inline void set_code(image *picture, size_t pixel, int channel, unsigned 
  * even if it is not finite. Setting rounds to the nearest that the format holds. */
 double get_unit(const image *picture, size_t pixel, int channel);
 void set_unit(image *picture, size_t pixel, int channel, double value);
+/* As the library reads it: NaN and infinity are 0. */
+static inline double get_finite(const image *picture, size_t pixel, int channel) {
+    double value = get_unit(picture, pixel, channel);
+    return __builtin_isfinite(value) ? value : 0;
+}
+/* From -1 to 1, and not normalised. Two channels get the z that they leave out. */
+vec3 get_normal(const image *picture, size_t pixel);
 
 /* Transparent black. */
 image *image_new(uint32_t width, uint32_t height, graze_format format);
@@ -70,7 +100,8 @@ void image_free(image *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(image, image_free)
 image *image_convert(const image *picture, graze_format format);
 bool is_opaque(const image *picture);
-/* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit. */
+/* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit.
+ * Floats are never sRGB. */
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);
 

@@ -35,15 +35,15 @@ double *linear_table(graze_format format, graze_color color) {
     double *table = g_new(double, top + 1);
     for (unsigned code = 0; code <= top; code++) {
         double unit = (double)code / top;
-        table[code] = color == GRAZE_COLOR_LINEAR ? code / (top / 255.0)
-                      : unit <= 0.04045           ? 255 * unit / 12.92
-                                                  : 255 * to_the_12_5ths((unit + 0.055) / 1.055);
+        table[code] = color != GRAZE_COLOR_SRGB ? code / (top / 255.0)
+                      : unit <= 0.04045         ? 255 * unit / 12.92
+                                                : 255 * to_the_12_5ths((unit + 0.055) / 1.055);
     }
     return table;
 }
 
 static double encode_with(double (*power)(double), double linear, graze_color color) {
-    if (color == GRAZE_COLOR_LINEAR)
+    if (color != GRAZE_COLOR_SRGB)
         return linear;
     return linear <= 255 * 0.0031308 ? 12.92 * linear : 255 * (1.055 * power(linear / 255) - 0.055);
 }

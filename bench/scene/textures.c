@@ -166,6 +166,20 @@ texture_source *texture_open(const char *spec) {
     return texture;
 }
 
+static texture_file *file_of_image(image *picture) {
+    texture_file *file = g_new(texture_file, 1);
+    *file = (texture_file){
+        .levels = {picture}, .level_count = 1, .notes = g_ptr_array_new_with_free_func(g_free)};
+    return file;
+}
+
+texture_file *builtin_texture_file(const char *spec) {
+    texture_source *texture = texture_open(spec);
+    texture_file *file = file_of_image(draw_pattern(texture));
+    texture_free(texture);
+    return file;
+}
+
 static image *make_again(const texture_source *texture) {
     image *picture = texture->pattern ? draw_pattern(texture) : read_or_fail(texture->path);
     if (picture->width != texture->width || picture->height != texture->height ||

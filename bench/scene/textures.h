@@ -20,6 +20,8 @@ typedef struct texture_source {
 texture_source *texture_open(const char *spec);
 /* A whole built-in spec is one even where a file has that name. */
 bool is_builtin_texture(const char *spec);
+/* A built-in spec's texels, as a file would give them. */
+texture_file *builtin_texture_file(const char *spec);
 /* Takes both arguments. */
 texture_source *texture_from_image(char *label, image *picture);
 const image *texture_image(texture_source *texture, graze_format format);

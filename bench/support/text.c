@@ -3,12 +3,14 @@
 
 #include <math.h>
 
-const char *const COLOR_NAMES[] = {"linear", "srgb", NULL};
+const char *const COLOR_NAMES[] = {"linear", "srgb", "normal", NULL};
 const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirror", "border", NULL};
 const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",
                                     "mitchell", "weights",  NULL};
 const char *const ROUNDING_NAMES[] = {"nearest", "floor", NULL};
-const char *const ALPHA_NAMES[] = {"independent", "weighted", "coverage", NULL};
+const char *const ALPHA_NAMES[] = {
+    "independent",          "weighted", "coverage", "weighted,coverage", "premultiply",
+    "premultiply,coverage", NULL};
 const char *const LAYOUT_NAMES[] = {"compact", "fast", NULL};
 
 char *backend_names(void) {

@@ -1,0 +1,16 @@
+/* Texels from one format to another, and what that loses. */
+#ifndef BENCH_IMAGE_CONVERSION_H
+#define BENCH_IMAGE_CONVERSION_H
+
+#include "image.h"
+
+/* `color` is what the integer side holds: floats are never sRGB. What is not finite becomes 0. */
+image *convert_texels(const image *source, graze_format format, graze_color color);
+/* Notes what that would lose, and says whether any value is not finite. */
+bool survey_conversion(const image *source, graze_format format, graze_color color,
+                       GPtrArray *notes);
+
+/* `notes` may be NULL. */
+void add_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif
