@@ -1,6 +1,7 @@
 /* Large allocations, and the limits that the system puts on this process. */
+#include "memory.h"
+
 #include "cgroups.h"
-#include "support.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static double number_after(const char *path, const char *key) {
     return found ? strtod(found + strlen(key), NULL) : INFINITY;
 }
 
-static double available_bytes(void) {
+double available_bytes(void) {
     struct rlimit address_space;
     getrlimit(RLIMIT_AS, &address_space);
     double group = read_cgroup_limits("/").bytes;
@@ -30,17 +31,40 @@ static double available_bytes(void) {
                     1024 * number_after("/proc/self/status", "VmSize:"));
 }
 
-void require_memory(uint64_t bytes, const char *what) {
+static double share_left;
+static void (*wait_past_share)(void);
+
+void set_memory_share(double bytes, void (*wait)(void)) {
+    share_left = bytes;
+    wait_past_share = wait;
+}
+
+bool has_memory(uint64_t bytes, const char *what, GError **error) {
+    if (wait_past_share && (double)bytes > share_left) {
+        wait_past_share();
+        wait_past_share = NULL;
+    }
     double available = bytes < WORTH_CHECKING_BYTES ? INFINITY : available_bytes();
-    if ((double)bytes > available)
-        fail("out of memory: %s needs %.0f MiB, and %.0f MiB is free", what,
-             (double)bytes / (1 << 20), available / (1 << 20));
+    if ((double)bytes <= available)
+        return true;
+    g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOMEM,
+                "out of memory: %s needs %.0f MiB, and %.0f MiB is free", what,
+                (double)bytes / (1 << 20), available / (1 << 20));
+    return false;
+}
+
+void require_memory(uint64_t bytes, const char *what) {
+    GError *error = NULL;
+    if (!has_memory(bytes, what, &error))
+        fail("%s", error->message);
 }
 
 /* calloc leaves large blocks untouched until they are used; the byte before the block says how far
  * it was moved to align it. */
 void *allocate(uint64_t bytes, const char *what) {
     require_memory(bytes, what);
+    if (wait_past_share)
+        share_left -= (double)bytes;
     uint8_t *block = calloc(1, bytes + CACHE_LINE);
     if (!block)
         fail("out of memory: %s needs %.0f MiB", what, (double)bytes / (1 << 20));

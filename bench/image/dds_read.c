@@ -1,0 +1,131 @@
+/* Reads DDS, with the legacy header or DX10's. */
+#include "dds_layout.h"
+#include "stored_chain.h"
+
+/* The DXGI format that each legacy code stands for. The one-letter codes are Direct3D 9's numbers.
+ */
+static const struct {
+    char code[5];
+    uint32_t dxgi_format;
+    bool is_premultiplied;
+} CODES[] = {{"DXT1", 71, false}, {"DXT2", 74, true},  {"DXT3", 74, false}, {"DXT4", 77, true},
+             {"DXT5", 77, false}, {"ATI1", 80, false}, {"BC4U", 80, false}, {"BC4S", 81, false},
+             {"ATI2", 83, false}, {"BC5U", 83, false}, {"BC5S", 84, false}, {{36}, 11, false},
+             {{111}, 54, false},  {{112}, 34, false},  {{113}, 10, false},  {{114}, 41, false},
+             {{115}, 16, false},  {{116}, 2, false}};
+
+static bool has_code(const pixel_format *format, const char *code) {
+    return format->flags & FORMAT_HAS_CODE && memcmp(format->code, code, sizeof format->code) == 0;
+}
+
+static bool encoding_from_code(const pixel_format *format, texel_encoding *encoding,
+                               texture_file *file, GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(CODES); i++)
+        if (has_code(format, CODES[i].code)) {
+            bool is_found =
+                find_encoding(REGISTRY_DXGI, CODES[i].dxgi_format, encoding, file, error);
+            file->names_color = false;
+            file->is_premultiplied |= CODES[i].is_premultiplied;
+            return is_found;
+        }
+    g_autofree char *code = g_strndup(format->code, sizeof format->code);
+    g_autofree char *printable = g_strescape(code, NULL);
+    return strlen(code) > 1
+               ? REFUSE(error, "the DDS format '%s' is not supported", printable)
+               : REFUSE(error, "Direct3D format %u is not supported", (uint8_t)format->code[0]);
+}
+
+static bool read_legacy_format(const pixel_format *format, texel_encoding *encoding,
+                               texture_file *file, GError **error) {
+    file->is_premultiplied = format->flags & FORMAT_IS_PREMULTIPLIED;
+    if (format->flags & FORMAT_HAS_CODE)
+        return encoding_from_code(format, encoding, file, error);
+    if (format->flags & (FORMAT_HAS_PALETTE | FORMAT_IS_YUV))
+        return REFUSE(error, "a DDS %s is not supported",
+                      format->flags & FORMAT_IS_YUV ? "in YUV" : "with a palette");
+    /* Writers leave anything in the masks that their flags do not name. */
+    uint32_t masks[4] = {0};
+    if (format->flags & (FORMAT_HAS_ALPHA | FORMAT_IS_ALPHA | FORMAT_IS_SIGNED))
+        masks[3] = format->masks[3];
+    for (int c = 0; c < 3; c++)
+        if (format->flags & FORMAT_IS_GREY)
+            masks[c] = format->masks[0];
+        else if (format->flags & (FORMAT_IS_RGB | FORMAT_IS_SIGNED))
+            masks[c] = format->masks[c];
+    /* Some count only the grey's bits, and Pillow's masks for grey lie outside the texel. */
+    uint32_t bits = format->bits;
+    if (format->flags & FORMAT_IS_GREY && bits == 8 && masks[3] == 0xff00)
+        bits = 16;
+    if (format->flags & FORMAT_IS_GREY && bits <= 16 && (masks[0] | masks[3]) >> bits) {
+        masks[0] = masks[1] = masks[2] = 0xff;
+        masks[3] = bits == 16 ? 0xff00 : 0;
+    }
+    if (!encoding_from_masks(bits, masks, encoding, error))
+        return false;
+    encoding->is_signed = format->flags & FORMAT_IS_SIGNED;
+    return true;
+}
+
+static uint64_t chain_bytes(const stored_chain *chain) {
+    uint64_t bytes = 0;
+    for (uint32_t level = 0; level < chain->level_count; level++)
+        bytes += stored_level_bytes(chain, level);
+    return bytes;
+}
+
+/* Writers disagree on flags and pitches, so the bytes that are there settle what they meant. */
+static bool fit_chain(const dds_header *header, size_t size, stored_chain *chain, GError **error) {
+    if (!check_stored_chain(chain, error))
+        return false;
+    stored_chain counted = *chain;
+    counted.level_count = MAX(header->level_count, 1);
+    bool is_flagged = header->flags & HAS_LEVEL_COUNT || header->caps[0] & CAPS_LEVELS;
+    if (is_flagged || (check_stored_chain(&counted, NULL) && chain_bytes(&counted) <= size))
+        *chain = counted;
+    if (!check_stored_chain(chain, error))
+        return false;
+    stored_chain padded = *chain;
+    padded.row_alignment = 4;
+    if (chain_bytes(&padded) == size)
+        *chain = padded;
+    if (chain_bytes(chain) > size)
+        return REFUSE(error, "the file is truncated: its levels need %ju bytes, and it has %zu",
+                      (uintmax_t)chain_bytes(chain), size);
+    return true;
+}
+
+bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **error) {
+    dds_header header;
+    dx10_header extension = {0};
+    size_t at = strlen(DDS_MARK) + sizeof header;
+    if (size < at)
+        return REFUSE(error, "the file is truncated within its DDS header");
+    memcpy(&header, bytes + strlen(DDS_MARK), sizeof header);
+    if (header.bytes != sizeof header)
+        return REFUSE(error, "bad DDS: its header gives its own size as %u bytes", header.bytes);
+    bool is_extended = has_code(&header.format, "DX10");
+    if (is_extended) {
+        if (size - at < sizeof extension)
+            return REFUSE(error, "the file is truncated within its DX10 header");
+        memcpy(&extension, bytes + at, sizeof extension);
+        at += sizeof extension;
+        file->is_premultiplied = (extension.alpha_mode & ALPHA_MODE_BITS) == ALPHA_PREMULTIPLIED;
+    }
+    stored_chain chain = {.width = header.width, .height = header.height, .level_count = 1};
+    bool is_cube = header.caps[1] & CAPS2_CUBE || extension.flags & DX10_CUBE;
+    bool is_volume = header.caps[1] & CAPS2_VOLUME || extension.dimension == DIMENSION_3D ||
+                     (header.flags & HAS_DEPTH && header.depth > 1);
+    if (!check_is_flat(is_cube, is_volume, extension.array_size > 1, error) ||
+        !(is_extended
+              ? find_encoding(REGISTRY_DXGI, extension.dxgi_format, &chain.encoding, file, error)
+              : read_legacy_format(&header.format, &chain.encoding, file, error)) ||
+        !fit_chain(&header, size - at, &chain, error) || !begin_levels(&chain, 0, file, error))
+        return false;
+    for (uint32_t level = 0; level < chain.level_count; level++) {
+        file->levels[level] = decode_level(&chain, level, bytes + at);
+        at += stored_level_bytes(&chain, level);
+    }
+    if (at < size)
+        add_file_note(file, "the %zu bytes after its last level are ignored", size - at);
+    return true;
+}
