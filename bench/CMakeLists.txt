@@ -6,10 +6,13 @@ set(CMAKE_CXX_STANDARD 17)
 find_package(PkgConfig REQUIRED)
 find_package(benchmark REQUIRED)
 
-set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib)
+set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib
+                     libtiff-4 libwebp libwebpdemux OpenEXR)
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET hwloc ${recorded_modules})
 # Debian's libsquish.pc names a folder that is not there.
 find_library(GRAZE_SQUISH_LIBRARY squish REQUIRED)
+# stb has no releases, and only some systems give it a library.
+find_path(GRAZE_STB_DIR stb/stb_image.h REQUIRED)
 
 set(BUILD_LIBRARIES "{\"benchmark\", \"${benchmark_VERSION}\"}")
 foreach(module ${recorded_modules})
@@ -46,7 +49,8 @@ add_dependencies(graze_harness build_commit)
 # No call passes truth's wide vectors.
 target_compile_options(graze_harness PRIVATE -Wno-psabi)
 target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external)
+target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external
+                           ${GRAZE_STB_DIR})
 target_link_libraries(graze_harness PUBLIC
   graze PkgConfig::HARNESS ${GRAZE_SQUISH_LIBRARY} benchmark::benchmark OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 

@@ -1,6 +1,38 @@
 #include "texture_file.h"
 
+#include "decoders.h"
 #include "support/input_files.h"
+
+#define MARK(offset, text) offset, text, sizeof text - 1
+
+static const struct {
+    size_t offset;
+    const char *mark;
+    size_t length;
+    file_decoder *decode;
+    const char *refusal;
+} KINDS[] = {
+    {MARK(0, "\x89PNG"), png_decode, NULL},
+    {MARK(0, "\xff\xd8"), jpeg_decode, NULL},
+#if __has_include("dds_read.c")
+    {MARK(0, "DDS "), dds_decode, NULL},
+#endif
+#if __has_include("ktx2_read.c")
+    {MARK(0, "\xabKTX 20"), ktx2_decode, NULL},
+#endif
+    {MARK(0, "BM"), bmp_decode, NULL},
+    {MARK(0, "II*\0"), tiff_decode, NULL},
+    {MARK(0, "MM\0*"), tiff_decode, NULL},
+    {MARK(0, "II+\0"), tiff_decode, NULL},
+    {MARK(0, "MM\0+"), tiff_decode, NULL},
+    {MARK(8, "WEBP"), webp_decode, NULL},
+    {MARK(0, "#?"), hdr_decode, NULL},
+    {MARK(0, "v/1\1"), exr_decode, NULL},
+    {MARK(0, "\xabKTX 11"), NULL, "KTX 1 is not supported; convert it to KTX2"},
+    {MARK(0, "sB\x13\0"), NULL, "Basis Universal is not supported"},
+    {MARK(0, "version https://git-lfs"), NULL,
+     "a Git LFS pointer, not an image; `git lfs pull` fetches the file"},
+};
 
 void add_file_note(texture_file *file, const char *format, ...) {
     va_list arguments;
@@ -9,31 +41,30 @@ void add_file_note(texture_file *file, const char *format, ...) {
     va_end(arguments);
 }
 
-texture_file *texture_file_decode(const uint8_t *bytes, size_t size, G_GNUC_UNUSED const char *name,
+static file_decoder *find_decoder(const uint8_t *bytes, size_t size, const char *name,
+                                  GError **error) {
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
+        if (size < KINDS[i].offset + KINDS[i].length ||
+            memcmp(bytes + KINDS[i].offset, KINDS[i].mark, KINDS[i].length) != 0)
+            continue;
+        if (KINDS[i].refusal)
+            g_set_error_literal(error, IMAGE_ERROR, KINDS[i].refusal);
+        return KINDS[i].decode;
+    }
+    if (could_be_tga(bytes, size) || (size && name && has_suffix(name, "tga")))
+        return tga_decode;
+    g_set_error(error, IMAGE_ERROR, "%s; the supported formats are " IMAGE_KINDS,
+                size ? "unknown image format" : "the file is empty");
+    return NULL;
+}
+
+texture_file *texture_file_decode(const uint8_t *bytes, size_t size, const char *name,
                                   GError **error) {
     g_autoptr(texture_file) file = g_new0(texture_file, 1);
     file->notes = g_ptr_array_new_with_free_func(g_free);
     file->level_count = 1;
-    if (size >= 4 && memcmp(bytes, "\x89PNG", 4) == 0)
-        file->levels[0] = png_decode(bytes, size, error);
-    else if (size >= 2 && memcmp(bytes, "\xff\xd8", 2) == 0)
-        file->levels[0] = jpeg_decode(bytes, size, error);
-#if __has_include("dds_read.c")
-    else if (size >= 4 && memcmp(bytes, "DDS ", 4) == 0)
-        return dds_decode(bytes, size, file, error) ? g_steal_pointer(&file) : NULL;
-#endif
-#if __has_include("ktx2_read.c")
-    else if (size >= 7 && memcmp(bytes, "\xabKTX 20", 7) == 0)
-        return ktx2_decode(bytes, size, file, error) ? g_steal_pointer(&file) : NULL;
-#endif
-    else if (size >= 7 && memcmp(bytes, "\xabKTX 11", 7) == 0)
-        g_set_error(error, IMAGE_ERROR, "KTX 1 is not supported; convert it to KTX2");
-    else if (size >= 4 && memcmp(bytes, "sB\x13\0", 4) == 0)
-        g_set_error(error, IMAGE_ERROR, "Basis Universal is not supported");
-    else
-        g_set_error(error, IMAGE_ERROR, "%s; the supported formats are PNG and JPEG",
-                    size ? "unknown image format" : "the file is empty");
-    return file->levels[0] ? g_steal_pointer(&file) : NULL;
+    file_decoder *decode = find_decoder(bytes, size, name, error);
+    return decode && decode(bytes, size, file, error) ? g_steal_pointer(&file) : NULL;
 }
 
 texture_file *texture_file_read(const char *path, GError **error) {

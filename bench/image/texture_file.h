@@ -17,7 +17,8 @@ typedef struct texture_file {
 } texture_file;
 
 /* Of the files in a folder that are taken for textures. */
-#define IMAGE_SUFFIXES "png|jpe?g|jpe|jfif|dds|ktx2"
+#define IMAGE_SUFFIXES "png|jpe?g|jpe|jfif|tga|bmp|dib|tiff?|webp|hdr|rgbe|exr|dds|ktx2"
+#define IMAGE_KINDS "PNG, JPEG, TGA, BMP, TIFF, WebP, Radiance HDR, OpenEXR, DDS and KTX2"
 
 /* The kind is told by the first bytes. `name` may be NULL; it settles a kind that has no mark. */
 texture_file *texture_file_decode(const uint8_t *bytes, size_t size, const char *name,
@@ -32,8 +33,5 @@ void add_file_note(texture_file *file, const char *format, ...) G_GNUC_PRINTF(2,
 typedef bool file_decoder(const uint8_t *bytes, size_t size, texture_file *file, GError **error);
 
 file_decoder dds_decode, ktx2_decode;
-
-image *png_decode(const uint8_t *bytes, size_t size, GError **error);
-image *jpeg_decode(const uint8_t *bytes, size_t size, GError **error);
 
 #endif

@@ -16,7 +16,7 @@ static void add_folder(const char *folder, GPtrArray *images, GPtrArray *others)
     GError *error = NULL;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &error);
     if (!entries)
-        fail("--texture: %s", error->message);
+        fail("%s", error->message);
     for (const char *name; (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
@@ -43,14 +43,16 @@ char **list_texture_folders(char **specs) {
         g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
         add_folder(*spec, images, others);
         if (images->len == 0)
-            fail("--texture: the folder %s has no PNG or JPEG in it", *spec);
+            fail("the folder %s has no PNG or JPEG in it, nor any other texture; the supported "
+                 "formats are " IMAGE_KINDS,
+                 *spec);
         g_ptr_array_sort(images, by_name);
         g_ptr_array_sort(others, by_name);
         for (size_t i = 0; i < images->len; i++)
             g_strv_builder_add(listed, images->pdata[i]);
         g_autofree char *names = first_few(others);
         if (others->len)
-            warn("left out, as hidden, a linked folder, a run's folder, or no PNG or JPEG: %s",
+            warn("left out, as hidden, a linked folder, a run's folder, or not a texture: %s",
                  names);
     }
     return g_strv_builder_end(listed);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+/* Several threads may read textures at once. */
+static GMutex lock;
 static GHashTable *identities;
 /* Of all but plug-ins, in the order in which they were first read. */
 static GPtrArray *paths;
@@ -25,10 +27,12 @@ static bool add_identity(const char *path) {
 }
 
 void note_input_file(const char *path) {
+    g_mutex_lock(&lock);
     if (!paths)
         paths = g_ptr_array_new();
     if (add_identity(path))
         g_ptr_array_add(paths, g_strdup(path));
+    g_mutex_unlock(&lock);
 }
 
 bool is_system_library(const char *path) {
@@ -66,7 +70,10 @@ char *absolute_path(const char *path) {
 
 bool is_input_file(const char *path) {
     g_autofree char *identity = identity_of(path);
-    return identities && identity && g_hash_table_contains(identities, identity);
+    g_mutex_lock(&lock);
+    bool is_input = identities && identity && g_hash_table_contains(identities, identity);
+    g_mutex_unlock(&lock);
+    return is_input;
 }
 
 GBytes *read_file(const char *path, GError **error) {

@@ -1,0 +1,73 @@
+#include "decoders.h"
+
+bool bad_file(GError **error, const char *kind, const char *cause) {
+    g_autofree char *line = label_of_text(cause);
+    g_set_error(error, IMAGE_ERROR, "bad %s: %s", kind, line);
+    return false;
+}
+
+bool unsupported(GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *line = label_of_text(what);
+    g_set_error(error, IMAGE_ERROR, "%s is not supported", line);
+    return false;
+}
+
+bool check_claim(const image_claim *claim, size_t bytes_left, GError **error) {
+    if (!claim->width || !claim->height)
+        return bad_file(error, claim->kind, "it has no texels");
+    if (MAX(claim->width, claim->height) > GRAZE_MAX_SIDE)
+        g_set_error(error, IMAGE_ERROR, "%ux%u is past the limit of %d a side", claim->width,
+                    claim->height, GRAZE_MAX_SIDE);
+    else if (claim->least_bytes > (double)bytes_left)
+        g_set_error(error, IMAGE_ERROR, "bad %s: " TRUNCATED ", or too short for %ux%u texels",
+                    claim->kind, claim->width, claim->height);
+    else
+        return true;
+    return false;
+}
+
+bool start_image(texture_file *file, const image_claim *claim, size_t bytes_left, GError **error) {
+    if (check_claim(claim, bytes_left, error))
+        file->levels[0] = image_new_within_limit(claim->width, claim->height, claim->format, error);
+    return file->levels[0];
+}
+
+static void swap_bytes(uint8_t *a, uint8_t *b, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint8_t kept = a[i];
+        a[i] = b[i];
+        b[i] = kept;
+    }
+}
+
+void mirror_rows(image *picture) {
+    for (uint32_t y = 0; y < picture->height; y++)
+        for (uint32_t x = 0; x < picture->width / 2; x++)
+            swap_bytes(pixels_at(picture, x, y).data,
+                       pixels_at(picture, picture->width - 1 - x, y).data,
+                       pixel_bytes(picture->format));
+}
+
+void flip_rows(image *picture) {
+    for (uint32_t y = 0; y < picture->height / 2; y++)
+        swap_bytes(pixels_at(picture, 0, y).data,
+                   pixels_at(picture, 0, picture->height - 1 - y).data,
+                   picture->width * pixel_bytes(picture->format));
+}
+
+void settle_undeclared_alpha(texture_file *file) {
+    image *picture = file->levels[0];
+    size_t clear = 0;
+    while (clear < pixel_count(picture) && get_unit(picture, clear, 3) == 0)
+        clear++;
+    if (clear == pixel_count(picture))
+        for (size_t i = 0; i < clear; i++)
+            set_unit(picture, i, 3, 1);
+    else if (!is_opaque(picture))
+        add_file_note(file,
+                      "its extra channel is taken for alpha, though it is not marked as such");
+}
