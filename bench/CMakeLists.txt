@@ -11,7 +11,7 @@ set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET hwloc ${recorded_modules})
 # Debian's libsquish.pc names a folder that is not there.
 find_library(GRAZE_SQUISH_LIBRARY squish REQUIRED)
-# stb has no releases, and only some systems give it a library.
+# Only some systems give stb a library, so its header is compiled in.
 find_path(GRAZE_STB_DIR stb/stb_image.h REQUIRED)
 
 set(BUILD_LIBRARIES "{\"benchmark\", \"${benchmark_VERSION}\"}")

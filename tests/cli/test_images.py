@@ -109,9 +109,9 @@ def test_truncated_images_are_refused(suffix):
 
 
 def test_other_formats_and_huge_images_are_refused():
-    Image.new("RGB", (4, 4)).save("in.bmp")
+    Image.new("RGB", (4, 4)).save("in.gif")
     write_png("huge.png", numpy.zeros((1, 1, 1), int), GREY, 8, size=(100000, 100000))
-    assert "PNG and JPEG" in refusal("mips", "in.bmp", "--out=out")
+    assert "PNG, JPEG, TGA" in refusal("mips", "in.gif", "--out=out")
     assert "32768" in refusal("mips", "huge.png", "--out=out")
 
 
