@@ -9,6 +9,24 @@ static bool bad_exr(const exr_file *exr, GError **error) {
     return bad_file(error, KIND, exr_error(exr) ? exr_error(exr) : TRUNCATED);
 }
 
+/* OpenEXR allocates whatever size an attribute claims. Each is a name, a type, a size and a value;
+ * an empty name ends a part's header, and an empty header ends those of a file of parts. */
+static bool attributes_fit(const uint8_t *bytes, size_t size) {
+    enum { FLAGS = 5, HAS_PARTS = 0x10, FIRST_ATTRIBUTE = 8 };
+    for (size_t at = FIRST_ATTRIBUTE; at + 1 < size;) {
+        if (!bytes[at]) {
+            if (!(bytes[FLAGS] & HAS_PARTS) || !bytes[++at])
+                return true;
+        }
+        for (int text = 0; text < 2 && at < size; text++)
+            at += strnlen((const char *)bytes + at, size - at) + 1;
+        if (at + 4 > size)
+            break;
+        at += 4 + (size_t)little_at(bytes + at, 4);
+    }
+    return false;
+}
+
 /* A layer is the start of its channels' names, with the dot. */
 static const char *find_channel(const exr_header *header, const char *layer, const char *name) {
     for (size_t i = 0; i < header->channel_count; i++) {
@@ -113,6 +131,8 @@ static bool check_header(const exr_header *header, texture_file *file, GError **
 }
 
 bool exr_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **error) {
+    if (!attributes_fit(bytes, size))
+        return bad_file(error, KIND, TRUNCATED ", or its header is damaged");
     g_autoptr(exr_file) exr = exr_open(bytes, size);
     const exr_header *header = exr_read_header(exr);
     if (!header)

@@ -1,5 +1,7 @@
 #include "stb.h"
 
+/* stb declares the functions of the formats that are left out. */
+#pragma GCC diagnostic ignored "-Wunused-function"
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
 #define STBI_ONLY_TGA

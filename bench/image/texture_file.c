@@ -14,12 +14,8 @@ static const struct {
 } KINDS[] = {
     {MARK(0, "\x89PNG"), png_decode, NULL},
     {MARK(0, "\xff\xd8"), jpeg_decode, NULL},
-#if __has_include("dds_read.c")
     {MARK(0, "DDS "), dds_decode, NULL},
-#endif
-#if __has_include("ktx2_read.c")
     {MARK(0, "\xabKTX 20"), ktx2_decode, NULL},
-#endif
     {MARK(0, "BM"), bmp_decode, NULL},
     {MARK(0, "II*\0"), tiff_decode, NULL},
     {MARK(0, "MM\0*"), tiff_decode, NULL},

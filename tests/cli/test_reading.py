@@ -281,7 +281,8 @@ def test_what_an_exr_has_besides_is_noted():
     expect(exr(samples, "--ch", "R,G,B,depth=0.5"), texels, "left out: depth")
     expect(exr(samples, "--dup", "--siappend"), texels, "first of its parts")
     assert "a.B, a.G, a.R" in refused(exr(samples, "--ch", "a.R=R,a.G=G,a.B=B,b.R=R"))
-    assert "deep" in refused(exr(samples, "--deepen:z=1"))
+    run("oiiotool", "--create", "4x4", "4", "--deepen", "-d", "float", "-o", "deep.exr")
+    assert "a deep OpenEXR" in refusal("mips", "deep.exr", "--out=out.ktx2")
 
 
 def test_an_exr_of_luminance_and_chroma():
