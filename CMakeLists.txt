@@ -28,6 +28,8 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_subdirectory(src)
 if(GRAZE_BUILD_BENCH)
+  # Here, as whatever links the harness needs the C++ runtime.
+  enable_language(CXX)
   add_subdirectory(bench)
   add_subdirectory(scripts/experiments EXCLUDE_FROM_ALL)
 endif()

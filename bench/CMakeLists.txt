@@ -1,7 +1,6 @@
 if(GRAZE_EMULATE_AVX512)
   message(FATAL_ERROR "An emulated back end must not be timed: set GRAZE_BUILD_BENCH=OFF")
 endif()
-enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
 find_package(PkgConfig REQUIRED)
 find_package(benchmark REQUIRED)
