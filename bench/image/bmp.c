@@ -131,7 +131,8 @@ static size_t write_plain_header(const uint8_t *bytes, const bmp_header *header,
     put_little(plain + COMPRESSION, 4, header->mask_count ? BIT_FIELDS : UNCOMPRESSED);
     if (header->mask_count)
         memcpy(plain + MASKS, bytes + MASKS, 4 * header->mask_count);
-    for (size_t i = 0; i < MIN(256, (header->body - header->palette) / header->entry_bytes); i++)
+    size_t room = header->body - header->palette;
+    for (size_t i = 0; i < 256 && (i + 1) * header->entry_bytes <= room; i++)
         memcpy(palette + 4 * i, bytes + header->palette + i * header->entry_bytes, 3);
     return size;
 }

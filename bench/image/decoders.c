@@ -1,5 +1,7 @@
 #include "decoders.h"
 
+#include "support/memory.h"
+
 bool bad_file(GError **error, const char *kind, const char *cause) {
     g_autofree char *line = label_of_text(cause);
     g_set_error(error, IMAGE_ERROR, "bad %s: %s", kind, line);
@@ -26,13 +28,15 @@ bool check_claim(const image_claim *claim, size_t bytes_left, GError **error) {
         g_set_error(error, IMAGE_ERROR, "bad %s: " TRUNCATED ", or too short for %ux%u texels",
                     claim->kind, claim->width, claim->height);
     else
-        return true;
+        return has_memory((uint64_t)claim->width * claim->height * pixel_bytes(claim->format) *
+                              (1u + claim->needs_copy),
+                          "the image", error);
     return false;
 }
 
 bool start_image(texture_file *file, const image_claim *claim, size_t bytes_left, GError **error) {
     if (check_claim(claim, bytes_left, error))
-        file->levels[0] = image_new_within_limit(claim->width, claim->height, claim->format, error);
+        file->levels[0] = image_new(claim->width, claim->height, claim->format);
     return file->levels[0];
 }
 

@@ -22,9 +22,10 @@ typedef struct image_claim {
     uint32_t width, height;
     graze_format format;
     double least_bytes; /* that so many texels take, however well they compress */
+    bool needs_copy;    /* the library decodes into memory of its own */
 } image_claim;
 
-/* Whether the size is within the limits, and `bytes_left` could hold it. */
+/* Whether the size is within the limits and the memory, and `bytes_left` could hold it. */
 bool check_claim(const image_claim *claim, size_t bytes_left, GError **error);
 /* The same, and then allocates level 0. */
 bool start_image(texture_file *file, const image_claim *claim, size_t bytes_left, GError **error);

@@ -152,7 +152,8 @@ bool exr_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
         return false;
     /* DWA has no useful bound on its ratio, so the last row must prove the size first. */
     target.stride = claim.width * pixel_bytes(claim.format);
-    g_autofree void *last_row = target.texels = g_malloc(target.stride);
+    g_autofree void *last_row = g_malloc(target.stride);
+    target.texels = last_row;
     if (!exr_read_rows(exr, &target, claim.height - 1))
         return bad_exr(exr, error);
     if (!start_image(file, &claim, size, error))

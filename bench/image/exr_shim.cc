@@ -86,7 +86,8 @@ void read_header(exr_file &file) {
 }
 
 /* OpenEXR addresses texels from (0, 0), which may be far outside the image. */
-Imf::Slice slice_of(const exr_target &target, int channel, Imath::V2i origin, uint32_t width) {
+Imf::Slice slice_of(const exr_target &target, int channel, const Imath::V2i &origin,
+                    uint32_t width) {
     size_t bytes = target.is_half ? 2 : 4;
     return Imf::Slice::Make(target.is_half ? Imf::HALF : Imf::FLOAT,
                             static_cast<char *>(target.texels) + channel * bytes, origin, width, 1,

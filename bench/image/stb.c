@@ -59,7 +59,9 @@ static void add_alpha(image *picture, const float *colours) {
 bool stb_decode(byte_span header, byte_span body, const image_claim *claim, texture_file *file,
                 GError **error) {
     static const stbi_io_callbacks CALLBACKS = {read_bytes, skip_bytes, is_at_end};
-    if (!start_image(file, claim, body.size, error))
+    image_claim twice = *claim;
+    twice.needs_copy = true;
+    if (!start_image(file, &twice, body.size, error))
         return false;
     stb_source source = {.parts = {header, body}};
     int width, height;

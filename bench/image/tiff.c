@@ -132,6 +132,7 @@ static bool read_layout(tiff_reader *reader, GError **error) {
     claim->least_bytes = (double)MAX(claim->width, reader->block_width) *
                          MAX(claim->height, reader->block_height) * reader->samples * reader->bits /
                          8 / best_ratio(reader->compression);
+    claim->needs_copy = reader->block_height >= claim->height;
     if (long_field(tiff, TIFFTAG_IMAGEDEPTH) > 1)
         return unsupported(error, "a TIFF volume");
     if (!reader->block_width || !reader->block_height)
@@ -233,7 +234,8 @@ static void settle_extra_channels(const tiff_reader *reader) {
     uint16_t count = 0, *kinds = NULL;
     TIFFGetField(reader->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     int kind = count ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-    reader->file->is_premultiplied = kind == EXTRASAMPLE_ASSOCALPHA;
+    reader->file->is_premultiplied =
+        kind == EXTRASAMPLE_ASSOCALPHA && !is_opaque(reader->file->levels[0]);
     if (kind == EXTRASAMPLE_UNSPECIFIED)
         settle_undeclared_alpha(reader->file);
     if (reader->samples > reader->colours + 1)

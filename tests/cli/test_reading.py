@@ -12,7 +12,7 @@ import pytest
 import tifffile
 from image_writers import bmp, bmp_rows, bmp_runs, hdr, packed, tga
 from PIL import Image
-from tools import ROOT, bench, pixels, refusal, render, run
+from tools import BENCH, ROOT, bench, pixels, refusal, render, run
 
 HEIGHT, WIDTH = 19, 21
 TYPE_OF_VK_FORMAT = {37: "u1", 91: "u2", 97: "f2", 109: "f4"}
@@ -120,6 +120,11 @@ def test_16_bit_tga(alpha_bits, kind):
     words = noise(1, "u2")
     fields = [(10, 5), (5, 5), (0, 5), (15, 1)][: 3 + alpha_bits]
     expect(tga(words.view("u1"), kind, 0x20 | alpha_bits), widened(words, *fields))
+
+
+def test_a_16_bit_tga_palette_loses_its_alpha_with_a_note():
+    data = tga(numpy.zeros((1, 1, 1), "u1"), 1, 0x21, numpy.array([[0, 0x7C]], "u1"))
+    expect(data, numpy.array([[[255, 0, 0, 255]]], "u1"), "alpha bit")
 
 
 def test_a_fourth_byte_is_alpha_unless_it_is_unmarked_and_all_zero():
@@ -236,7 +241,18 @@ def test_radiance_hdr(with_runs):
 
 
 def by_oiiotool(path):
-    run("oiiotool", path, "--origin", "+0+0", "-d", "float", "--compression", "none", "-o", "oracle.tif")
+    run(
+        "oiiotool",
+        path,
+        "--origin",
+        "+0+0",
+        "-d",
+        "float",
+        "--compression",
+        "none",
+        "-o",
+        "oracle.tif",
+    )
     return as_rgba(numpy.atleast_3d(tifffile.imread("oracle.tif")))
 
 
@@ -361,6 +377,14 @@ def test_a_size_that_cannot_be_is_refused(side, cause):
         assert cause in refused(data)
 
 
+def test_native_lack_of_memory_is_an_error_that_names_the_file():
+    Path("vast.tga").write_bytes(
+        struct.pack("<2xB9x2H2B", 11, 32768, 16384, 8, 0) + b"\xff\0" * (32768 * 16384 // 128)
+    )
+    done = run("prlimit", f"--as={2**30}", BENCH, "mips", "vast.tga", "--out=out.ktx2", status=2)
+    assert "vast.tga" in done.stderr and "out of memory" in done.stderr
+
+
 def test_a_folder_stands_for_every_kind():
     listed = bench(f"--texture={SAMPLES}", "--list", "--filter=build/mip/").stdout
     assert all(path.name in listed for path in SAMPLES.iterdir())
@@ -385,7 +409,10 @@ def test_a_mesh_may_name_or_embed_any_kind():
             "images": [{"uri": image}],
             "buffers": [{"byteLength": 60, "uri": uri("application/octet-stream", corners)}],
             "bufferViews": [{"buffer": 0, "byteLength": 60, "byteStride": 20}],
-            "accessors": [accessor | {"type": "VEC3"}, accessor | {"type": "VEC2", "byteOffset": 12}],
+            "accessors": [
+                accessor | {"type": "VEC3"},
+                accessor | {"type": "VEC2", "byteOffset": 12},
+            ],
         }
         Path("model.gltf").write_text(json.dumps(model | {"scene": 0}))
         return render("--scene=model.gltf", "--size=32x32", "--eye=0,0,3", "--look-at=0,0,0")
