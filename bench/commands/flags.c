@@ -57,7 +57,7 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         SWITCH("full", full, "Every back end, size, texture, scene and variant"),
         SWITCH("gate", gate, "The regression gate's cases"),
         TEXTS("texture", textures, "T",
-              "A PNG or JPEG, a folder of them, or a built-in with an optional size: "
+              "An image, a DDS or KTX2, a folder of them, or a built-in with an optional size: "
               "noise:1920x1080"),
         TEXTS("scene", scenes, "S", "A built-in, a mesh, a .npy dump, or plane:a,b,c,d,e,f,g,h,i"),
         TEXT("size", size, "WxH", "The frame, up to 16384 a side"),
@@ -78,14 +78,22 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         SWITCH("no-sweep", no_sweep, "Skip the sweep of error against rotation"),
         TEXT("wrap", wrap, "W", "repeat, clamp, mirror, border or border:R,G,B,A"),
         TEXT("color", color, "C",
-             "linear filters values as stored; srgb decodes them first (linear)"),
-        TEXT("format", format, "F", "rgba8 or rgba16 (the texture's own)"),
+             "linear filters values as stored, srgb decodes them first, and normal keeps unit "
+             "vectors (the file's own, or linear)"),
+        TEXT("format", format, "F", "One of the formats below (the texture's own)"),
         TEXTS("layout", layouts, "L",
               "compact, or fast, which also keeps 8-bit sRGB decoded (compact)"),
         TEXTS("kernel", kernels, "K",
               "The mip kernel: one of those below, or weights:A,B,... (box)"),
         TEXT("rounding", rounding, "R", "nearest or floor (nearest)"),
-        TEXT("alpha", alpha, "A", "independent, weighted or coverage:CUTOFF (independent)"),
+        TEXT("alpha", alpha, "A",
+             "independent, weighted, premultiply or coverage:CUTOFF, or two at once: "
+             "weighted,coverage:0.5 (independent)"),
+        TEXT("first-level", first_level, "K|FILE",
+             "Leave out the levels finer than K, or than measure's residency.csv advises (0)"),
+        TEXT("as", as, "KIND",
+             "What each texture becomes in the folder --out: ktx2, dds, or png for a folder of "
+             "levels (png)"),
         TEXT("eye", eye, "X,Y,Z", "Where a mesh's camera stands (the model is framed)"),
         TEXT("look-at", look_at, "X,Y,Z", "What it looks at"),
         TEXT("up", up, "X,Y,Z", "Its up vector (0,1,0)"),
@@ -138,6 +146,9 @@ static char *describe_choices(const command *chosen) {
             g_string_append_printf(text, " %s", builtin_scene_name(i));
         g_string_append_c(text, '\n');
     }
+    g_autofree char *formats = g_strjoinv(" ", (char **)FORMAT_NAMES);
+    g_string_append_printf(
+        text, "Files:    PNG JPEG TGA BMP TIFF WebP HDR EXR DDS KTX2\nFormats:  %s\n", formats);
     g_string_append(text, "Kernels: ");
     for (size_t i = 0; KERNEL_NAMES[i]; i++)
         if (i != GRAZE_KERNEL_CUSTOM)
@@ -200,7 +211,7 @@ void read_flags(const command *chosen, char **arguments, flags *given) {
     for (size_t i = 0; i < singles->len; i++)
         keep_last_value(singles->pdata[i]);
     size_t count = given->operands ? g_strv_length(given->operands) : 0;
-    if (count > chosen->operand_count)
+    if (count > chosen->operand_count && !chosen->takes_more_operands)
         fail("unexpected argument '%s'; see --help", given->operands[chosen->operand_count]);
     if (count < chosen->operand_count)
         fail("%s needs %s; see --help", chosen->name, chosen->operands);

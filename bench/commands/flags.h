@@ -12,7 +12,7 @@ typedef struct flags {
     char *wrap, *color, *format, *rounding, *alpha;
     char *eye, *look_at, *up, *fov;
     char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
-    char *shard, *revision, *cases, *shrink;
+    char *shard, *revision, *cases, *shrink, *first_level, *as;
     gboolean list, quick, full, gate, no_quality, no_timing, no_sweep, version;
     gboolean only_plugins, resume, by_texture, no_check, dump;
 } flags;
@@ -20,6 +20,7 @@ typedef struct flags {
 typedef struct command {
     const char *name, *operands;
     size_t operand_count;
+    bool takes_more_operands;
     const char *flag_names; /* each between spaces */
     const char *summary, *examples;
     int (*run)(const flags *given);

@@ -1,68 +1,99 @@
-/* `bench mips`: a mip chain, exported. */
+/* `bench mips`: mip chains, exported. */
+#include "mips_advice.h"
+#include "mips_plan.h"
 #include "results/output.h"
 #include "run/topology.h"
 #include "settings.h"
+#include "support/workers.h"
 
 #include <stdlib.h>
 
-static void stage_pngs(output_folder *folder, const pyramid *chain) {
-    for (uint32_t level = 0; level < chain->layout.level_count; level++) {
-        g_autofree char *name = numbered_file(RESULT_MIP_CHAIN, level);
-        png_write(stage_file(folder, name), &chain->levels[level]);
-    }
+typedef struct batch {
+    const export_plan *plan;
+    const export_settings *settings;
+} batch;
+
+static void export_one_of(size_t index, const void *data) {
+    const batch *all = data;
+    export_chain(all->plan->inputs->pdata[index], all->plan->outputs->pdata[index], all->settings);
 }
 
-static output_folder *folder_for_levels(const char *out, const texture_source *texture) {
-    bool is_folder = g_file_test(out, G_FILE_TEST_IS_DIR);
-    if (!is_folder && has_suffix(out, UNWRITTEN_TEXTURES))
+static void export_many(char **specs, const char *out, const export_settings *settings,
+                        uint32_t cores) {
+    if (!g_file_test(out, G_FILE_TEST_IS_DIR) &&
+        has_suffix(out, "ktx2|dds|png|" UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
+        fail("--out: '%s' names one file; for many textures, give a folder, and --as=ktx2, "
+             "--as=dds or --as=png",
+             out);
+    require_writable_folder(out);
+    g_auto(export_plan) plan = plan_exports(specs, out, settings->kind);
+    job_list jobs = {plan.inputs->len, (const char *const *)plan.inputs->pdata, export_one_of,
+                     &(batch){&plan, settings}};
+    size_t failed = run_jobs(&jobs, cores);
+    if (failed)
+        fail("%zu of %zu textures failed, and %zu %s written", failed, jobs.count,
+             jobs.count - failed, jobs.count - failed == 1 ? "was" : "were");
+}
+
+static void export_one(const char *spec, const char *out, const export_settings *settings) {
+    bool is_folder = settings->kind == EXPORT_LEVELS;
+    if (is_folder && !g_file_test(out, G_FILE_TEST_IS_DIR) && has_suffix(out, UNWRITTEN_TEXTURES))
         fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
              out);
-    output_folder *folder = output_folder_new(out, RESULT_MIP_CHAIN,
-                                              g_bit_storage(MAX(texture->width, texture->height)));
-    if (has_suffix(out, "png|" UNWRITTEN_PICTURES))
-        warn("%s will be a folder, with a PNG for each level; for one file, end --out in .ktx2 or "
+    export_chain(spec, out, settings);
+    if (is_folder && has_suffix(out, "png|" UNWRITTEN_PICTURES))
+        warn("%s will be a folder, with a file for each level; for one file, end --out in .ktx2 or "
              ".dds",
              out);
-    return folder;
+}
+
+static void read_first_level(const char *text, export_settings *settings) {
+    if (!g_regex_match_simple("^([-+]?\\d[\\d.]*)?$", text, G_REGEX_RAW, 0))
+        settings->advice = read_advice(text);
+    else
+        settings->first_level = parse_count("--first-level", text, 0, GRAZE_MAX_MIP_LEVELS - 1);
 }
 
 static int export_mips(const flags *given) {
     const char *out = required_out(given, "a folder, or a .ktx2 or .dds file");
-    void (*write_container)(FILE *, const pyramid *) = has_suffix(out, "ktx2")  ? ktx2_write
-                                                       : has_suffix(out, "dds") ? dds_write
-                                                                                : NULL;
-    graze_texture_desc desc = texture_settings(given, GRAZE_WRAP_CLAMP);
-    texture_source *texture = texture_open(given->operands[0]);
-    output_folder *folder = write_container ? NULL : folder_for_levels(out, texture);
-    if (write_container)
-        check_named_file(out);
-    graze_execution execution = execution_for(GRAZE_BACKEND_AUTO, get_topology()->threads);
-    pyramid *chain =
-        pyramid_build(texture_image(texture, given->format ? desc.format : texture->format), &desc,
-                      GRAZE_PYRAMID_MIP, &execution);
-    if (write_container)
-        write_container(stage_named_file(out), chain);
+    export_kind named = has_suffix(out, "ktx2")  ? EXPORT_KTX2
+                        : has_suffix(out, "dds") ? EXPORT_DDS
+                                                 : EXPORT_LEVELS;
+    export_settings settings = {
+        .request = texture_request_of(given, GRAZE_WRAP_CLAMP),
+        .kind = given->as ? (export_kind)parse_choice("--as", given->as, EXPORT_NAMES) : named,
+        /* With --as, a pattern that matches one file gives what it would with more. */
+        .is_of_many = given->operands[1] || is_texture_folder(given->operands[0]) ||
+                      (given->as && named == EXPORT_LEVELS)};
+    settings.asks_for_png = given->as && settings.kind == EXPORT_LEVELS;
+    if (!settings.is_of_many && settings.kind != named)
+        fail("--as=%s and --out=%s disagree", given->as, out);
+    if (given->first_level)
+        read_first_level(given->first_level, &settings);
+    /* This also sizes OpenMP's default team. */
+    uint32_t cores = get_topology()->threads;
+    if (settings.is_of_many)
+        export_many(given->operands, out, &settings, cores);
     else
-        stage_pngs(folder, chain);
-    commit_files(folder);
-    g_clear_pointer(&folder, output_folder_free);
-    printf("%s: %u levels from %ux%u, %s, %s\n", out, chain->layout.level_count, texture->width,
-           texture->height, FORMAT_NAMES[chain->desc.format], COLOR_NAMES[desc.color]);
-    pyramid_free(chain);
-    texture_free(texture);
+        export_one(given->operands[0], out, &settings);
+    g_clear_pointer(&settings.advice, g_array_unref);
     return EXIT_SUCCESS;
 }
 
 const command MIPS = {
     .name = "mips",
-    .operands = "IMAGE",
+    .operands = "IMAGE|FOLDER...",
     .operand_count = 1,
-    .flag_names = TEXTURE_FLAGS "out ",
+    .takes_more_operands = true,
+    .flag_names = TEXTURE_FLAGS "first-level as out ",
     .summary =
-        "Builds the mip chain of a PNG, a JPEG or a built-in texture, and writes it as "
-        "level-0.png,\n"
-        "level-1.png, ... in a folder, or as one .ktx2 or .dds file. --wrap defaults to clamp.",
+        "Builds the mip chain of a file or a built-in texture, and writes it as level-0.png,\n"
+        "level-1.png, ... in a folder (.exr for floats), or as one .ktx2 or .dds file.\n"
+        "Many textures, or folders of them, go into the folder --out under their own paths and\n"
+        "names; a bad one is listed, and the rest are written. --wrap defaults to clamp.",
     .examples = "  bench mips photo.jpg --color=srgb --kernel=kaiser --out=photo.ktx2\n"
-                "  bench mips leaves.png --alpha=coverage:0.5 --out=leaves\n"
-                "  bench mips tiles.png --wrap=repeat --kernel=weights:-1,5,5,-1 --out=tiles.dds\n",
+                "  bench mips leaves.tga --color=srgb --alpha=weighted,coverage:0.5 --out=leaves\n"
+                "  bench mips bumps.png --color=normal --format=rg8 --wrap=repeat --out=bumps.dds\n"
+                "  bench mips sky.hdr --format=rgba16f --out=sky.ktx2\n"
+                "  bench mips textures --first-level=1 --as=ktx2 --out=half-size\n",
     .run = export_mips};

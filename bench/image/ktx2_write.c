@@ -5,6 +5,7 @@
 static const char WRITER[] = "KTXwriter\0graze " GRAZE_VERSION;
 static const uint32_t FLOAT_ONE = 0x3f800000, FLOAT_MINUS_ONE = 0xbf800000;
 
+/* Only the samples of a format's own channels are written. */
 typedef struct full_descriptor {
     format_descriptor head;
     format_sample samples[4];
@@ -24,7 +25,7 @@ static full_descriptor describe_format(const graze_texture_desc *desc) {
                  .transfer = is_srgb ? TRANSFER_SRGB : TRANSFER_LINEAR,
                  .flags = is_premultiplying(desc->alpha) ? FLAG_PREMULTIPLIED : 0,
                  .plane_bytes = {(uint8_t)pixel_bytes(format)}}};
-    for (int c = 0; c < channel_count(format); c++) {
+    for (int c = 0; c < 4; c++) {
         size_t place = channel_index(format, 0, c);
         int channel = c < 3 ? c : CHANNEL_ALPHA | (is_srgb ? SAMPLE_IS_LINEAR : 0);
         described.samples[place] = (format_sample){

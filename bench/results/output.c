@@ -27,19 +27,18 @@ struct output_folder {
     int lock;
 };
 
-/* With the links followed in as much of it as exists. */
-static char *resolved(const char *path) {
+char *resolved_path(const char *path) {
     char *real = realpath(path, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     if (real || g_str_equal(parent, path))
         return real ? real : g_canonicalize_filename(path, NULL);
     g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *real_parent = resolved(parent);
+    g_autofree char *real_parent = resolved_path(parent);
     return g_canonicalize_filename(name, real_parent);
 }
 
-static void require_writable_folder(const char *folder) {
-    g_autofree char *existing = resolved(folder);
+void require_writable_folder(const char *folder) {
+    g_autofree char *existing = resolved_path(folder);
     while (!g_file_test(existing, G_FILE_TEST_EXISTS)) {
         g_autofree char *child = existing;
         existing = g_path_get_dirname(child);
@@ -52,7 +51,7 @@ static void require_writable_folder(const char *folder) {
 
 static void require_writable_file(const char *path) {
     g_autofree char *parent = g_path_get_dirname(path);
-    g_autofree char *target = resolved(path);
+    g_autofree char *target = resolved_path(path);
     require_writable_folder(parent);
     if (is_input_file(target))
         fail("%s is an input of this command, and would be lost; write somewhere else", path);
@@ -102,7 +101,7 @@ static void check_folder(output_folder *folder) {
     g_autoptr(GPtrArray) own = find_own_files(folder->path, folder->kind);
     g_autoptr(GString) foreign = g_string_new(NULL);
     size_t count = 0;
-    if (folder->kind != RESULT_MIP_CHAIN)
+    if (folder->kind == RESULT_RUN || folder->kind == RESULT_MEASUREMENT)
         share_description(folder, own);
     for (size_t i = 0; i < folder->names->len; i++) {
         g_autofree char *path = g_build_filename(folder->path, folder->names->pdata[i], NULL);
@@ -226,8 +225,8 @@ void stage_description(output_folder *folder, const char *json) {
 }
 
 const char *output_name_of(const output_folder *folder, const char *path) {
-    g_autofree char *wanted = resolved(path);
-    g_autofree char *root = resolved(folder->path);
+    g_autofree char *wanted = resolved_path(path);
+    g_autofree char *root = resolved_path(folder->path);
     for (size_t i = 0; i < folder->names->len; i++) {
         g_autofree char *own = g_build_filename(root, folder->names->pdata[i], NULL);
         if (g_str_equal(own, wanted))
@@ -244,10 +243,16 @@ void check_named_file(const char *path) {
     require_writable_file(path);
 }
 
+void check_derived_file(const char *path) {
+    check_named_file(path);
+    if (g_lstat(path, &(GStatBuf){0}) == 0 && !is_own_container(path))
+        fail_in_the_way(path, 1);
+}
+
 FILE *stage_named_file(const char *path) {
     check_named_file(path);
     /* A link to a file stays a link. */
-    g_autofree char *target = resolved(path);
+    g_autofree char *target = resolved_path(path);
     return stage_beside(target, UNLOCKED_PREFIX);
 }
 

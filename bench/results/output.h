@@ -7,6 +7,11 @@
 
 typedef struct output_folder output_folder;
 
+/* With the links followed in as much of it as exists. */
+char *resolved_path(const char *path);
+/* Or one that can be made. */
+void require_writable_folder(const char *folder);
+
 /* Fails now, rather than after the work, if the result could not go there. Call it once the inputs
  * have been read. The result has `numbered` frames or levels. */
 output_folder *output_folder_new(const char *path, result_kind kind, uint32_t numbered);
@@ -29,6 +34,8 @@ const char *output_name_of(const output_folder *folder, const char *path);
 
 /* A file that the user named may replace any ordinary file but an input. */
 void check_named_file(const char *path);
+/* A .ktx2 or .dds that graze named may replace only one that graze wrote. */
+void check_derived_file(const char *path);
 FILE *stage_named_file(const char *path);
 
 /* Makes all that was staged appear, in place of the folder's earlier result. It may be NULL. */

@@ -1,10 +1,18 @@
 #include "ownership.h"
 
 #include "csv.h"
+#include "image/exr_write.h"
 #include "output_folders.h"
 
 enum { SIGNATURE_BYTES = 1024 };
-enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, PNG_DEPTH_AT = 24, PNG_ZLIB_HEADER_AT = 41 };
+enum {
+    PNG_WIDTH_AT = 16,
+    PNG_HEIGHT_AT = 20,
+    PNG_DEPTH_AT = 24,
+    PNG_COLOUR_AT = 25,
+    PNG_ZLIB_HEADER_AT = 41
+};
+enum { PNG_GREY = 0, PNG_RGB = 2 };
 enum { ZLIB_FULL_WINDOW = 0x78, ZLIB_HALF_WINDOW_BYTES = 16384 };
 
 /* Adds the names of those of a kind's numbered files that graze wrote. */
@@ -16,7 +24,8 @@ static const struct {
     numbered_finder *find_numbered;
 } KINDS[] = {[RESULT_RUN] = {"run", "frames/N.png", "frames", find_frames},
              [RESULT_MEASUREMENT] = {"measurement", "", NULL, NULL},
-             [RESULT_MIP_CHAIN] = {"mip chain", "level-N.png", NULL, find_levels}};
+             [RESULT_MIP_CHAIN] = {"mip chain", "level-N.png", NULL, find_levels},
+             [RESULT_FLOAT_CHAIN] = {"float mip chain", "level-N.exr", NULL, find_levels}};
 
 static GKeyFile *catalogue(void) {
     static const char TEXT[] = {OUTPUT_FOLDERS_TEXT};
@@ -109,33 +118,66 @@ static uint32_t big_endian_at(const uint8_t *bytes) {
     return GUINT32_FROM_BE(word);
 }
 
-/* How many levels the chain has that this file would be a level of; 0 if graze did not write it. */
-static uint32_t chain_length_by(const char *folder, uint32_t level) {
-    g_autoptr(GMappedFile) file = map_numbered(folder, RESULT_MIP_CHAIN, level);
-    if (!file)
-        return 0;
-    const uint8_t *png = (const uint8_t *)g_mapped_file_get_contents(file);
+/* Each gives the longer side of a level, or 0 if graze did not write it. */
+static uint64_t side_of_png(const uint8_t *png) {
     uint64_t width = big_endian_at(png + PNG_WIDTH_AT);
     uint64_t height = big_endian_at(png + PNG_HEIGHT_AT);
+    uint64_t channels = png[PNG_COLOUR_AT] == PNG_GREY ? 1 : png[PNG_COLOUR_AT] == PNG_RGB ? 3 : 4;
     /* libpng shrinks zlib's window for a small picture, which other writers do not. */
-    bool is_small = height * (1 + width * png[PNG_DEPTH_AT] / 2) <= ZLIB_HALF_WINDOW_BYTES;
-    return is_small && png[PNG_ZLIB_HEADER_AT] == ZLIB_FULL_WINDOW
-               ? 0
-               : level + g_bit_storage(MAX(width, height));
+    bool is_small =
+        height * (1 + width * channels * png[PNG_DEPTH_AT] / 8) <= ZLIB_HALF_WINDOW_BYTES;
+    return is_small && png[PNG_ZLIB_HEADER_AT] == ZLIB_FULL_WINDOW ? 0 : MAX(width, height);
+}
+
+static uint64_t side_of_exr(const uint8_t *exr) {
+    uint32_t last[2];
+    memcpy(last, exr + EXR_LAST_TEXEL_AT, sizeof last);
+    return (uint64_t)MAX(last[0], last[1]) + 1;
+}
+
+/* How many levels the chain has that this file would be a level of; 0 if graze did not write it. */
+static uint32_t chain_length_by(const char *folder, result_kind kind, uint32_t level) {
+    g_autoptr(GMappedFile) file = map_numbered(folder, kind, level);
+    if (!file)
+        return 0;
+    const uint8_t *bytes = (const uint8_t *)g_mapped_file_get_contents(file);
+    uint64_t side = kind == RESULT_MIP_CHAIN ? side_of_png(bytes) : side_of_exr(bytes);
+    return side ? level + g_bit_storage(side) : 0;
 }
 
 /* A level needs another of the same chain beside it, unless it is the whole chain. */
-static void find_levels(const char *folder, GPtrArray *own) {
+static void find_chain(const char *folder, result_kind kind, GPtrArray *own) {
     uint32_t lengths[GRAZE_MAX_MIP_LEVELS];
     for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
-        lengths[level] = chain_length_by(folder, level);
+        lengths[level] = chain_length_by(folder, kind, level);
     for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++) {
         uint32_t alike = 0;
         for (uint32_t other = 0; other < GRAZE_MAX_MIP_LEVELS; other++)
             alike += lengths[other] == lengths[level];
         if (lengths[level] && alike >= MIN(2, lengths[level]))
-            g_ptr_array_add(own, numbered_file(RESULT_MIP_CHAIN, level));
+            g_ptr_array_add(own, numbered_file(kind, level));
     }
+}
+
+static void find_levels(const char *folder, GPtrArray *own) {
+    find_chain(folder, RESULT_MIP_CHAIN, own);
+    find_chain(folder, RESULT_FLOAT_CHAIN, own);
+}
+
+bool is_own_container(const char *path) {
+    g_autoptr(GMappedFile) file =
+        map_if_signed("", path, "textures", has_suffix(path, "dds") ? "NAME.dds" : "NAME.ktx2");
+    return file;
+}
+
+bool is_own_export(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func(g_free);
+    if (g_str_has_prefix(name, "level-"))
+        find_levels(folder, levels);
+    return g_ptr_array_find_with_equal_func(levels, name, g_str_equal, NULL) ||
+           is_own_container(path);
 }
 
 GPtrArray *find_own_files(const char *folder, result_kind kind) {

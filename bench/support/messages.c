@@ -1,5 +1,5 @@
 /* Everything that `bench` says on standard error. */
-#include "support.h"
+#include "messages.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,6 +7,11 @@
 
 static bool progress_is_shown;
 static char position[80];
+static const char *subject;
+
+void set_subject(const char *name) {
+    subject = name;
+}
 
 void clear_progress(void) {
     if (progress_is_shown)
@@ -47,8 +52,10 @@ void show_progress(const char *stage, size_t done, size_t total) {
 
 G_GNUC_PRINTF(2, 0) static void say(const char *prefix, const char *format, va_list arguments) {
     g_autofree char *text = g_strdup_vprintf(format, arguments);
+    g_autofree char *start = subject ? g_strconcat(subject, ": ", NULL) : g_strdup("");
+    g_autofree char *line = g_strconcat(g_str_has_prefix(text, start) ? "" : start, text, NULL);
     clear_progress();
-    fprintf(stderr, "bench: %s%s\n", prefix, g_strdelimit(g_strchomp(text), "\r\n\033", ' '));
+    fprintf(stderr, "bench: %s%s\n", prefix, g_strdelimit(g_strchomp(line), "\r\n\033", ' '));
 }
 
 void fail(const char *format, ...) {

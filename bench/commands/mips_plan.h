@@ -1,0 +1,18 @@
+/* Which textures `bench mips` was given, and where in its folder each one goes. */
+#ifndef BENCH_COMMANDS_MIPS_PLAN_H
+#define BENCH_COMMANDS_MIPS_PLAN_H
+
+#include "mips_export.h"
+
+/* An output for each input, no two alike. */
+typedef struct export_plan {
+    GPtrArray *inputs, *outputs;
+} export_plan;
+
+bool is_texture_folder(const char *spec);
+/* Also has every input kept from being written over. */
+export_plan plan_exports(char **specs, const char *out, export_kind kind);
+void export_plan_clear(export_plan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(export_plan, export_plan_clear)
+
+#endif
