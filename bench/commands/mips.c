@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+/* Past any last level, which is how to ask for that. */
+enum { MOST_FIRST_LEVEL = 999 };
+
 typedef struct batch {
     const export_plan *plan;
     const export_settings *settings;
@@ -41,17 +44,13 @@ static void export_one(const char *spec, const char *out, const export_settings 
         fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
              out);
     export_chain(spec, out, settings);
-    if (is_folder && has_suffix(out, "png|" UNWRITTEN_PICTURES))
-        warn("%s will be a folder, with a file for each level; for one file, end --out in .ktx2 or "
-             ".dds",
-             out);
 }
 
 static void read_first_level(const char *text, export_settings *settings) {
     if (!g_regex_match_simple("^([-+]?\\d[\\d.]*)?$", text, G_REGEX_RAW, 0))
         settings->advice = read_advice(text);
     else
-        settings->first_level = parse_count("--first-level", text, 0, GRAZE_MAX_MIP_LEVELS - 1);
+        settings->first_level = parse_count("--first-level", text, 0, MOST_FIRST_LEVEL);
 }
 
 static int export_mips(const flags *given) {

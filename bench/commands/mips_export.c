@@ -6,6 +6,7 @@
 #include "results/output.h"
 #include "run/topology.h"
 #include "scene/textures.h"
+#include "settings.h"
 
 #include <omp.h>
 
@@ -103,6 +104,10 @@ void export_chain(const char *spec, const char *out, const export_settings *sett
     else
         check_container(out, &prepared->desc, settings);
     print_notes(spec, file, prepared, settings);
+    if (folder && !settings->is_of_many && has_suffix(out, "png|" UNWRITTEN_PICTURES))
+        warn("%s will be a folder, with a file for each level; for one file, end --out in .ktx2 or "
+             ".dds",
+             out);
 
     graze_execution execution = execution_for(GRAZE_BACKEND_AUTO, (uint32_t)omp_get_max_threads());
     g_autoptr(pyramid) whole =
