@@ -52,13 +52,13 @@ static bool read_legacy_format(const pixel_format *format, texel_encoding *encod
             masks[c] = format->masks[0];
         else if (format->flags & (FORMAT_IS_RGB | FORMAT_IS_SIGNED))
             masks[c] = format->masks[c];
-    /* Some count only the grey's bits, and Pillow's masks for grey lie outside the texel. */
+    /* For 8-bit grey, some count only the grey's bits, and Pillow gives RGBA's masks or size. */
     uint32_t bits = format->bits;
-    if (format->flags & FORMAT_IS_GREY && bits == 8 && masks[3] == 0xff00)
-        bits = 16;
-    if (format->flags & FORMAT_IS_GREY && bits <= 16 && (masks[0] | masks[3]) >> bits) {
+    if (format->flags & FORMAT_IS_GREY && __builtin_popcount(masks[0]) == 8 &&
+        (bits != 16 || masks[3] > UINT16_MAX)) {
+        bits = masks[3] ? 16 : 8;
         masks[0] = masks[1] = masks[2] = 0xff;
-        masks[3] = bits == 16 ? 0xff00 : 0;
+        masks[3] = masks[3] ? 0xff00 : 0;
     }
     if (!encoding_from_masks(bits, masks, encoding, error))
         return false;

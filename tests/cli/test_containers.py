@@ -39,7 +39,9 @@ def random_bytes(count):
 
 
 def zstd(data, *flags):
-    return subprocess.run(["zstd", "-c", *flags], input=data, capture_output=True, check=True).stdout
+    return subprocess.run(
+        ["zstd", "-c", *flags], input=data, capture_output=True, check=True
+    ).stdout
 
 
 def by_pillow(name, size, blocks):
@@ -88,7 +90,8 @@ def test_legacy_codes_decode_as_in_openimageio(code, name):
     level, said = read_back(dds((16, 16), blocks, code.encode()), "--color=srgb")
     assert numpy.array_equal(level, by_pillow(name, (16, 16), blocks))
     assert ("premultiplied" in said) == (code in ("DXT2", "DXT4")) and "it says" not in said
-    Path("in.dds").write_bytes(dds((16, 16), blocks, dxgi=BLOCKS[name][0]))
+    known_as = {"DXT2": "DXT3", "DXT4": "DXT5", "BC4U": "ATI1", "BC5U": "ATI2"}.get(code, code)
+    Path("in.dds").write_bytes(dds((16, 16), blocks, known_as.encode()))
     # Decoders may round a blend either way.
     assert abs(level - dumped("in.dds", level.shape)).max() <= 1
 
@@ -194,7 +197,11 @@ def test_floats_keep_their_values(code, dxgi, vk_format, kind, channels, name):
 def test_packed_floats_keep_their_values():
     short = 15 << 6 | 32 | (17 << 6 | 1) << 11 | (14 << 5 | 31) << 22
     shared = 511 | 1 << 9 | 256 << 18 | 31 << 27
-    for dxgi, word, expected in (26, short, [1.5, 4.0625, 63 / 64]), (67, shared, [65408, 128, 32768]):
+    for dxgi, word, expected in (26, short, [1.5, 4.0625, 63 / 64]), (
+        67,
+        shared,
+        [65408, 128, 32768],
+    ):
         level, _ = read_back(dds((1, 1), struct.pack("<I", word), dxgi=dxgi))
         assert level.tolist() == [[[*expected, 1]]]
 
@@ -362,7 +369,9 @@ def test_dds_and_a_folder_hold_what_ktx2_does(name):
     for index in 0, 2:
         level = levels[index][..., [order.index(each) for each in "RGBA" if each in order]]
         found = dumped(f"levels/level-{index}.{suffix}", level.shape)
-        assert found.shape[2] == {1: 1, 2: 3, 4: 4}[len(order)] and not found[..., len(order) :].any()
+        assert (
+            found.shape[2] == {1: 1, 2: 3, 4: 4}[len(order)] and not found[..., len(order) :].any()
+        )
         # It prints nine decimal places.
         assert abs(found[..., : len(order)] - level).max() < 1e-9
 
@@ -399,7 +408,11 @@ def test_normals_are_stored_as_linear_and_premultiplying_is_flagged():
             bench("mips", "foliage:4", flag, "--format=bgra8", f"--out={out}")
         file = parse_ktx2("out.ktx2")
         (descriptor,) = file["dataFormatDescriptor"]
-        assert (file["vkFormat"], descriptor["transferFunction"], descriptor["flags"]) == (44, 1, flags)
+        assert (file["vkFormat"], descriptor["transferFunction"], descriptor["flags"]) == (
+            44,
+            1,
+            flags,
+        )
         assert struct.unpack_from("<I12xI", Path("out.dds").read_bytes(), 128) == (87, alpha_mode)
     assert "PNG cannot say" in bench("mips", "foliage:4", "--alpha=premultiply", "--out=out").stderr
 

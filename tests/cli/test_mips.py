@@ -38,7 +38,17 @@ def test_each_of_many_gets_what_it_would_alone(kind, suffix):
 
 def test_namesakes_do_not_meet():
     make("a/x.png", "a/x.jpg", "a/x.png.jpg", "b/x.png", "b/Y.png", "b/y.jpg")
-    done = bench("mips", "a", "b/x.png", "b/Y.png", "b/y.jpg", "./b/x.png", "moss:4", "--as=ktx2", "--out=out")
+    done = bench(
+        "mips",
+        "a",
+        "b/x.png",
+        "b/Y.png",
+        "b/y.jpg",
+        "./b/x.png",
+        "moss:4",
+        "--as=ktx2",
+        "--out=out",
+    )
     names = ["a/x.jpg", "a/x.png", "a/x.png~2", "b/Y.png", "b/x", "b/y.jpg", "moss-4"]
     assert set(files("out")) == {f"{name}.ktx2" for name in names}
     assert len(set(files("out").values())) == 7 and "given twice" in done.stderr
@@ -58,7 +68,12 @@ def test_bad_files_are_listed_and_the_rest_are_written():
     Path("in/f.png").symlink_to("nowhere")
     done = bench("mips", "in", "gone.png", "--as=ktx2", "--out=out", status=2)
     *causes, summary = done.stderr.splitlines()
-    expected = [("in/b.png", "truncated"), ("in/d.dds", "BC6H"), ("in/f.png", "no such"), ("gone.png", "no such")]
+    expected = [
+        ("in/b.png", "truncated"),
+        ("in/d.dds", "BC6H"),
+        ("in/f.png", "no such"),
+        ("gone.png", "no such"),
+    ]
     assert len(causes) == 4 and "4 of 7 textures failed, and 3 were written" in summary
     for line, (name, cause) in zip(causes, expected):
         assert line.startswith(f"bench: {name}: ") and cause in line
