@@ -18,8 +18,8 @@ elseif(GRAZE_PLAIN_AVX512)
 endif()
 
 file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
-# Its loops are so short that, rolled up, their speed depends on where they lie.
-set_source_files_properties(build/alpha_coverage.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
+# Their loops are so short that, rolled up, their speed depends on where they lie.
+set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIES COMPILE_OPTIONS -funroll-loops)
 file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 
@@ -42,13 +42,13 @@ set(objects $<TARGET_OBJECTS:graze_golden>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   graze_add_isa(sse4 -msse4.1)
-  graze_add_isa(avx2 -mavx2)
+  graze_add_isa(avx2 -mavx2 -mf16c)
   # The wider back ends give a few pixels to four lanes. SSE's own encoding would cost more copies,
   # and a penalty after a caller's AVX.
   file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
   set(quad_kernels ${sampling_kernels})
   list(FILTER quad_kernels EXCLUDE REGEX "/cells\\.c$")
-  graze_add_isa(avx2x4 -mavx2 -DPLANS_GRIDS_ONLY HEADER sse4 SOURCES ${quad_kernels})
+  graze_add_isa(avx2x4 -mavx2 -mf16c -DPLANS_GRIDS_ONLY HEADER sse4 SOURCES ${quad_kernels})
   if(GRAZE_EMULATE_AVX512)
     # Only its results count, and one file takes minutes to optimise fully.
     graze_add_isa(avx512 -msse4.1 -O1)

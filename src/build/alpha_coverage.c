@@ -3,6 +3,7 @@
  * With no scratch to keep those in, the ones that break ties are averaged from level 0 afresh. */
 #include "alpha_coverage.h"
 
+#include "alpha_codes.h"
 #include "core/parallel.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ typedef struct ranked_level {
     const struct ranked_level *parent;
     const level_view *view;
     uint16_t *fine; /* NULL without scratch, and for level 0, whose alpha is exact */
-    texel_kind kind;
+    const alpha_test *test;
     int longest_gap; /* in its own texels */
     executor run;
 } ranked_level;
@@ -31,50 +32,22 @@ static uint16_t *fine_from(const ranked_level *level, int x, int y) {
     return level->fine + (ptrdiff_t)y * level->view->width + x;
 }
 
-/* Alpha is the top of a texel's last word. */
-ALWAYS_INLINE int alpha_shift(texel_kind kind) {
-    return is_16bit(kind) ? 16 : 24;
+static uint8_t *texels_from(const ranked_level *level, int x, int y) {
+    return row_of(level->view, y) + x * texel_bytes(level->test->kind);
 }
 
-ALWAYS_INLINE void copy_alphas(texel_kind kind, bool writes, uint8_t *restrict texels, int count,
-                               uint16_t *restrict alphas) {
-    int shift = alpha_shift(kind);
-    for (ptrdiff_t i = 0; i < count; i++) {
-        uint32_t word;
-        uint8_t *at = texels + (i + 1) * texel_bytes(kind) - sizeof word;
-        memcpy(&word, at, sizeof word);
-        if (writes) {
-            word = (word & ((1U << shift) - 1)) | (uint32_t)alphas[i] << shift;
-            memcpy(at, &word, sizeof word);
-        } else {
-            alphas[i] = (uint16_t)(word >> shift);
-        }
-    }
+static bool has_16bit_codes(const ranked_level *level) {
+    return level->test->top == UINT16_MAX;
 }
 
 static void read_alphas(const ranked_level *level, int x, int y, int count, uint16_t *alphas) {
-    SPECIALISE(level->kind, copy_alphas, false,
-               row_of(level->view, y) + x * texel_bytes(level->kind), count, alphas);
+    graze_read_alphas(level->test, texels_from(level, x, y), count, alphas);
 }
 
 typedef struct passing_count {
     const ranked_level *level;
-    int cutoff;
     uint64_t passing;
 } passing_count;
-
-/* Whole words are compared, as the bits below alpha cannot change the answer. */
-ALWAYS_INLINE void count_passing_row(texel_kind kind, const uint8_t *texels, int count, int cutoff,
-                                     uint64_t *passing) {
-    uint32_t lowest = (uint32_t)cutoff << alpha_shift(kind);
-    uint32_t in_row = 0;
-    for (ptrdiff_t i = 0; i < count; i++) {
-        uint32_t word;
-        memcpy(&word, texels + (i + 1) * texel_bytes(kind) - sizeof word, sizeof word);
-        in_row += word >= lowest;
-    }
-    *passing += in_row;
-}
 
 static void count_passing_rows(void *context, int top, int end, int thread) {
     (void)thread;
@@ -82,13 +55,12 @@ static void count_passing_rows(void *context, int top, int end, int thread) {
     const level_view *view = job->level->view;
     uint64_t passing = 0;
     for (int y = top; y < end; y++)
-        SPECIALISE(job->level->kind, count_passing_row, row_of(view, y), view->width, job->cutoff,
-                   &passing);
+        passing += graze_count_passing(job->level->test, row_of(view, y), view->width);
     add_atomically(&job->passing, passing);
 }
 
-static double count_passing(const ranked_level *level, int cutoff) {
-    passing_count job = {level, cutoff, 0};
+static double count_passing(const ranked_level *level) {
+    passing_count job = {level, 0};
     parallel_for_even_shares(&level->run, level->view->height, count_passing_rows, &job);
     return (double)job.passing;
 }
@@ -111,7 +83,7 @@ ALWAYS_INLINE void average_run(const ranked_level *level, int x, int y, int coun
             average_afresh(parent, x << step_x, source_y, count << step_x, spare);
     }
     rows[1] = rows[step_y];
-    int scale = parent->parent || is_16bit(parent->kind) ? 1 : 257;
+    int scale = parent->parent || has_16bit_codes(parent) ? 1 : 257;
     for (ptrdiff_t i = 0; i < count && step_x; i++)
         out[i] = (uint16_t)(((rows[0][2 * i] + rows[0][2 * i + 1] + rows[1][2 * i] +
                               rows[1][2 * i + 1]) *
@@ -196,7 +168,7 @@ static void count_keys(const ranked_level *level, chunk *texels, uint32_t known,
     } else if (shift > FINE_BITS) {
         for (int i = 0; i < count; i++)
             bins[alphas[i] >> BYTE_BITS]++;
-    } else if (is_16bit(level->kind)) {
+    } else if (has_16bit_codes(level)) {
         for (int i = 0; i < count; i++)
             bins[alphas[i] % BINS] += (alphas[i] ^ known >> FINE_BITS) < BINS;
     } else {
@@ -229,14 +201,15 @@ typedef struct rank {
     int alpha, fine;
 } rank;
 
-static rank find_threshold(const ranked_level *level, double share, int cutoff) {
+static rank find_threshold(const ranked_level *level, double share) {
+    int cutoff = level->test->cutoff;
     double wanted = share * (double)texels_in(level->view);
-    double plain_miss = fabs(count_passing(level, cutoff) - wanted);
+    double plain_miss = fabs(count_passing(level) - wanted);
     if (plain_miss <= 0.5)
         return (rank){cutoff, 0};
     uint32_t bins[BINS];
     uint32_t key = 0;
-    for (int shift = FINE_BITS + is_16bit(level->kind) * BYTE_BITS; shift >= 0;
+    for (int shift = FINE_BITS + has_16bit_codes(level) * BYTE_BITS; shift >= 0;
          shift -= BYTE_BITS) {
         fill_histogram(level, key, shift, bins);
         key |= bin_of_rank(bins, &wanted) << shift;
@@ -247,9 +220,14 @@ static rank find_threshold(const ranked_level *level, double share, int cutoff) 
     return plain_miss <= with_ties && plain_miss <= wanted ? (rank){cutoff, 0} : threshold;
 }
 
-static void rescale_chunk(const ranked_level *level, int x, int y, rank threshold, int cutoff) {
+/* Alpha is scaled so that the threshold meets the cut-off. Where that lowers it, the part above the
+ * threshold is stretched to end at opaque instead, so that what is solid stays so. */
+static void rescale_chunk(const ranked_level *level, int x, int y, rank threshold) {
+    int cutoff = level->test->cutoff, top = level->test->top;
     float scale = (float)cutoff / (float)max_int(1, threshold.alpha);
-    float top = (float)largest_code(level->kind);
+    float stretch = threshold.alpha > cutoff
+                        ? (float)(top - cutoff) / (float)max_int(1, top - threshold.alpha) - scale
+                        : 0;
     chunk texels;
     load_chunk(level, x, y, &texels);
     /* Every fine value passes a threshold of 0, so then no tie needs one. */
@@ -258,19 +236,24 @@ static void rescale_chunk(const ranked_level *level, int x, int y, rank threshol
     const uint16_t *fine = fine_values(level, &texels);
     uint16_t *alphas = texels.alphas;
     int count = texels.count;
+    /* At a cut-off of 1, the next code down is as good as solid. */
+    int solid = cutoff < top ? top : top + 1;
     for (int i = 0; i < count; i++) {
-        int passes = alphas[i] + (fine[i] >= threshold.fine) > threshold.alpha;
-        int scaled = (int)min_float(alphas[i] * scale + 0.5f, top);
-        alphas[i] = (uint16_t)(passes ? max_int(scaled, cutoff) : min_int(scaled, cutoff - 1));
+        int alpha = alphas[i];
+        int passes = alpha + (fine[i] >= threshold.fine) > threshold.alpha;
+        int scaled = (int)min_float((float)alpha * scale +
+                                        (float)max_int(alpha - threshold.alpha, 0) * stretch + 0.5f,
+                                    (float)top);
+        alphas[i] = (uint16_t)(alpha == solid ? top
+                               : passes       ? max_int(scaled, cutoff)
+                                              : min_int(scaled, cutoff - 1));
     }
-    SPECIALISE(level->kind, copy_alphas, true,
-               row_of(level->view, y) + x * texel_bytes(level->kind), count, alphas);
+    graze_write_alphas(level->test, texels_from(level, x, y), count, alphas);
 }
 
 typedef struct rescaling {
     const ranked_level *level;
     rank threshold;
-    int cutoff;
 } rescaling;
 
 static void rescale_rows(void *context, int top, int end, int thread) {
@@ -278,7 +261,7 @@ static void rescale_rows(void *context, int top, int end, int thread) {
     const rescaling *job = context;
     for (int y = top; y < end; y++)
         for (int x = 0; x < job->level->view->width; x += CHUNK)
-            rescale_chunk(job->level, x, y, job->threshold, job->cutoff);
+            rescale_chunk(job->level, x, y, job->threshold);
 }
 
 size_t graze_coverage_scratch_bytes(const pyramid_shape *shape, const level_view *levels) {
@@ -290,20 +273,19 @@ size_t graze_coverage_scratch_bytes(const pyramid_shape *shape, const level_view
 
 void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape *shape,
                              const level_view *levels, const executor *run, void *scratch) {
-    texel_kind kind = kind_of(desc);
-    float test = desc->alpha_cutoff > 0 ? desc->alpha_cutoff : 0.5f;
-    int cutoff = max_int(1, -(int)floorf(-test * (float)largest_code(kind)));
+    const alpha_test test = graze_alpha_test(desc);
     uint16_t *fine = scratch;
     ranked_level ranked[GRAZE_MAX_LEVELS];
     double share = 0;
     for (int index = 0; index < shape->level_count; index++) {
         ranked_level *level = &ranked[index];
         int64_t texel_count = texels_in(&levels[index]);
-        *level = (ranked_level){.view = &levels[index],
-                                .kind = kind,
-                                .run = narrowed_to_bytes(run, texel_count * texel_bytes(kind))};
+        *level =
+            (ranked_level){.view = &levels[index],
+                           .test = &test,
+                           .run = narrowed_to_bytes(run, texel_count * texel_bytes(test.kind))};
         if (index == 0) {
-            share = count_passing(level, cutoff) / (double)texel_count;
+            share = count_passing(level) / (double)texel_count;
             continue;
         }
         level->parent = &ranked[graze_parent_level(shape, index)];
@@ -313,7 +295,8 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
             fine += texel_count;
             parallel_for_even_shares(&level->run, level->view->height, average_rows, level);
         }
-        rescaling job = {level, find_threshold(level, share, cutoff), cutoff};
-        parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
+        rescaling job = {level, find_threshold(level, share)};
+        if (job.threshold.alpha != test.cutoff || job.threshold.fine)
+            parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
     }
 }

@@ -85,14 +85,13 @@ graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels leve
 
     /* All scratch is had up front, so that running out leaves the levels untouched. */
     size_t floats = plan.weight_floats + plan.row_floats * (size_t)run.threads;
-    bool keeps_coverage = desc->alpha == GRAZE_ALPHA_COVERAGE && plan.shape.level_count > 1;
+    bool rescales = keeps_coverage(desc) && plan.shape.level_count > 1;
     float *scratch = floats ? calloc(floats + LINE_FLOATS, sizeof(float)) : NULL;
-    void *ranks =
-        keeps_coverage ? malloc(graze_coverage_scratch_bytes(&plan.shape, plan.levels)) : NULL;
-    bool has_memory = (scratch || !floats) && (ranks || !keeps_coverage);
+    void *ranks = rescales ? malloc(graze_coverage_scratch_bytes(&plan.shape, plan.levels)) : NULL;
+    bool has_memory = (scratch || !floats) && (ranks || !rescales);
     if (has_memory)
         run_plan(desc, &plan, scratch);
-    if (has_memory && keeps_coverage)
+    if (has_memory && rescales)
         graze_preserve_coverage(desc, &plan.shape, plan.levels, &run, ranks);
     free(scratch);
     free(ranks);

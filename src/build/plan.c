@@ -15,7 +15,7 @@ static bool is_exact_ratio(int source_side, int target_side) {
 static reducer choose_reducer(const graze_texture_desc *desc, const reduction *step) {
     const level_view *source = &step->source;
     const level_view *target = &step->target;
-    if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted)
+    if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted || step->holds_normals)
         return REDUCE_SEPARABLE;
     if (has_shortcut(step->kind, EXACT_HALVES) && is_exact_ratio(source->width, target->width) &&
         is_exact_ratio(source->height, target->height))
@@ -26,13 +26,26 @@ static reducer choose_reducer(const graze_texture_desc *desc, const reduction *s
     return has_shortcut(step->kind, EXACT_AREA) ? REDUCE_AREA : REDUCE_SEPARABLE;
 }
 
+static bool has_negative_lobes(const graze_texture_desc *desc) {
+    bool found = desc->kernel == GRAZE_KERNEL_LANCZOS || desc->kernel == GRAZE_KERNEL_KAISER ||
+                 desc->kernel == GRAZE_KERNEL_MITCHELL;
+    for (uint32_t i = 0; desc->kernel == GRAZE_KERNEL_CUSTOM && i < desc->weight_count; i++)
+        found |= desc->weights[i] < 0;
+    return found;
+}
+
 size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *source,
                             const level_view *target, reduction *step) {
     *step = (reduction){.source = *source,
                         .target = *target,
                         .kind = kind_of(desc),
                         .floor = desc->rounding == GRAZE_ROUNDING_FLOOR,
-                        .weighted = desc->alpha == GRAZE_ALPHA_WEIGHTED,
+                        .weighted = weighs_by_alpha(desc),
+                        .premultiplied = is_premultiplied(desc),
+                        .holds_normals = desc->color == GRAZE_COLOR_NORMAL,
+                        .is_bgra = is_bgra(desc),
+                        .has_lobes = has_negative_lobes(desc),
+                        .has_opacity = desc->alpha != GRAZE_ALPHA_INDEPENDENT,
                         .wrap_u = desc->wrap_u,
                         .wrap_v = desc->wrap_v,
                         .end_column = target->width};
@@ -51,7 +64,7 @@ static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int
         return;
     if (floats > plan->weight_floats)
         plan->weight_floats = floats;
-    plan->row_floats = (size_t)(CHANNELS * scratch_pitch(plan->shape.width));
+    plan->row_floats = (size_t)(scratch_rows(step) * scratch_pitch(plan->shape.width));
 }
 
 static void plan_bands(const executor *run, const reduction *first, build_pass *pass) {

@@ -77,7 +77,9 @@ typedef struct reduction {
     reducer reducer;
     texel_kind kind;
     bool floor;
-    bool weighted;
+    bool weighted, premultiplied, holds_normals, is_bgra;
+    bool has_lobes;   /* some of the mip kernel's weights are negative */
+    bool has_opacity; /* so alpha stays from 0 to 1, in floats too */
     graze_wrap wrap_u, wrap_v;
     /* The target's columns that REDUCE_AREA and REDUCE_SEPARABLE make. The others make them all. */
     int first_column, end_column;
@@ -96,7 +98,39 @@ static inline ptrdiff_t scratch_pitch(int source_width) {
            (ptrdiff_t)2 * ROW_MARGIN;
 }
 
-/* Makes target row `y`. REDUCE_SEPARABLE needs CHANNELS scratch rows. */
+/* Constants, for which REDUCE_SEPARABLE's loops are compiled. */
+typedef struct convolution {
+    texel_kind kind;
+    bool weighted, restores_z;
+} convolution;
+
+ALWAYS_INLINE int summed_channels(convolution how) {
+    return channel_count(how.kind) + how.restores_z;
+}
+
+/* Calls `function(convolution, ...)`, for a constant kind. */
+#define SPECIALISE_CONVOLUTION(kind, step, function, ...)                                          \
+    do {                                                                                           \
+        if (channel_count(kind) == CHANNELS && (step)->weighted)                                   \
+            function((convolution){kind, true, false}, __VA_ARGS__);                               \
+        else if ((kind) == LINEAR_RG8 && (step)->holds_normals)                                    \
+            function((convolution){kind, false, true}, __VA_ARGS__);                               \
+        else                                                                                       \
+            function((convolution){kind, false, false}, __VA_ARGS__);                              \
+    } while (0)
+
+/* Negative lobes can cancel the sum of alphas by which weighted colours are divided. So the kernel
+ * is also run with its weights' signs dropped, and that mean is taken where the true alpha is under
+ * half of this one's. */
+static inline bool needs_unsigned_sums(const reduction *step) {
+    return step->weighted && step->has_lobes;
+}
+
+static inline int scratch_rows(const reduction *step) {
+    return needs_unsigned_sums(step) ? 2 * CHANNELS : CHANNELS;
+}
+
+/* Makes target row `y`. REDUCE_SEPARABLE needs scratch_rows. */
 typedef void reduce_row(const reduction *step, int y, float *scratch);
 
 /* What each back end gives for builds. */
@@ -115,6 +149,8 @@ extern const row_functions *const graze_row_functions[]; /* by graze_backend */
  * take. */
 size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *source,
                             const level_view *target, reduction *step);
+/* After a row of floats has been made with negative lobes. */
+void graze_clear_undershoot(const reduction *step, int y);
 /* Sets up the axis but for its weights, and returns how many floats those take. */
 size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
                           axis_weights *axis);

@@ -62,9 +62,11 @@ enum {
     CHUNK_PITCH = 2 * CHUNK_COLUMNS + 3 * ROW_MARGIN + 4 * MAX_LANES
 };
 
-static int chunk_columns(const axis_weights *across) {
-    int most = across->varies ? CHUNK_WEIGHTS / across->taps : CHUNK_COLUMNS;
-    return min_int(CHUNK_COLUMNS, most / MAX_LANES * MAX_LANES);
+static int chunk_columns(const reduction *step) {
+    int most = step->across.varies ? CHUNK_WEIGHTS / step->across.taps : CHUNK_COLUMNS;
+    /* Twice the rows must fit, with their margins. */
+    int widest = needs_unsigned_sums(step) ? CHUNK_COLUMNS / 4 + 2 * MAX_LANES : CHUNK_COLUMNS;
+    return min_int(widest, most / MAX_LANES * MAX_LANES);
 }
 
 /* Goes down one chunk of columns at a time, so that each column's weights are worked out once. */
@@ -77,10 +79,11 @@ static void convolve_rows(void *context, int top, int end, int thread) {
     step.across.weights = across;
     step.down.weights = down;
     step.down.pitch = 1;
-    int chunk = min_int(chunk_columns(&step.across), step.end_column - step.first_column);
+    int chunk = min_int(chunk_columns(&step), step.end_column - step.first_column);
     /* The kernels' spare lanes read past what they wrote. */
     memset(linear, 0,
-           (size_t)scratch_pitch(2 * chunk + step.across.taps) * CHANNELS * sizeof *linear);
+           (size_t)(scratch_pitch(2 * chunk + step.across.taps) * scratch_rows(&step)) *
+               sizeof *linear);
     if (step.across.varies)
         step.across.pitch = divide_up(chunk, MAX_LANES) * MAX_LANES;
     for (; step.first_column < job->step.end_column; step.first_column += chunk) {

@@ -2,6 +2,7 @@
 #include "sampling.h"
 
 #include "texel/golden.h"
+#include "texture/contents.h"
 
 #include <math.h>
 
@@ -120,6 +121,18 @@ static bool fills_apron_alike(graze_address a, graze_address b) {
            (a == GRAZE_ADDRESS_BORDER) == (b == GRAZE_ADDRESS_BORDER);
 }
 
+static void replace_border(const graze_texture *texture, const graze_sampler *sampler,
+                           sampling *settings) {
+    uint8_t border[sizeof(any_texel)] = {0};
+    for (int c = 0; c < channel_count(texture->kind); c++)
+        store_channel(texture->kind, border, 0, c,
+                      sampler->border[stored_channel(texture->is_bgra, c)] *
+                          linear_white(texture->kind, c),
+                      false);
+    settings->has_foreign_apron |= memcmp(border, settings->border, sizeof border) != 0;
+    memcpy(settings->border, border, sizeof border);
+}
+
 static void prepare_addressing(const graze_texture *texture, const graze_sampler *sampler,
                                sampling *settings) {
     graze_address own_u = address_of(texture->wrap_u), own_v = address_of(texture->wrap_v);
@@ -127,15 +140,10 @@ static void prepare_addressing(const graze_texture *texture, const graze_sampler
     settings->address_v = sampler->address_v ? sampler->address_v : own_v;
     settings->has_foreign_apron = !fills_apron_alike(settings->address_u, own_u) ||
                                   !fills_apron_alike(settings->address_v, own_v);
-    memcpy(settings->border, texture->border, sizeof settings->border);
-    if (sampler->address_u != GRAZE_ADDRESS_BORDER && sampler->address_v != GRAZE_ADDRESS_BORDER)
-        return;
-    float linear[CHANNELS];
-    for (int c = 0; c < CHANNELS; c++)
-        linear[c] = sampler->border[c] * linear_white(texture->kind, c);
-    store(texture->kind, settings->border, 0, linear, false);
-    settings->has_foreign_apron |=
-        memcmp(settings->border, texture->border, sizeof settings->border) != 0;
+    if (has_border(texture))
+        graze_border_texel(texture, settings->border);
+    if (sampler->address_u == GRAZE_ADDRESS_BORDER || sampler->address_v == GRAZE_ADDRESS_BORDER)
+        replace_border(texture, sampler, settings);
 }
 
 static void prepare_filter_modes(const graze_sampler *sampler, sampling *settings) {

@@ -2,8 +2,8 @@
 #define GRAZE_SIMD_AVX2_H
 
 #include <simde/x86/avx2.h>
-#ifndef SIMDE_X86_AVX2_NATIVE
-#error "The avx2 back end must be compiled with -mavx2"
+#if !defined(SIMDE_X86_AVX2_NATIVE) || !defined(__F16C__)
+#error "The avx2 back end must be compiled with -mavx2 and -mf16c"
 #endif
 
 #define LANES 8
@@ -50,11 +50,27 @@ ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
     simde_mm256_stream_si256(at, (native)lanes);
 }
 
+ALWAYS_INLINE vint load_front(const void *at, int bytes) {
+    return (vint)simde_mm256_castsi128_si256(bytes == 8 ? simde_mm_loadl_epi64(at)
+                                                        : simde_mm_loadu_si128(at));
+}
+
+/* Every CPU with AVX2 has F16C. */
+#define HAS_HALF_FLOATS
+ALWAYS_INLINE vfloat widen_halves(vint halves, bool takes_back) {
+    return _mm256_cvtph_ps(takes_back ? _mm256_extracti128_si256((native)halves, 1)
+                                      : _mm256_castsi256_si128((native)halves));
+}
+
+ALWAYS_INLINE vint narrow_to_halves(vfloat front, vfloat back) {
+    return (vint)_mm256_set_m128i(_mm256_cvtps_ph(back, 0), _mm256_cvtps_ph(front, 0));
+}
+
 ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
     const void *low = base + indices[0] * texel_size;
     const void *high = base + indices[4] * texel_size;
     /* Half as much is less often split between cache lines. */
-    if (texel_size == 4)
+    if (texel_size <= 4)
         return (vint)simde_mm256_blend_epi32(
             simde_mm256_castsi128_si256(simde_mm_loadl_epi64(low)),
             simde_mm256_broadcastq_epi64(simde_mm_loadl_epi64(high)), 0xf0);

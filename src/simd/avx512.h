@@ -61,7 +61,45 @@ ALWAYS_INLINE vint load_tail(const void *at, int count) {
 ALWAYS_INLINE void store_tail(void *at, vint lanes, int count) {
     _mm512_mask_storeu_epi32(at, (__mmask16)((1 << count) - 1), (native)lanes);
 }
+
+ALWAYS_INLINE vint load_byte_tail(const void *at, int count) {
+    return (vint)_mm512_maskz_loadu_epi8((UINT64_C(1) << count) - 1, at);
+}
+
+ALWAYS_INLINE void store_byte_tail(void *at, vint lanes, int count) {
+    _mm512_mask_storeu_epi8(at, (UINT64_C(1) << count) - 1, (native)lanes);
+}
+
+#define HAS_FLOAT_CLASSES
+ALWAYS_INLINE bool any_not_finite(vfloat x) {
+    enum { NANS_AND_INFINITIES = 0x99 };
+    return _mm512_fpclass_ps_mask(x, NANS_AND_INFINITIES);
+}
+
+#define HAS_HALF_FLOATS
+ALWAYS_INLINE vfloat widen_halves(vint halves, bool takes_back) {
+    return _mm512_cvtph_ps(takes_back ? _mm512_extracti64x4_epi64((native)halves, 1)
+                                      : _mm512_castsi512_si256((native)halves));
+}
+
+ALWAYS_INLINE vint narrow_to_halves(vfloat front, vfloat back) {
+    return (vint)_mm512_inserti64x4(_mm512_castsi256_si512(_mm512_maskz_cvtps_ph(0xffff, front, 0)),
+                                    _mm512_maskz_cvtps_ph(0xffff, back, 0), 1);
+}
 #endif
+
+ALWAYS_INLINE vint load_front(const void *at, int bytes) {
+    return (vint)(bytes == 16 ? simde_mm512_castsi128_si512(simde_mm_loadu_si128(at))
+                              : simde_mm512_castsi256_si512(simde_mm256_loadu_si256(at)));
+}
+
+ALWAYS_INLINE vint load_two(const void *first, const void *second, int bytes) {
+    return (vint)(bytes == 16 ? simde_mm512_castsi256_si512(simde_mm256_inserti128_si256(
+                                    simde_mm256_castsi128_si256(simde_mm_loadu_si128(first)),
+                                    simde_mm_loadu_si128(second), 1))
+                              : simde_mm512_inserti64x4((native)load_front(first, bytes),
+                                                        simde_mm256_loadu_si256(second), 1));
+}
 
 /* SIMDe 0.7 has no native form of these three. */
 ALWAYS_INLINE vfloat round_down(vfloat x) {

@@ -100,6 +100,30 @@ ALWAYS_INLINE vint pack_groups(const vint parts[4]) {
     return (vint)vqmovun_high_s16(vqmovun_s16(low), high);
 }
 
+ALWAYS_INLINE vint load_front(const void *at, int bytes) {
+    int32_t word;
+    memcpy(&word, at, sizeof word);
+    return bytes == 4 ? (vint){word} : (vint)vcombine_u8(vld1_u8(at), vdup_n_u8(0));
+}
+
+#define HAS_HALF_FLOATS
+ALWAYS_INLINE vfloat widen_halves(vint halves, bool takes_back) {
+    float16x8_t all = vreinterpretq_f16_s32(halves);
+    return takes_back ? vcvt_high_f32_f16(all) : vcvt_f32_f16(vget_low_f16(all));
+}
+
+ALWAYS_INLINE vint narrow_to_halves(vfloat front, vfloat back) {
+    return vreinterpretq_s32_f16(vcvt_high_f16_f32(vcvt_f16_f32(front), back));
+}
+
+ALWAYS_INLINE vu16 add_byte_pairs(vint bytes) {
+    return vpaddlq_u8((vu8)bytes);
+}
+
+ALWAYS_INLINE vint pack_words(vu16 front, vu16 back) {
+    return (vint)vuzp1q_u8((vu8)front, (vu8)back);
+}
+
 ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
     return (vint)vld1q_u8(base + indices[0] * texel_size);
 }

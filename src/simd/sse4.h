@@ -46,7 +46,27 @@ ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
 
 ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
     const void *at = base + indices[0] * texel_size;
-    return (vint)(texel_size == 4 ? simde_mm_loadl_epi64(at) : simde_mm_loadu_si128(at));
+    return (vint)(texel_size <= 4 ? simde_mm_loadl_epi64(at) : simde_mm_loadu_si128(at));
 }
+
+ALWAYS_INLINE vint load_front(const void *at, int bytes) {
+    int32_t word;
+    memcpy(&word, at, sizeof word);
+    return bytes == 4 ? (vint){word} : (vint)simde_mm_loadl_epi64(at);
+}
+
+/* Only where this serves a wider back end. */
+#ifdef __F16C__
+#include <immintrin.h>
+#define HAS_HALF_FLOATS
+ALWAYS_INLINE vfloat widen_halves(vint halves, bool takes_back) {
+    return _mm_cvtph_ps(takes_back ? _mm_unpackhi_epi64((native)halves, (native)halves)
+                                   : (native)halves);
+}
+
+ALWAYS_INLINE vint narrow_to_halves(vfloat front, vfloat back) {
+    return (vint)_mm_unpacklo_epi64(_mm_cvtps_ph(front, 0), _mm_cvtps_ph(back, 0));
+}
+#endif
 
 #endif

@@ -22,4 +22,18 @@ typedef uint8_t vu8 __attribute__((vector_size(4 * LANES)));
 #define PICK(a, b, ...) __builtin_shuffle(a, b, (vint){__VA_ARGS__})
 #endif
 
+#define SAME_0(g) g, g, g, g
+#define SAME_1(g) g + 1, g + 1, g + 1, g + 1
+#define SAME_2(g) g + 2, g + 2, g + 2, g + 2
+#define SAME_3(g) g + 3, g + 3, g + 3, g + 3
+#define SPREAD_LANE(vector, lane) PICK(vector, vector, FOR_GROUPS(SAME_##lane))
+
+/* Fills each group with one of its own lanes. */
+ALWAYS_INLINE vint spread_lane(vint x, int lane) {
+    return lane == 0   ? SPREAD_LANE(x, 0)
+           : lane == 1 ? SPREAD_LANE(x, 1)
+           : lane == 2 ? SPREAD_LANE(x, 2)
+                       : SPREAD_LANE(x, 3);
+}
+
 #endif

@@ -1,7 +1,9 @@
 /* The width-neutral layer that kernels are written over. The build names the ISA in GRAZE_ISA.
  *
- * Each ISA's header also gives load_groups(base, indices, texel_size): group g holds the two texels
- * at indices[4g], and may hold what follows them. */
+ * Each ISA's header also gives these loads:
+ *   load_groups(base, indices, texel_size)  group g holds the two texels at indices[4g], and may
+ * hold what follows them load_front(at, bytes)                   a quarter or a half of a vector
+ *   load_two(first, second, bytes)          with 16 lanes alone: two such parts, side by side */
 #ifndef GRAZE_SIMD_VECTOR_H
 #define GRAZE_SIMD_VECTOR_H
 
@@ -73,6 +75,12 @@ ALWAYS_INLINE vint join_halves(vint low, vint high) {
 #ifndef HAS_SELECT_GREATER
 ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
     return select_ints(a > b, yes, no);
+}
+#endif
+
+#ifndef HAS_FLOAT_CLASSES
+ALWAYS_INLINE bool any_not_finite(vfloat x) {
+    return any((vint)absolute(x) >= 0x7f800000);
 }
 #endif
 
@@ -194,6 +202,17 @@ ALWAYS_INLINE vint last_group(vint x) {
     return PICK(x, x, FOR_GROUPS(LAST_GROUP));
 }
 
+#define EVEN_GROUPS(g) IN_ORDER(2 * g)
+#define ODD_GROUPS(g) IN_ORDER(2 * g + 4)
+
+/* Of `a` then `b`. */
+ALWAYS_INLINE vint even_groups(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(EVEN_GROUPS));
+}
+ALWAYS_INLINE vint odd_groups(vint a, vint b) {
+    return PICK(a, b, FOR_GROUPS(ODD_GROUPS));
+}
+
 /* Groups before `first` come from `before`. */
 ALWAYS_INLINE vint from_group(int first, vint before, vint after) {
     return select_ints(lane_numbers() < 4 * first, before, after);
@@ -247,6 +266,15 @@ ALWAYS_INLINE void store_lanes(void *at, vint lanes, int count) {
     else if (count > 0)
         store_tail(at, lanes, count);
 }
+
+typedef union lane_indices {
+    vint vector;
+    uint32_t lanes[LANES];
+} lane_indices;
+
+/* Lanes are cheaper to load one by one than to take out of a register, as a compiler would if it
+ * saw where they were stored. */
+#define HIDE_TARGET(pointer) __asm__("" : "+r"(pointer))
 
 /* Plain loads: hardware gathers are slower on most CPUs. */
 ALWAYS_INLINE vint gather(const uint8_t *base, vint indices, size_t stride) {

@@ -65,6 +65,16 @@ ALWAYS_INLINE vint add_pairs_i16(vu16 a) {
     return (vint)X86(madd_epi16)((native)a, X86(set1_epi16)(1));
 }
 
+/* The sum of each two neighbouring bytes. */
+ALWAYS_INLINE vu16 add_byte_pairs(vint bytes) {
+    return (vu16)X86(maddubs_epi16)((native)bytes, X86(set1_epi8)(1));
+}
+
+/* Values up to 255, as bytes: each group has that of `front`, then that of `back`. */
+ALWAYS_INLINE vint pack_words(vu16 front, vu16 back) {
+    return (vint)X86(packus_epi16)((native)front, (native)back);
+}
+
 /* Each width gives stream_lanes, an aligned store that bypasses the caches. */
 #define HAS_STREAMS
 
@@ -85,20 +95,9 @@ ALWAYS_INLINE vu16 pair_from_u16(vint texels) {
     return (vu16)SHUFFLE_BYTES(texels, 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
 }
 
-#define SAME_0(g) g, g, g, g
-#define SAME_1(g) g + 1, g + 1, g + 1, g + 1
-#define SAME_2(g) g + 2, g + 2, g + 2, g + 2
-#define SAME_3(g) g + 3, g + 3, g + 3, g + 3
-#define SPREAD_LANE(vector, lane) PICK(vector, vector, FOR_GROUPS(SAME_##lane))
-
 /* Adds a pair's signed channels to the group's four sums, weighed by the two in `lane`. */
 ALWAYS_INLINE vint weigh_pair(vint sums, vu16 pair, vu16 weights, int lane) {
-    vint both = (vint)weights;
-    vint spread = lane == 0   ? SPREAD_LANE(both, 0)
-                  : lane == 1 ? SPREAD_LANE(both, 1)
-                  : lane == 2 ? SPREAD_LANE(both, 2)
-                              : SPREAD_LANE(both, 3);
-    return add_products(sums, pair, (vu16)spread);
+    return add_products(sums, pair, (vu16)spread_lane((vint)weights, lane));
 }
 
 /* Saturates four vectors to bytes: lane k of each group comes from that group of `parts[k]`. */

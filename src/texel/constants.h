@@ -1,8 +1,11 @@
-/* What golden and the kernels share about texels: sRGB's curves, and the slack of `floor`. */
+/* What golden and the kernels share about texels: sRGB's curves, ranges, and the slack of `floor`.
+ */
 #ifndef GRAZE_TEXEL_CONSTANTS_H
 #define GRAZE_TEXEL_CONSTANTS_H
 
 #include "core/formats.h"
+
+#include <float.h>
 
 /* What `floor` adds first where sums are floats, so that their error cannot darken a constant. */
 #define FLOOR_SLACK_8 0x1p-10f
@@ -58,10 +61,25 @@ static const float SRGB16_ENCODE[] = {0.427005757f,  1.28535296f,    0.685580496
 
 /* A channel's linear value at 1, on the scale of its kind's fetch and store. */
 ALWAYS_INLINE float linear_white(texel_kind kind, int channel) {
-    return channel == ALPHA || TEXEL_KINDS[kind].color == GRAZE_COLOR_LINEAR
-               ? (float)largest_code(kind)
-           : kind == SRGB8 ? SRGB8_WHITE
-                           : 1;
+    return is_float(kind)                       ? 1
+           : channel == ALPHA || !is_srgb(kind) ? (float)largest_code(kind)
+           : is_srgb8(kind)                     ? SRGB8_WHITE
+                                                : 1;
 }
+
+ALWAYS_INLINE float floor_slack(texel_kind kind, int channel) {
+    return is_srgb(kind) && channel != ALPHA ? FLOOR_SLACK_SRGB
+           : is_16bit(kind)                  ? FLOOR_SLACK_16
+                                             : FLOOR_SLACK_8;
+}
+
+enum { FLOAT_EXPONENT = 0x7f800000, HALF_EXPONENT = 0x7c00 };
+
+ALWAYS_INLINE float largest_float(texel_kind kind) {
+    return is_16bit(kind) ? 65504 : FLT_MAX;
+}
+
+/* A mean of normals that is shorter than this, where 1 is whole, has no direction. */
+#define SHORTEST_NORMAL 0x1p-16f
 
 #endif

@@ -4,7 +4,7 @@
 #define GRAZE_TEXEL_GOLDEN_H
 
 #include "constants.h"
-#include "core/formats.h"
+#include "half.h"
 
 #include <math.h>
 
@@ -44,53 +44,12 @@ ALWAYS_INLINE int quantise(float value, float top, bool floor, float slack) {
     return floor ? (int)(value + slack) : round_to_int(value);
 }
 
-ALWAYS_INLINE void fetch_linear8(const uint8_t *texel, float linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        linear[c] = texel[c];
-}
-
-ALWAYS_INLINE void store_linear8(uint8_t *texel, const float linear[CHANNELS], bool floor) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        texel[c] = (uint8_t)quantise(linear[c], 255, floor, FLOOR_SLACK_8);
-}
-
-ALWAYS_INLINE void fetch_srgb8(const uint8_t *texel, float linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < ALPHA; c++)
-        linear[c] = graze_srgb8_to_linear[texel[c]];
-    linear[ALPHA] = texel[ALPHA];
-}
-
 /* From linear to sRGB, both from 0 to 1. */
 ALWAYS_INLINE float encode_srgb(const float *curve, int terms, float linear) {
     linear = clamp_float(linear, 0, 1);
     return linear <= SRGB_TOE_LINEAR
                ? linear * SRGB_TOE_SLOPE
                : polynomial(curve, terms, sqrtf(sqrtf(linear)) - SRGB_ENCODE_CENTRE);
-}
-
-ALWAYS_INLINE void store_srgb8(uint8_t *texel, const float linear[CHANNELS], bool floor) {
-    UNROLL
-    for (int c = 0; c < ALPHA; c++) {
-        float encoded =
-            encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), linear[c] * (1.0f / SRGB8_WHITE));
-        texel[c] = (uint8_t)quantise(255 * encoded, 255, floor, FLOOR_SLACK_SRGB);
-    }
-    texel[ALPHA] = (uint8_t)quantise(linear[ALPHA], 255, floor, FLOOR_SLACK_8);
-}
-
-ALWAYS_INLINE void fetch_linear16(const uint8_t *texel, float linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        linear[c] = (float)read_code(LINEAR16, texel, 0, c);
-}
-
-ALWAYS_INLINE void store_linear16(uint8_t *texel, const float linear[CHANNELS], bool floor) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        write_code(LINEAR16, texel, 0, c, quantise(linear[c], 65535, floor, FLOOR_SLACK_16));
 }
 
 ALWAYS_INLINE float decode_srgb16(float code) {
@@ -100,29 +59,66 @@ ALWAYS_INLINE float decode_srgb16(float code) {
     return y * y * POLYNOMIAL(SRGB16_DECODE, sqrtf(sqrtf(y)) - SRGB_DECODE_CENTRE);
 }
 
-ALWAYS_INLINE void fetch_srgb16(const uint8_t *texel, float linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < ALPHA; c++)
-        linear[c] = decode_srgb16((float)read_code(SRGB16, texel, 0, c));
-    linear[ALPHA] = (float)read_code(SRGB16, texel, 0, ALPHA);
+/* As it is stored, finite or not. */
+ALWAYS_INLINE float read_float(texel_kind kind, const uint8_t *row, ptrdiff_t x, int channel) {
+    if (is_16bit(kind))
+        return float_of_half(read_code(kind, row, x, channel));
+    float value;
+    memcpy(&value, row + x * texel_bytes(kind) + 4 * channel, sizeof value);
+    return value;
 }
 
-ALWAYS_INLINE void store_srgb16(uint8_t *texel, const float linear[CHANNELS], bool floor) {
-    UNROLL
-    for (int c = 0; c < ALPHA; c++) {
-        float encoded = encode_srgb(SRGB16_ENCODE, COUNT_OF(SRGB16_ENCODE), linear[c]);
-        write_code(SRGB16, texel, 0, c, quantise(65535 * encoded, 65535, floor, FLOOR_SLACK_SRGB));
+/* The value must be within the kind's range. */
+ALWAYS_INLINE void write_float(texel_kind kind, uint8_t *row, ptrdiff_t x, int channel,
+                               float value) {
+    if (is_16bit(kind))
+        write_code(kind, row, x, channel, half_of_float(value));
+    else
+        memcpy(row + x * texel_bytes(kind) + 4 * channel, &value, sizeof value);
+}
+
+static inline float finite_or_zero(float x) {
+    return fabsf(x) <= FLT_MAX ? x : 0;
+}
+
+ALWAYS_INLINE float fetch_channel(texel_kind kind, const uint8_t *row, ptrdiff_t x, int channel) {
+    if (channel >= channel_count(kind))
+        return channel == ALPHA ? linear_white(kind, ALPHA) : 0;
+    if (is_float(kind))
+        return finite_or_zero(read_float(kind, row, x, channel));
+    int code = read_code(kind, row, x, channel);
+    return !is_srgb(kind) || channel == ALPHA ? (float)code
+           : is_16bit(kind)                   ? decode_srgb16((float)code)
+                                              : graze_srgb8_to_linear[code];
+}
+
+ALWAYS_INLINE void store_channel(texel_kind kind, uint8_t *row, ptrdiff_t x, int channel,
+                                 float linear, bool floor) {
+    if (is_float(kind)) {
+        write_float(kind, row, x, channel,
+                    clamp_float(linear, -largest_float(kind), largest_float(kind)));
+        return;
     }
-    write_code(SRGB16, texel, 0, ALPHA, quantise(linear[ALPHA], 65535, floor, FLOOR_SLACK_16));
+    float top = (float)largest_code(kind);
+    if (is_srgb(kind) && channel != ALPHA)
+        linear = top * (is_16bit(kind) ? encode_srgb(SRGB16_ENCODE, COUNT_OF(SRGB16_ENCODE), linear)
+                                       : encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE),
+                                                     linear * (1.0f / SRGB8_WHITE)));
+    write_code(kind, row, x, channel, quantise(linear, top, floor, floor_slack(kind, channel)));
 }
 
 ALWAYS_INLINE void fetch(texel_kind kind, const uint8_t *row, ptrdiff_t x, float linear[CHANNELS]) {
-    CALL_FOR_KIND(kind, fetch, row + x * texel_bytes(kind), linear);
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        linear[c] = fetch_channel(kind, row, x, c);
 }
 
 ALWAYS_INLINE void store(texel_kind kind, uint8_t *row, ptrdiff_t x, const float linear[CHANNELS],
                          bool floor) {
-    CALL_FOR_KIND(kind, store, row + x * texel_bytes(kind), linear, floor);
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        if (c < channel_count(kind))
+            store_channel(kind, row, x, c, linear[c], floor);
 }
 
 #endif

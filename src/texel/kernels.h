@@ -3,33 +3,11 @@
 #define GRAZE_TEXEL_KERNELS_H
 
 #include "constants.h"
+#include "simd/halves.h"
 #include "stored.h"
 
 ALWAYS_INLINE vint quantise(vfloat value, bool floor, float slack) {
     return floor ? truncated(value + slack) : rounded(value);
-}
-
-ALWAYS_INLINE void fetch_codes(texel_kind kind, texels stored, vfloat linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        linear[c] = to_float(code_of(kind, stored, c));
-}
-
-ALWAYS_INLINE texels store_codes(texel_kind kind, const vfloat linear[CHANNELS], bool floor,
-                                 float slack) {
-    vint codes[CHANNELS];
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++)
-        codes[c] = quantise(clamp_floats(linear[c], 0, (float)largest_code(kind)), floor, slack);
-    return pack_codes(kind, codes);
-}
-
-ALWAYS_INLINE void fetch_linear8(texels stored, vfloat linear[CHANNELS]) {
-    fetch_codes(LINEAR8, stored, linear);
-}
-
-ALWAYS_INLINE void store_linear8(texels *stored, const vfloat linear[CHANNELS], bool floor) {
-    *stored = store_codes(LINEAR8, linear, floor, FLOOR_SLACK_8);
 }
 
 ALWAYS_INLINE vu16 decode_srgb8(vu16 codes) {
@@ -58,39 +36,11 @@ ALWAYS_INLINE vu16 decode_srgb8_for_probes(vu16 high) {
     return decode_colours_for_probes(high, u16s(0));
 }
 
-ALWAYS_INLINE void fetch_srgb8(texels stored, vfloat linear[CHANNELS]) {
-    vint red_blue = (vint)decode_srgb8((vu16)stored.words[0] & 0xff);
-    linear[0] = to_float(red_blue & 0xffff);
-    linear[1] = to_float((vint)decode_srgb8((vu16)code_of(SRGB8, stored, 1)));
-    linear[2] = to_float(shift_down(red_blue, 16));
-    linear[ALPHA] = to_float(code_of(SRGB8, stored, ALPHA));
-}
-
 ALWAYS_INLINE vfloat encode_srgb(const float *curve, int terms, vfloat linear) {
     linear = clamp_floats(linear, 0, 1);
     vfloat t = square_root(square_root(linear)) - SRGB_ENCODE_CENTRE;
     return select_floats(linear <= SRGB_TOE_LINEAR, linear * SRGB_TOE_SLOPE,
                          polynomial(curve, terms, t));
-}
-
-ALWAYS_INLINE void store_srgb8(texels *stored, const vfloat linear[CHANNELS], bool floor) {
-    vint codes[CHANNELS];
-    UNROLL
-    for (int c = 0; c < ALPHA; c++) {
-        vfloat encoded =
-            encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), linear[c] * (1.0f / SRGB8_WHITE));
-        codes[c] = quantise(255 * encoded, floor, FLOOR_SLACK_SRGB);
-    }
-    codes[ALPHA] = quantise(clamp_floats(linear[ALPHA], 0, 255), floor, FLOOR_SLACK_8);
-    *stored = pack_codes(SRGB8, codes);
-}
-
-ALWAYS_INLINE void fetch_linear16(texels stored, vfloat linear[CHANNELS]) {
-    fetch_codes(LINEAR16, stored, linear);
-}
-
-ALWAYS_INLINE void store_linear16(texels *stored, const vfloat linear[CHANNELS], bool floor) {
-    *stored = store_codes(LINEAR16, linear, floor, FLOOR_SLACK_16);
 }
 
 ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
@@ -100,31 +50,69 @@ ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
     return select_floats(code <= SRGB16_TOE_CODE, code * (1 / (SRGB_TOE_SLOPE * 65535)), curve);
 }
 
-ALWAYS_INLINE void fetch_srgb16(texels stored, vfloat linear[CHANNELS]) {
-    UNROLL
-    for (int c = 0; c < ALPHA; c++)
-        linear[c] = decode_srgb16(to_float(code_of(SRGB16, stored, c)));
-    linear[ALPHA] = to_float(code_of(SRGB16, stored, ALPHA));
+ALWAYS_INLINE vint is_finite(vfloat x) {
+    return (vint)absolute(x) < FLOAT_EXPONENT;
 }
 
-ALWAYS_INLINE void store_srgb16(texels *stored, const vfloat linear[CHANNELS], bool floor) {
-    vint codes[CHANNELS];
-    UNROLL
-    for (int c = 0; c < ALPHA; c++) {
-        vfloat encoded = encode_srgb(SRGB16_ENCODE, COUNT_OF(SRGB16_ENCODE), linear[c]);
-        codes[c] = quantise(65535 * encoded, floor, FLOOR_SLACK_SRGB);
+ALWAYS_INLINE vfloat finite_or_zero(vfloat x) {
+    return masked(is_finite(x), x);
+}
+
+ALWAYS_INLINE vfloat within_range(texel_kind kind, vfloat x) {
+    return clamp_floats(x, -largest_float(kind), largest_float(kind));
+}
+
+ALWAYS_INLINE vfloat fetch_channel(texel_kind kind, texels stored, int channel) {
+    if (channel >= channel_count(kind))
+        return floats(channel == ALPHA ? linear_white(kind, ALPHA) : 0);
+    if (kind == RGBA16F) {
+        vint two = stored.words[channel / 2];
+        vint front = (vint)widen_halves(two, false), back = (vint)widen_halves(two, true);
+        return finite_or_zero((vfloat)(channel % 2 ? odds(front, back) : evens(front, back)));
     }
-    codes[ALPHA] = quantise(clamp_floats(linear[ALPHA], 0, 65535), floor, FLOOR_SLACK_16);
-    *stored = pack_codes(SRGB16, codes);
+    if (is_float(kind))
+        return finite_or_zero((vfloat)stored.words[channel]);
+    if (kind == SRGB8 && channel % 2 == 0) {
+        vint red_blue = (vint)decode_srgb8((vu16)stored.words[0] & 0xff);
+        return to_float(channel ? shift_down(red_blue, 16) : red_blue & 0xffff);
+    }
+    vint code = code_of(kind, stored, channel);
+    return !is_srgb(kind) || channel == ALPHA ? to_float(code)
+           : is_16bit(kind)                   ? decode_srgb16(to_float(code))
+                                              : to_float((vint)decode_srgb8((vu16)code));
 }
 
 ALWAYS_INLINE void fetch(texel_kind kind, texels stored, vfloat linear[CHANNELS]) {
-    CALL_FOR_KIND(kind, fetch, stored, linear);
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        linear[c] = fetch_channel(kind, stored, c);
+}
+
+ALWAYS_INLINE vint encode_channel(texel_kind kind, int channel, vfloat linear, bool floor) {
+    float top = (float)largest_code(kind);
+    vfloat code = !is_srgb(kind) || channel == ALPHA ? clamp_floats(linear, 0, top)
+                  : is_16bit(kind)
+                      ? top * encode_srgb(SRGB16_ENCODE, COUNT_OF(SRGB16_ENCODE), linear)
+                      : top * encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE),
+                                          linear * (1.0f / SRGB8_WHITE));
+    return quantise(code, floor, floor_slack(kind, channel));
 }
 
 ALWAYS_INLINE texels store(texel_kind kind, const vfloat linear[CHANNELS], bool floor) {
-    texels stored;
-    CALL_FOR_KIND(kind, store, &stored, linear, floor);
+    texels values = {{{0}}};
+    UNROLL
+    for (int c = 0; c < channel_count(kind); c++)
+        values.words[c] = is_float(kind) ? (vint)within_range(kind, linear[c])
+                                         : encode_channel(kind, c, linear[c], floor);
+    if (kind != RGBA16F)
+        return is_float(kind) ? values : pack_codes(kind, values.words);
+    texels stored = {{{0}}};
+    UNROLL
+    for (ptrdiff_t k = 0; k < 2; k++) {
+        vint first = values.words[2 * k], second = values.words[2 * k + 1];
+        stored.words[k] =
+            narrow_to_halves((vfloat)zip_front(first, second), (vfloat)zip_back(first, second));
+    }
     return stored;
 }
 

@@ -3,7 +3,7 @@
 #define GRAZE_TEXEL_STORED_H
 
 #include "core/formats.h"
-#include "simd/vector.h"
+#include "simd/narrow.h"
 
 enum { MAX_TEXEL_WORDS = (sizeof(any_texel) + 3) / 4 };
 
@@ -16,51 +16,70 @@ ALWAYS_INLINE int texel_words(texel_kind kind) {
     return divide_up((int)texel_bytes(kind), 4);
 }
 
-/* From `x` on, in a row of `width`. Sizes other than 4 and 8 bytes go lane by lane. */
+/* From four vectors of R, G, B, A, R, G, ... to one of each, and back. */
+ALWAYS_INLINE texels to_planes(const vint mixed[4]) {
+    vint red_blue[] = {evens(mixed[0], mixed[1]), evens(mixed[2], mixed[3])};
+    vint green_alpha[] = {odds(mixed[0], mixed[1]), odds(mixed[2], mixed[3])};
+    return (texels){{evens(red_blue[0], red_blue[1]), evens(green_alpha[0], green_alpha[1]),
+                     odds(red_blue[0], red_blue[1]), odds(green_alpha[0], green_alpha[1])}};
+}
+
+ALWAYS_INLINE void write_interleaved(uint8_t *at, const vint planes[4], int count) {
+    vint red_blue[] = {zip_front(planes[0], planes[2]), zip_back(planes[0], planes[2])};
+    vint green_alpha[] = {zip_front(planes[1], planes[3]), zip_back(planes[1], planes[3])};
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        if (4 * count > k * LANES)
+            store_lanes(at + (ptrdiff_t)k * VECTOR_BYTES,
+                        k % 2 ? zip_back(red_blue[k / 2], green_alpha[k / 2])
+                              : zip_front(red_blue[k / 2], green_alpha[k / 2]),
+                        4 * count - k * LANES);
+}
+
+/* From `x` on, in a row of `width`. */
 ALWAYS_INLINE texels read_texels(texel_kind kind, const uint8_t *row, int x, int width) {
     const uint8_t *at = row + x * texel_bytes(kind);
-    if (texel_bytes(kind) == 4)
-        return (texels){{load_lanes(at, width - x)}};
-    if (texel_bytes(kind) == 8) {
-        vint front = load_lanes(at, 2 * (width - x));
-        vint back = load_lanes(at + VECTOR_BYTES, 2 * (width - x) - LANES);
-        return (texels){{evens(front, back), odds(front, back)}};
-    }
-    texels stored = {{{0}}};
-    for (int lane = 0; lane < min_int(LANES, width - x); lane++) {
-        int32_t words[MAX_TEXEL_WORDS] = {0};
-        memcpy(words, at + lane * texel_bytes(kind), (size_t)texel_bytes(kind));
-        for (int k = 0; k < texel_words(kind); k++)
-            stored.words[k][lane] = words[k];
-    }
-    return stored;
+    if (texel_bytes(kind) < 4)
+        return (texels){{load_narrow(at, (int)texel_bytes(kind), width - x)}};
+    vint mixed[MAX_TEXEL_WORDS];
+    UNROLL
+    for (int k = 0; k < texel_words(kind); k++)
+        mixed[k] = load_lanes(at + (ptrdiff_t)k * VECTOR_BYTES,
+                              texel_words(kind) * (width - x) - k * LANES);
+    if (texel_words(kind) == 1)
+        return (texels){{mixed[0]}};
+    return texel_words(kind) == 2 ? (texels){{evens(mixed[0], mixed[1]), odds(mixed[0], mixed[1])}}
+                                  : to_planes(mixed);
 }
 
 ALWAYS_INLINE void write_texels(texel_kind kind, uint8_t *row, int x, int width, texels stored) {
     uint8_t *at = row + x * texel_bytes(kind);
-    if (texel_bytes(kind) == 4) {
+    if (texel_bytes(kind) < 4) {
+        store_narrow(at, stored.words[0], (int)texel_bytes(kind), width - x);
+    } else if (texel_words(kind) == 1) {
         store_lanes(at, stored.words[0], width - x);
-    } else if (texel_bytes(kind) == 8) {
+    } else if (texel_words(kind) == 2) {
         store_lanes(at, zip_front(stored.words[0], stored.words[1]), 2 * (width - x));
         store_lanes(at + VECTOR_BYTES, zip_back(stored.words[0], stored.words[1]),
                     2 * (width - x) - LANES);
     } else {
-        for (int lane = 0; lane < min_int(LANES, width - x); lane++) {
-            int32_t words[MAX_TEXEL_WORDS];
-            for (int k = 0; k < texel_words(kind); k++)
-                words[k] = stored.words[k][lane];
-            memcpy(at + lane * texel_bytes(kind), words, (size_t)texel_bytes(kind));
-        }
+        write_interleaved(at, stored.words, width - x);
     }
 }
 
 /* From a texture, whose storage has slack after its last texel. */
 ALWAYS_INLINE texels gather_texels(texel_kind kind, const uint8_t *base, vint indices) {
     size_t size = (size_t)texel_bytes(kind);
-    texels stored = {{gather(base, indices, size)}};
+    if (size <= 4)
+        return (texels){{gather(base, indices, size)}};
+    const lane_indices places = {indices};
+    const uint32_t *lanes = places.lanes;
+    HIDE_TARGET(lanes);
+    texels stored;
     UNROLL
-    for (ptrdiff_t k = 1; k < texel_words(kind); k++)
-        stored.words[k] = gather(base + 4 * k, indices, size);
+    for (int k = 0; k < 4; k++)
+        stored.words[k] = load_groups(base, lanes + k, size);
+    transpose_groups(stored.words);
     return stored;
 }
 

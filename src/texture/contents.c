@@ -1,7 +1,7 @@
 #include "contents.h"
 
 #include "core/parallel.h"
-#include "texel/constants.h"
+#include "texel/golden.h"
 
 /* A box of the stored texels, or of the decoded ones. */
 typedef struct box_view {
@@ -20,15 +20,32 @@ typedef struct row_transfer {
     graze_const_pixels source;
     box_view target;
     int width;
+    texel_kind kind;
 } row_transfer;
+
+ALWAYS_INLINE void clear_if_not_finite(size_t size, uint8_t *values, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += size) {
+        uint32_t word = 0;
+        uint16_t half = 0;
+        memcpy(size == sizeof half ? (void *)&half : &word, values + at, size);
+        word = (word & FLOAT_EXPONENT) == FLOAT_EXPONENT ? 0 : word;
+        half = (half & HALF_EXPONENT) == HALF_EXPONENT ? 0 : half;
+        memcpy(values + at, size == sizeof half ? (void *)&half : &word, size);
+    }
+}
 
 static void copy_rows(void *context, int top, int end, int thread) {
     (void)thread;
     const row_transfer *job = context;
-    for (int y = top; y < end; y++)
-        memmove(job->target.corner + y * job->target.stride,
-                (const uint8_t *)job->source.data + y * job->source.stride,
-                (size_t)(job->width * job->target.texel_size));
+    size_t bytes = (size_t)(job->width * job->target.texel_size);
+    for (int y = top; y < end; y++) {
+        uint8_t *row = job->target.corner + y * job->target.stride;
+        memmove(row, (const uint8_t *)job->source.data + y * job->source.stride, bytes);
+        if (job->kind == RGBA16F)
+            clear_if_not_finite(sizeof(uint16_t), row, bytes);
+        else if (is_float(job->kind))
+            clear_if_not_finite(sizeof(float), row, bytes);
+    }
 }
 
 static void transfer_rows(const executor *run, int height, parallel_task *task, row_transfer *job) {
@@ -40,7 +57,8 @@ void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_c
                        const executor *run) {
     box_view target =
         view_box(texture->texels, texel_bytes(texture->kind), &texture->levels[level], box);
-    transfer_rows(run, box.height, copy_rows, &(row_transfer){source, target, box.width});
+    transfer_rows(run, box.height, copy_rows,
+                  &(row_transfer){source, target, box.width, texture->kind});
 }
 
 graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_const_pixels source) {
@@ -54,7 +72,7 @@ graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_cons
                     (top < bottom ? bottom : top) + row_bytes > target.corner;
     if (overlaps && box.height > 1 && source.stride != target.stride)
         return GRAZE_ERROR_RECT;
-    row_transfer job = {source, target, box.width};
+    row_transfer job = {source, target, box.width, texture->kind};
     for (int i = 0; i < box.height; i++) {
         int y = top < target.corner ? box.height - 1 - i : i;
         copy_rows(&job, y, y + 1, 0);
@@ -132,16 +150,30 @@ ALWAYS_INLINE void fill_apron(const graze_texture *texture, const level_place *p
         fill_apron_of_size(view.texel_size, texture, place, box, view, border);
 }
 
+void graze_border_texel(const graze_texture *texture, uint8_t *texel) {
+    texel_kind kind = texture->kind;
+    for (int c = 0; c < channel_count(kind); c++) {
+        int code = texture->border[stored_channel(texture->is_bgra, c)];
+        if (is_float(kind))
+            write_float(kind, texel, 0, c, (float)code / UINT16_MAX);
+        else
+            write_code(kind, texel, 0, c, code);
+    }
+}
+
 void graze_publish_texels(graze_texture *texture, int level, texel_box box, const executor *run) {
     const level_place *place = &texture->levels[level];
     box_view stored = view_box(texture->texels, texel_bytes(texture->kind), place, box);
-    fill_apron(texture, place, box, stored, texture->border);
+    uint8_t stored_border[sizeof(any_texel)] = {0};
+    if (has_border(texture))
+        graze_border_texel(texture, stored_border);
+    fill_apron(texture, place, box, stored, stored_border);
     if (!texture->decoded)
         return;
     box_view decoded = view_box(texture->decoded, DECODED_TEXEL_BYTES, place, box);
     transfer_rows(run, box.height, decode_rows,
-                  &(row_transfer){{stored.corner, stored.stride}, decoded, box.width});
+                  &(row_transfer){{stored.corner, stored.stride}, decoded, box.width, SRGB8});
     uint8_t border[DECODED_TEXEL_BYTES];
-    decode_texels(texture->border, 1, border);
+    decode_texels(stored_border, 1, border);
     fill_apron(texture, place, box, decoded, border);
 }

@@ -32,6 +32,12 @@ static inline bool lies_in_texture(const graze_texture *texture, const void *add
            block_bytes(texture->texel_count, texel_bytes(texture->kind));
 }
 
+static inline bool has_border(const graze_texture *texture) {
+    return texture->wrap_u == GRAZE_WRAP_BORDER || texture->wrap_v == GRAZE_WRAP_BORDER;
+}
+
+void graze_border_texel(const graze_texture *texture, uint8_t *texel);
+/* Floats that are not finite become 0, so that no filter need test for them. */
 void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_const_pixels source,
                        const executor *run);
 /* Copies into level 0 from the texture's own memory, as if through a buffer. It refuses, and writes

@@ -23,18 +23,16 @@ static bool options_are_in_range(const graze_texture_desc *desc) {
     if (kind == NO_TEXEL_KIND)
         return false;
     for (int channel = 0; channel < CHANNELS; channel++)
-        if (desc->border[channel] > largest_code(kind))
+        if (!is_float(kind) && desc->border[channel] > largest_code(kind))
             return false;
-    /* Coverage ranks and rewrites alpha codes in place. */
-    if (desc->alpha == GRAZE_ALPHA_COVERAGE &&
-        (TEXEL_KINDS[kind].channels < CHANNELS || largest_code(kind) == 0))
+    if ((unsigned)desc->alpha > GRAZE_ALPHA_PREMULTIPLIED_COVERAGE ||
+        (desc->color == GRAZE_COLOR_NORMAL && (channel_count(kind) < 2 || is_premultiplied(desc))))
         return false;
     return (unsigned)desc->pyramid <= GRAZE_PYRAMID_NONE &&
            (unsigned)desc->wrap_u <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->wrap_v <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->kernel <= GRAZE_KERNEL_CUSTOM &&
-           (unsigned)desc->rounding <= GRAZE_ROUNDING_FLOOR &&
-           (unsigned)desc->alpha <= GRAZE_ALPHA_COVERAGE && desc->alpha_cutoff >= 0 &&
+           (unsigned)desc->rounding <= GRAZE_ROUNDING_FLOOR && desc->alpha_cutoff >= 0 &&
            desc->alpha_cutoff <= 1 && (unsigned)desc->layout <= GRAZE_LAYOUT_FAST &&
            RESERVED_IS_CLEAR(desc);
 }

@@ -17,11 +17,12 @@ typedef struct level_place {
     int32_t start;
 } level_place;
 
-enum {
-    APRON = 1,
-    /* A kernel's 16-byte load of the last pair of texels reaches this far past it. */
-    LOAD_SLACK_BYTES = 8
-};
+enum { APRON = 1, MOST_SLACK_BYTES = 16 };
+
+/* A kernel's 16-byte load of the last pair of texels may reach this far past it. */
+static inline size_t load_slack(ptrdiff_t texel_size) {
+    return texel_size < 4 ? MOST_SLACK_BYTES : 8;
+}
 
 static inline int32_t pitch_of(const level_place *place) {
     return place->width + 2 * APRON;
@@ -42,9 +43,10 @@ struct graze_texture {
     uint8_t kind;           /* a texel_kind */
     uint8_t wrap_u, wrap_v; /* each a graze_wrap */
     uint8_t first_level;
-    uint8_t border[sizeof(any_texel)];
+    uint16_t border[CHANNELS]; /* as the descriptor has it */
     /* What updates need of the descriptor. A custom kernel's weights follow `levels`. */
-    uint8_t kernel, rounding, alpha, weight_count;
+    uint8_t kernel, alpha, weight_count;
+    bool floors : 1, holds_normals : 1, is_bgra : 1;
     float alpha_cutoff;
     uint32_t texel_count;
     uint8_t *texels;
@@ -88,7 +90,7 @@ static inline size_t handle_bytes(const pyramid_shape *shape, uint32_t weight_co
 }
 
 static inline uint64_t block_bytes(size_t texel_count, ptrdiff_t texel_size) {
-    return (uint64_t)texel_count * (uint64_t)texel_size + LOAD_SLACK_BYTES;
+    return (uint64_t)texel_count * (uint64_t)texel_size + load_slack(texel_size);
 }
 
 static inline uint64_t storage_bytes(size_t texel_count, texel_kind kind, bool has_decoded) {

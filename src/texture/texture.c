@@ -1,6 +1,5 @@
 /* The life of a sampleable texture: its memory, and dropped levels. */
 #include "contents.h"
-#include "texel/golden.h"
 
 #include <stdlib.h>
 #ifdef __linux__
@@ -27,7 +26,7 @@ static uint8_t *allocate_texels(size_t texel_count, ptrdiff_t texel_size) {
     uint8_t *texels = bytes <= PTRDIFF_MAX ? malloc((size_t)bytes) : NULL;
     if (texels) {
         prefer_huge_pages(texels, (size_t)bytes);
-        memset(texels + bytes - LOAD_SLACK_BYTES, 0, LOAD_SLACK_BYTES);
+        memset(texels + bytes - load_slack(texel_size), 0, load_slack(texel_size));
     }
     return texels;
 }
@@ -49,14 +48,15 @@ static graze_texture *allocate_texture(const graze_texture_desc *desc, const pyr
                                .wrap_u = (uint8_t)desc->wrap_u,
                                .wrap_v = (uint8_t)desc->wrap_v,
                                .kernel = (uint8_t)desc->kernel,
-                               .rounding = (uint8_t)desc->rounding,
+                               .floors = desc->rounding == GRAZE_ROUNDING_FLOOR,
+                               .holds_normals = desc->color == GRAZE_COLOR_NORMAL,
+                               .is_bgra = is_bgra(desc),
                                .alpha = (uint8_t)desc->alpha,
                                .weight_count = (uint8_t)weight_count,
                                .alpha_cutoff = desc->alpha_cutoff};
     for (uint32_t i = 0; i < weight_count; i++)
         kept_weights(texture)[i] = desc->weights[i];
-    for (int channel = 0; channel < TEXEL_KINDS[texture->kind].channels; channel++)
-        write_code(texture->kind, texture->border, 0, channel, desc->border[channel]);
+    memcpy(texture->border, desc->border, sizeof texture->border);
     place_levels(texture, first_level);
     texture->texels = allocate_texels(texture->texel_count, texel_bytes(texture->kind));
     if (keeps_decoded_texels(desc))

@@ -19,16 +19,17 @@ typedef struct running_update {
 
 /* All of the descriptor that decides the levels' bits. */
 static graze_texture_desc recipe_of(graze_texture *texture) {
-    return (graze_texture_desc){.format = TEXEL_KINDS[texture->kind].format,
-                                .color = TEXEL_KINDS[texture->kind].color,
-                                .wrap_u = texture->wrap_u,
-                                .wrap_v = texture->wrap_v,
-                                .kernel = texture->kernel,
-                                .rounding = texture->rounding,
-                                .alpha = texture->alpha,
-                                .alpha_cutoff = texture->alpha_cutoff,
-                                .weight_count = texture->weight_count,
-                                .weights = kept_weights(texture)};
+    return (graze_texture_desc){
+        .format = texture->is_bgra ? GRAZE_FORMAT_BGRA8 : TEXEL_KINDS[texture->kind].format,
+        .color = texture->holds_normals ? GRAZE_COLOR_NORMAL : TEXEL_KINDS[texture->kind].color,
+        .wrap_u = texture->wrap_u,
+        .wrap_v = texture->wrap_v,
+        .kernel = texture->kernel,
+        .rounding = texture->floors ? GRAZE_ROUNDING_FLOOR : GRAZE_ROUNDING_NEAREST,
+        .alpha = texture->alpha,
+        .alpha_cutoff = texture->alpha_cutoff,
+        .weight_count = texture->weight_count,
+        .weights = kept_weights(texture)};
 }
 
 static level_view view_of(const graze_texture *texture, int level) {
@@ -51,7 +52,7 @@ static int halvings(int side, int reduced_side) {
 static void trace_side(const graze_texture_desc *desc, graze_wrap wrap, int side,
                        texel_range changed, texel_range *ranges) {
     /* Coverage ranks whole levels, by the alphas that they had before it rescaled them. */
-    ranges[0] = desc->alpha == GRAZE_ALPHA_COVERAGE ? (texel_range){0, side} : changed;
+    ranges[0] = keeps_coverage(desc) ? (texel_range){0, side} : changed;
     for (; side > 1; side /= 2, ranges++)
         ranges[1] = graze_range_above(desc, wrap, side, side / 2, ranges[0]);
 }
@@ -95,8 +96,7 @@ static void plan_bands(running_update *job) {
            (row_bytes << job->band_shift) * 8 <= job->run.cache_bytes)
         job->band_shift++;
     job->band_cost = 1;
-    job->is_banded[0] =
-        job->box.height > 1 << job->band_shift && job->desc.alpha != GRAZE_ALPHA_COVERAGE;
+    job->is_banded[0] = job->box.height > 1 << job->band_shift && !keeps_coverage(&job->desc);
     for (int level = 1; job->is_banded[0] && level < texture->shape.level_count; level++) {
         int shift = row_shift_of(texture, level);
         if (!job->is_banded[graze_parent_level(&texture->shape, level)] ||
@@ -177,7 +177,7 @@ static void run_update(running_update *job) {
     for (int level = 1; level < shape->level_count; level++)
         if (!job->is_banded[level])
             rebuild_rows(job, level, job->rows[row_shift_of(job->texture, level)], &job->run);
-    if (job->desc.alpha == GRAZE_ALPHA_COVERAGE && shape->level_count > 1)
+    if (keeps_coverage(&job->desc) && shape->level_count > 1)
         preserve_coverage(job);
 }
 

@@ -3,6 +3,7 @@
  * the same on every CPU. Usage: equivalence [ROUNDS [SEED]] */
 #include "random.h"
 #include "sample/sampling.h"
+#include "texel/half.h"
 
 #include <graze/graze.h>
 
@@ -64,7 +65,7 @@ static size_t texel_size(const trial *call) {
 
 /* Wide powers of two with no options, which take the fastest paths. */
 static bool is_plain(const trial *call) {
-    return call->seed % 32 == 0;
+    return call->seed % 12 == 0;
 }
 
 /* Reserves rows in the output: unaligned, padded, and sometimes upside down. */
@@ -82,15 +83,41 @@ static graze_pixels rows_in(const trial *call, uint8_t *out, int slot) {
     return (graze_pixels){out + call->offsets[slot], call->strides[slot]};
 }
 
+static void choose_kind(rng *random, graze_texture_desc *desc) {
+    do {
+        desc->format = below(random, 4) ? below(random, GRAZE_FORMAT_R32F + 1) : GRAZE_FORMAT_RGBA8;
+        desc->color = below(random, 2)   ? GRAZE_COLOR_LINEAR
+                      : below(random, 3) ? GRAZE_COLOR_SRGB
+                                         : GRAZE_COLOR_NORMAL;
+    } while (graze_get_layout(desc, &(graze_layout){0}) != GRAZE_OK);
+}
+
+/* Random bits seldom make floats that can be added without one swamping the rest. */
+static void fill_floats(rng *random, texel_kind kind, uint8_t *texels, size_t count) {
+    static const float extremes[] = {NAN,   INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, 65504,
+                                     -0.0f, 0,        1,         1e-7f,   1e-42f};
+    uint32_t rarity = below(random, 2) ? 1000 : 2 + below(random, 30);
+    float low = below(random, 2) ? 0 : -1, high = below(random, 2) ? 1 : 100;
+    for (size_t i = 0; i < count * (size_t)channel_count(kind); i++) {
+        float value = below(random, rarity) ? between(random, low, high) : PICK(random, extremes);
+        int half = !isfinite(value) ? HALF_EXPONENT + (int)below(random, 2)
+                                    : half_of_float(clamp_float(value, -65504, 65504));
+        if (is_16bit(kind))
+            memcpy(texels + 2 * i, &half, 2);
+        else
+            memcpy(texels + 4 * i, &value, 4);
+    }
+}
+
 static void choose_texture(rng *random, trial *call) {
     graze_texture_desc *desc = &call->desc;
     desc->width = random_side(random);
     desc->height = random_side(random);
-    desc->format = below(random, 3) == 0;
-    desc->color = below(random, 2);
+    choose_kind(random, desc);
     if (is_plain(call))
         *desc = (graze_texture_desc){.width = 256U << below(random, 3),
-                                     .height = 1U << below(random, 7)};
+                                     .height = 1U << below(random, 7),
+                                     .format = desc->format};
     if (call->is_roomy) {
         desc->width = below(random, 2) ? 128 : 64 + below(random, 100);
         desc->height = below(random, 2) ? desc->width : 64 + below(random, 100);
@@ -102,7 +129,8 @@ static void choose_texture(rng *random, trial *call) {
     desc->wrap_u = below(random, 2) ? below(random, 4) : 0;
     desc->wrap_v = below(random, 2) ? below(random, 4) : 0;
     for (int channel = 0; channel < 4; channel++)
-        desc->border[channel] = (uint16_t)below(random, desc->format ? 65536 : 256);
+        desc->border[channel] =
+            (uint16_t)below(random, largest_code(kind_of(desc)) == 255 ? 256 : 65536);
     /* No slack after it, so that a sanitizer sees any read past the end. */
     size_t lead = below(random, 4);
     size_t bytes = texel_size(call) * desc->width * desc->height;
@@ -111,6 +139,8 @@ static void choose_texture(rng *random, trial *call) {
     uint32_t style = below(random, 4);
     for (size_t i = 0; style < 2 && i < lead + bytes; i++)
         call->source[i] = style ? call->source[i] & 3 : (call->source[i] & 3 ? 255 : 0);
+    if (is_float(kind_of(desc)) && style < 3)
+        fill_floats(random, kind_of(desc), call->source + lead, bytes / texel_size(call));
     call->level0.data = call->source + lead;
 }
 
@@ -127,10 +157,14 @@ static void choose_build(rng *random, trial *call) {
     desc->pyramid = below(random, 4) == 0 ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_MIP;
     desc->kernel = below(random, 2) ? below(random, GRAZE_KERNEL_CUSTOM + 1) : GRAZE_KERNEL_BOX;
     desc->rounding = below(random, 2);
-    desc->alpha = below(random, 2) ? below(random, 3) : 0;
+    desc->alpha = below(random, 2) ? below(random, desc->color == GRAZE_COLOR_NORMAL
+                                                       ? GRAZE_ALPHA_PREMULTIPLIED
+                                                       : GRAZE_ALPHA_PREMULTIPLIED_COVERAGE + 1)
+                                   : 0;
     if (is_plain(call))
         *desc = (graze_texture_desc){.width = desc->width,
                                      .height = desc->height,
+                                     .format = desc->format,
                                      .pyramid = desc->pyramid,
                                      .rounding = desc->rounding};
     desc->alpha_cutoff = between(random, 0, 1);

@@ -1,6 +1,16 @@
 /* The box: each texel is the mean of the source area that it covers. */
 #include "reduce.h"
 
+/* Quarters cannot overflow, but they round tiny values, so they are kept for when they are needed.
+ */
+static inline float mean_of_floats(float a, float b, float c, float d) {
+    float mean = ((a + b) + (c + d)) * 0.25f;
+    if (fabsf(mean) <= FLT_MAX)
+        return mean;
+    return (finite_or_zero(a) * 0.25f + finite_or_zero(b) * 0.25f) +
+           (finite_or_zero(c) * 0.25f + finite_or_zero(d) * 0.25f);
+}
+
 ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) {
     /* A side that is kept counts its texel twice, which leaves the mean as it is. */
     int halves_v = step->source.height > step->target.height;
@@ -11,7 +21,15 @@ ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) 
     bool floor = step->floor;
     for (int x = step->target.width; x > 0; x--) {
         UNROLL
-        for (int c = 0; c < CHANNELS; c++) {
+        for (int c = 0; c < channel_count(kind); c++) {
+            if (is_float(kind)) {
+                write_float(kind, out, 0, c,
+                            mean_of_floats(read_float(kind, top, 0, c),
+                                           read_float(kind, top, right, c),
+                                           read_float(kind, bottom, 0, c),
+                                           read_float(kind, bottom, right, c)));
+                continue;
+            }
             int sum = read_code(kind, top, 0, c) + read_code(kind, top, right, c) +
                       read_code(kind, bottom, 0, c) + read_code(kind, bottom, right, c);
             write_code(kind, out, 0, c, floor ? sum >> 2 : (sum + 1 + (sum >> 2 & 1)) >> 2);
@@ -24,10 +42,7 @@ ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) 
 
 void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
     (void)scratch;
-    if (is_16bit(step->kind))
-        reduce_halves(LINEAR16, step, y);
-    else
-        reduce_halves(LINEAR8, step, y);
+    SPECIALISE_SHORTCUT(EXACT_HALVES, step->kind, reduce_halves, step, y);
 }
 
 void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratch) {
@@ -68,13 +83,13 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
         for (int j = 0; j < down.count; j++)
             for (int i = 0; i < across.count; i++) {
                 UNROLL
-                for (int c = 0; c < CHANNELS; c++)
+                for (int c = 0; c < channel_count(kind); c++)
                     sums[c] +=
                         down.weights[j] * across.weights[i] *
                         read_code(kind, row_of(&step->source, down.first + j), across.first + i, c);
             }
         int64_t area = down.total * across.total;
-        for (int c = 0; c < CHANNELS; c++) {
+        for (int c = 0; c < channel_count(kind); c++) {
             int64_t mean = sums[c] / area;
             mean += !step->floor && 2 * (sums[c] % area) + mean % 2 > area;
             write_code(kind, row_of(&step->target, y), x, c, (int)mean);
@@ -84,8 +99,5 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
 
 void graze_golden_reduce_area(const reduction *step, int y, float *scratch) {
     (void)scratch;
-    if (is_16bit(step->kind))
-        reduce_area(LINEAR16, step, y);
-    else
-        reduce_area(LINEAR8, step, y);
+    SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area, step, y);
 }

@@ -33,12 +33,12 @@ ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step,
         for (int tap = 0; tap < taps; tap++) {
             texels stored = read_texels(kind, top + tap * stride, first + x, width);
             UNROLL
-            for (int c = 0; c < CHANNELS; c++)
+            for (int c = 0; c < channel_count(kind); c++)
                 totals[c] +=
                     taps == 3 ? code_of(kind, stored, c) * weights[tap] : code_of(kind, stored, c);
         }
         UNROLL
-        for (int c = 0; c < CHANNELS; c++)
+        for (int c = 0; c < channel_count(kind); c++)
             store_lanes(&sums->channels[c][x], totals[c], LANES);
     }
 }
@@ -87,7 +87,7 @@ ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step
     for (int x = 0; x < count; x += LANES) {
         vint codes[CHANNELS];
         UNROLL
-        for (int c = 0; c < CHANNELS; c++)
+        for (int c = 0; c < channel_count(kind); c++)
             codes[c] =
                 mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x],
                             min_ints(lanes + (first + x), ints(width - 1)), width, area, floor);
@@ -123,8 +123,5 @@ ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y
 
 void KERNEL(reduce_area)(const reduction *step, int y, float *scratch) {
     (void)scratch;
-    if (is_16bit(step->kind))
-        reduce_area_row(LINEAR16, step, y);
-    else
-        reduce_area_row(LINEAR8, step, y);
+    SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area_row, step, y);
 }

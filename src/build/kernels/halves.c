@@ -1,12 +1,17 @@
-/* The box where sides halve exactly: the common case, kept in bytes or 16 bits. */
+/* The box where sides halve exactly: the common case, kept as it is stored. */
 #include "means.h"
 
 enum { BYTES_AHEAD = 2048 };
 
-/* Here and below, `x` and `count` are in lanes of the target row. */
-ALWAYS_INLINE pairs load_pairs(texel_kind kind, const uint8_t *row, ptrdiff_t x, int count) {
-    return split_pairs(kind, load_lanes(row + 8 * x, 2 * count),
-                       load_lanes(row + 8 * x + VECTOR_BYTES, 2 * count - LANES));
+ALWAYS_INLINE vint load_part(texel_kind kind, const uint8_t *at, int bytes) {
+    return texel_bytes(kind) < 4 ? load_bytes(at, bytes) : load_lanes(at, bytes >> 2);
+}
+
+/* Here and below, `x` and `count` are in bytes of the target row. */
+ALWAYS_INLINE void load_sources(texel_kind kind, const uint8_t *row, ptrdiff_t x, int count,
+                                vint two[2]) {
+    two[0] = load_part(kind, row + 2 * x, 2 * count);
+    two[1] = load_part(kind, row + 2 * x + VECTOR_BYTES, 2 * count - VECTOR_BYTES);
 }
 
 ALWAYS_INLINE vint srgb_mean(pairs top, pairs bottom, bool floor) {
@@ -39,33 +44,42 @@ typedef struct source_rows {
 } source_rows;
 
 ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int count) {
+    texel_kind kind = how.kind;
     if (how.sides == HALVE_V)
-        return mean_of_two(how.kind, load_lanes(rows.top + 4 * x, count),
-                           load_lanes(rows.bottom + 4 * x, count), how.floor);
+        return mean_of_two(kind, load_part(kind, rows.top + x, count),
+                           load_part(kind, rows.bottom + x, count), how.floor);
     /* The hardware's own prefetch starts afresh at every page. */
-    for (int at = 0; count == LANES && at < 2 * VECTOR_BYTES; at += CACHE_LINE) {
-        prefetch_past(rows.top, 8 * x + at + BYTES_AHEAD);
+    for (int at = 0; count == VECTOR_BYTES && at < 2 * VECTOR_BYTES; at += CACHE_LINE) {
+        prefetch_past(rows.top, 2 * x + at + BYTES_AHEAD);
         if (how.sides != HALVE_U)
-            prefetch_past(rows.bottom, 8 * x + at + BYTES_AHEAD);
+            prefetch_past(rows.bottom, 2 * x + at + BYTES_AHEAD);
     }
-    pairs upper = load_pairs(how.kind, rows.top, x, count);
+    vint top[2], bottom[2];
+    load_sources(kind, rows.top, x, count, top);
     if (how.sides == HALVE_U)
-        return sorted(mean_of_two(how.kind, upper.left, upper.right, how.floor));
-    pairs lower = load_pairs(how.kind, rows.bottom, x, count);
-    return sorted(how.kind == SRGB8 ? srgb_mean(upper, lower, how.floor)
-                                    : mean_of_four(how.kind, upper.left, upper.right, lower.left,
-                                                   lower.right, how.floor));
+        return halve_pairs(kind, top, how.floor);
+    load_sources(kind, rows.bottom, x, count, bottom);
+    if (kind != SRGB8)
+        return halve_quads(kind, top, bottom, how.floor);
+    return sorted(srgb_mean(split_pairs(kind, top[0], top[1]),
+                            split_pairs(kind, bottom[0], bottom[1]), how.floor));
 }
 
 ALWAYS_INLINE void halve_row(halving how, const reduction *step, int y) {
     const uint8_t *top = row_of(&step->source, how.sides == HALVE_U ? y : 2 * y);
     source_rows rows = {top, how.sides == HALVE_U ? top : top + step->source.stride};
     uint8_t *out = row_of(&step->target, y);
-    ptrdiff_t x = 0, end = step->target.width * (texel_bytes(how.kind) / 4);
-    for (; x + LANES <= end; x += LANES)
-        store_lanes(out + 4 * x, halve_vector(how, rows, x, LANES), LANES);
-    if (x < end)
-        store_lanes(out + 4 * x, halve_vector(how, rows, x, (int)(end - x)), (int)(end - x));
+    ptrdiff_t x = 0, end = step->target.width * texel_bytes(how.kind);
+    for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES)
+        store_lanes(out + x, halve_vector(how, rows, x, VECTOR_BYTES), LANES);
+    if (x == end)
+        return;
+    int count = (int)(end - x);
+    vint last = halve_vector(how, rows, x, count);
+    if (texel_bytes(how.kind) < 4)
+        store_bytes(out + x, last, count);
+    else
+        store_lanes(out + x, last, count >> 2);
 }
 
 ALWAYS_INLINE void halve_linear_row(texel_kind kind, bool floor, const reduction *step, int y) {

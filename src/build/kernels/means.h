@@ -1,8 +1,8 @@
-/* Exact means of two or four linear texels, without widening their codes. */
+/* Means of two or four linear texels, as they are stored: exact ones, where those are integers. */
 #ifndef GRAZE_BUILD_KERNELS_MEANS_H
 #define GRAZE_BUILD_KERNELS_MEANS_H
 
-#include "reduce.h"
+#include "float_means.h"
 
 ALWAYS_INLINE vint average_codes(texel_kind kind, vint a, vint b) {
     return is_16bit(kind) ? average_u16s(a, b) : average_bytes(a, b);
@@ -15,6 +15,8 @@ ALWAYS_INLINE vint take_back(texel_kind kind, vint codes, vint too_high) {
 
 /* An average rounds up; the bits that it lost say when to take 1 back. */
 ALWAYS_INLINE vint mean_of_two(texel_kind kind, vint a, vint b, bool floor) {
+    if (is_float(kind))
+        return mean_of_floats(kind, 2, a, b, a, b);
     vint up = average_codes(kind, a, b);
     return take_back(kind, up, floor ? a ^ b : (a ^ b) & up);
 }
@@ -22,6 +24,8 @@ ALWAYS_INLINE vint mean_of_two(texel_kind kind, vint a, vint b, bool floor) {
 /* The sum is 4 up - 2 lost_last - lost_first - lost_second. For 2, 3, 2, 2: first is 3, second 2
  * and up 3; lost_first and lost_last are set, so the sum is 12 - 2 - 1 = 9, and 1 comes off. */
 ALWAYS_INLINE vint mean_of_four(texel_kind kind, vint a, vint b, vint c, vint d, bool floor) {
+    if (is_float(kind))
+        return mean_of_floats(kind, 4, a, b, c, d);
     vint first = average_codes(kind, a, b);
     vint second = average_codes(kind, c, d);
     vint up = average_codes(kind, first, second);
@@ -34,20 +38,60 @@ ALWAYS_INLINE vint mean_of_four(texel_kind kind, vint a, vint b, vint c, vint d,
     return take_back(kind, up, too_high);
 }
 
-/* A source row's texels, split into the left and right of each pair, and unsorted. */
+/* A source row's texels, split into the left and right of each pair. Unless a texel fills a group,
+ * they are unsorted. */
 typedef struct pairs {
     vint left, right;
 } pairs;
 
-/* A 16-bit texel takes two lanes, so a group is one pair. */
-#define GROUP_FRONTS(g) g, g + 1, LANES + g, LANES + g + 1
-#define GROUP_BACKS(g) g + 2, g + 3, LANES + g + 2, LANES + g + 3
+/* So that even lanes hold left texels, as they do where a texel has four bytes. */
+ALWAYS_INLINE vint parted_in_lanes(texel_kind kind, vint codes) {
+    return texel_bytes(kind) == 1
+               ? (vint)SHUFFLE_BYTES(codes, 0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15)
+           : texel_bytes(kind) == 2
+               ? (vint)SHUFFLE_BYTES(codes, 0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15)
+               : codes;
+}
 
 ALWAYS_INLINE pairs split_pairs(texel_kind kind, vint front, vint back) {
-    if (is_16bit(kind))
-        return (pairs){PICK(front, back, FOR_GROUPS(GROUP_FRONTS)),
-                       PICK(front, back, FOR_GROUPS(GROUP_BACKS))};
+    if (texel_bytes(kind) == 16)
+        return (pairs){even_groups(front, back), odd_groups(front, back)};
+    if (texel_bytes(kind) == 8)
+        return (pairs){group_fronts(front, back), group_backs(front, back)};
+    front = parted_in_lanes(kind, front);
+    back = parted_in_lanes(kind, back);
     return (pairs){unsorted_evens(front, back), unsorted_odds(front, back)};
+}
+
+ALWAYS_INLINE vint sorted_means(texel_kind kind, vint means) {
+    return texel_bytes(kind) == 16 ? means : sorted(means);
+}
+
+/* These two take neighbouring vectors of each source row. */
+ALWAYS_INLINE vint halve_pairs(texel_kind kind, const vint row[2], bool floor) {
+    pairs two = split_pairs(kind, row[0], row[1]);
+    return sorted_means(kind, mean_of_two(kind, two.left, two.right, floor));
+}
+
+/* With one or two channels, a single instruction adds neighbours. */
+ALWAYS_INLINE vu16 mean_of_narrow(texel_kind kind, vint top, vint bottom, bool floor) {
+    if (kind == LINEAR_RG8) {
+        top = (vint)SHUFFLE_BYTES(top, 0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15);
+        bottom = (vint)SHUFFLE_BYTES(bottom, 0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15);
+    }
+    vu16 sums = add_byte_pairs(top) + add_byte_pairs(bottom);
+    return floor ? sums >> 2 : (vu16)average_u16s((vint)sums, (vint)(sums >> 2 & 1)) >> 1;
+}
+
+ALWAYS_INLINE vint halve_quads(texel_kind kind, const vint top[2], const vint bottom[2],
+                               bool floor) {
+    if (texel_bytes(kind) < 4)
+        return sorted(pack_words(mean_of_narrow(kind, top[0], bottom[0], floor),
+                                 mean_of_narrow(kind, top[1], bottom[1], floor)));
+    pairs upper = split_pairs(kind, top[0], top[1]),
+          lower = split_pairs(kind, bottom[0], bottom[1]);
+    return sorted_means(
+        kind, mean_of_four(kind, upper.left, upper.right, lower.left, lower.right, floor));
 }
 
 typedef enum halved_sides { HALVE_BOTH, HALVE_U, HALVE_V } halved_sides;
@@ -62,14 +106,10 @@ typedef struct halving {
 /* Calls `function(kind, floor, ...)` with the step's own as constants. */
 #define SPECIALISE_MEANS(step, function, ...)                                                      \
     do {                                                                                           \
-        if ((step)->kind == LINEAR8 && (step)->floor)                                              \
-            function(LINEAR8, true, __VA_ARGS__);                                                  \
-        else if ((step)->kind == LINEAR8)                                                          \
-            function(LINEAR8, false, __VA_ARGS__);                                                 \
-        else if ((step)->floor)                                                                    \
-            function(LINEAR16, true, __VA_ARGS__);                                                 \
+        if ((step)->floor && !is_float((step)->kind))                                              \
+            SPECIALISE_SHORTCUT(EXACT_AREA, (step)->kind, function, true, __VA_ARGS__);            \
         else                                                                                       \
-            function(LINEAR16, false, __VA_ARGS__);                                                \
+            SPECIALISE_SHORTCUT(EXACT_HALVES, (step)->kind, function, false, __VA_ARGS__);         \
     } while (0)
 
 #endif

@@ -79,19 +79,20 @@ ALWAYS_INLINE line halve_v(halving how, line top, line bottom) {
     return means;
 }
 
-/* The pairs for vector `i` of the line that two neighbouring lines are halved to. */
-ALWAYS_INLINE pairs pairs_of(halving how, const line both[2], int i) {
+/* The sources of vector `i` of the line that two neighbouring lines are halved to. */
+ALWAYS_INLINE void sources_of(const line both[2], int i, vint two[2]) {
     const vint *parts = both[2 * i / LINE_VECTORS].parts;
-    return split_pairs(how.kind, parts[2 * i % LINE_VECTORS],
-                       LINE_VECTORS == 1 ? both[1].parts[0] : parts[(2 * i + 1) % LINE_VECTORS]);
+    two[0] = parts[2 * i % LINE_VECTORS];
+    two[1] = LINE_VECTORS == 1 ? both[1].parts[0] : parts[(2 * i + 1) % LINE_VECTORS];
 }
 
 ALWAYS_INLINE line halve_u(halving how, const line row[2]) {
     line means;
     UNROLL
     for (int i = 0; i < LINE_VECTORS; i++) {
-        pairs two = pairs_of(how, row, i);
-        means.parts[i] = sorted(mean_of_two(how.kind, two.left, two.right, how.floor));
+        vint two[2];
+        sources_of(row, i, two);
+        means.parts[i] = halve_pairs(how.kind, two, how.floor);
     }
     return means;
 }
@@ -100,9 +101,10 @@ ALWAYS_INLINE line halve_both(halving how, const line top[2], const line bottom[
     line means;
     UNROLL
     for (int i = 0; i < LINE_VECTORS; i++) {
-        pairs upper = pairs_of(how, top, i), lower = pairs_of(how, bottom, i);
-        means.parts[i] = sorted(
-            mean_of_four(how.kind, upper.left, upper.right, lower.left, lower.right, how.floor));
+        vint upper[2], lower[2];
+        sources_of(top, i, upper);
+        sources_of(bottom, i, lower);
+        means.parts[i] = halve_quads(how.kind, upper, lower, how.floor);
     }
     return means;
 }

@@ -70,12 +70,12 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
     return plain;
 }
 
-/* Calls `read(kind, settings, ...)`, compiled for each kind, with modes and without. */
+/* Calls `read(kind, settings, ...)`, compiled once for modes, and for each kind without. */
 #define SPECIALISE_READER(read, settings, ...)                                                     \
     do {                                                                                           \
         const sampling plain = without_modes(settings);                                            \
         if (has_modes(settings))                                                                   \
-            SPECIALISE((settings)->texture->kind, read, settings, __VA_ARGS__);                    \
+            read((settings)->texture->kind, settings, __VA_ARGS__);                                \
         else                                                                                       \
             SPECIALISE(plain.texture->kind, read, &plain, __VA_ARGS__);                            \
     } while (0)

@@ -98,8 +98,8 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
             remaining -= weight;
         }
     add_probe_at(kind, settings, place, xs[1], ys[1], remaining, &sum);
-    /* Negative weights overshoot, and this kind is written with no clamp. */
-    for (int c = 0; kind == LINEAR8 && c < CHANNELS; c++)
+    /* Negative weights overshoot, and these kinds are written with no clamp. */
+    for (int c = 0; is_linear8(kind) && c < CHANNELS; c++)
         sum.fixed[c] = clamp_int(sum.fixed[c], 0, 255 * WEIGHT_ONE);
     write_pixel(kind, settings, &sum, out);
 }

@@ -8,6 +8,9 @@
 typedef struct probe_sum {
     int32_t fixed[CHANNELS];
     float linear[CHANNELS];
+    /* Float texels: `linear` has the probes' left columns, and this their right ones. A vector can
+     * then take two neighbours as they lie. */
+    float right[CHANNELS];
     int border_weight; /* floats add a foreign apron's border once, after all else */
     bool snaps;
 } probe_sum;
@@ -20,19 +23,29 @@ static inline int share_of(int weight, int position) {
     return (weight * (position & (SUBTEXEL_ONE - 1)) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
 }
 
+/* A texture's floats are finite. */
+ALWAYS_INLINE void add_column(texel_kind kind, const uint8_t *top, int top_weight,
+                              const uint8_t *bottom, int bottom_weight, float sums[CHANNELS]) {
+    float weights[] = {(float)top_weight * (1.0f / WEIGHT_ONE),
+                       (float)bottom_weight * (1.0f / WEIGHT_ONE)};
+    UNROLL
+    for (int c = 0; c < channel_count(kind); c++)
+        sums[c] +=
+            weights[0] * read_float(kind, top, 0, c) + weights[1] * read_float(kind, bottom, 0, c);
+}
+
 ALWAYS_INLINE void add_texel(texel_kind kind, const uint8_t *texel, int weight, probe_sum *sum) {
-    if (!has_shortcut(kind, INTEGER_TAPS)) {
-        float linear[CHANNELS];
-        fetch(kind, texel, 0, linear);
-        UNROLL
-        for (int c = 0; c < CHANNELS; c++)
-            sum->linear[c] += (float)weight * linear[c];
+    if (is_float(kind)) {
+        add_column(kind, texel, weight, texel, 0, sum->linear);
         return;
     }
     UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
+    for (int c = 0; c < channel_count(kind); c++) {
         int code = read_code(kind, texel, 0, c);
-        sum->fixed[c] += weight * (kind == SRGB8 ? srgb8_probe_value(code, c) : code);
+        if (has_shortcut(kind, INTEGER_TAPS))
+            sum->fixed[c] += weight * (is_srgb(kind) ? srgb8_probe_value(code, c) : code);
+        else
+            sum->linear[c] += (float)weight * fetch_channel(kind, texel, 0, c);
     }
 }
 
@@ -46,38 +59,27 @@ ALWAYS_INLINE void corner_weights(int x, int y, int weight, int corners[4]) {
     corners[1] = right - corners[3];
 }
 
-ALWAYS_INLINE void add_addressed_texel(texel_kind kind, const sampling *settings,
-                                       const level_place *place, int column, int row, int weight,
-                                       probe_sum *sum) {
-    const uint8_t *texel = addressed_texel(kind, settings, place, column, row);
-    if (!has_shortcut(kind, INTEGER_TAPS) && texel == settings->border)
-        sum->border_weight += weight;
-    else
-        add_texel(kind, texel, weight, sum);
-}
-
-/* A probe that may snap to its nearest texel, or meet a foreign apron. */
-ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *settings,
-                                        const level_place *place, int x, int y, int weight,
-                                        probe_sum *sum) {
-    if (sum->snaps) {
-        add_addressed_texel(kind, settings, place, nearest_to(x, place->width, settings->address_u),
-                            nearest_to(y, place->height, settings->address_v), weight, sum);
+/* In the order of corner_weights. */
+ALWAYS_INLINE void add_corners(texel_kind kind, const uint8_t *const texels[4],
+                               const int weights[4], probe_sum *sum) {
+    if (is_float(kind)) {
+        add_column(kind, texels[0], weights[0], texels[2], weights[2], sum->linear);
+        add_column(kind, texels[1], weights[1], texels[3], weights[3], sum->right);
         return;
     }
-    int corners[4];
-    corner_weights(x, y, weight, corners);
-#pragma GCC unroll 1
+    UNROLL
     for (int i = 0; i < 4; i++)
-        add_addressed_texel(kind, settings, place, (x >> SUBTEXEL_BITS) + i % 2,
-                            (y >> SUBTEXEL_BITS) + i / 2, corners[i], sum);
+        add_texel(kind, texels[i], weights[i], sum);
 }
+
+void graze_golden_add_probe_with_modes(const sampling *settings, const level_place *place, int x,
+                                       int y, int weight, probe_sum *sum);
 
 /* `x` and `y` are as position_of gives them. */
 ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
                                 int x, int y, int weight, probe_sum *sum) {
     if (has_modes(settings)) {
-        add_probe_with_modes(kind, settings, place, x, y, weight, sum);
+        graze_golden_add_probe_with_modes(settings, place, x, y, weight, sum);
         return;
     }
     int corners[4];
@@ -85,10 +87,10 @@ ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const
     const uint8_t *top =
         stored_texel(kind, settings->texture, place, x >> SUBTEXEL_BITS, y >> SUBTEXEL_BITS);
     const uint8_t *bottom = top + pitch_of(place) * texel_bytes(kind);
-    add_texel(kind, top, corners[0], sum);
-    add_texel(kind, top + texel_bytes(kind), corners[1], sum);
-    add_texel(kind, bottom, corners[2], sum);
-    add_texel(kind, bottom + texel_bytes(kind), corners[3], sum);
+    add_corners(
+        kind,
+        (const uint8_t *const[]){top, top + texel_bytes(kind), bottom, bottom + texel_bytes(kind)},
+        corners, sum);
 }
 
 ALWAYS_INLINE void add_probe(texel_kind kind, const sampling *settings, const level_place *place,
@@ -106,10 +108,13 @@ ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings,
     }
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
-        float value = clamp_float(linear[c] * (1 / linear_white(kind, c)), 0, 1);
-        if (sums_floats(kind, settings) && value >= NEARLY_WHITE)
+        float value = c >= channel_count(kind) ? (c == ALPHA ? 1.0f : 0.0f)
+                      : is_float(kind)         ? clamp_float(linear[c], -FLT_MAX, FLT_MAX)
+                                       : clamp_float(linear[c] * (1 / linear_white(kind, c)), 0, 1);
+        if (!is_float(kind) && sums_floats(kind, settings) && value >= NEARLY_WHITE)
             value = 1;
-        memcpy(out + (size_t)c * sizeof value, &value, sizeof value);
+        int channel = stored_channel(texel_bytes(kind) == 4 && settings->texture->is_bgra, c);
+        memcpy(out + (size_t)channel * sizeof value, &value, sizeof value);
     }
 }
 
@@ -117,9 +122,9 @@ ALWAYS_INLINE void write_pixel(texel_kind kind, const sampling *settings, probe_
                                uint8_t *out) {
     if (!has_shortcut(kind, INTEGER_TAPS) && sum->border_weight)
         add_texel(kind, settings->border, sum->border_weight, sum);
-    if (kind == LINEAR8 && settings->output == GRAZE_OUTPUT_TEXELS) {
+    if (is_linear8(kind) && settings->output == GRAZE_OUTPUT_TEXELS) {
         UNROLL
-        for (int c = 0; c < CHANNELS; c++)
+        for (int c = 0; c < channel_count(kind); c++)
             out[c] = (uint8_t)((sum->fixed[c] + WEIGHT_ONE / 2) >> WEIGHT_BITS);
         return;
     }
@@ -127,8 +132,9 @@ ALWAYS_INLINE void write_pixel(texel_kind kind, const sampling *settings, probe_
     UNROLL
     for (int c = 0; c < CHANNELS; c++) {
         float total = has_shortcut(kind, INTEGER_TAPS) ? (float)sum->fixed[c] : sum->linear[c];
-        linear[c] =
-            total * (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
+        linear[c] = is_float(kind) ? total + sum->right[c]
+                                   : total * (kind == SRGB8 && c == ALPHA ? 1.0f / WEIGHT_ONE / 256
+                                                                          : 1.0f / WEIGHT_ONE);
     }
     write_linear(kind, settings, linear, out);
 }

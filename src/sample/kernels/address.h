@@ -91,15 +91,20 @@ ALWAYS_INLINE vint without_apron(vint index, vint side, graze_address address, v
 ALWAYS_INLINE texels read_nearest(texel_kind kind, const sampling *settings,
                                   const lane_levels *levels, vint column, vint row) {
     const uint8_t *base = settings->texture->texels;
-    if (!settings->has_foreign_apron)
-        return gather_texels(kind, base, texel_index(levels, column, row));
+    bool is_foreign = __builtin_expect(settings->has_foreign_apron, 0);
     vint outside = ints(0);
-    column = without_apron(column, levels->width, settings->address_u, &outside);
-    row = without_apron(row, levels->height, settings->address_v, &outside);
+    if (is_foreign) {
+        column = without_apron(column, levels->width, settings->address_u, &outside);
+        row = without_apron(row, levels->height, settings->address_v, &outside);
+    }
     texels found = gather_texels(kind, base, texel_index(levels, column, row));
-    texels border = gather_texels(kind, settings->border, ints(0));
-    for (int k = 0; k < texel_words(kind); k++)
-        found.words[k] = select_ints(outside, border.words[k], found.words[k]);
+    if (is_foreign) {
+        int32_t border[MAX_TEXEL_WORDS];
+        memcpy(border, settings->border, sizeof border);
+        UNROLL
+        for (int k = 0; k < texel_words(kind); k++)
+            found.words[k] = select_ints(outside, ints(border[k]), found.words[k]);
+    }
     return found;
 }
 

@@ -12,9 +12,15 @@ vint KERNEL(split_tap)(const sampling *settings, vint width, vint height, vint c
         vint across = without_apron(column + right, width, settings->address_u, &outside) - column;
         vint below = without_apron(row + down, height, settings->address_v, &outside) - row;
         vint weight = shift_down((vint)whole.weights[down], 16 * right) & 0xffff;
-        halves[down].index[right].vector =
-            whole.index[0].vector + below * (width + 2 * APRON) + across;
-        halves[down].weights[right] = (vu16)(weight & ~outside);
+        vint index = whole.index[0].vector + below * (width + 2 * APRON) + across;
+        if (is_float(settings->texture->kind)) {
+            /* Each column stays on its own side, as their sums are kept apart. */
+            halves[right].index[down].vector = index - right;
+            halves[right].weights[down] = (vu16)shift_up(weight & ~outside, 16 * right);
+        } else {
+            halves[down].index[right].vector = index;
+            halves[down].weights[right] = (vu16)(weight & ~outside);
+        }
         border_weight += shift_up(weight & outside, 16) >> 16;
     }
     return border_weight;

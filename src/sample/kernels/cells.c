@@ -9,8 +9,6 @@
 typedef struct grid_reader {
     source from;
     bool tapers;
-    /* Every group of lanes holds the same four pixels, and the groups take cells in turn. */
-    bool is_folded;
 } grid_reader;
 
 /* Group g gets the cell that is g further on. */
@@ -60,8 +58,8 @@ ALWAYS_INLINE vint fine_position(const grid_axis *axis, vu16 place, bool wraps, 
 
 ALWAYS_INLINE void walk_to_tap(grid_reader config, bool wraps, const level_grids *grids,
                                grid_walk *walk, level_tap *out) {
-    grid_cell cell =
-        config.is_folded ? take_cells_in_turn(walk, config.tapers) : take_cell(walk, config.tapers);
+    grid_cell cell = config.from.is_folded ? take_cells_in_turn(walk, config.tapers)
+                                           : take_cell(walk, config.tapers);
     vint x = fine_position(&grids->u, cell.centre, wraps, grids->period_u);
     vint y = fine_position(&grids->v, cell.centre, wraps, grids->period_v);
     out->index.vector =
@@ -74,8 +72,8 @@ ALWAYS_INLINE void walk_to_tap(grid_reader config, bool wraps, const level_grids
 enum { TAPS_AHEAD = 3 };
 
 ALWAYS_INLINE void add_cells(grid_reader config, bool wraps, const level_grids *grids,
-                             grid_walk walk, vint sums[4]) {
-    if (config.is_folded)
+                             grid_walk walk, vint sums[MAX_SUMS]) {
+    if (config.from.is_folded)
         stagger_groups(&walk, config.tapers);
     level_tap taps[GRAZE_MAX_N];
     level_tap *end = taps, *next = taps;
@@ -134,7 +132,7 @@ ALWAYS_INLINE void start_above_zero(grid_axis *axis, vuint period, vfloat centre
 
 ALWAYS_INLINE bool add_level(grid_reader config, const sampling *settings, const pattern *probes,
                              const grid_bounds *bounds, int parity, level_share share,
-                             vint sums[4]) {
+                             vint sums[MAX_SUMS]) {
     const graze_texture *texture = settings->texture;
     int level = likely_level(share.level, share.weight);
     const level_place *place = &texture->levels[level];
@@ -180,18 +178,13 @@ ALWAYS_INLINE bool read_vector(grid_reader config, const sampling *settings, con
     if (settings->has_filter_modes && any(probes->snaps))
         return false;
     grid_bounds bounds = bounds_of(settings, probes);
-    vint sums[4];
-    start_sums(config.from, config.is_folded ? GROUPS : 1, sums);
+    vint sums[MAX_SUMS];
+    start_sums(config.from, sums);
     _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++) {
         level_share share = share_of_parity(probes, parity);
         if (any_bit(share.weight) &&
             !add_level(config, settings, probes, &bounds, parity, share, sums))
             return false;
-    }
-    if (config.is_folded) {
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            sums[k] = last_group(running_group_sums(sums[k]));
     }
     write_sums(config.from, settings, pixels, x, sums, out);
     return true;
@@ -200,7 +193,7 @@ ALWAYS_INLINE bool read_vector(grid_reader config, const sampling *settings, con
 /* Returns false if it leaves a quad to the caller. */
 ALWAYS_INLINE bool read_vectors(grid_reader config, const sampling *settings, const pattern *probes,
                                 const span *pixels, uint8_t *out) {
-    if (config.is_folded)
+    if (config.from.is_folded)
         return FOLDS_QUADS && read_vector(config, settings, probes, pixels, 0, out);
     for (int x = 0; x < pixels->count; x += LANES, probes++)
         if (!read_vector(config, settings, probes, pixels, x, out))
@@ -209,15 +202,15 @@ ALWAYS_INLINE bool read_vectors(grid_reader config, const sampling *settings, co
 }
 
 #define FOR_EACH_READER(ROW)                                                                       \
-    FOR_EACH_INTEGER_SOURCE(ROW, 0, 0)                                                             \
-    FOR_EACH_INTEGER_SOURCE(ROW, 1, 0)                                                             \
-    FOR_EACH_INTEGER_SOURCE(ROW, 0, 1)                                                             \
-    FOR_EACH_INTEGER_SOURCE(ROW, 1, 1)
+    FOR_EACH_DIRECT_SOURCE(ROW, 0, 0)                                                              \
+    FOR_EACH_DIRECT_SOURCE(ROW, 1, 0)                                                              \
+    FOR_EACH_DIRECT_SOURCE(ROW, 0, 1)                                                              \
+    FOR_EACH_DIRECT_SOURCE(ROW, 1, 1)
 
 #define DEFINE(id, kind, is_decoded, tapers, is_folded)                                            \
     static bool read_##id##_##tapers##is_folded(const sampling *settings, const pattern *probes,   \
                                                 const span *pixels, uint8_t *out) {                \
-        return read_vectors((grid_reader){{kind, is_decoded}, tapers, is_folded}, settings,        \
+        return read_vectors((grid_reader){{kind, is_decoded, is_folded}, tapers}, settings,        \
                             probes, pixels, out);                                                  \
     }
 FOR_EACH_READER(DEFINE)

@@ -12,16 +12,17 @@ ALWAYS_INLINE void place_span(addressing address, const sampling *settings, cons
     static void write_##id(const sampling *settings, const lone_probes *placed,                    \
                            const span *pixels, uint8_t *out) {                                     \
         for (int x = 0; x < pixels->count; x += LANES)                                             \
-            write_lone_probes((source){kind, is_decoded}, settings, placed++, pixels, x, out);     \
+            write_lone_probes((source){kind, is_decoded, false}, settings, placed++, pixels, x,    \
+                              out);                                                                \
     }
-FOR_EACH_INTEGER_SOURCE(DEFINE, )
+FOR_EACH_DIRECT_SOURCE(DEFINE, )
 
 bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
                               uint8_t *out) {
     typedef void span_writer(const sampling *, const lone_probes *, const span *, uint8_t *);
     static span_writer *const WRITERS[NO_TEXEL_KIND][2] = {
 #define LIST(id, kind, is_decoded, ...) [kind][is_decoded] = write_##id,
-        FOR_EACH_INTEGER_SOURCE(LIST, )};
+        FOR_EACH_DIRECT_SOURCE(LIST, )};
     source from = source_of(settings->texture);
     span_writer *write = WRITERS[from.kind][from.is_decoded];
     if (!write || !has_plain_taps(settings))

@@ -32,8 +32,8 @@ ALWAYS_INLINE void write_lone_probes(source from, const sampling *settings,
                                      uint8_t *out) {
     const uint8_t *base = texels_of(from, settings->texture);
     const tap *fine = &placed->levels[0], *coarse = &placed->levels[1];
-    vint sums[4];
-    start_sums(from, 1, sums);
+    vint sums[MAX_SUMS];
+    start_sums(from, sums);
     add_tap(from, base, fine->index[0].lanes, base, fine->index[1].lanes, fine->weights, sums);
     if (placed->blends)
         add_tap(from, base, coarse->index[0].lanes, base, coarse->index[1].lanes, coarse->weights,

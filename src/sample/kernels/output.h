@@ -4,31 +4,43 @@
 
 #include "pattern.h"
 
+ALWAYS_INLINE vfloat unit_channel(texel_kind kind, const sampling *settings, int channel,
+                                  vfloat linear) {
+    if (channel >= channel_count(kind))
+        return floats(channel == ALPHA ? 1 : 0);
+    if (is_float(kind))
+        return within_range(RGBA32F, linear);
+    vfloat unit = clamp_floats(linear * (1 / linear_white(kind, channel)), 0, 1);
+    return sums_floats(kind, settings) ? select_floats(unit >= NEARLY_WHITE, floats(1), unit)
+                                       : unit;
+}
+
+ALWAYS_INLINE bool swaps_red_blue(texel_kind kind, const sampling *settings) {
+    return (kind == LINEAR8 || kind == SRGB8) && __builtin_expect(settings->texture->is_bgra, 0);
+}
+
+ALWAYS_INLINE void write_planar(const span *pixels, int x, const vint planes[CHANNELS],
+                                uint8_t *out) {
+    for (int c = 0; c < CHANNELS; c++)
+        store_lanes(out + c * pixels->plane_bytes + x * (ptrdiff_t)sizeof(float), planes[c],
+                    pixels->count - x);
+}
+
 ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const span *pixels,
                                 int x, const vfloat linear[CHANNELS], uint8_t *out) {
-    int count = pixels->count - x;
     vint planes[CHANNELS];
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        planes[c] = (vint)clamp_floats(linear[c] * (1 / linear_white(kind, c)), 0, 1);
-    for (int c = 0; sums_floats(kind, settings) && c < CHANNELS; c++)
-        planes[c] = select_ints((vfloat)planes[c] >= NEARLY_WHITE, (vint)floats(1), planes[c]);
-    if (settings->output == GRAZE_OUTPUT_PLANAR) {
-        for (int c = 0; c < CHANNELS; c++)
-            store_lanes(out + c * pixels->plane_bytes + x * (ptrdiff_t)sizeof(float), planes[c],
-                        count);
-        return;
+        planes[c] = (vint)unit_channel(kind, settings, c, linear[c]);
+    if (swaps_red_blue(kind, settings)) {
+        vint blue = planes[0];
+        planes[0] = planes[2];
+        planes[2] = blue;
     }
-    vint red_blue[] = {zip_front(planes[0], planes[2]), zip_back(planes[0], planes[2])};
-    vint green_alpha[] = {zip_front(planes[1], planes[3]), zip_back(planes[1], planes[3])};
-    out += x * (ptrdiff_t)(CHANNELS * sizeof(float));
-    UNROLL
-    for (int k = 0; k < CHANNELS; k++)
-        if (CHANNELS * count > k * LANES)
-            store_lanes(out + (ptrdiff_t)k * VECTOR_BYTES,
-                        k % 2 ? zip_back(red_blue[k / 2], green_alpha[k / 2])
-                              : zip_front(red_blue[k / 2], green_alpha[k / 2]),
-                        CHANNELS * count - k * LANES);
+    if (settings->output == GRAZE_OUTPUT_PLANAR)
+        write_planar(pixels, x, planes, out);
+    else
+        write_interleaved(out + x * texel_bytes(RGBA32F), planes, pixels->count - x);
 }
 
 ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings, const span *pixels,

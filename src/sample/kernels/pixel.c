@@ -19,8 +19,18 @@ ALWAYS_INLINE vint alpha_lane(void) {
     return lane_numbers() == ALPHA;
 }
 
+ALWAYS_INLINE vint empty_sums(texel_kind kind) {
+    return ints(is_linear8(kind) ? 0 : SIGN_OFFSET * WEIGHT_ONE);
+}
+
 ALWAYS_INLINE vu16 probed_pair(source from, const uint8_t *texels_at) {
     vint stored = load_groups(texels_at, (const uint32_t[]){0}, bytes_of(from));
+    if (from.kind == LINEAR_R8)
+        return pair_from_u8((vint)SHUFFLE_BYTES(stored, 0, 255, 255, 255, 1, 255, 255, 255, 0, 0, 0,
+                                                0, 0, 0, 0, 0));
+    if (from.kind == LINEAR_RG8)
+        return pair_from_u8(
+            (vint)SHUFFLE_BYTES(stored, 0, 1, 255, 255, 2, 3, 255, 255, 0, 0, 0, 0, 0, 0, 0, 0));
     if (from.kind != SRGB8 || from.is_decoded)
         return pair_of(from, stored);
     return decode_colours_for_probes(pair_from_u8(stored) << 8, PAIR_ALPHAS) ^ SIGN_OFFSET;
@@ -29,14 +39,19 @@ ALWAYS_INLINE vu16 probed_pair(source from, const uint8_t *texels_at) {
 ALWAYS_INLINE void write_channels(source from, const sampling *settings, vint sums, uint8_t *out) {
     const texel_kind kind = from.kind;
     vint codes = (sums + WEIGHT_ONE / 2) >> WEIGHT_BITS;
-    if (kind != LINEAR8 || settings->output != GRAZE_OUTPUT_TEXELS) {
+    if (!is_linear8(kind) || settings->output != GRAZE_OUTPUT_TEXELS) {
         const float scale = 1.0f / WEIGHT_ONE, per_white = 1 / linear_white(kind, 0);
         vfloat linear =
             to_float(sums) * (vfloat){scale, scale, scale, from.is_decoded ? scale / 256 : scale};
         vfloat unit =
             linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
         if (settings->output != GRAZE_OUTPUT_TEXELS) {
-            store_lanes(out, (vint)at_most(unit, 1), LANES);
+            vint channels = (vint)at_most(unit, 1);
+            if (channel_count(kind) < CHANNELS)
+                channels |= (vint)(vfloat){0, 0, 0, 1};
+            store_lanes(out,
+                        swaps_red_blue(kind, settings) ? LANES_OF(channels, 2, 1, 0, 3) : channels,
+                        LANES);
             return;
         }
         if (kind == SRGB8)
@@ -47,6 +62,30 @@ ALWAYS_INLINE void write_channels(source from, const sampling *settings, vint su
     vint texel = is_16bit(kind)
                      ? (vint)SHUFFLE_BYTES(codes, 0, 1, 4, 5, 8, 9, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0)
                      : (vint)SHUFFLE_BYTES(codes, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    memcpy(out, &texel, (size_t)texel_bytes(kind));
+}
+
+ALWAYS_INLINE vfloat float_texel(texel_kind kind, const uint8_t *texel) {
+    return kind == RGBA32F ? (vfloat)load_lanes(texel, LANES)
+           : kind == R32F  ? (vfloat)load_front(texel, sizeof(float))
+                           : widen_halves(load_front(texel, VECTOR_BYTES / 2), false);
+}
+
+ALWAYS_INLINE vfloat weigh_column(texel_kind kind, const uint8_t *top, vint top_weights,
+                                  const uint8_t *bottom, vint bottom_weights, int lane) {
+    return (vfloat)spread_lane(top_weights, lane) * float_texel(kind, top) +
+           (vfloat)spread_lane(bottom_weights, lane) * float_texel(kind, bottom);
+}
+
+ALWAYS_INLINE void write_float_channels(texel_kind kind, const sampling *settings, vfloat sum,
+                                        uint8_t *out) {
+    if (settings->output != GRAZE_OUTPUT_TEXELS) {
+        vint channels = (vint)within_range(RGBA32F, sum);
+        store_lanes(out, kind == R32F ? channels | (vint)(vfloat){0, 0, 0, 1} : channels, LANES);
+        return;
+    }
+    sum = within_range(kind, sum);
+    vint texel = is_16bit(kind) ? narrow_to_halves(sum, sum) : (vint)sum;
     memcpy(out, &texel, (size_t)texel_bytes(kind));
 }
 
@@ -80,11 +119,14 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings,
         memcpy(out, texel, (size_t)texel_bytes(kind));
         return;
     }
-    const source from = {kind, false};
-    vint sums[4];
-    start_sums(from, 1, sums);
+    if (is_float(kind)) {
+        write_float_channels(kind, settings, float_texel(kind, texel) + 0, out);
+        return;
+    }
+    const source from = {kind, false, false};
     write_channels(from, settings,
-                   weigh_pair(sums[0], probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0), out);
+                   weigh_pair(empty_sums(kind), probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0),
+                   out);
 }
 
 typedef enum pixel_filter { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS } pixel_filter;
@@ -139,17 +181,29 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
              &both);
 
     const uint8_t *base = texels_of(from, texture);
-    vint sums = ints(from.kind == LINEAR8 ? 0 : SIGN_OFFSET * WEIGHT_ONE);
+    vint sums = empty_sums(from.kind);
+    vfloat left = floats(0), right = floats(0);
     const int level_count = filter == TWO_LEVELS ? 2 : 1;
     UNROLL
     for (int k = 0; k < level_count; k++) {
         const uint8_t *top =
             base + (size_t)(uint32_t)(both.index[0].vector[k] + places[k]->start) * bytes_of(from);
         const uint8_t *bottom = top + (size_t)pitch_of(places[k]) * bytes_of(from);
-        sums = weigh_pair(sums, probed_pair(from, top), both.weights[0], k);
-        sums = weigh_pair(sums, probed_pair(from, bottom), both.weights[1], k);
+        if (is_float(from.kind)) {
+            side_weights upper = float_weights(both.weights[0]),
+                         lower = float_weights(both.weights[1]);
+            left += weigh_column(from.kind, top, upper.left, bottom, lower.left, k);
+            right += weigh_column(from.kind, top + bytes_of(from), upper.right,
+                                  bottom + bytes_of(from), lower.right, k);
+        } else {
+            sums = weigh_pair(sums, probed_pair(from, top), both.weights[0], k);
+            sums = weigh_pair(sums, probed_pair(from, bottom), both.weights[1], k);
+        }
     }
-    write_channels(from, settings, sums, out);
+    if (is_float(from.kind))
+        write_float_channels(from.kind, settings, left + right, out);
+    else
+        write_channels(from, settings, sums, out);
     return;
 rare:
     sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
@@ -164,8 +218,8 @@ rare:
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
                                          float dvdx, float dudy, float dvdy, float lod,            \
                                          uint8_t *out) {                                           \
-        sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
-                     dudy, dvdy, lod, out);                                                        \
+        sample_pixel((source){kind, is_decoded, false}, filter, address, settings, u, v, dudx,     \
+                     dvdx, dudy, dvdy, lod, out);                                                  \
     }
 FOR_EACH_PIXEL_FUNCTION(DEFINE)
 

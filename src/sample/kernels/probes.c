@@ -112,7 +112,10 @@ ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings,
         }
         vfloat linear[CHANNELS];
         fetch(kind, found, linear);
-        for (int c = 0; kind == SRGB8 && c < ALPHA; c++)
+        /* As a sum would, this takes the sign from a zero. */
+        for (int c = 0; is_float(kind) && c < CHANNELS; c++)
+            linear[c] += 0;
+        for (int c = 0; is_srgb8(kind) && c < min_int(channel_count(kind), ALPHA); c++)
             linear[c] = to_float((vint)decode_srgb8_for_probes((vu16)code_of(kind, found, c) << 8));
         write_floats(kind, settings, pixels, x, linear, out);
     }

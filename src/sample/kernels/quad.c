@@ -30,7 +30,7 @@ ALWAYS_INLINE void sample_quad(source from, bool has_mips, addressing address,
 #define DEFINE(id, kind, is_decoded, has_mips, number, address)                                    \
     static void id##_quad_##has_mips##number(const sampling *settings, const span *pixels,         \
                                              uint8_t *out) {                                       \
-        sample_quad((source){kind, is_decoded}, has_mips, address, settings, pixels, out);         \
+        sample_quad((source){kind, is_decoded, false}, has_mips, address, settings, pixels, out);  \
     }
 FOR_EACH_QUAD_FUNCTION(DEFINE)
 

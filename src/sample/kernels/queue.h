@@ -69,9 +69,9 @@ ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
 
 /* For tables of functions: ROW(id, kind, is_decoded, filter, number, address). */
 #define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 0, REPEATING)                                             \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 1, CLAMPING)                                              \
-    FOR_EACH_INTEGER_SOURCE(ROW, filter, 2, any_addressing(settings))
+    FOR_EACH_DIRECT_SOURCE(ROW, filter, 0, REPEATING)                                              \
+    FOR_EACH_DIRECT_SOURCE(ROW, filter, 1, CLAMPING)                                               \
+    FOR_EACH_DIRECT_SOURCE(ROW, filter, 2, any_addressing(settings))
 
 enum { ADDRESSING_COUNT = 3 };
 

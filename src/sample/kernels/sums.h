@@ -1,16 +1,21 @@
-/* Adds up taps in integers, for the kinds that allow it. */
+/* Adds up taps: in integers, for the kinds that allow it, or else through float_sums.h. */
 #ifndef GRAZE_SAMPLE_KERNELS_SUMS_H
 #define GRAZE_SAMPLE_KERNELS_SUMS_H
 
-#include "output.h"
-#include "taps.h"
+#include "float_sums.h"
 
-/* ROW(id, kind, whether it is the decoded copy, ...), for each kind with INTEGER_TAPS. */
-#define FOR_EACH_INTEGER_SOURCE(ROW, ...)                                                          \
+/* ROW(id, kind, whether it is the decoded copy, ...), for each kind that is read with no queue. The
+ * rest are too rare to repay the code. */
+#define FOR_EACH_DIRECT_SOURCE(ROW, ...)                                                           \
     ROW(linear8, LINEAR8, false, __VA_ARGS__)                                                      \
     ROW(srgb8, SRGB8, false, __VA_ARGS__)                                                          \
     ROW(decoded, SRGB8, true, __VA_ARGS__)                                                         \
-    ROW(linear16, LINEAR16, false, __VA_ARGS__)
+    ROW(linear16, LINEAR16, false, __VA_ARGS__)                                                    \
+    ROW(r8, LINEAR_R8, false, __VA_ARGS__)                                                         \
+    ROW(rg8, LINEAR_RG8, false, __VA_ARGS__)                                                       \
+    ROW(rgba16f, RGBA16F, false, __VA_ARGS__)                                                      \
+    ROW(rgba32f, RGBA32F, false, __VA_ARGS__)                                                      \
+    ROW(r32f, R32F, false, __VA_ARGS__)
 
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
  * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
@@ -29,7 +34,25 @@ ALWAYS_INLINE vu16 pair_of(source from, vint stored) {
 }
 
 ALWAYS_INLINE bool sums_planes(source from) {
-    return from.kind == SRGB8 && !from.is_decoded;
+    return (from.kind == SRGB8 && !from.is_decoded) || channel_count(from.kind) < CHANNELS;
+}
+
+/* With one or two channels, a lane holds both neighbours. */
+ALWAYS_INLINE void add_narrow_row(texel_kind kind, const vint stored[4], vu16 weights,
+                                  vint sums[CHANNELS]) {
+    vint both = group_fronts(PICK(stored[0], stored[1], FOR_GROUPS(GROUP_ZIP_FRONT)),
+                             PICK(stored[2], stored[3], FOR_GROUPS(GROUP_ZIP_FRONT)));
+    UNROLL
+    for (int c = 0; c < channel_count(kind); c++) {
+        vu16 codes = channel_count(kind) == 1
+                         ? (vu16)SHUFFLE_BYTES(both, 0, 255, 1, 255, 4, 255, 5, 255, 8, 255, 9, 255,
+                                               12, 255, 13, 255)
+                     : c ? (vu16)both >> 8
+                         : (vu16)both & 0xff;
+        sums[c] = add_products(
+            sums[c], is_srgb(kind) ? decode_srgb8_for_probes(codes << 8) ^ SIGN_OFFSET : codes,
+            weights);
+    }
 }
 
 /* Decoding is the dear part of sRGB, and alpha needs none, so the channels are parted first. */
@@ -91,7 +114,12 @@ ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint 
 
 ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices,
                            const uint8_t *bottom, const uint32_t *bottom_indices,
-                           const vu16 weights[2], vint sums[4]) {
+                           const vu16 weights[2], vint sums[MAX_SUMS]) {
+    if (is_float(from.kind)) {
+        add_float_tap(from.kind, from.is_folded, top, top_indices, bottom, bottom_indices, weights,
+                      sums);
+        return;
+    }
     size_t size = bytes_of(from);
     vint stored[2][4];
     UNROLL
@@ -103,17 +131,21 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
             sums[k] = weigh_pair(sums[k], pair_of(from, stored[1][k]), weights[1], k);
         }
     }
-    if (sums_planes(from))
+    if (channel_count(from.kind) < CHANNELS) {
+        add_narrow_row(from.kind, stored[0], weights[0], sums);
+        add_narrow_row(from.kind, stored[1], weights[1], sums);
+    } else if (sums_planes(from)) {
         add_srgb_rows(stored, weights, sums);
+    }
 }
 
-/* For sums of which `parts` will be added together. */
-ALWAYS_INLINE void start_sums(source from, int parts, vint sums[4]) {
+ALWAYS_INLINE void start_sums(source from, vint sums[MAX_SUMS]) {
     UNROLL
-    for (int k = 0; k < 4; k++)
-        sums[k] = ints(from.kind == LINEAR8 || (sums_planes(from) && k == ALPHA)
-                           ? 0
-                           : SIGN_OFFSET * WEIGHT_ONE / parts);
+    for (int k = 0; k < MAX_SUMS; k++)
+        sums[k] =
+            ints(is_linear8(from.kind) || is_float(from.kind) || (sums_planes(from) && k == ALPHA)
+                     ? 0
+                     : SIGN_OFFSET * WEIGHT_ONE / (from.is_folded ? GROUPS : 1));
 }
 
 /* Unless the sums are planes already, group g of sums[k] holds the channels of pixel 4g + k:
@@ -121,12 +153,26 @@ ALWAYS_INLINE void start_sums(source from, int parts, vint sums[4]) {
  *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
  *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
 ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span *pixels, int x,
-                              vint sums[4], uint8_t *out) {
-    if (from.kind == LINEAR8 && settings->output == GRAZE_OUTPUT_TEXELS) {
+                              vint sums[MAX_SUMS], uint8_t *out) {
+    if (is_float(from.kind)) {
+        write_float_sums(from.kind, settings, pixels, x, sums, out);
+        return;
+    }
+    if (from.is_folded) {
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            sums[k] = last_group(running_group_sums(sums[k]));
+    }
+    if (is_linear8(from.kind) && settings->output == GRAZE_OUTPUT_TEXELS) {
         UNROLL
         for (int k = 0; k < 4; k++)
             sums[k] = (sums[k] + WEIGHT_ONE / 2) >> WEIGHT_BITS;
-        write_texels(from.kind, out, x, pixels->count, (texels){{pack_groups(sums)}});
+        /* Negative weights overshoot. Packing RGBA clamps it. */
+        for (int c = 0; sums_planes(from) && c < channel_count(from.kind); c++)
+            sums[c] = clamp_ints(sums[c], 0, UINT8_MAX);
+        write_texels(from.kind, out, x, pixels->count,
+                     sums_planes(from) ? pack_codes(from.kind, sums)
+                                       : (texels){{pack_groups(sums)}});
         return;
     }
     if (!sums_planes(from))

@@ -6,9 +6,9 @@ typedef struct queue_reader {
     const tap_run *run;
 } queue_reader;
 
-ALWAYS_INLINE void sum_in_integers(source from, queue_reader *at, vint sums[4]) {
+ALWAYS_INLINE void sum_stored(source from, queue_reader *at, vint sums[MAX_SUMS]) {
     size_t size = bytes_of(from);
-    start_sums(from, 1, sums);
+    start_sums(from, sums);
     const tap *next = at->next;
     do {
         const uint8_t *top = at->run->texels, *bottom = top + (size_t)at->run->pitch * size;
@@ -27,7 +27,7 @@ ALWAYS_INLINE void sum_in_integers(source from, queue_reader *at, vint sums[4]) 
     at->next = next;
 }
 
-ALWAYS_INLINE void sum_in_floats(texel_kind kind, queue_reader *at, vfloat sums[CHANNELS]) {
+ALWAYS_INLINE void sum_fetched(texel_kind kind, queue_reader *at, vfloat sums[CHANNELS]) {
     for (int c = 0; c < CHANNELS; c++)
         sums[c] = floats(0);
     do
@@ -50,16 +50,16 @@ ALWAYS_INLINE void sum_in_floats(texel_kind kind, queue_reader *at, vfloat sums[
 ALWAYS_INLINE void sum_queue(texel_kind kind, bool is_decoded, const sampling *settings,
                              const tap_queue *queue, const span *pixels, int x, int end,
                              uint8_t *out) {
-    const source from = {kind, is_decoded};
+    const source from = {kind, is_decoded, false};
     queue_reader at = {queue->taps, queue->runs};
     for (; x < end; x += LANES) {
-        if (has_shortcut(kind, INTEGER_TAPS)) {
-            vint sums[4];
-            sum_in_integers(from, &at, sums);
+        if (has_shortcut(kind, INTEGER_TAPS) || is_float(kind)) {
+            vint sums[MAX_SUMS];
+            sum_stored(from, &at, sums);
             write_sums(from, settings, pixels, x, sums, out);
         } else {
             vfloat linear[CHANNELS];
-            sum_in_floats(kind, &at, linear);
+            sum_fetched(kind, &at, linear);
             write_linear(kind, settings, pixels, x, linear, out);
         }
     }

@@ -5,15 +5,6 @@
 
 #include "pattern.h"
 
-typedef union lane_indices {
-    vint vector;
-    uint32_t lanes[LANES];
-} lane_indices;
-
-/* Lanes are cheaper to load one by one than to take out of a register, as a compiler would if it
- * saw where they were stored. */
-#define HIDE_TARGET(pointer) __asm__("" : "+r"(pointer))
-
 typedef struct tap {
     lane_indices index[2]; /* of the left texel in the top and bottom rows */
     vu16 weights[2];       /* left and right in each lane, for the same rows */
@@ -42,7 +33,7 @@ enum {
 typedef struct tap_queue {
     tap taps[QUEUE_TAPS];
     tap_run runs[MAX_VECTOR_RUNS * SPAN_VECTORS];
-    uint8_t border[2 * sizeof(any_texel) + LOAD_SLACK_BYTES]; /* as a pair of probed texels */
+    uint8_t border[2 * sizeof(any_texel) + MOST_SLACK_BYTES]; /* as a pair of probed texels */
 } tap_queue;
 
 _Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N, "a vector's taps must fit the queue");
@@ -52,6 +43,8 @@ _Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's st
 typedef struct source {
     texel_kind kind;
     bool is_decoded;
+    /* Every group of lanes holds the same four pixels, and the groups take their taps in turn. */
+    bool is_folded;
 } source;
 
 ALWAYS_INLINE size_t bytes_of(source from) {
@@ -59,7 +52,7 @@ ALWAYS_INLINE size_t bytes_of(source from) {
 }
 
 ALWAYS_INLINE source source_of(const graze_texture *texture) {
-    return (source){texture->kind, decoded_texels(texture)};
+    return (source){texture->kind, decoded_texels(texture), false};
 }
 
 ALWAYS_INLINE const uint8_t *texels_of(source from, const graze_texture *texture) {
