@@ -297,7 +297,7 @@ def test_what_an_exr_has_besides_is_noted():
     expect(exr(samples, "--ch", "R,G,B,depth=0.5"), texels, "left out: depth")
     expect(exr(samples, "--dup", "--siappend"), texels, "first of its parts")
     assert "a.B, a.G, a.R" in refused(exr(samples, "--ch", "a.R=R,a.G=G,a.B=B,b.R=R"))
-    run("oiiotool", "--create", "4x4", "4", "--deepen", "-d", "float", "-o", "deep.exr")
+    run("oiiotool", "--create", "4x4", "2", "--chnames", "A,Z", "--deepen", "-o", "deep.exr")
     assert "a deep OpenEXR" in refusal("mips", "deep.exr", "--out=out.ktx2")
 
 
@@ -386,7 +386,7 @@ def test_native_lack_of_memory_is_an_error_that_names_the_file():
 
 
 def test_a_folder_stands_for_every_kind():
-    listed = bench(f"--texture={SAMPLES}", "--list", "--filter=build/mip/").stdout
+    listed = bench(f"--texture={SAMPLES}", "--format=rgba8", "--list", "--filter=build/mip/").stdout
     assert all(path.name in listed for path in SAMPLES.iterdir())
 
 
