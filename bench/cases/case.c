@@ -1,5 +1,7 @@
 #include "case.h"
 
+#include "scene/settling.h"
+
 const char *const UV_NAMES[] = {"arrays", "plane", "differences", "quads", NULL};
 
 void set_bias(run_config *config, float asked) {
@@ -9,7 +11,13 @@ void set_bias(run_config *config, float asked) {
 }
 
 bool has_fast_layout(const graze_texture_desc *desc) {
-    return desc->format == GRAZE_FORMAT_RGBA8 && desc->color == GRAZE_COLOR_SRGB;
+    graze_texture_desc probe = {
+        .width = 64, .height = 64, .format = desc->format, .color = desc->color};
+    graze_layout compact = {0}, fast = {0};
+    graze_get_layout(&probe, &compact);
+    probe.layout = GRAZE_LAYOUT_FAST;
+    graze_get_layout(&probe, &fast);
+    return fast.texture_bytes != compact.texture_bytes;
 }
 
 graze_texel_layout given_layout(const run_config *config) {
@@ -71,6 +79,13 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
     char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
     if (in_calling)
         return in_calling;
+    if (input->has_file_levels && !brings_levels(input->scene, input->texture))
+        return g_strdup_printf(
+            "--kernel=file needs a DDS or KTX2 with levels of its own, which %s %s",
+            input->texture ? input->texture->label : input->scene->label,
+            input->texture ? "is not" : "lacks");
+    if (input->has_file_levels && contender->entry.pyramid == GRAZE_PYRAMID_RIP)
+        return g_strdup("--kernel=file gives no ripmap, which no file holds");
     if (contender->entry.pyramid == GRAZE_PYRAMID_RIP && input->texture &&
         MAX(input->texture->width, input->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
         return g_strdup_printf("%s is past the limit of %d a side for ripmaps",

@@ -20,7 +20,9 @@ case_labels labels_of(const bench_case *item) {
                  border[2], border[3]);
     else
         g_strlcpy(labels.wrap, WRAP_NAMES[desc->wrap_u], sizeof labels.wrap);
-    size_t length = g_strlcpy(labels.kernel, KERNEL_NAMES[desc->kernel], sizeof labels.kernel);
+    size_t length = g_strlcpy(
+        labels.kernel, KERNEL_NAMES[input->has_file_levels ? KERNEL_FILE : (int)desc->kernel],
+        sizeof labels.kernel);
     for (uint32_t i = 0; i < desc->weight_count; i++)
         length += (size_t)snprintf(labels.kernel + length, sizeof labels.kernel - length, "%c%g",
                                    i ? ',' : ':', desc->weights[i]);
@@ -58,7 +60,7 @@ size_t name_case(bench_case *item) {
     add_setting(variant, desc->format, "format", FORMAT_NAMES[desc->format]);
     add_setting(variant, desc->color, "color", COLOR_NAMES[desc->color]);
     add_setting(variant, desc->wrap_u, "wrap", labels.wrap);
-    add_setting(variant, desc->kernel, "kernel", labels.kernel);
+    add_setting(variant, desc->kernel || input->has_file_levels, "kernel", labels.kernel);
     add_setting(variant, desc->alpha, "alpha", labels.alpha);
     add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);
     if (config->asked_bias != 0)

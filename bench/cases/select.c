@@ -1,13 +1,18 @@
 #include "select.h"
 
 #include "names.h"
+#include "scene/settling.h"
 
 #include <math.h>
 
-/* The cases that the flags ask for, which get a note if they cannot run; the same on further
- * inputs, which do not; the variants that only the main contenders run; and those of still fewer.
- */
-typedef enum breadth { ASKED_FOR, EVERYONE, MAIN_CONTENDERS, HEADLINERS, LONE_PIXELS } breadth;
+typedef enum breadth {
+    ASKED_FOR,       /* the flags' own cases, which get a note if they cannot run */
+    EVERYONE,        /* the same on further inputs, which do not */
+    MAIN_CONTENDERS, /* variants; this and the rest have one N */
+    MAIN_AND_FLOOR,
+    HEADLINERS,
+    LONE_PIXELS
+} breadth;
 
 typedef struct lister {
     const selection *wanted;
@@ -125,10 +130,22 @@ static void add_layouts(lister *self, run_config config, const bench_input *inpu
 }
 
 static bool is_within(const lister *self, const bench_contender *contender, breadth reach) {
-    if (reach == MAIN_CONTENDERS)
+    if (reach == MAIN_AND_FLOOR && has_trait(contender, BESIDE_FORMATS))
+        return self->set != SET_GATE;
+    if (reach == MAIN_CONTENDERS || reach == MAIN_AND_FLOOR)
         return has_trait(contender, self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS);
     return reach < MAIN_CONTENDERS ||
            has_trait(contender, reach == HEADLINERS ? IN_HEADLINE : IN_LONE_PIXELS);
+}
+
+/* A file's levels are not built, and are worth a row of their own only to what reads them. */
+static bool suits_levels(const lister *self, const bench_contender *contender,
+                         const bench_input *input) {
+    if (contender->role == ROLE_BUILDER)
+        return has_trait(contender, COPIES_FILE) == input->has_file_levels;
+    return !input->has_file_levels || self->wanted->has_kernels ||
+           (contender->role == ROLE_SAMPLER && contender->entry.pyramid == GRAZE_PYRAMID_MIP &&
+            !has_trait(contender, IS_YARDSTICK));
 }
 
 static void add_contenders(lister *self, const bench_input *input, breadth reach, uint32_t batch,
@@ -142,7 +159,8 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
         if (needs_plane(config.contender) && uv == UV_ARRAYS && !batch && !self->wanted->has_uv)
             config.uv = UV_PLANE;
         if ((config.contender->role == ROLE_BUILDER) != !input->scene ||
-            !is_within(self, config.contender, reach))
+            !is_within(self, config.contender, reach) ||
+            !suits_levels(self, config.contender, input))
             continue;
         bool takes_every_n =
             reach < MAIN_CONTENDERS && config.contender->role != ROLE_LEVEL_COUNTER;
@@ -154,19 +172,24 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
     }
 }
 
+/* NULL for a variant that the texture cannot have. */
 static bench_input *add_input(lister *self, const char *texture, const char *scene_spec,
-                              const graze_texture_desc *desc) {
+                              const texture_request *request, bool is_variant) {
     const selection *wanted = self->wanted;
     bench_input *input = g_new0(bench_input, 1);
-    g_ptr_array_add(self->list->inputs, input);
     input->scene = scene_spec ? get_scene(self->list->sources, scene_spec) : NULL;
     input->group = self->group;
     input->first_kernel = input;
+    input->is_variant = is_variant;
     bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
     input->texture = has_own_textures ? NULL : get_texture(self->list->sources, texture);
-    input->desc = *desc;
-    if (!wanted->has_format && desc->format == GRAZE_FORMAT_RGBA8)
-        input->desc.format = natural_format(input->scene, input->texture);
+    if (!settle_textures(input->scene, input->texture, request, !is_variant, &input->settled)) {
+        g_free(input);
+        return NULL;
+    }
+    g_ptr_array_add(self->list->inputs, input);
+    input->desc = input->settled;
+    input->desc.color = stored_color(input->desc.format, input->desc.color);
     if (!input->scene) {
         input->viewport =
             (bench_viewport){.width = input->texture->width, .height = input->texture->height};
@@ -181,20 +204,35 @@ static bench_input *add_input(lister *self, const char *texture, const char *sce
     return input;
 }
 
-/* The asked-for input under one of the asked-for kernels. `earlier` has the one before, if any. */
+/* What a variant leaves at its default is the texture's own. */
+static bench_input *add_variant_input(lister *self, const char *texture, const char *scene_spec,
+                                      const graze_texture_desc *desc) {
+    return add_input(self, texture, scene_spec,
+                     &(texture_request){*desc, desc->format, desc->color}, true);
+}
+
+/* The asked-for input under each kernel in turn, and then NULL. `earlier` has the one before, if
+ * any. Unless the flags name the kernels, a file's own levels follow the box. */
 static bench_input *add_kernel_input(lister *self, const char *texture, const char *scene_spec,
-                                     size_t kernel, const bench_input *earlier) {
-    graze_texture_desc desc =
-        with_kernel(self->wanted->desc, &g_array_index(self->wanted->kernels, mip_kernel, kernel));
-    bench_input *input = add_input(self, texture, scene_spec, &desc);
+                                     size_t index, const bench_input *earlier) {
+    const selection *wanted = self->wanted;
+    const mip_kernel *kernel = &(mip_kernel){.is_file = true};
+    if (index < wanted->kernels->len)
+        kernel = &g_array_index(wanted->kernels, mip_kernel, index);
+    else if (wanted->has_kernels || self->set == SET_GATE || !earlier || earlier->has_file_levels ||
+             !brings_levels(earlier->scene, earlier->texture))
+        return NULL;
+    const texture_request request = {with_kernel(wanted->desc, kernel), wanted->has_format,
+                                     wanted->has_color};
+    bench_input *input = add_input(self, texture, scene_spec, &request, false);
+    input->has_file_levels = kernel->is_file;
     if (earlier)
         input->first_kernel = earlier->first_kernel;
     return input;
 }
 
-static const char *spec_at(char **given, const char *const *own, const char *(*builtin)(size_t),
-                           size_t index) {
-    return given ? given[index] : own[0] || !builtin ? own[index] : builtin(index);
+static const char *spec_at(char **given, const char *const *own, size_t index) {
+    return given ? given[index] : own[0] ? own[index] : builtin_scene_name(index);
 }
 
 static bool any_computes_uvs(const GArray *contenders) {
@@ -239,6 +277,18 @@ static void add_other_calls(lister *self, const bench_input *input) {
     add_contenders(self, input, LONE_PIXELS, 1, UV_ARRAYS);
 }
 
+/* NULL where the set or the texture has no such variant. */
+static bench_input *add_sampling_variant(lister *self, const variant *varied, const char *texture,
+                                         const char *scene_spec) {
+    if (!is_in_set(varied, self->set) || (varied->texture && self->wanted->textures))
+        return NULL;
+    bench_input *input = add_variant_input(self, varied->texture ? varied->texture : texture,
+                                           scene_spec, &varied->desc);
+    if (input)
+        input->stands_apart = varied->texture && input->texture;
+    return input;
+}
+
 static void add_variants(lister *self, const bench_input *input, const char *texture,
                          const char *scene_spec) {
     const selection *wanted = self->wanted;
@@ -248,24 +298,23 @@ static void add_variants(lister *self, const bench_input *input, const char *tex
         add_other_calls(self, input);
     for (const variant *v = SAMPLING_VARIANTS;
          !wanted->has_settings && v < SAMPLING_VARIANTS + SAMPLING_VARIANT_COUNT; v++) {
-        if (v->texture && wanted->textures)
+        const bench_input *varied = add_sampling_variant(self, v, texture, scene_spec);
+        if (!varied)
             continue;
-        bench_input *varied =
-            add_input(self, v->texture ? v->texture : texture, scene_spec, &v->desc);
-        varied->stands_apart = v->texture;
         if (has_one_call)
             add_as_called(self, varied, MAIN_CONTENDERS);
         else
             add_contenders(self, varied, MAIN_CONTENDERS, 0, UV_ARRAYS);
-        if (self->set != SET_GATE && has_fast_layout(&varied->desc))
+        if (self->set != SET_GATE && (has_fast_layout(&varied->desc) || is_format_variant(v)))
             add_beside_drawers(self, varied, HEADLINERS);
     }
 }
 
-/* The other ways in which renderers sample: in sRGB, and four pixels a call. To keep the default
- * run short, they take only the best back end and one thread, unless the flags name others. */
+/* The other ways in which renderers sample: in sRGB, four pixels a call, and on the first view in
+ * other formats. To keep the default run short, they take only the best back end and one thread,
+ * unless the flags name others. */
 static void add_headline(lister *self, const bench_input *input, const char *texture,
-                         const char *scene_spec) {
+                         const char *scene_spec, bool is_first) {
     const selection *wanted = self->wanted;
     g_autoptr(GArray) best = list_of(graze_backend_best());
     g_autoptr(GArray) one_thread = list_of(1);
@@ -274,10 +323,19 @@ static void add_headline(lister *self, const bench_input *input, const char *tex
     brief.threads = wanted->threads ? wanted->threads : one_thread;
     add_contenders(&brief, input, HEADLINERS, 4, UV_ARRAYS);
     add_contenders(&brief, input, HEADLINERS, 0, UV_QUADS);
-    const bench_input *srgb =
-        add_input(self, texture, scene_spec, &(graze_texture_desc){.color = GRAZE_COLOR_SRGB});
+    const bench_input *srgb = add_variant_input(self, texture, scene_spec,
+                                                &(graze_texture_desc){.color = GRAZE_COLOR_SRGB});
     add_contenders(&brief, srgb, HEADLINERS, 0, UV_ARRAYS);
     add_beside_drawers(&brief, srgb, HEADLINERS);
+    for (const variant *v = SAMPLING_VARIANTS;
+         is_first && v < SAMPLING_VARIANTS + SAMPLING_VARIANT_COUNT; v++) {
+        const bench_input *varied =
+            v->sets == EVERY_SET ? NULL : add_sampling_variant(self, v, texture, scene_spec);
+        if (varied)
+            add_contenders(&brief, varied, HEADLINERS, 0, UV_ARRAYS);
+        if (varied && is_format_variant(v))
+            add_beside_drawers(&brief, varied, HEADLINERS);
+    }
 }
 
 /* One who names the inputs, or how they are sampled, gets only those. */
@@ -287,17 +345,18 @@ static bool has_headline(const lister *self) {
            !wanted->has_settings && !wanted->batches && !wanted->has_uv;
 }
 
-static void add_view(lister *self, const char *texture, const char *scene_spec,
-                     bool with_variants) {
+static void add_view(lister *self, const char *texture, const char *scene_spec, bool is_first,
+                     bool with_extras) {
     const bench_input *input = NULL;
-    for (size_t k = 0; k < self->wanted->kernels->len; k++) {
-        input = add_kernel_input(self, texture, scene_spec, k, input);
+    for (size_t k = 0; (input = add_kernel_input(self, texture, scene_spec, k, input)); k++) {
         add_as_called(self, input, ASKED_FOR);
         add_beside_drawers(self, input, EVERYONE);
-        if (with_variants)
+        if (k >= self->wanted->kernels->len)
+            continue;
+        if (is_first && with_extras)
             add_variants(self, input, texture, scene_spec);
         else if (has_headline(self))
-            add_headline(self, input, texture, scene_spec);
+            add_headline(self, input, texture, scene_spec, is_first);
     }
     self->group++;
 }
@@ -320,34 +379,40 @@ static void add_sampling(lister *self, bool with_extras) {
     const set_inputs *own = &SETS[self->set];
     const char *texture;
     const char *scene_spec;
-    for (size_t t = 0;
-         (texture = spec_at(sources->given_textures, own->textures, builtin_texture_name, t)); t++)
-        for (size_t s = 0;
-             (scene_spec = spec_at(sources->given_scenes, own->scenes, builtin_scene_name, s)); s++)
-            add_view(self, texture, scene_spec, with_extras && t == 0 && s == 0);
+    for (size_t t = 0; (texture = spec_at(sources->given_textures, own->textures, t)); t++)
+        for (size_t s = 0; (scene_spec = spec_at(sources->given_scenes, own->scenes, s)); s++)
+            add_view(self, texture, scene_spec, t == 0 && s == 0, with_extras);
     if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
         !wanted->viewport.width)
         add_large_view(self);
+}
+
+static void add_build_variants(lister *self, const char *texture) {
+    char **given = self->wanted->textures;
+    for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + BUILD_VARIANT_COUNT; v++) {
+        /* A user's picture is no normal map. */
+        if (!is_in_set(v, self->set) || (given && v->desc.color == GRAZE_COLOR_NORMAL))
+            continue;
+        const bench_input *input =
+            add_variant_input(self, v->texture && !given ? v->texture : texture, NULL, &v->desc);
+        if (input)
+            add_contenders(self, input, is_format_variant(v) ? MAIN_AND_FLOOR : MAIN_CONTENDERS, 0,
+                           UV_ARRAYS);
+    }
 }
 
 static void add_builds(lister *self, bool with_extras) {
     const selection *wanted = self->wanted;
     const char *texture;
     for (size_t t = 0;
-         (texture = spec_at(self->list->sources->given_textures, SETS[self->set].builds, NULL, t));
+         (texture = spec_at(self->list->sources->given_textures, SETS[self->set].builds, t));
          t++, self->group++) {
         const bench_input *input = NULL;
-        for (size_t k = 0; k < wanted->kernels->len; k++) {
-            input = add_kernel_input(self, texture, NULL, k, input);
+        for (size_t k = 0; (input = add_kernel_input(self, texture, NULL, k, input)); k++)
             add_contenders(self, input, ASKED_FOR, 0, UV_ARRAYS);
-        }
         if (t > 0 || wanted->has_settings || (wanted->textures && !with_extras))
             continue;
-        for (const variant *v = BUILD_VARIANTS; v < BUILD_VARIANTS + BUILD_VARIANT_COUNT; v++)
-            add_contenders(self,
-                           add_input(self, v->texture && !wanted->textures ? v->texture : texture,
-                                     NULL, &v->desc),
-                           MAIN_CONTENDERS, 0, UV_ARRAYS);
+        add_build_variants(self, texture);
     }
 }
 

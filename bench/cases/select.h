@@ -12,6 +12,7 @@ bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
 
 typedef struct mip_kernel {
     graze_kernel kind;
+    bool is_file; /* the texture's own levels; the box builds any that it lacks */
     uint32_t weight_count;
     float weights[GRAZE_MAX_WEIGHTS];
 } mip_kernel;
@@ -32,7 +33,7 @@ typedef struct selection {
     graze_texture_desc desc; /* less its kernel */
     GArray *kernels;         /* mip_kernel; at least one */
     float lod_bias;
-    bool has_format, has_settings, has_uv;
+    bool has_format, has_color, has_kernels, has_settings, has_uv;
     bool references[REFERENCE_KINDS]; /* at least one */
     GArray *contenders;
 } selection;

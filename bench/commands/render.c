@@ -9,14 +9,17 @@
 #include <stdlib.h>
 
 static void shade_untextured(const bench_workload *workload) {
-    unsigned full = largest_code(workload->canvas->format);
+    graze_format format = workload->canvas->format;
+    /* Floats hold linear light, in which this looks the same. */
+    double grey =
+        is_float(format) ? 0.212 : floor(largest_code(format) / 2.0) / largest_code(format);
     for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
         for (int c = 0;
              c < 4 && workload->uvs->objects[i] != NO_OBJECT && !material_at(workload, i); c++)
-            set_code(workload->canvas, i, c, c == 3 ? full : full / 2);
+            set_unit(workload->canvas, i, c, c == 3 ? 1 : grey);
 }
 
-static void note_unused_by_truth(const flags *given) {
+static void note_unused_by_truth(const flags *given, const graze_texture_desc *desc) {
     const struct {
         const char *name;
         bool is_given;
@@ -28,7 +31,7 @@ static void note_unused_by_truth(const flags *given) {
                   {"plugin", given->plugins},
                   {"kernel", given->kernels},
                   {"rounding", given->rounding},
-                  {"alpha", given->alpha}};
+                  {"alpha", given->alpha && !is_premultiplying(desc->alpha)}};
     for (size_t i = 0; i < G_N_ELEMENTS(unused); i++)
         if (unused[i].is_given)
             warn("truth takes no filter and no level but the finest, so --%s is ignored",
@@ -36,15 +39,11 @@ static void note_unused_by_truth(const flags *given) {
 }
 
 /* In the canvas's own depth, as a filter's frame is. */
-static void draw_truth(const bench_workload *workload, reference weighting, uint32_t threads) {
+static void render_truth(const bench_workload *workload, reference weighting, uint32_t threads) {
     place_threads(threads);
     g_autoptr(truth) exact = truth_cached(workload, weighting);
     clear_progress();
-    double scale = largest_code(workload->canvas->format) / 255.0;
-    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
-        for (int c = 0; c < 4 && !isnan(exact->rgba[i][0]); c++)
-            set_code(workload->canvas, i, c,
-                     (unsigned)lround(scale * CLAMP(exact->rgba[i][c], 0, 255)));
+    draw_truth(exact, workload->canvas);
     if (exact->left_out)
         warn("truth did not converge for %zu of %zu pixels, which are left transparent black",
              exact->left_out, workload->covered);
@@ -57,7 +56,7 @@ static int render(const flags *given) {
     render_setup setup =
         render_setup_of(given, "graze", true, frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
     if (!setup.config.contender)
-        note_unused_by_truth(given);
+        note_unused_by_truth(given, &setup.textured->materials[0].desc);
     else if (given->references)
         warn("only --method=truth has a reference, so --reference is ignored");
     check_named_file(path);
@@ -66,7 +65,7 @@ static int render(const flags *given) {
     if (setup.config.contender)
         render_once(&setup.config, workload);
     else
-        draw_truth(workload, last_reference(given), setup.config.threads);
+        render_truth(workload, last_reference(given), setup.config.threads);
     shade_untextured(workload);
     png_write(stage_named_file(path), workload->canvas);
     commit_files(NULL);

@@ -3,6 +3,7 @@
 #include "contenders/builtin.h"
 #include "contenders/plugins.h"
 #include "run/topology.h"
+#include "scene/settling.h"
 #include "settings.h"
 #include "shortfalls.h"
 
@@ -57,10 +58,13 @@ static graze_texel_layout choose_layout(const flags *given, const bench_contende
     return GRAZE_LAYOUT_COMPACT;
 }
 
-static void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc) {
-    char *obstacle = find_obstacle(
-        &setup->config,
-        &(bench_input){.texture = setup->texture, .scene = setup->scene, .desc = *desc});
+static void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc,
+                                bool has_file_levels) {
+    char *obstacle =
+        find_obstacle(&setup->config, &(bench_input){.texture = setup->texture,
+                                                     .scene = setup->scene,
+                                                     .desc = *desc,
+                                                     .has_file_levels = has_file_levels});
     if (obstacle)
         fail("%s", obstacle);
 }
@@ -68,7 +72,8 @@ static void require_no_obstacle(const render_setup *setup, const graze_texture_d
 render_setup render_setup_of(const flags *given, const char *default_method, bool offers_truth,
                              bench_viewport viewport) {
     selection wanted = selection_of(given, SET_DEFAULT);
-    graze_texture_desc desc = texture_settings(given, GRAZE_WRAP_REPEAT);
+    bool has_file_levels;
+    texture_request request = sampling_request_of(given, GRAZE_WRAP_REPEAT, &has_file_levels);
     const char *plugin = only_value("--plugin", given->plugins);
     const char *texture = only_value("--texture", given->textures);
     const char *scene_spec = only_value("--scene", given->scenes);
@@ -89,14 +94,19 @@ render_setup render_setup_of(const flags *given, const char *default_method, boo
     setup.scene = scene_open(scene_spec ? scene_spec : "floor", !texture);
     setup.texture =
         texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
-    if (!wanted.has_format)
-        desc.format = natural_format(setup.scene, setup.texture);
+    graze_texture_desc settled;
+    settle_textures(setup.scene, setup.texture, &request, true, &settled);
     if (setup.config.contender) {
-        require_no_obstacle(&setup, &desc);
+        graze_texture_desc desc = settled;
+        desc.color = stored_color(desc.format, desc.color);
+        require_no_obstacle(&setup, &desc, has_file_levels);
         setup.config.layout = choose_layout(given, setup.config.contender, &desc);
         note_wrapped_differences(&setup.config, setup.scene);
     }
-    setup.textured = textured_scene_new(setup.scene, setup.texture, &desc);
+    note_texture_losses(setup.scene, setup.texture, &settled);
+    setup.textured = textured_scene_new(setup.scene, setup.texture, &settled);
+    if (has_file_levels)
+        use_file_levels(setup.textured);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);
     selection_clear(&wanted);
     return setup;

@@ -43,8 +43,10 @@ static char **list_items(char **values) {
 
 static mip_kernel read_kernel(const char *text) {
     const char *list;
-    mip_kernel kernel = {
-        .kind = parse_detailed_choice("--kernel", text, KERNEL_NAMES, GRAZE_KERNEL_CUSTOM, &list)};
+    int choice = parse_detailed_choice("--kernel", text, KERNEL_NAMES, GRAZE_KERNEL_CUSTOM, &list);
+    if (choice == KERNEL_FILE)
+        return (mip_kernel){.is_file = true};
+    mip_kernel kernel = {.kind = choice};
     if (kernel.kind != GRAZE_KERNEL_CUSTOM)
         return kernel;
     double values[GRAZE_MAX_WEIGHTS];
@@ -152,16 +154,27 @@ static graze_texture_desc settings_but_kernel(const flags *given, graze_wrap def
     return desc;
 }
 
-graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
+texture_request sampling_request_of(const flags *given, graze_wrap default_wrap,
+                                    bool *wants_file_levels) {
     static mip_kernel kernel;
     g_autofree char *text = given->kernels ? last_item("kernel", given->kernels) : NULL;
     if (text)
         kernel = read_kernel(text);
-    return with_kernel(settings_but_kernel(given, default_wrap), &kernel);
+    *wants_file_levels = kernel.is_file;
+    return (texture_request){with_kernel(settings_but_kernel(given, default_wrap), &kernel),
+                             given->format, given->color};
 }
 
 texture_request texture_request_of(const flags *given, graze_wrap default_wrap) {
-    return (texture_request){texture_settings(given, default_wrap), given->format, given->color};
+    bool wants_file_levels;
+    texture_request request = sampling_request_of(given, default_wrap, &wants_file_levels);
+    if (wants_file_levels)
+        fail("--kernel=file builds nothing; it is for bench, bench render and bench measure");
+    return request;
+}
+
+graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
+    return texture_request_of(given, default_wrap).desc;
 }
 
 static vec3 read_vector(const char *flag, const char *text) {
@@ -304,6 +317,8 @@ selection selection_of(const flags *given, case_set default_set) {
                         .lod_bias = read_bias(given->lod_bias),
                         .has_uv = given->uv,
                         .has_format = given->format,
+                        .has_color = given->color,
+                        .has_kernels = given->kernels,
                         .has_settings = given->wrap || given->color || given->format ||
                                         given->kernels || given->rounding || given->alpha};
     read_references(given->references, wanted.references);

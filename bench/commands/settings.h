@@ -10,6 +10,9 @@
  */
 graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap);
 texture_request texture_request_of(const flags *given, graze_wrap default_wrap);
+/* The same, but the kernel may be `file`. */
+texture_request sampling_request_of(const flags *given, graze_wrap default_wrap,
+                                    bool *wants_file_levels);
 reference last_reference(const flags *given);
 graze_texel_layout last_layout(const flags *given);
 bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);

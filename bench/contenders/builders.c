@@ -116,12 +116,18 @@ static const char *update_and_compare(void *state, const graze_pixels *targets) 
                : "the updated levels differ from a whole build's";
 }
 
+static const char *leave_levels(G_GNUC_UNUSED void *state,
+                                G_GNUC_UNUSED const graze_pixels *levels) {
+    return NULL;
+}
+
 void add_builders(GArray *contenders) {
     const struct {
         graze_plugin_entry entry;
         uint32_t traits;
     } BUILDERS[] = {
         {{.name = "mip", .build = build_levels}, HAS_BACKENDS | IN_VARIANTS},
+        {{.name = "mip", .build = leave_levels}, COPIES_FILE},
         {{.name = "ripmap", .pyramid = GRAZE_PYRAMID_RIP, .build = build_levels}, HAS_BACKENDS},
         {{.name = "texture",
           .create = require_room_for_texture,
@@ -133,13 +139,14 @@ void add_builders(GArray *contenders) {
           .build = update_shared_texture,
           .read = update_and_compare},
          HAS_BACKENDS | HOLDS_TEXTURE | IS_UNJUDGED},
-        {memory_floor_entry("memory-floor", GRAZE_PYRAMID_MIP), IS_UNJUDGED},
+        {memory_floor_entry("memory-floor", GRAZE_PYRAMID_MIP), IS_UNJUDGED | BESIDE_FORMATS},
         {memory_floor_entry("memory-floor-rip", GRAZE_PYRAMID_RIP), IS_UNJUDGED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(BUILDERS); i++) {
         bench_contender builder =
             contender_of(BUILDERS[i].entry, "build", BUILDERS[i].traits | HAS_GOLDEN);
-        builder.entry.flags = LIBRARY_FLAGS;
+        builder.entry.flags =
+            LIBRARY_FLAGS & ~(has_trait(&builder, COPIES_FILE) ? GRAZE_PLUGIN_THREADS : 0);
         g_array_append_val(contenders, builder);
     }
 }

@@ -10,6 +10,21 @@ bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint3
                              .traits = traits};
 }
 
+static bool is_extra_alpha(graze_alpha alpha) {
+    return alpha > GRAZE_ALPHA_COVERAGE;
+}
+
+graze_texture_desc desc_for_contender(const bench_contender *contender, graze_texture_desc desc) {
+    uint32_t lacking = ~contender->entry.flags;
+    if (lacking & GRAZE_PLUGIN_NORMALS && desc.color == GRAZE_COLOR_NORMAL)
+        desc.color = GRAZE_COLOR_LINEAR;
+    if (lacking & GRAZE_PLUGIN_EXTRA_ALPHA && is_extra_alpha(desc.alpha)) {
+        desc.alpha = GRAZE_ALPHA_INDEPENDENT;
+        desc.alpha_cutoff = 0;
+    }
+    return desc;
+}
+
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles) {
     uint32_t lacking = ~contender->entry.flags;
@@ -18,9 +33,16 @@ char *contender_lacks(const bench_contender *contender, const graze_texture_desc
         return g_strdup_printf("%s texels (try --format=rgba8)", FORMAT_NAMES[desc->format]);
     if (lacking & GRAZE_PLUGIN_SRGB && desc->color == GRAZE_COLOR_SRGB)
         return g_strdup("sRGB");
+    if (contender->entry.flags & GRAZE_PLUGIN_8BIT_SRGB && desc->color == GRAZE_COLOR_SRGB &&
+        is_16bit(desc->format))
+        return g_strdup("sRGB in 16 bits");
+    if (lacking & GRAZE_PLUGIN_NORMALS && builds && desc->color == GRAZE_COLOR_NORMAL)
+        return g_strdup("normals to build");
     if (lacking & GRAZE_PLUGIN_BUILD_OPTIONS && builds &&
         (desc->kernel || desc->rounding || desc->alpha))
         return g_strdup("other kernels, roundings or alpha modes");
+    if (lacking & GRAZE_PLUGIN_EXTRA_ALPHA && builds && is_extra_alpha(desc->alpha))
+        return g_strdup_printf("--alpha=%s", ALPHA_NAMES[desc->alpha]);
     if (lacking & GRAZE_PLUGIN_WRAP && !builds && desc->wrap_u != GRAZE_WRAP_REPEAT)
         return g_strdup("wrap modes other than repeat");
     if (contender->entry.flags & GRAZE_PLUGIN_BLACK_BORDER && !builds && has_border_colour(desc))

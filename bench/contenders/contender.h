@@ -34,7 +34,10 @@ enum {
     /* The gate runs it one pixel a call, for which the library has code of its own. */
     IN_LONE_PIXELS = 1 << 12,
     /* It takes no layout, but has a case for each, as it is paired with one that does. */
-    MEETS_LAYOUTS = 1 << 13
+    MEETS_LAYOUTS = 1 << 13,
+    BESIDE_FORMATS = 1 << 14, /* it also runs on a build's variants in other formats */
+    /* Its levels are those of the texture's file, so it is judged and never timed. */
+    COPIES_FILE = 1 << 15
 };
 
 typedef struct bench_contender {
@@ -92,6 +95,8 @@ bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint3
 /* What it lacks for these settings, or NULL. The caller frees it. */
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles);
+/* The descriptor that it is given: without whatever it does not declare and can do without. */
+graze_texture_desc desc_for_contender(const bench_contender *contender, graze_texture_desc desc);
 /* In an array of contenders; NULL if there is none. With a NULL name, the first sampler. */
 const bench_contender *find_sampler(const GArray *contenders, const char *name);
 /* With commas between them. The caller frees it. */

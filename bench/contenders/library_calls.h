@@ -9,7 +9,10 @@
 
 enum {
     LIBRARY_FLAGS = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_SRGB |
-                    GRAZE_PLUGIN_WRAP | GRAZE_PLUGIN_BUILD_OPTIONS | GRAZE_PLUGIN_LOD_BIAS
+                    GRAZE_PLUGIN_WRAP | GRAZE_PLUGIN_BUILD_OPTIONS | GRAZE_PLUGIN_LOD_BIAS |
+                    GRAZE_PLUGIN_R8 | GRAZE_PLUGIN_RG8 | GRAZE_PLUGIN_BGRA8 | GRAZE_PLUGIN_RGBA16F |
+                    GRAZE_PLUGIN_RGBA32F | GRAZE_PLUGIN_R32F | GRAZE_PLUGIN_NORMALS |
+                    GRAZE_PLUGIN_EXTRA_ALPHA
 };
 
 /* What an entry's state begins with. */
@@ -103,8 +106,14 @@ static inline void library_sample_quads(const void *state, const pixel_quad *qua
     const library_sampler *self = state;
     if (self->pixel_bytes == 4)
         sample_quads_of_size(self, quads, count, frame, 4);
+    else if (self->pixel_bytes == 1)
+        sample_quads_of_size(self, quads, count, frame, 1);
+    else if (self->pixel_bytes == 2)
+        sample_quads_of_size(self, quads, count, frame, 2);
+    else if (self->pixel_bytes == 8)
+        sample_quads_of_size(self, quads, count, frame, 8);
     else
-        sample_quads_of_size(self, quads, count, frame, self->pixel_bytes);
+        sample_quads_of_size(self, quads, count, frame, 16);
 }
 
 static inline const shader_calls *library_shader_calls(void) {

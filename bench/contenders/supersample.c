@@ -19,15 +19,28 @@ static void place_samples(const uv_buffer *uvs, size_t pixel, float u[SAMPLES], 
     }
 }
 
+static void write_float_mean(const image *samples, image *canvas, size_t pixel) {
+    for (int c = 0; c < channel_count(samples->format); c++) {
+        double sum = 0;
+        for (size_t i = 0; i < SAMPLES; i++)
+            sum += get_unit(samples, i, c);
+        set_unit(canvas, pixel, c, sum / SAMPLES);
+    }
+}
+
 static void write_mean(const image *samples, const double *linear, graze_color color, image *canvas,
                        size_t pixel) {
+    if (is_float(samples->format)) {
+        write_float_mean(samples, canvas, pixel);
+        return;
+    }
     uint32_t sums[4] = {0};
     for (size_t i = 0; i < SAMPLES; i++)
         for (int c = 0; c < 4; c++)
             sums[c] += get_code(samples, i, c);
     for (int c = 0; c < 4; c++)
         set_code(canvas, pixel, c, (sums[c] + SAMPLES / 2) / SAMPLES);
-    for (int c = 0; c < 3 && color == GRAZE_COLOR_SRGB; c++) {
+    for (int c = 0; c < colour_count(samples->format) && color == GRAZE_COLOR_SRGB; c++) {
         double sum = 0;
         for (size_t i = 0; i < SAMPLES; i++)
             sum += linear[get_code(samples, i, c)];

@@ -1,5 +1,6 @@
 #include "image.h"
 
+#include <float.h>
 #include <math.h>
 
 #define NAME_OF(constant, name, ...) [GRAZE_FORMAT_##constant] = name,
@@ -64,7 +65,8 @@ void set_unit(image *picture, size_t pixel, int channel, double value) {
     else if (format == GRAZE_FORMAT_RGBA16F)
         ((uint16_t *)picture->pixels)[at] = half_bits(value);
     else if (channel < channel_count(format))
-        ((float *)picture->pixels)[at] = (float)value;
+        ((float *)picture->pixels)[at] =
+            (float)(isfinite(value) ? CLAMP(value, -FLT_MAX, FLT_MAX) : value);
 }
 
 vec3 get_normal(const image *picture, size_t pixel) {
@@ -75,17 +77,8 @@ vec3 get_normal(const image *picture, size_t pixel) {
                                                      : sqrt(MAX(0, 1 - x * x - y * y))};
 }
 
-image *image_convert(const image *picture, graze_format format) {
-    image *converted = image_new(picture->width, picture->height, format);
-#pragma omp parallel for if (is_worth_sharing(picture))
-    for (size_t i = 0; i < pixel_count(picture); i++)
-        for (int c = 0; c < channel_count(format); c++)
-            set_unit(converted, i, c, get_unit(picture, i, c));
-    return converted;
-}
-
 bool is_opaque(const image *picture) {
-    for (size_t i = 0; i < pixel_count(picture); i++)
+    for (size_t i = 0; has_alpha_channel(picture->format) && i < pixel_count(picture); i++)
         if (is_float(picture->format) ? get_unit(picture, i, 3) != 1
                                       : get_code(picture, i, 3) < largest_code(picture->format))
             return false;

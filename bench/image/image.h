@@ -98,7 +98,6 @@ vec3 get_normal(const image *picture, size_t pixel);
 image *image_new(uint32_t width, uint32_t height, graze_format format);
 void image_free(image *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(image, image_free)
-image *image_convert(const image *picture, graze_format format);
 bool is_opaque(const image *picture);
 /* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit.
  * Floats are never sRGB. */

@@ -42,11 +42,15 @@ pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level) {
     return tail;
 }
 
-const graze_texture_desc *pyramid_desc(pyramid *chain, graze_texel_layout layout) {
-    graze_texture_desc *desc = &chain->texture_descs[layout];
-    *desc = chain->desc;
-    desc->layout = layout;
-    return desc;
+const graze_texture_desc *pyramid_keep_desc(pyramid *chain, const graze_texture_desc *desc) {
+    for (const GSList *link = chain->descs; link; link = link->next) {
+        const graze_texture_desc *kept = link->data;
+        if (kept->layout == desc->layout && kept->color == desc->color &&
+            kept->alpha == desc->alpha)
+            return kept;
+    }
+    chain->descs = g_slist_prepend(chain->descs, g_memdup2(desc, sizeof *desc));
+    return chain->descs->data;
 }
 
 const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout) {
@@ -55,8 +59,10 @@ const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout) 
         return *texture;
     graze_const_pixels levels[GRAZE_MAX_LEVELS] = {0};
     memcpy(levels + chain->first_level, chain->sources, chain->layout.level_count * sizeof *levels);
+    graze_texture_desc own = chain->desc;
+    own.layout = layout;
     graze_layout resident;
-    require_ok(graze_get_layout(pyramid_desc(chain, layout), &resident), "a texture");
+    require_ok(graze_get_layout(&own, &resident), "a texture");
     require_memory(resident.texture_bytes, "a texture");
     graze_texture_desc whole = chain->whole ? chain->whole->desc : chain->desc;
     whole.layout = layout;
@@ -69,6 +75,7 @@ void pyramid_free(pyramid *chain) {
         return;
     for (int layout = 0; layout < LAYOUT_KINDS; layout++)
         graze_texture_destroy(chain->textures[layout]);
+    g_slist_free_full(chain->descs, g_free);
     release(chain->block);
     g_free(chain);
 }

@@ -15,20 +15,30 @@ typedef struct calibration {
     pyramid *chain;
 } calibration;
 
-static calibration calibration_new(const bench_material *material) {
-    graze_texture_desc desc = {.color = material->desc.color,
+/* With no alpha, red stands in for it. */
+static int marked_channel(graze_format format) {
+    return has_alpha_channel(format) ? 3 : 0;
+}
+
+static calibration calibration_new(const bench_material *material, graze_format format) {
+    graze_texture_desc desc = {.color = marked_channel(format) ? material->desc.color
+                                                               : GRAZE_COLOR_LINEAR,
                                .wrap_u = material->desc.wrap_u,
                                .wrap_v = material->desc.wrap_v};
     /* A border's alpha would read as a level. */
     if (desc.wrap_u == GRAZE_WRAP_BORDER)
         desc.wrap_u = desc.wrap_v = GRAZE_WRAP_CLAMP;
-    image *level0 = image_new(material->desc.width, material->desc.height, material->desc.format);
+    image *level0 = image_new(material->desc.width, material->desc.height, format);
     return (calibration){level0, pyramid_new(level0, &desc, GRAZE_PYRAMID_MIP)};
 }
 
 static void make_opaque(const calibration *texture, uint32_t level) {
-    const image *texels = &texture->chain->levels[level];
-    memset(texels->pixels, UINT8_MAX, image_bytes(texels));
+    image *texels = &texture->chain->levels[level];
+    for (int c = 0; c < 4; c++)
+        set_unit(texels, 0, c, 1);
+    size_t bytes = image_bytes(texels);
+    for (size_t done = pixel_bytes(texels->format); done < bytes; done *= 2)
+        memcpy(texels->pixels + done, texels->pixels, MIN(done, bytes - done));
 }
 
 static void calibration_clear(calibration *texture) {
@@ -38,11 +48,12 @@ static void calibration_clear(calibration *texture) {
 
 /* Gives this level to the pixels that it is the first to reach, and returns how many are left. */
 static size_t read_replay(const bench_workload *workload, uint32_t level, uint8_t *levels) {
+    int channel = marked_channel(workload->canvas->format);
     size_t left = 0;
     for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++) {
         const bench_material *material = levels[i] == NOT_FOUND ? material_at(workload, i) : NULL;
         if (material &&
-            (get_code(workload->canvas, i, 3) > 0 || level + 1 == level_count_of(material)))
+            (get_unit(workload->canvas, i, channel) > 0 || level + 1 == level_count_of(material)))
             levels[i] = (uint8_t)level;
         else if (material)
             left++;
@@ -60,7 +71,7 @@ static void map_by_replays(const run_config *config, bench_workload *workload, u
             if (workload->regions[i].count == 0 || level >= level_count_of(&textured->materials[i]))
                 continue;
             if (level == 0)
-                textures[i] = calibration_new(&textured->materials[i]);
+                textures[i] = calibration_new(&textured->materials[i], textured->format);
             make_opaque(&textures[i], (uint32_t)level);
             level_override_set(swapped, i, textures[i].chain, 0);
         }
@@ -88,8 +99,11 @@ void count_by_calibration(const run_config *config, bench_workload *workload,
 static void query_object(const run_config *config, const bench_workload *workload, size_t object,
                          graze_level_counts *counts) {
     const float half_a_code = 0.5f / UINT8_MAX;
-    calibration texture = calibration_new(
-        &workload->textured->materials[workload->textured->object_materials[object]]);
+    const textured_scene *textured = workload->textured;
+    /* A query can see only alpha. */
+    calibration texture = calibration_new(&textured->materials[textured->object_materials[object]],
+                                          has_alpha_channel(textured->format) ? textured->format
+                                                                              : GRAZE_FORMAT_RGBA8);
     graze_plugin_triangles triangles = triangles_of(workload, object, object);
     for (uint32_t level = 0; level < counts->level_count; level++) {
         uint64_t *passed = &counts->fragments[level];

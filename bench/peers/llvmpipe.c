@@ -36,8 +36,33 @@ static const char *gl_failure(void) {
                                        : text;
 }
 
-static GLenum format_of(const graze_texture_desc *desc) {
-    return desc->color == GRAZE_COLOR_SRGB ? GL_SRGB8_ALPHA8 : GL_RGBA8;
+/* From GL_EXT_texture_sRGB_R8 and _RG8. They cannot be drawn to. */
+enum { SRGB_R8 = 0x8fbd, SRGB_RG8 = 0x8fbe };
+
+/* OpenGL has no internal format for BGRA: the order is the driver's to choose. */
+static const struct gl_format {
+    GLenum internal, srgb, channels, type;
+} FORMATS[] = {[GRAZE_FORMAT_RGBA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+               [GRAZE_FORMAT_RGBA16] = {GL_RGBA16, GL_NONE, GL_RGBA, GL_UNSIGNED_SHORT},
+               [GRAZE_FORMAT_R8] = {GL_R8, SRGB_R8, GL_RED, GL_UNSIGNED_BYTE},
+               [GRAZE_FORMAT_RG8] = {GL_RG8, SRGB_RG8, GL_RG, GL_UNSIGNED_BYTE},
+               [GRAZE_FORMAT_BGRA8] = {GL_RGBA8, GL_SRGB8_ALPHA8, GL_BGRA, GL_UNSIGNED_BYTE},
+               [GRAZE_FORMAT_RGBA16F] = {GL_RGBA16F, GL_NONE, GL_RGBA, GL_HALF_FLOAT},
+               [GRAZE_FORMAT_RGBA32F] = {GL_RGBA32F, GL_NONE, GL_RGBA, GL_FLOAT},
+               [GRAZE_FORMAT_R32F] = {GL_R32F, GL_NONE, GL_RED, GL_FLOAT}};
+
+enum {
+    EVERY_FORMAT = GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_R8 | GRAZE_PLUGIN_RG8 | GRAZE_PLUGIN_BGRA8 |
+                   GRAZE_PLUGIN_RGBA16F | GRAZE_PLUGIN_RGBA32F | GRAZE_PLUGIN_R32F |
+                   GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_8BIT_SRGB
+};
+
+static const struct gl_format *format_of(const graze_plugin_job *job) {
+    return &FORMATS[job->texture->format];
+}
+
+static bool is_srgb(const graze_plugin_job *job) {
+    return job->texture->color == GRAZE_COLOR_SRGB;
 }
 
 static GLsizei side_at(uint32_t side, uint32_t level) {
@@ -57,20 +82,24 @@ static const char *upload(const graze_plugin_job *job, void **state) {
     if (!self)
         return "out of memory";
     self->job = job;
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glGenTextures(1, &self->texture);
     glBindTexture(GL_TEXTURE_2D, self->texture);
-    glTexStorage2D(GL_TEXTURE_2D, (GLsizei)job->level_count, format_of(desc),
+    glTexStorage2D(GL_TEXTURE_2D, (GLsizei)job->level_count,
+                   is_srgb(job) ? format_of(job)->srgb : format_of(job)->internal,
                    side_at(desc->width, 0), side_at(desc->height, 0));
     for (uint32_t level = 0; level < (job->triangles ? job->level_count : 1); level++)
         glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, side_at(desc->width, level),
-                        side_at(desc->height, level), GL_RGBA, GL_UNSIGNED_BYTE,
-                        job->levels[level].data);
+                        side_at(desc->height, level), format_of(job)->channels,
+                        format_of(job)->type, job->levels[level].data);
     return gl_failure();
 }
 
 /* OpenGL takes the border as it is after decoding, and the job has it as a texel. */
 static GLfloat linear_border(const graze_texture_desc *desc, int channel) {
-    GLfloat stored = (GLfloat)desc->border[channel] / 255;
+    GLfloat stored = (GLfloat)desc->border[channel] /
+                     (FORMATS[desc->format].type == GL_UNSIGNED_BYTE ? 255.0f : 65535.0f);
     if (desc->color != GRAZE_COLOR_SRGB || channel == 3)
         return stored;
     return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
@@ -127,12 +156,13 @@ static void upload_triangles(gl_state *self) {
 
 static void make_framebuffer(gl_state *self) {
     const graze_plugin_job *job = self->job;
+    GLenum colour = is_srgb(job) ? GL_SRGB8_ALPHA8 : format_of(job)->internal;
     glGenFramebuffers(1, &self->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
     glGenRenderbuffers(2, self->targets);
     for (int i = 0; i <= job->triangles->needs_depth_test; i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, self->targets[i]);
-        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT32F : format_of(job->texture),
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT32F : colour,
                               (GLsizei)job->frame_width, (GLsizei)job->frame_height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                                   GL_RENDERBUFFER, self->targets[i]);
@@ -195,8 +225,8 @@ static const char *draw(void *state) {
 static const char *read_frame(void *state, const graze_pixels *targets) {
     const gl_state *self = state;
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
-    glReadPixels(0, 0, (GLsizei)self->job->frame_width, (GLsizei)self->job->frame_height, GL_RGBA,
-                 GL_UNSIGNED_BYTE, targets[0].data);
+    glReadPixels(0, 0, (GLsizei)self->job->frame_width, (GLsizei)self->job->frame_height,
+                 format_of(self->job)->channels, format_of(self->job)->type, targets[0].data);
     return gl_failure();
 }
 
@@ -229,7 +259,8 @@ static const char *read_levels(void *state, const graze_pixels *targets) {
     const gl_state *self = state;
     glBindTexture(GL_TEXTURE_2D, self->texture);
     for (uint32_t level = 1; level < self->job->level_count; level++)
-        glGetTexImage(GL_TEXTURE_2D, (GLint)level, GL_RGBA, GL_UNSIGNED_BYTE, targets[level].data);
+        glGetTexImage(GL_TEXTURE_2D, (GLint)level, format_of(self->job)->channels,
+                      format_of(self->job)->type, targets[level].data);
     return gl_failure();
 }
 
@@ -244,7 +275,7 @@ static const char *describe(void *state) {
 const graze_plugin *graze_get_plugin(void) {
     static const graze_plugin_entry entries[] = {{.name = "llvmpipe",
                                                   .flags = GRAZE_PLUGIN_N | GRAZE_PLUGIN_THREADS |
-                                                           GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_WRAP |
+                                                           EVERY_FORMAT | GRAZE_PLUGIN_WRAP |
                                                            GRAZE_PLUGIN_LOD_BIAS,
                                                   .create = create_sampler,
                                                   .destroy = destroy,
@@ -253,7 +284,7 @@ const graze_plugin *graze_get_plugin(void) {
                                                   .count_fragments = count_fragments,
                                                   .describe = describe},
                                                  {.name = "llvmpipe",
-                                                  .flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_SRGB,
+                                                  .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT,
                                                   .create = upload,
                                                   .destroy = destroy,
                                                   .build = build,

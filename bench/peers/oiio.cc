@@ -1,12 +1,14 @@
 // OpenImageIO's TextureSystem, with its default filter and the anisotropy capped at 16.
 #include <graze/plugin.h>
 
+#include <OpenImageIO/Imath.h>
 #include <OpenImageIO/imageio.h>
 #include <OpenImageIO/texture.h>
 
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <tuple>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,6 +23,7 @@ struct State {
     TextureSystem::TextureHandle *handle = nullptr;
     TextureOpt options;
     OIIO::TypeDesc type;
+    int channels = 4;
     // A file with no name, so that none is left behind however the run ends.
     int file = memfd_create("texture", MFD_CLOEXEC);
     std::string path = "/proc/self/fd/" + std::to_string(file);
@@ -44,11 +47,12 @@ const char *write_texture(const graze_plugin_job *job, const State &self) {
         return keep(OIIO::geterror());
     for (uint32_t level = 0; level < job->level_count; level++) {
         OIIO::ImageSpec spec(static_cast<int>(std::max(1U, job->texture->width >> level)),
-                             static_cast<int>(std::max(1U, job->texture->height >> level)), 4,
-                             self.type);
+                             static_cast<int>(std::max(1U, job->texture->height >> level)),
+                             self.channels, self.type);
         spec.tile_width = spec.tile_height = 64;
         spec.attribute("textureformat", "Plain Texture");
         spec.attribute("compression", "none");
+        spec.attribute("tiff:half", 1);
         if (!file->open(self.path, spec,
                         level ? OIIO::ImageOutput::AppendSubimage : OIIO::ImageOutput::Create) ||
             !file->write_image(self.type, job->levels[level].data))
@@ -62,8 +66,12 @@ const char *create(const graze_plugin_job *job, void **state) {
         TextureOpt::WrapPeriodic, TextureOpt::WrapClamp, TextureOpt::WrapMirror,
         TextureOpt::WrapBlack};
     auto self = std::make_unique<State>();
-    self->type = job->texture->format == GRAZE_FORMAT_RGBA16 ? OIIO::TypeDesc::UINT16
-                                                             : OIIO::TypeDesc::UINT8;
+    // In the order of graze_format. BGRA needs no swap, as every channel is filtered alike.
+    static const std::pair<OIIO::TypeDesc, int> formats[] = {
+        {OIIO::TypeDesc::UINT8, 4}, {OIIO::TypeDesc::UINT16, 4}, {OIIO::TypeDesc::UINT8, 1},
+        {OIIO::TypeDesc::UINT8, 2}, {OIIO::TypeDesc::UINT8, 4},  {OIIO::TypeDesc::HALF, 4},
+        {OIIO::TypeDesc::FLOAT, 4}, {OIIO::TypeDesc::FLOAT, 1}};
+    std::tie(self->type, self->channels) = formats[job->texture->format];
     self->options.swrap = wraps[job->texture->wrap_u];
     self->options.twrap = wraps[job->texture->wrap_v];
     self->options.anisotropic = GRAZE_MAX_N;
@@ -87,18 +95,25 @@ const char *sample_as(State &self, const graze_coordinates *at, size_t count, Co
     for (size_t i = 0; i < count; i++) {
         float colour[4];
         if (!self.system->texture(self.handle, thread, options, at->u[i], at->v[i], at->dudx[i],
-                                  at->dvdx[i], at->dudy[i], at->dvdy[i], 4, colour))
+                                  at->dvdx[i], at->dudy[i], at->dvdy[i], self.channels, colour))
             return keep(self.system->geterror());
-        OIIO::convert_type(colour, out + 4 * i, 4);
+        OIIO::convert_type(colour, out + self.channels * i, self.channels);
     }
     return nullptr;
 }
 
 const char *sample(void *state, const graze_coordinates *at, size_t count, void *pixels) {
     State &self = *static_cast<State *>(state);
-    return self.type == OIIO::TypeDesc::UINT8
-               ? sample_as(self, at, count, static_cast<uint8_t *>(pixels))
-               : sample_as(self, at, count, static_cast<uint16_t *>(pixels));
+    switch (self.type.basetype) {
+    case OIIO::TypeDesc::UINT8:
+        return sample_as(self, at, count, static_cast<uint8_t *>(pixels));
+    case OIIO::TypeDesc::UINT16:
+        return sample_as(self, at, count, static_cast<uint16_t *>(pixels));
+    case OIIO::TypeDesc::HALF:
+        return sample_as(self, at, count, static_cast<half *>(pixels));
+    default:
+        return sample_as(self, at, count, static_cast<float *>(pixels));
+    }
 }
 
 const char *describe(void *) {
@@ -110,8 +125,10 @@ const char *describe(void *) {
 const graze_plugin *graze_get_plugin(void) {
     static graze_plugin_entry entry;
     entry.name = "oiio";
-    entry.flags =
-        GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_WRAP | GRAZE_PLUGIN_BLACK_BORDER;
+    entry.flags = GRAZE_PLUGIN_THREADS | GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_WRAP |
+                  GRAZE_PLUGIN_BLACK_BORDER | GRAZE_PLUGIN_R8 | GRAZE_PLUGIN_RG8 |
+                  GRAZE_PLUGIN_BGRA8 | GRAZE_PLUGIN_RGBA16F | GRAZE_PLUGIN_RGBA32F |
+                  GRAZE_PLUGIN_R32F;
     entry.create = create;
     entry.destroy = destroy;
     entry.sample = sample;

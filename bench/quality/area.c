@@ -15,7 +15,7 @@ typedef struct pyramid_judge {
     const pyramid *chain;
     graze_color color;
     bool has_alpha;
-    double *values; /* of each code */
+    double *values; /* of each code; NULL for floats */
     level_tally levels[GRAZE_MAX_LEVELS];
 } pyramid_judge;
 
@@ -24,47 +24,84 @@ static image row_of_level(const pyramid_judge *self, uint32_t level, uint32_t ro
     return (image){texels->width, 1, texels->format, pixels_at(texels, 0, row).data};
 }
 
+static double built_value(const pyramid_judge *self, const image *built, uint32_t x, int channel) {
+    return self->values ? self->values[get_code(built, x, channel)] : value_of(built, x, channel);
+}
+
 static void fit_alpha_scale(void *data, uint32_t level, uint32_t row, const rgba *means) {
     pyramid_judge *self = data;
     const image built = row_of_level(self, level, row);
-    for (uint32_t x = 0; x < built.width; x++)
-        if (get_code(&built, x, 3) < largest_code(built.format)) {
-            self->levels[level].built_alpha += self->values[get_code(&built, x, 3)];
+    for (uint32_t x = 0; x < built.width; x++) {
+        double alpha = built_value(self, &built, x, 3);
+        if (alpha < 255) {
+            self->levels[level].built_alpha += alpha;
             self->levels[level].mean_alpha += means[x][3];
         }
+    }
 }
 
 /* Many scales keep one coverage, so a build is held to its own; coverage_error judges the choice.
  */
 static double alpha_scale(const pyramid_judge *self, const level_tally *tally) {
     const double all_cut_off = 1e12;
-    if (self->chain->desc.alpha != GRAZE_ALPHA_COVERAGE)
+    if (!keeps_coverage(self->chain->desc.alpha))
         return 1;
     return tally->mean_alpha > 0 ? tally->built_alpha / tally->mean_alpha : all_cut_off;
+}
+
+static double right_alpha(const pyramid_judge *self, double mean, double scale) {
+    return keeps_coverage(self->chain->desc.alpha) || self->values ? MIN(scale * mean, 255)
+                                                                   : compress_range(mean);
+}
+
+static void normalise(double colour[3]) {
+    /* Shorter than this, a mean is its own rounding error. */
+    const double least_length = 1e-9;
+    vec3 mean = {colour[0] / 127.5 - 1, colour[1] / 127.5 - 1, colour[2] / 127.5 - 1};
+    vec3 direction = length_of(mean) > least_length ? unit(mean) : (vec3){0, 0, 1};
+    colour[0] = 127.5 * (direction.x + 1);
+    colour[1] = 127.5 * (direction.y + 1);
+    colour[2] = 127.5 * (direction.z + 1);
+}
+
+/* On the scale of errors. False where any colour is right: under no alpha at all, there is no
+ * weighted mean. */
+static bool find_right_colour(const pyramid_judge *self, const rgba mean, double built_alpha,
+                              double colour[3]) {
+    const graze_texture_desc *desc = &self->chain->desc;
+    bool is_weighted = weights_by_alpha(desc->alpha);
+    if (is_weighted && mean[3] <= 0)
+        return false;
+    for (int c = 0; c < 3; c++)
+        colour[c] = is_weighted ? mean[c] / mean[3] : mean[c];
+    /* Premultiplied colours follow their alpha wherever coverage takes it. */
+    for (int c = 0; c < 3 && desc->alpha == GRAZE_ALPHA_PREMULTIPLIED_COVERAGE && mean[3] > 0; c++)
+        colour[c] *= expand_range(built_alpha) / mean[3];
+    if (self->color == GRAZE_COLOR_NORMAL)
+        normalise(colour);
+    for (int c = 0; c < 3 && self->color == GRAZE_COLOR_SRGB; c++)
+        colour[c] = encode_linear(colour[c], self->color);
+    for (int c = 0; c < 3 && is_float(desc->format); c++)
+        colour[c] = compress_range(colour[c]);
+    return true;
 }
 
 static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *means) {
     pyramid_judge *self = data;
     const image built = row_of_level(self, level, row);
     level_tally *tally = &self->levels[level];
-    bool is_weighted = self->chain->desc.alpha == GRAZE_ALPHA_WEIGHTED;
     error_sum colour = tally->colour;
+    double scale = alpha_scale(self, tally);
     for (uint32_t x = 0; x < built.width; x++) {
-        /* Under no alpha at all there is no weighted mean, and any colour is right. */
-        if (is_weighted && means[x][3] <= 0)
-            continue;
-        for (int c = 0; c < 3; c++) {
-            double mean = is_weighted ? means[x][c] / means[x][3] : means[x][c];
-            if (self->color != GRAZE_COLOR_LINEAR)
-                mean = encode_linear(mean, self->color);
-            add_error(&colour, self->values[get_code(&built, x, c)] - mean);
-        }
+        double alpha = built_value(self, &built, x, 3);
+        double right[3];
+        if (find_right_colour(self, means[x], alpha, right))
+            for (int c = 0; c < colour_count(built.format); c++)
+                add_error(&colour, built_value(self, &built, x, c) - right[c]);
+        if (self->has_alpha)
+            add_error(&tally->alpha, alpha - right_alpha(self, means[x][3], scale));
     }
     tally->colour = colour;
-    double scale = alpha_scale(self, tally);
-    for (uint32_t x = 0; x < built.width && self->has_alpha; x++)
-        add_error(&tally->alpha,
-                  self->values[get_code(&built, x, 3)] - MIN(scale * means[x][3], 255));
 }
 
 static double count_passing(const pyramid *chain, uint32_t level) {
@@ -73,7 +110,8 @@ static double count_passing(const pyramid *chain, uint32_t level) {
     unsigned least = (unsigned)ceilf(cutoff * (float)largest_code(texels.format));
     size_t passing = 0;
     for (size_t i = 0; i < pixel_count(&texels); i++)
-        passing += get_code(&texels, i, 3) >= least;
+        passing += is_float(texels.format) ? get_finite(&texels, i, 3) >= cutoff
+                                           : get_code(&texels, i, 3) >= least;
     return (double)passing;
 }
 
@@ -97,9 +135,9 @@ error_figures measure_pyramid(const pyramid *chain, graze_color color, error_fig
     g_autofree double *values = linear_table(source->format, GRAZE_COLOR_LINEAR);
     pyramid_judge self = {
         .chain = chain, .color = color, .has_alpha = !is_opaque(source), .values = values};
-    if (self.has_alpha && chain->desc.alpha == GRAZE_ALPHA_COVERAGE)
+    if (self.has_alpha && keeps_coverage(chain->desc.alpha))
         visit_area_means(chain, color, false, fit_alpha_scale, &self);
-    visit_area_means(chain, color, chain->desc.alpha == GRAZE_ALPHA_WEIGHTED, judge_row, &self);
+    visit_area_means(chain, color, weights_by_alpha(chain->desc.alpha), judge_row, &self);
     double share = self.has_alpha ? count_passing(chain, 0) / (double)pixel_count(source) : NAN;
     error_sum colour = {0}, alpha = {0}, coverage = {0};
     for (uint32_t level = 1; level < chain->layout.level_count; level++) {

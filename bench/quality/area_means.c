@@ -13,16 +13,32 @@ typedef struct strip {
     quad *totals_above; /* at the top edge of its next row */
 } strip;
 
-INLINED void add_source_row(const image *source, uint32_t y, const double *colours,
-                            const double *alphas, bool times_alpha, quad *restrict row,
+typedef struct means_job {
+    const pyramid *chain;
+    const double *colours, *alphas; /* by code */
+    bool times_alpha, needs_z;
+    row_visitor *visit;
+    void *data;
+} means_job;
+
+INLINED quad linear_texel(const means_job *job, const image *texels, uint32_t x) {
+    if (is_float(texels->format))
+        return 255 * (quad){get_finite(texels, x, 0), get_finite(texels, x, 1),
+                            get_finite(texels, x, 2), get_finite(texels, x, 3)};
+    return (quad){job->colours[get_code(texels, x, 0)], job->colours[get_code(texels, x, 1)],
+                  job->needs_z ? 127.5 * (get_normal(texels, x).z + 1)
+                               : job->colours[get_code(texels, x, 2)],
+                  job->alphas[get_code(texels, x, 3)]};
+}
+
+INLINED void add_source_row(const means_job *job, uint32_t y, quad *restrict row,
                             quad *restrict totals) {
+    const image *source = &job->chain->levels[0];
     const image texels = {source->width, 1, source->format, pixels_at(source, 0, y).data};
     for (uint32_t x = 0; x < texels.width; x++) {
-        double alpha = alphas[get_code(&texels, x, 3)];
-        double weight = times_alpha ? alpha : 1;
-        row[x] = (quad){weight * colours[get_code(&texels, x, 0)],
-                        weight * colours[get_code(&texels, x, 1)],
-                        weight * colours[get_code(&texels, x, 2)], alpha};
+        quad texel = linear_texel(job, &texels, x);
+        double weight = job->times_alpha ? texel[3] : 1;
+        row[x] = texel * (quad){weight, weight, weight, 1};
         totals[x] += row[x];
     }
 }
@@ -51,14 +67,6 @@ INLINED void split_row(const quad *running, const image *source, const image *le
     }
 }
 
-typedef struct means_job {
-    const pyramid *chain;
-    const double *colours, *alphas;
-    bool times_alpha;
-    row_visitor *visit;
-    void *data;
-} means_job;
-
 WIDE static void visit_strips(const means_job *job, strip *first, const strip *end) {
     const image *source = &job->chain->levels[0];
     uint32_t width = source->width;
@@ -67,7 +75,7 @@ WIDE static void visit_strips(const means_job *job, strip *first, const strip *e
     g_autofree quad *running = g_new0(quad, width + 2);
     g_autofree quad *means = g_new(quad, width);
     for (uint32_t y = 0; y < source->height && first < end; y++) {
-        add_source_row(source, y, job->colours, job->alphas, job->times_alpha, row, totals);
+        add_source_row(job, y, row, totals);
         for (strip *levels = first; levels < end; levels++) {
             double past = (y + 1.0) * levels->height - (levels->next_row + 1.0) * source->height;
             if (past < 0)
@@ -93,7 +101,8 @@ void visit_area_means(const pyramid *chain, graze_color color, bool times_alpha,
                          g_new0(quad, source->width)};
     g_autofree double *colours = linear_table(source->format, color);
     g_autofree double *alphas = linear_table(source->format, GRAZE_COLOR_LINEAR);
-    const means_job job = {chain, colours, alphas, times_alpha, visit, data};
+    bool needs_z = color == GRAZE_COLOR_NORMAL && channel_count(source->format) == 2;
+    const means_job job = {chain, colours, alphas, times_alpha, needs_z, visit, data};
     /* The first strip is about half of the work. */
     bool is_shared = is_worth_sharing(source) && omp_get_max_threads() > 1;
     strip *bounds[] = {strips, is_shared ? MIN(strips + 1, end) : end, end};

@@ -8,8 +8,8 @@ typedef double rgba[4];
 typedef void row_visitor(void *data, uint32_t level, uint32_t row, const rgba *means);
 
 /* Visits every row of every level after the first, each level's from the top and on one thread.
- * Means are linear, from 0 to 255. With `times_alpha`, colours are multiplied by alpha before they
- * are averaged. */
+ * Means are linear, where 255 is white; normals in two channels get their z. With `times_alpha`,
+ * colours are multiplied by alpha before they are averaged. */
 void visit_area_means(const pyramid *chain, graze_color color, bool times_alpha, row_visitor *visit,
                       void *data);
 

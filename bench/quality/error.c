@@ -21,7 +21,7 @@ error_figures figures_of(const error_sum *sum) {
 error_figures measure_error(const image *picture, const truth *exact) {
     error_sum sum = {0};
     for (size_t i = 0; i < pixel_count(picture); i++)
-        for (int c = 0; c < 3 && !isnan(exact->rgba[i][0]); c++)
+        for (int c = 0; c < colour_count(picture->format) && !isnan(exact->rgba[i][0]); c++)
             add_error(&sum, value_of(picture, i, c) - exact->rgba[i][c]);
     return figures_of(&sum);
 }
@@ -29,8 +29,9 @@ error_figures measure_error(const image *picture, const truth *exact) {
 static bool has_alpha(bench_material *material) {
     const graze_texture_desc *desc = &material->desc;
     bool has_border = desc->wrap_u == GRAZE_WRAP_BORDER || desc->wrap_v == GRAZE_WRAP_BORDER;
-    return (has_border && desc->border[3] < largest_code(desc->format)) ||
-           !material_is_opaque(material);
+    unsigned opaque = is_float(desc->format) ? UINT16_MAX : largest_code(desc->format);
+    return has_alpha_channel(desc->format) &&
+           ((has_border && desc->border[3] < opaque) || !material_is_opaque(material));
 }
 
 double measure_alpha_error(const bench_workload *workload, const truth *exact) {
@@ -48,7 +49,9 @@ double measure_flicker(const image *first, const truth *first_exact, const image
                        const truth *second_exact) {
     error_sum sum = {0};
     for (size_t i = 0; i < pixel_count(first); i++)
-        for (int c = 0; c < 3 && !isnan(first_exact->rgba[i][0] + second_exact->rgba[i][0]); c++)
+        for (int c = 0; c < colour_count(first->format) &&
+                        !isnan(first_exact->rgba[i][0] + second_exact->rgba[i][0]);
+             c++)
             add_error(&sum, (value_of(second, i, c) - second_exact->rgba[i][c]) -
                                 (value_of(first, i, c) - first_exact->rgba[i][c]));
     return figures_of(&sum).mae;
@@ -58,7 +61,7 @@ void compare_frames(const bench_workload *workload, const image *first, const im
                     error_sum *total, error_sum *by_material) {
     for (size_t i = 0; i < pixel_count(first); i++) {
         const bench_material *material = material_at(workload, i);
-        for (int c = 0; c < 3 && material; c++) {
+        for (int c = 0; c < colour_count(first->format) && material; c++) {
             double error = value_of(second, i, c) - value_of(first, i, c);
             add_error(total, error);
             if (by_material)

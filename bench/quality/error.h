@@ -2,13 +2,14 @@
 #ifndef BENCH_QUALITY_ERROR_H
 #define BENCH_QUALITY_ERROR_H
 
+#include "transfer.h"
 #include "truth.h"
 
 #include <math.h>
 
 /* NaN where a figure does not apply. */
 typedef struct error_figures {
-    double mae, psnr, max_error, bias; /* over R, G and B */
+    double mae, psnr, max_error, bias; /* over the colours that the format has */
     double alpha_mae, coverage_error;  /* only measure_pyramid finds these */
 } error_figures;
 
@@ -24,10 +25,6 @@ static inline void add_error(error_sum *sum, double error) {
     sum->squared += error * error;
     sum->largest = MAX(sum->largest, __builtin_fabs(error));
     sum->total += error;
-}
-
-static inline double value_of(const image *picture, size_t pixel, int channel) {
-    return get_code(picture, pixel, channel) / (largest_code(picture->format) / 255.0);
 }
 
 error_figures figures_of(const error_sum *sum);

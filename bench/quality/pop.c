@@ -110,12 +110,13 @@ static image *render_views(const search *self, const view *views, size_t count, 
 
 /* The mean absolute change of some samples, from those that lie `distance` before them. */
 static double change_of(const image *picture, size_t first, size_t count, size_t distance) {
+    int colours = colour_count(picture->format);
     double sum = 0;
     for (size_t i = first; i < first + count; i++)
-        for (int c = 0; c < 3; c++)
+        for (int c = 0; c < colours; c++)
             sum += fabs(value_of(picture, pixel_of_sample(i), c) -
                         value_of(picture, pixel_of_sample(i - distance), c));
-    return sum / (3 * (double)count);
+    return sum / (colours * (double)count);
 }
 
 /* No two are equal, so every qsort gives one order. */

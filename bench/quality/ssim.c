@@ -1,6 +1,10 @@
 /* Truth is rounded to the picture's codes, as its own image is. The sums are then whole numbers,
- * and a window can slide without drift. */
+ * and a window can slide without drift. Floats are put on the scale of errors, in the steps of 16
+ * bits. */
 #include "ssim.h"
+
+#include "transfer.h"
+#include "truth/quad.h"
 
 #include <math.h>
 
@@ -26,14 +30,20 @@ static inline void add_sums(window_sums *sums, const window_sums *more, double s
     sums->pixels += sign * more->pixels;
 }
 
+static inline double range_of(graze_format format) {
+    return is_float(format) ? UINT16_MAX : largest_code(format);
+}
+
 static inline window_sums sums_of_pixel(const image *picture, const truth *exact, size_t pixel) {
     if (isnan(exact->rgba[pixel][0]))
         return (window_sums){0};
     window_sums sums = {.pixels = 1};
-    double codes_a_unit = largest_code(picture->format) / 255.0;
-    for (int c = 0; c < 3; c++) {
-        double x = get_code(picture, pixel, c);
-        double y = (int)(exact->rgba[pixel][c] * codes_a_unit + 0.5);
+    double codes_a_unit = range_of(picture->format) / 255;
+    for (int c = 0; c < colour_count(picture->format); c++) {
+        double x = is_float(picture->format)
+                       ? floor(value_of(picture, pixel, c) * codes_a_unit + 0.5)
+                       : get_code(picture, pixel, c);
+        double y = (double)whole_below(exact->rgba[pixel][c] * codes_a_unit + 0.5);
         sums.channels[c] = (moments){x, y, x * x + y * y, x * y};
     }
     return sums;
@@ -65,8 +75,9 @@ double measure_ssim(const image *picture, const truth *exact) {
             add_sums(&window, &columns[x], 1);
             if (x >= SIDE)
                 add_sums(&window, &columns[x - SIDE], -1);
-            for (int c = 0; c < 3 && window.pixels == WINDOW; c++, count++)
-                total += similarity(&window.channels[c], largest_code(picture->format));
+            for (int c = 0; c < colour_count(picture->format) && window.pixels == WINDOW;
+                 c++, count++)
+                total += similarity(&window.channels[c], range_of(picture->format));
         }
     }
     return count > 0 ? total / count : NAN;

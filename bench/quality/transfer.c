@@ -1,7 +1,5 @@
 #include "transfer.h"
 
-#include "image/formats.h"
-
 #include <math.h>
 
 /* Powers are taken by Halley's iteration from a guess within 7%: pow's last bits differ by
@@ -31,6 +29,8 @@ static double to_the_5_12ths(double x) {
 }
 
 double *linear_table(graze_format format, graze_color color) {
+    if (is_float(format))
+        return NULL;
     unsigned top = largest_code(format);
     double *table = g_new(double, top + 1);
     for (unsigned code = 0; code <= top; code++) {
@@ -58,4 +58,25 @@ double encode_linear(double linear, graze_color color) {
 
 double encode_portably(double linear, graze_color color) {
     return encode_with(to_the_5_12ths, linear, color);
+}
+
+/* By the series of 2 atanh((m - 1) / (m + 1)), for a mantissa m from 1 to 2. */
+static double portable_log(double x) {
+    int exponent;
+    double mantissa = 2 * frexp(x, &exponent);
+    double ratio = (mantissa - 1) / (mantissa + 1);
+    double sum = 0;
+    for (int k = 31; k > 0; k -= 2)
+        sum = sum * ratio * ratio + 1.0 / k;
+    return (exponent - 1) * G_LN2 + 2 * ratio * sum;
+}
+
+double compress_range(double linear) {
+    return fabs(linear) <= 255 ? linear
+                               : copysign(255 * (1 + portable_log(fabs(linear) / 255)), linear);
+}
+
+double expand_range(double compressed) {
+    return fabs(compressed) <= 255 ? compressed
+                                   : copysign(255 * exp(fabs(compressed) / 255 - 1), compressed);
 }

@@ -2,6 +2,7 @@
  * ../truth/, and share no code with the library that they judge. */
 #include "truth.h"
 
+#include "transfer.h"
 #include "truth/material.h"
 
 #include <math.h>
@@ -25,10 +26,12 @@ void truth_free(truth *exact) {
     g_free(exact);
 }
 
-image *truth_image(const truth *exact, const uv_buffer *uvs) {
-    image *picture = image_new(uvs->width, uvs->height, GRAZE_FORMAT_RGBA8);
-    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
+void draw_truth(const truth *exact, image *picture) {
+    double codes_a_unit = largest_code(picture->format) / 255.0;
+    for (size_t i = 0; i < pixel_count(picture); i++)
         for (int c = 0; c < 4 && !isnan(exact->rgba[i][0]); c++)
-            set_code(picture, i, c, (unsigned)(exact->rgba[i][c] + 0.5));
-    return picture;
+            if (is_float(picture->format))
+                set_unit(picture, i, c, expand_range(exact->rgba[i][c]) / 255);
+            else
+                set_code(picture, i, c, (unsigned)(codes_a_unit * exact->rgba[i][c] + 0.5));
 }

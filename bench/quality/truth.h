@@ -1,4 +1,4 @@
-/* What each pixel should be, on a scale of 0 to 255. */
+/* What each pixel should be, on a scale of 0 to 255, which floats pass as compress_range says. */
 #ifndef BENCH_QUALITY_TRUTH_H
 #define BENCH_QUALITY_TRUTH_H
 
@@ -10,6 +10,8 @@ extern const char *const REFERENCE_NAMES[];
 /* Changes whenever truth's bits do, so that neither the cache nor a stored figure passes for
  * today's. It is the hash of some frames, which tests/harness/truth.c works out. */
 #define TRUTH_VERSION 0x9adce45e5dc2f49eU
+/* The same for floats, whose cache it alone renews. */
+#define FLOAT_TRUTH_VERSION 0x1U
 
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */
@@ -23,6 +25,7 @@ truth *truth_new(const bench_workload *workload, reference weighting, double den
 truth *truth_cached(const bench_workload *workload, reference weighting);
 void truth_free(truth *exact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(truth, truth_free)
-image *truth_image(const truth *exact, const uv_buffer *uvs);
+/* Sets the pixels that have a truth. */
+void draw_truth(const truth *exact, image *picture);
 
 #endif

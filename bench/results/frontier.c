@@ -40,7 +40,8 @@ static bool same_filter(const bench_case *a, const bench_case *b) {
     const graze_texture_desc *first = &a->input->desc, *second = &b->input->desc;
     return a->config.contender == b->config.contender && a->config.n == b->config.n &&
            a->config.layout == b->config.layout && first->kernel == second->kernel &&
-           first->weights == second->weights;
+           first->weights == second->weights &&
+           a->input->has_file_levels == b->input->has_file_levels;
 }
 
 static bool same_backend(const bench_case *a, const bench_case *b) {
@@ -52,25 +53,54 @@ static uv_source derivatives_of(const bench_case *item) {
     return item->config.uv == UV_PLANE ? UV_ARRAYS : item->config.uv;
 }
 
-static bool called_alike(const bench_case *a, const bench_case *b) {
-    return a->config.batch == b->config.batch && derivatives_of(a) == derivatives_of(b) &&
-           a->input->desc.color == b->input->desc.color;
+static bool holds_normals(const bench_case *item) {
+    return item->input->desc.color == GRAZE_COLOR_NORMAL;
 }
 
-/* Those that are called as the first is, on the inputs that the most filters ran on. */
-static GPtrArray *shared_cases(const case_list *list) {
-    g_autoptr(GPtrArray) alike = g_ptr_array_new();
+static bool called_alike(const bench_case *a, const bench_case *b) {
+    return a->config.batch == b->config.batch && derivatives_of(a) == derivatives_of(b) &&
+           holds_normals(a) == holds_normals(b) && a->input->desc.alpha == b->input->desc.alpha;
+}
+
+/* Those that are called as the first is, each texture in the format and colour space that it first
+ * has. */
+static GPtrArray *alike_cases(const case_list *list) {
+    GPtrArray *alike = g_ptr_array_new();
+    g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < list->cases->len; i++) {
         const bench_case *item = nth(list->cases, i);
-        if (item->config.contender->role == ROLE_SAMPLER &&
-            (alike->len == 0 || called_alike(item, nth(alike, 0))))
+        if (item->config.contender->role != ROLE_SAMPLER ||
+            (alike->len && !called_alike(item, nth(alike, 0))))
+            continue;
+        const graze_texture_desc *desc = &item->input->desc;
+        const void *texture = item->input->texture;
+        const void *key = texture ? texture : item->input->scene;
+        if (!g_hash_table_contains(firsts, key))
+            g_hash_table_insert(firsts, (void *)key, (void *)desc);
+        const graze_texture_desc *first = g_hash_table_lookup(firsts, key);
+        if (desc->format == first->format && desc->color == first->color)
             g_ptr_array_add(alike, list->cases->pdata[i]);
     }
+    return alike;
+}
+
+/* An input does not count for more because its file has levels. */
+static guint count_built_filters(const GPtrArray *cases) {
+    g_autoptr(GPtrArray) built = g_ptr_array_new();
+    for (size_t i = 0; i < cases->len; i++)
+        if (!nth(cases, i)->input->has_file_levels)
+            g_ptr_array_add(built, cases->pdata[i]);
+    return count_groups(built, same_filter);
+}
+
+/* Those on the inputs that the most filters ran on. */
+static GPtrArray *shared_cases(const case_list *list) {
+    g_autoptr(GPtrArray) alike = alike_cases(list);
     g_autoptr(GPtrArray) by_input = grouped(alike, same_input);
     GPtrArray *shared = g_ptr_array_new();
     guint most_filters = 0;
     for (size_t i = 0; i < by_input->len; i++) {
-        guint filters = count_groups(by_input->pdata[i], same_filter);
+        guint filters = count_built_filters(by_input->pdata[i]);
         if (filters > most_filters)
             g_ptr_array_set_size(shared, 0);
         most_filters = MAX(most_filters, filters);
@@ -137,7 +167,11 @@ GArray *find_frontier(const case_list *list, uint32_t *threads) {
     GArray *points = g_array_new(FALSE, FALSE, sizeof(frontier_point));
     g_array_set_clear_func(points, clear_point);
     *threads = fewest_threads(shared);
+    guint inputs = count_groups(shared, same_input);
     for (size_t i = 0; i < by_filter->len; i++) {
+        if (nth(by_filter->pdata[i], 0)->input->has_file_levels &&
+            count_groups(by_filter->pdata[i], same_input) < inputs)
+            continue;
         frontier_point point = point_of(by_filter->pdata[i], *threads);
         if (point.ns > 0 && !g_str_equal(nth(point.cases, 0)->config.contender->family, "control"))
             g_array_append_val(points, point);

@@ -4,6 +4,7 @@
 #include "pictures.h"
 
 #include "csv.h"
+#include "image/viewing.h"
 #include "scene/dolly.h"
 
 #include <stdlib.h>
@@ -51,11 +52,18 @@ void choose_pictures(details *extras, const case_list *judged) {
                              (int)number_of_dolly(extras, extras->pictured_cases->len));
 }
 
+static bool is_plain_rgba(graze_format format) {
+    return format == GRAZE_FORMAT_RGBA8 || format == GRAZE_FORMAT_RGBA16;
+}
+
 static void keep_picture(details *extras, guint number, const image *picture) {
+    g_autoptr(image) shown = is_plain_rgba(picture->format)
+                                 ? NULL
+                                 : viewable_image(picture, extras->pictured->desc.color, NULL);
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    png_write(stream, picture);
+    png_write(stream, shown ? shown : picture);
     fclose(stream);
     extras->pictures->pdata[number] = g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
@@ -66,7 +74,11 @@ static void keep_truths(details *extras, const bench_case *item, const bench_wor
         reference weighting = nth_reference(extras, i);
         g_autoptr(truth) other =
             weighting == item->weighting ? NULL : truth_cached(workload, weighting);
-        g_autoptr(image) picture = truth_image(other ? other : exact, workload->uvs);
+        const image *canvas = workload->canvas;
+        g_autoptr(image) picture =
+            image_new(canvas->width, canvas->height,
+                      is_plain_rgba(canvas->format) ? GRAZE_FORMAT_RGBA8 : canvas->format);
+        draw_truth(other ? other : exact, picture);
         keep_picture(extras, number_of_truth(extras, i), picture);
     }
 }

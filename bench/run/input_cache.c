@@ -1,5 +1,7 @@
 #include "input_cache.h"
 
+#include "scene/file_chain.h"
+#include "scene/settling.h"
 #include "topology.h"
 
 struct truth_set {
@@ -27,11 +29,15 @@ input_cache *input_cache_with(const bench_input *input, truth_set *truths) {
     cache->input = input;
     cache->truths = truths ? truths : g_rc_box_new0(truth_set);
     place_threads(get_topology()->threads);
+    if (!input->is_variant)
+        note_texture_losses(input->scene, input->texture, &input->settled);
     if (!input->scene) {
-        cache->hash = hash_image(0, texture_image(input->texture, input->desc.format));
+        cache->hash = hash_image(0, texture_level0(input->texture, &input->settled));
         return cache;
     }
-    cache->textured = textured_scene_new(input->scene, input->texture, &input->desc);
+    cache->textured = textured_scene_new(input->scene, input->texture, &input->settled);
+    if (input->has_file_levels)
+        use_file_levels(cache->textured);
     cache->workload = workload_new(cache->textured, input->viewport, &input->camera);
     require_covered_pixel(cache->workload);
     cache->hash = hash_workload(cache->workload);
@@ -72,7 +78,9 @@ bench_trial *start_trial(input_cache *cache, const run_config *config) {
     graze_pyramid kind = config->contender->entry.pyramid;
     if (!cache->chains[kind])
         cache->chains[kind] =
-            pyramid_new(texture_image(input->texture, input->desc.format), &input->desc, kind);
+            input->has_file_levels
+                ? file_chain(input->texture, &input->settled)
+                : pyramid_new(texture_level0(input->texture, &input->settled), &input->desc, kind);
     return build_trial_new(config, cache->chains[kind]);
 }
 

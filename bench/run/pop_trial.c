@@ -158,15 +158,14 @@ static double measure(const run_config *config, bench_material *material) {
 }
 
 /* Contenders and sources live as long as the run, so their addresses name them. */
-static double remembered(const run_config *config, const texture_source *source,
-                         bench_material *material) {
+static double remembered(const run_config *config, bench_material *material) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autofree char *key = g_strdup_printf(
-        "%p %u %u %d %a %p %" G_GUINT64_FORMAT, (const void *)config->contender, config->n,
-        config->batch, config->uv, config->lod_bias, (const void *)source,
-        hash_bytes(0, &material->desc, sizeof material->desc));
+        "%p %u %u %d %a %p %d %" G_GUINT64_FORMAT, (const void *)config->contender, config->n,
+        config->batch, config->uv, config->lod_bias, (const void *)material->source,
+        material->has_file_levels, hash_bytes(0, &material->desc, sizeof material->desc));
     double *pop = g_hash_table_lookup(known, key);
     if (!pop) {
         pop = g_new(double, 1);
@@ -177,15 +176,12 @@ static double remembered(const run_config *config, const texture_source *source,
 }
 
 double find_pop(const run_config *config, const input_cache *cache) {
-    const bench_input *input = cache->input;
     const run_config plain = config_for_pop(*config);
     double worst = 0;
     for (size_t i = 0; i < cache->textured->material_count; i++) {
         if (cache->workload->regions[i].count == 0)
             continue;
-        double pop = remembered(
-            &plain, input->texture ? input->texture : input->scene->model->textures->pdata[i],
-            &cache->textured->materials[i]);
+        double pop = remembered(&plain, &cache->textured->materials[i]);
         if (isnan(pop))
             return NAN;
         worst = fmax(worst, pop);

@@ -201,7 +201,7 @@ static void time_prepared(interleaving *together) {
                           warm_up,
                           run_once,
                           record};
-        if (timed->trial)
+        if (timed->trial && !has_trait(timed->item->config.contender, COPIES_FILE))
             g_array_append_val(calls, call);
     }
     if (together->run->with_timing && together->run->mismatches == 0 && calls->len) {

@@ -5,7 +5,9 @@
 
 contender_job job_for(const run_config *config, pyramid *chain, const uv_buffer *uvs) {
     const bench_contender *contender = config->contender;
-    return (contender_job){.plugin = {.texture = pyramid_desc(chain, given_layout(config)),
+    graze_texture_desc desc = desc_for_contender(contender, chain->desc);
+    desc.layout = given_layout(config);
+    return (contender_job){.plugin = {.texture = pyramid_keep_desc(chain, &desc),
                                       .levels = chain->sources,
                                       .level_count = chain->layout.level_count,
                                       .n = takes_n(contender) ? config->n : GRAZE_MAX_N,

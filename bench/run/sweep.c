@@ -110,9 +110,13 @@ void run_sweep(const case_list *list, details *extras) {
     /* A driver uploads the texture for each of the sweep's many frames. */
     bool suits =
         input->texture && (size_t)input->texture->width * input->texture->height <= LARGEST_TEXTURE;
-    self.texture = suits ? input->texture : texture_open("brick");
-    self.textured = textured_scene_new(&self.scene, self.texture, &input->desc);
-    find_truths(&self, &input->desc);
+    self.texture = suits
+                       ? input->texture
+                       : texture_open(input->desc.color == GRAZE_COLOR_NORMAL ? "bumps" : "brick");
+    self.textured = textured_scene_new(&self.scene, self.texture, &input->settled);
+    if (input->has_file_levels)
+        use_file_levels(self.textured);
+    find_truths(&self, &input->settled);
     for (size_t frame = 0; frame < FRAMES; frame++)
         judge_frame(&self, frame);
     for (int kind = 0; kind < REFERENCE_KINDS; kind++)

@@ -41,6 +41,8 @@ uint64_t trial_check(bench_trial *self) {
     const bench_contender *contender = self->config.contender;
     const uint8_t other_fill = 0xa5;
     uint8_t *before = NULL;
+    if (has_trait(contender, COPIES_FILE))
+        return hash_bytes(0, self->output, self->output_bytes);
     place_threads(self->config.threads);
     if (!has_trait(contender, HAS_GOLDEN)) {
         produce_over(self, other_fill);

@@ -76,7 +76,7 @@ static texture_source *read_texture(model_reader *reader, const char *written, c
                                               : g_strdelimit(g_strdup(written), "\\", '/');
     char *label = g_strdup(unique_label(reader->texture_labels, label_of_path(name)));
     if (file)
-        return texture_from_image(label, g_steal_pointer(&file->levels[0]));
+        return texture_from_file(label, g_steal_pointer(&file));
     texture_source *placeholder = texture_open(PLACEHOLDER);
     warn("texture '%s': %s; the built-in %s stands in for it", written,
          error ? error->message : "file not found", PLACEHOLDER);

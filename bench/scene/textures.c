@@ -1,5 +1,6 @@
 #include "textures.h"
 
+#include "image/conversion.h"
 #include "support/input_files.h"
 
 #include <math.h>
@@ -87,9 +88,19 @@ static void foliage(uint32_t x, uint32_t y, const image *picture, double rgba[4]
     rgba[3] = 600 * value_noise(x / 4.0, y / 4.0, 128, 6) - 250;
 }
 
+/* Unit vectors, for --color=normal. */
+static void bumps(uint32_t x, uint32_t y, G_GNUC_UNUSED const image *picture, double rgba[4]) {
+    vec3 normal = unit((vec3){3 * value_noise(x / 4.0, y / 4.0, 128, 10) - 1.5,
+                              3 * value_noise(x / 4.0, y / 4.0, 128, 11) - 1.5, 1});
+    rgba[0] = 127.5 * (normal.x + 1);
+    rgba[1] = 127.5 * (normal.y + 1);
+    rgba[2] = 127.5 * (normal.z + 1);
+}
+
 static const builtin_texture PATTERNS[] = {
     {"checker", checker}, {"noise", noise}, {"zone-plate", zone_plate},
-    {"brick", brick},     {"moss", moss},   {"foliage", foliage}};
+    {"brick", brick},     {"moss", moss},   {"foliage", foliage},
+    {"bumps", bumps}};
 
 const char *builtin_texture_name(size_t index) {
     return index < G_N_ELEMENTS(PATTERNS) ? PATTERNS[index].name : NULL;
@@ -109,14 +120,31 @@ static image *draw_pattern(const texture_source *texture) {
     return picture;
 }
 
-texture_source *texture_from_image(char *label, image *picture) {
+static texture_file *file_of_image(image *picture) {
+    texture_file *file = g_new(texture_file, 1);
+    *file = (texture_file){
+        .levels = {picture}, .level_count = 1, .notes = g_ptr_array_new_with_free_func(g_free)};
+    return file;
+}
+
+texture_source *texture_from_file(char *label, texture_file *file) {
     texture_source *texture = g_new(texture_source, 1);
     *texture = (texture_source){.label = label,
-                                .width = picture->width,
-                                .height = picture->height,
-                                .format = picture->format};
-    texture->images[picture->format] = picture;
+                                .width = file->levels[0]->width,
+                                .height = file->levels[0]->height,
+                                .own = traits_of_file(file),
+                                .format = file->levels[0]->format,
+                                .level_count = file->level_count,
+                                .compression = file->compression,
+                                .block_bytes = file->block_bytes,
+                                .file = file};
+    for (guint i = 0; i < file->notes->len; i++)
+        warn("%s: %s", label, (char *)file->notes->pdata[i]);
     return texture;
+}
+
+texture_source *texture_from_image(char *label, image *picture) {
+    return texture_from_file(label, file_of_image(picture));
 }
 
 /* That the spec starts with, or NULL. */
@@ -133,12 +161,12 @@ bool is_builtin_texture(const char *spec) {
            g_regex_match_simple("^[^:]*(:\\d+(x\\d+)?)?$", spec, G_REGEX_RAW, 0);
 }
 
-static image *read_or_fail(const char *path) {
+static texture_file *read_or_fail(const char *path) {
     GError *error = NULL;
-    g_autoptr(texture_file) file = texture_file_read(path, &error);
+    texture_file *file = texture_file_read(path, &error);
     if (!file)
         fail("%s: %s", path, error->message);
-    return g_steal_pointer(&file->levels[0]);
+    return file;
 }
 
 texture_source *texture_open(const char *spec) {
@@ -148,6 +176,7 @@ texture_source *texture_open(const char *spec) {
         *texture = (texture_source){.label = g_strdup(spec),
                                     .width = DEFAULT_SIDE,
                                     .height = DEFAULT_SIDE,
+                                    .level_count = 1,
                                     .pattern = pattern};
         const char *colon = strchr(spec, ':');
         if (colon)
@@ -161,16 +190,10 @@ texture_source *texture_open(const char *spec) {
             g_string_append_printf(names, "%s%s", i ? ", " : "", builtin_texture_name(i));
         fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
     }
-    texture_source *texture = texture_from_image(label_of_path(spec), read_or_fail(spec));
+    texture_file *file = read_or_fail(spec);
+    texture_source *texture = texture_from_file(label_of_path(spec), file);
     texture->path = absolute_path(spec);
     return texture;
-}
-
-static texture_file *file_of_image(image *picture) {
-    texture_file *file = g_new(texture_file, 1);
-    *file = (texture_file){
-        .levels = {picture}, .level_count = 1, .notes = g_ptr_array_new_with_free_func(g_free)};
-    return file;
 }
 
 texture_file *builtin_texture_file(const char *spec) {
@@ -180,31 +203,76 @@ texture_file *builtin_texture_file(const char *spec) {
     return file;
 }
 
-static image *make_again(const texture_source *texture) {
-    image *picture = texture->pattern ? draw_pattern(texture) : read_or_fail(texture->path);
+const texture_file *texture_contents(texture_source *texture) {
+    if (texture->file)
+        return texture->file;
+    texture->file =
+        texture->pattern ? file_of_image(draw_pattern(texture)) : read_or_fail(texture->path);
+    const image *picture = texture->file->levels[0];
     if (picture->width != texture->width || picture->height != texture->height ||
-        picture->format != texture->format)
+        picture->format != texture->own.format ||
+        texture->file->level_count != texture->level_count)
         fail("%s has changed during the run", texture->path);
-    return picture;
+    return texture->file;
+}
+
+typedef struct texel_form {
+    graze_format format;
+    graze_color color;
+    bool is_premultiplied;
+    image *converted; /* NULL where the file's own serves */
+} texel_form;
+
+static void free_form(void *form) {
+    image_free(((texel_form *)form)->converted);
+    g_free(form);
+}
+
+static gboolean is_same_form(const void *first, const void *second) {
+    const texel_form *a = first, *b = second;
+    return a->format == b->format && a->color == b->color &&
+           a->is_premultiplied == b->is_premultiplied;
+}
+
+const image *texture_level0(texture_source *texture, const graze_texture_desc *settled) {
+    const image *own = texture_contents(texture)->levels[0];
+    texel_form wanted = {settled->format, settled->color, is_premultiplying(settled->alpha), NULL};
+    if (!texture->forms)
+        texture->forms = g_ptr_array_new_with_free_func(free_form);
+    guint index;
+    if (!g_ptr_array_find_with_equal_func(texture->forms, &wanted, is_same_form, &index)) {
+        wanted.converted = convert_level(own, texture->own.is_premultiplied, settled, NULL);
+        index = texture->forms->len;
+        g_ptr_array_add(texture->forms, g_memdup2(&wanted, sizeof wanted));
+    }
+    const texel_form *form = texture->forms->pdata[index];
+    return form->converted ? form->converted : own;
 }
 
 const image *texture_image(texture_source *texture, graze_format format) {
-    if (!texture->images[texture->format])
-        texture->images[texture->format] = make_again(texture);
-    if (!texture->images[format])
-        texture->images[format] = image_convert(texture->images[texture->format], format);
-    return texture->images[format];
+    return texture_level0(texture, &(graze_texture_desc){.format = format});
+}
+
+void note_losses(texture_source *texture, const graze_texture_desc *settled) {
+    /* A built-in's channels are nobody's loss. */
+    if (texture->is_surveyed || (texture->pattern && settled->color != GRAZE_COLOR_NORMAL))
+        return;
+    texture->is_surveyed = true;
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    survey_conversion(texture_contents(texture)->levels[0], settled->format, settled->color, notes);
+    for (guint i = 0; i < notes->len; i++)
+        warn("%s: %s", texture->label, (char *)notes->pdata[i]);
 }
 
 void texture_trim(texture_source *texture) {
-    for (size_t format = 0; format < G_N_ELEMENTS(texture->images); format++)
-        if (texture->pattern || texture->path || format != texture->format)
-            g_clear_pointer(&texture->images[format], image_free);
+    g_clear_pointer(&texture->forms, g_ptr_array_unref);
+    if (texture->pattern || texture->path)
+        g_clear_pointer(&texture->file, texture_file_free);
 }
 
 void texture_free(texture_source *texture) {
-    for (size_t format = 0; format < FORMAT_COUNT; format++)
-        image_free(texture->images[format]);
+    texture_trim(texture);
+    texture_file_free(texture->file);
     g_free(texture->label);
     g_free(texture->path);
     g_free(texture);

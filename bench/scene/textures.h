@@ -2,18 +2,25 @@
 #ifndef BENCH_SCENE_TEXTURES_H
 #define BENCH_SCENE_TEXTURES_H
 
-#include "image/texture_file.h"
+#include "image/prepare.h"
 
 typedef struct builtin_texture builtin_texture;
 
 typedef struct texture_source {
     char *label;
     uint32_t width, height;
-    graze_format format; /* its own */
+    texel_traits own;
+    graze_format format;
+    uint32_t level_count;    /* that its file holds */
+    const char *compression; /* as in texture_file */
+    uint32_t block_bytes;
     /* What it can be made again from, if anything: one of these. */
     const builtin_texture *pattern;
     char *path;
-    image *images[FORMAT_COUNT]; /* by format, made when first asked for */
+    /* Made when first asked for. */
+    texture_file *file;
+    GPtrArray *forms; /* level 0, under each of the settings that change it */
+    bool is_surveyed;
 } texture_source;
 
 /* A built-in name with an optional size, or a file. */
@@ -22,8 +29,14 @@ texture_source *texture_open(const char *spec);
 bool is_builtin_texture(const char *spec);
 /* A built-in spec's texels, as a file would give them. */
 texture_file *builtin_texture_file(const char *spec);
-/* Takes both arguments. */
+/* Each takes both arguments. A file's notes are printed. */
+texture_source *texture_from_file(char *label, texture_file *file);
 texture_source *texture_from_image(char *label, image *picture);
+const texture_file *texture_contents(texture_source *texture);
+/* `settled` is as settle_request gives it. */
+const image *texture_level0(texture_source *texture, const graze_texture_desc *settled);
+/* Prints what those settings lose of it, the first time that it is asked. */
+void note_losses(texture_source *texture, const graze_texture_desc *settled);
 const image *texture_image(texture_source *texture, graze_format format);
 /* Frees what can be made again. */
 void texture_trim(texture_source *texture);

@@ -1,9 +1,13 @@
 #include "workload.h"
 
+#include "file_chain.h"
+
 #include <omp.h>
 
 pyramid *material_chain(bench_material *material, graze_pyramid kind) {
     const graze_execution shared = {.threads = (uint32_t)omp_get_max_threads()};
+    if (!material->chains[kind] && material->has_file_levels && kind == GRAZE_PYRAMID_MIP)
+        material->chains[kind] = file_chain(material->source, &material->settled);
     if (!material->chains[kind])
         material->chains[kind] =
             pyramid_build(material->picture, &material->desc, kind,
@@ -41,15 +45,6 @@ void material_clear(bench_material *material) {
         g_clear_pointer(&material->chains[kind], pyramid_free);
 }
 
-graze_format natural_format(const bench_scene *scene, const texture_source *texture) {
-    graze_format widest = texture ? texture->format : GRAZE_FORMAT_RGBA8;
-    for (size_t i = 0; !texture && i < scene->model->textures->len; i++) {
-        graze_format own = ((texture_source *)scene->model->textures->pdata[i])->format;
-        widest = pixel_bytes(own) > pixel_bytes(widest) ? own : widest;
-    }
-    return widest;
-}
-
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings) {
     const mesh *model = scene->model;
@@ -63,7 +58,9 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
         texture_source *source = texture ? texture : model->textures->pdata[i];
         bench_material *material = &textured->materials[i];
         material->label = source->label;
-        material->picture = texture_image(source, settings->format);
+        material->source = source;
+        material->settled = *settings;
+        material->picture = texture_level0(source, settings);
         material->desc = describe_image(material->picture, settings, GRAZE_PYRAMID_MIP);
     }
     textured->object_materials = g_new0(int32_t, textured->object_count);
@@ -72,6 +69,11 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
         textured->object_materials[i] = texture ? MIN(own, 0) : own;
     }
     return textured;
+}
+
+void use_file_levels(textured_scene *textured) {
+    for (size_t i = 0; i < textured->material_count; i++)
+        textured->materials[i].has_file_levels = true;
 }
 
 void textured_scene_free(textured_scene *textured) {

@@ -12,6 +12,9 @@ typedef struct bench_material {
     const char *label;
     const image *picture;
     graze_texture_desc desc;
+    texture_source *source;
+    graze_texture_desc settled;     /* that made its picture from that */
+    bool has_file_levels;           /* its mip chain is the file's, and is not built */
     pyramid *chains[PYRAMID_KINDS]; /* made when first asked for */
     char *digest;                   /* likewise */
     enum { OPACITY_UNKNOWN, OPAQUE, NOT_OPAQUE } opacity;
@@ -32,12 +35,12 @@ typedef struct textured_scene {
     size_t object_count;
 } textured_scene;
 
-/* `texture` is NULL for a mesh in its own textures. The format is that of `settings`. */
+/* `texture` is NULL for a mesh in its own textures. `settings` are settled. */
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings);
 void textured_scene_free(textured_scene *textured);
-/* The widest format among the textures that the scene would have. */
-graze_format natural_format(const bench_scene *scene, const texture_source *texture);
+/* Before any chain is asked for. */
+void use_file_levels(textured_scene *textured);
 
 typedef struct bench_workload {
     textured_scene *textured;

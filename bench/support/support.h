@@ -13,6 +13,8 @@ enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 /* Prints one line and exits with EXIT_BAD_INPUT. */
 _Noreturn void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Says nothing if it has said the same before. For the main thread alone. */
+void warn_once(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void require_ok(graze_status status, const char *what);
 /* Fails if anything that was printed has been lost. */
 void flush_output(void);
@@ -42,6 +44,7 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count);
 extern const char *const COLOR_NAMES[];
 extern const char *const WRAP_NAMES[];
 extern const char *const KERNEL_NAMES[];
+enum { KERNEL_FILE = GRAZE_KERNEL_CUSTOM + 1 }; /* a file's own levels, which is no kernel */
 extern const char *const ROUNDING_NAMES[];
 extern const char *const ALPHA_NAMES[];
 extern const char *const LAYOUT_NAMES[];

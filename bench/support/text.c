@@ -6,7 +6,7 @@
 const char *const COLOR_NAMES[] = {"linear", "srgb", "normal", NULL};
 const char *const WRAP_NAMES[] = {"repeat", "clamp", "mirror", "border", NULL};
 const char *const KERNEL_NAMES[] = {"box",      "gaussian", "lanczos", "kaiser",
-                                    "mitchell", "weights",  NULL};
+                                    "mitchell", "weights",  "file",    NULL};
 const char *const ROUNDING_NAMES[] = {"nearest", "floor", NULL};
 const char *const ALPHA_NAMES[] = {
     "independent",          "weighted", "coverage", "weighted,coverage", "premultiply",
@@ -63,6 +63,18 @@ void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *wi
 bool has_suffix(const char *path, const char *suffixes) {
     g_autofree char *pattern = g_strdup_printf("\\.(%s)$", suffixes);
     return g_regex_match_simple(pattern, path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+void warn_once(const char *format, ...) {
+    static GHashTable *said;
+    if (!said)
+        said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (g_hash_table_add(said, text))
+        warn("%s", text);
 }
 
 char *label_of_text(const char *text) {

@@ -16,6 +16,8 @@ static void add_material(GChecksum *key, bench_material *material) {
     add_bytes(key, settings, sizeof settings);
     if (desc->wrap_u == GRAZE_WRAP_BORDER || desc->wrap_v == GRAZE_WRAP_BORDER)
         add_bytes(key, desc->border, sizeof desc->border);
+    if (is_float(picture->format))
+        add_bytes(key, &(uint64_t){FLOAT_TRUTH_VERSION}, sizeof(uint64_t));
     const char *digest = material_digest(material);
     add_bytes(key, digest, strlen(digest));
 }

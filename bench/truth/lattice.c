@@ -117,7 +117,7 @@ WIDE static void fill_row(const lattice *grid, const texel_grid *texels, const l
     int64_t width = finer ? finer->axes[0].count : texels->sides[0];
     const struct tap *down = along[1].taps + row * along[1].length;
     memset(line, 0, (size_t)width * sizeof *line);
-    line[OUTSIDE] = decoded(texels, (const uint8_t *)texels->border);
+    line[OUTSIDE] = decoded(texels, (const uint8_t *)&texels->border);
     for (int64_t first = 0; first < width; first += STRETCH)
         for (int64_t k = 0; k < along[1].length; k += 2)
             add_two_rows(texels, finer, down + k, first, MIN(first + STRETCH, width), line);

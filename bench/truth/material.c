@@ -37,8 +37,8 @@ static bool integrate_pixel(const material_job *job, size_t pixel, double densit
           sampled_mean(&job->texels, &map, job->weighting, density, &mean)))
         return false;
     for (int c = 0; c < 4; c++) {
-        double linear = CLAMP(mean[c], 0, 255);
-        double value = c == 3 ? linear : encode_portably(linear, job->texels.color);
+        double linear = CLAMP(mean[c], job->texels.lowest, job->texels.highest);
+        double value = encode_mean(&job->texels, linear, c);
         rgba[c] = (double)whole_below(value / grain + 0.5) * grain;
     }
     return true;
@@ -98,7 +98,7 @@ static bool is_settled(const material_job *job, const GArray *few, double densit
             !integrate_pixel(job, pixel, finer, NULL, fine))
             continue;
         for (int c = 0; c < 4; c++)
-            moved[i][c / 3] += fabs(rough[c] - fine[c]) / (c < 3 ? 3 : 1);
+            moved[i][c / 3] += fabs(rough[c] - fine[c]) / (c < 3 ? job->texels.colours : 1);
         judged++;
     }
     /* In order, as the sum must not depend on the threads. */
@@ -127,11 +127,13 @@ void integrate_material(const bench_workload *workload, size_t index, reference 
                         double density, truth *exact) {
     enum { SHARE = 128 };
     const bench_material *material = &workload->textured->materials[index];
-    g_autofree double *linear = linear_table(material->picture->format, material->desc.color);
+    g_autoptr(image) widened_texels = widen_texels(material);
+    const image *picture = widened_texels ? widened_texels : material->picture;
+    g_autofree double *linear = linear_table(picture->format, material->desc.color);
     material_job job = {.uvs = workload->uvs,
                         .part = &workload->regions[index],
                         .weighting = weighting,
-                        .texels = texels_of(material, linear)};
+                        .texels = texels_of(material, picture, linear)};
     g_autoptr(GArray) pixels = pixels_of(&job);
     lattice_set_init(&job.lattices, &job.texels);
     if (weighting == REFERENCE_GAUSSIAN)

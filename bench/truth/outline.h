@@ -169,7 +169,8 @@ INLINED void prefetch_row(const outline_walk *walk, double x, int64_t y) {
     int64_t other = sums->part == walk->part ? sums->column : column;
     int64_t row = wrapped(walk->texels, 1, walk->origin[1] + y);
     int64_t end = MAX(column, other) + 2;
-    for (int64_t at = MIN(column, other) - 1; at < end; at += walk->texels->is_16bit ? 8 : 16)
+    for (int64_t at = MIN(column, other) - 1; at < end;
+         at += walk->texels->texel_bytes == 4 ? 16 : 8)
         __builtin_prefetch(codes_at(walk->texels, wrapped(walk->texels, 0, at), row));
     __builtin_prefetch(codes_at(walk->texels, wrapped(walk->texels, 0, end), row));
 }

@@ -1,7 +1,6 @@
 #include "sampled.h"
 
 #include "bell.h"
-#include "quality/transfer.h"
 
 enum { MAX_SAMPLES_A_SIDE = 1 << 14, MAX_SAMPLES = 1 << 18, LARGE_FOOTPRINT = 1024 };
 /* Not a whole number, which would beat against the texel grid. */
@@ -68,12 +67,10 @@ WIDE static void estimate(const texel_grid *texels, const pixel_map *map, refere
 }
 
 static bool agree(const texel_grid *texels, const quad *first, const quad *second) {
-    for (int c = 0; c < 4; c++) {
-        graze_color color = c == 3 ? GRAZE_COLOR_LINEAR : texels->color;
-        if (fabs(encode_portably((*first)[c], color) - encode_portably((*second)[c], color)) >
+    for (int c = 0; c < 4; c++)
+        if (fabs(encode_mean(texels, (*first)[c], c) - encode_mean(texels, (*second)[c], c)) >
             TOLERANCE)
             return false;
-    }
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Level 0 as truth sees it: linear colours from 0 to 255, at every pair of whole numbers. */
+/* Level 0 as truth sees it: linear colours where 255 is white, at every pair of whole numbers. */
 #ifndef BENCH_TRUTH_TEXELS_H
 #define BENCH_TRUTH_TEXELS_H
 
@@ -11,16 +11,30 @@ typedef struct texel_grid {
     int64_t sides[2];
     graze_wrap wraps[2];
     graze_color color;
-    bool is_16bit, codes_are_linear;
-    bool never_wraps; /* set in a copy by whoever will read only inside the texture */
-    int64_t texel_bytes;
+    int colours;            /* that the texture has */
+    double lowest, highest; /* of any mean */
+    bool codes_are_linear;
+    bool never_wraps;    /* set in a copy by whoever will read only inside the texture */
+    int64_t texel_bytes; /* of RGBA: 8 or 16 bits, or floats */
     const uint8_t *codes;
     const double *linear; /* by code */
-    uint16_t border[4];   /* stored as a texel is */
+    union {
+        uint16_t codes[4];
+        float values[4];
+    } border; /* stored as a texel is */
 } texel_grid;
 
-/* `linear` is the material's linear_table(). */
-texel_grid texels_of(const bench_material *material, const double *linear);
+/* The material's texels in RGBA8, RGBA16 or RGBA32F; NULL if they are in one of those already. */
+image *widen_texels(const bench_material *material);
+/* `picture` is that, or the material's own, and `linear` is its linear_table(). */
+texel_grid texels_of(const bench_material *material, const image *picture, const double *linear);
+
+/* From a linear mean to the scale that truth is given on. */
+double encode_mean(const texel_grid *texels, double linear, int channel);
+
+static inline bool holds_floats(const texel_grid *texels) {
+    return texels->texel_bytes == sizeof(float[4]);
+}
 
 static inline bool is_periodic(graze_wrap wrap) {
     return wrap == GRAZE_WRAP_REPEAT || wrap == GRAZE_WRAP_MIRROR;
@@ -54,7 +68,7 @@ INLINED int64_t wrapped(const texel_grid *texels, int axis, int64_t index) {
 /* The column and row are wrapped already. */
 INLINED const uint8_t *codes_at(const texel_grid *texels, int64_t column, int64_t row) {
     return !texels->never_wraps && (column == OUTSIDE || row == OUTSIDE)
-               ? (const uint8_t *)texels->border
+               ? (const uint8_t *)&texels->border
                : texels->codes + (row * texels->sides[0] + column) * texels->texel_bytes;
 }
 
@@ -72,8 +86,10 @@ INLINED quad decoded(const texel_grid *texels, const uint8_t *codes) {
     const double *linear = texels->linear;
     if (texels->codes_are_linear)
         return as_doubles(bytes_at(codes));
-    if (!texels->is_16bit)
+    if (texels->texel_bytes == 4)
         return (quad){linear[codes[0]], linear[codes[1]], linear[codes[2]], codes[3]};
+    if (holds_floats(texels))
+        return widened(*(const narrow_quad *)codes) * 255;
     const uint16_t *wide = (const uint16_t *)codes;
     return (quad){linear[wide[0]], linear[wide[1]], linear[wide[2]], wide[3] * (1 / 257.0)};
 }

@@ -22,7 +22,7 @@ enum {
     GRAZE_PLUGIN_RGBA16 = 1 << 2,
     GRAZE_PLUGIN_SRGB = 1 << 3,
     GRAZE_PLUGIN_WRAP = 1 << 4,          /* it samples in modes other than repeat */
-    GRAZE_PLUGIN_BUILD_OPTIONS = 1 << 5, /* it builds with any kernel, rounding and alpha mode */
+    GRAZE_PLUGIN_BUILD_OPTIONS = 1 << 5, /* any kernel and rounding; weighted alpha; coverage */
     GRAZE_PLUGIN_ISOTROPIC = 1 << 6,     /* its family is `isotropic`, not `aniso` */
     GRAZE_PLUGIN_NEEDS_PLANE = 1 << 7,   /* `sample_frame` is always given the frame's `plane` */
     GRAZE_PLUGIN_LOD_BIAS = 1 << 8,      /* it adds the job's `lod_bias` to its level of detail */
@@ -33,7 +33,12 @@ enum {
     GRAZE_PLUGIN_BGRA8 = 1 << 13,
     GRAZE_PLUGIN_RGBA16F = 1 << 14,
     GRAZE_PLUGIN_RGBA32F = 1 << 15,
-    GRAZE_PLUGIN_R32F = 1 << 16
+    GRAZE_PLUGIN_R32F = 1 << 16,
+    /* Builders need these two. A sampler without them gets the same levels, described as linear
+     * and with independent alpha. */
+    GRAZE_PLUGIN_NORMALS = 1 << 17,
+    GRAZE_PLUGIN_EXTRA_ALPHA = 1 << 18, /* the modes after GRAZE_ALPHA_COVERAGE */
+    GRAZE_PLUGIN_8BIT_SRGB = 1 << 19    /* it takes sRGB and RGBA16, but not both at once */
 };
 
 typedef struct graze_plugin_vertex {

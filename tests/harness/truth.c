@@ -138,9 +138,10 @@ TEST(what_has_no_bound_is_left_out_and_counted) {
 TEST(each_material_is_integrated_over_its_own_pixels) {
     stage made = stage_of(texture_open("noise:32"), "wall", 24, 12, PLAIN);
     texture_source *other = random_texture(9, 50, GRAZE_FORMAT_RGBA8, 4);
-    bench_material materials[] = {made.textured->materials[0], {.picture = other->images[0]}};
-    materials[1].desc = describe_image(
-        other->images[0], &(graze_texture_desc){.wrap_u = GRAZE_WRAP_MIRROR}, GRAZE_PYRAMID_MIP);
+    const image *picture = texture_contents(other)->levels[0];
+    bench_material materials[] = {made.textured->materials[0], {.picture = picture}};
+    materials[1].desc = describe_image(picture, &(graze_texture_desc){.wrap_u = GRAZE_WRAP_MIRROR},
+                                       GRAZE_PYRAMID_MIP);
     textured_scene two = {.materials = materials,
                           .material_count = 2,
                           .object_materials = (int32_t[]){1, NO_OBJECT, 0},
@@ -168,7 +169,8 @@ TEST(flat_colour_has_no_error_at_all) {
         stage_of(texture_from_image(g_strdup("flat"), flat), "floor-rolled", 32, 18, PLAIN);
     for (reference weighting = REFERENCE_BOX; weighting <= REFERENCE_GAUSSIAN; weighting++) {
         g_autoptr(truth) exact = truth_new(made.workload, weighting, 1);
-        g_autoptr(image) picture = truth_image(exact, made.workload->uvs);
+        g_autoptr(image) picture = image_new(32, 18, GRAZE_FORMAT_RGBA8);
+        draw_truth(exact, picture);
         assert_true(exact->left_out < 20);
         for (size_t i = 0; i < 4 * pixel_count(picture); i++) {
             bool is_left_out = isnan(exact->rgba[i / 4][0]);
