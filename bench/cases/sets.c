@@ -42,7 +42,7 @@ const variant SAMPLING_VARIANTS[] = {
     {.desc.format = GRAZE_FORMAT_RG8, .sets = LONG_SETS},
     {.desc.format = GRAZE_FORMAT_BGRA8, .sets = LONG_SETS},
     {.desc.format = GRAZE_FORMAT_RGBA16F, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RGBA32F, .sets = LONG_SETS},
+    {.desc.format = GRAZE_FORMAT_RGBA32F, .sets = GATE_AND_LONG_SETS},
     {.desc.format = GRAZE_FORMAT_R32F, .sets = LONG_SETS},
     {"bumps", {.color = GRAZE_COLOR_NORMAL}, LONG_SETS},
     {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED_COVERAGE, .alpha_cutoff = 0.5f}, LONG_SETS},

@@ -1,4 +1,6 @@
-/* `bench render`: one frame, as a PNG. */
+/* `bench render`: one frame, as a picture or as floats. */
+#include "image/exr_write.h"
+#include "image/viewing.h"
 #include "render_setup.h"
 #include "results/output.h"
 #include "run/topology.h"
@@ -49,14 +51,45 @@ static void render_truth(const bench_workload *workload, reference weighting, ui
              exact->left_out, workload->covered);
 }
 
+#define FLOAT_FILES "exr|ktx2|dds"
+
+static void check_suffix(const char *path, graze_format format) {
+    if (has_suffix(path, FLOAT_FILES) && !is_float(format))
+        fail("--out: '%s' is for floats, and the frame is %s; end it in .png, or give "
+             "--format=rgba32f",
+             path, FORMAT_NAMES[format]);
+    if (!has_suffix(path, FLOAT_FILES) &&
+        has_suffix(path, UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
+        fail("--out: '%s' is in no format that render writes; end it in .png, or for floats in "
+             ".exr, .ktx2 or .dds",
+             path);
+}
+
+static void write_floats(const char *path, const image *frame, const graze_texture_desc *desc) {
+    if (has_suffix(path, "exr")) {
+        exr_write(stage_named_file(path), frame);
+    } else if (has_suffix(path, FLOAT_FILES)) {
+        g_autoptr(pyramid) lone = pyramid_new(frame, desc, GRAZE_PYRAMID_NONE);
+        (has_suffix(path, "dds") ? dds_write : ktx2_write)(stage_named_file(path), lone);
+    } else {
+        size_t clipped;
+        g_autoptr(image) shown = viewable_image(frame, desc->color, &clipped);
+        png_write(stage_named_file(path), shown);
+        if (clipped)
+            warn("%s: a PNG holds only 0 to 1, which clips %zu value%s; end --out in .exr to keep "
+                 "them",
+                 path, clipped, clipped == 1 ? "" : "s");
+    }
+}
+
 static int render(const flags *given) {
     const char *path = required_out(given, "a PNG file");
-    if (has_suffix(path, "ktx2|dds|" UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
-        fail("--out: '%s' would hold a PNG, which is all that render writes; end it in .png", path);
     render_setup setup =
         render_setup_of(given, "graze", true, frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+    const graze_texture_desc *desc = &setup.textured->materials[0].desc;
+    check_suffix(path, desc->format);
     if (!setup.config.contender)
-        note_unused_by_truth(given, &setup.textured->materials[0].desc);
+        note_unused_by_truth(given, desc);
     else if (given->references)
         warn("only --method=truth has a reference, so --reference is ignored");
     check_named_file(path);
@@ -67,7 +100,10 @@ static int render(const flags *given) {
     else
         render_truth(workload, last_reference(given), setup.config.threads);
     shade_untextured(workload);
-    png_write(stage_named_file(path), workload->canvas);
+    if (is_float(desc->format))
+        write_floats(path, workload->canvas, desc);
+    else
+        png_write(stage_named_file(path), workload->canvas);
     commit_files(NULL);
     workload_free(workload);
     render_setup_clear(&setup);
@@ -79,10 +115,13 @@ const command RENDER = {
     .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method reference n isa threads uv layout plugin out ",
     .summary = "Draws one frame to a PNG: by default brick on the floor, at 480x270, with graze.\n"
                "Uncovered pixels are transparent black, and surfaces with no texture are grey.\n"
-               "--method=truth draws what error is measured against.",
+               "--method=truth draws what error is measured against. Floats become\n"
+"an sRGB picture, unless --out ends in .exr, .ktx2 or .dds, which keep their values.",
     .examples =
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
         "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"
         "  bench render --scene=model.gltf --size=1280x720 --color=srgb --out=model.png\n"
+        "  bench render --texture=sky.hdr --out=sky.exr\n"
+        "  bench render --texture=rock.dds --kernel=file --out=as-shipped.png\n"
         "  bench render --plugin=llvmpipe --out=llvmpipe.png\n",
     .run = render};

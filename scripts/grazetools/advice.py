@@ -2,7 +2,7 @@
 
 import math
 
-from .points import Field, Filter, Point
+from .points import FILE_KERNEL, Field, Filter, Point
 
 MS_A_FRAME_PER_NS = 1920 * 1080 / 1e6
 
@@ -43,6 +43,8 @@ def usage_of(key: Filter) -> str:
         listed = weights.split(",")
         lines.append(f"static const float weights[] = {{{', '.join(listed)}}};")
         lines.append(f"desc.weights = weights; desc.weight_count = {len(listed)};")
-    if kernel != "box":
+    if kernel == FILE_KERNEL:
+        lines.append("graze_texture_from_levels(&desc, levels, &texture); /* the file's own */")
+    elif kernel != "box":
         lines.append(f"desc.kernel = {constant('KERNEL', 'custom' if weights else kernel)};")
     return "\n".join(lines)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .files import Record, number
-from .points import grouped
+from .points import FILE_KERNEL, grouped, scale_of
 from .style import colour_of, legend_beside, new_figure, plain_log_ticks
 
 OPTIONS = ("format", "color", "wrap", "kernel", "alpha", "rounding")
@@ -74,6 +74,30 @@ def build_throughput(all_rows: list[Record]) -> Any:
     return figure
 
 
+def chains_to_compare(rows: list[Record]) -> list[Record]:
+    """One of each way to build the first texture, or the first that brings levels of its own."""
+    brought = [row for row in rows if row["kernel"] == FILE_KERNEL]
+    first = (brought or rows)[0]
+    columns = ("input_hash", "color", "alpha" if brought else "kernel")
+    alike = (row for row in rows if all(row[column] == first[column] for column in columns))
+    ways = grouped(alike, lambda row: (row["method"], row["rounding"], row["kernel"]))
+    return [same[0] for same in ways.values()]
+
+
+def look_of_chain(row: Record, kernels: list[str]) -> dict[str, Any]:
+    if row["kernel"] == FILE_KERNEL:
+        return {"color": "#222222", "marker": "s", "label": "the file's own"}
+    kernel = f", {row['kernel']}" * (len(kernels) > 1)
+    is_plugin = row["backend"] == "plugin"
+    index = kernels.index(row["kernel"])
+    return {
+        "color": f"C{index}" if index and not is_plugin else colour_of(row["method"]),
+        "marker": "o",
+        "linestyle": "--" if row["rounding"] == "floor" else "-",
+        "label": (row["method"] if is_plugin else f"graze, {row['rounding']}") + kernel,
+    }
+
+
 def build_drift(all_rows: list[Record], levels: list[Record]) -> Any:
     by_name = grouped(levels, lambda row: row["name"])
     rows = [
@@ -83,30 +107,29 @@ def build_drift(all_rows: list[Record], levels: list[Record]) -> Any:
     ]
     if not rows:
         return None
-    lead = [
-        row
-        for row in rows
-        if all(row[column] == rows[0][column] for column in ("input_hash", "color", "kernel"))
-    ]
+    chains = chains_to_compare(rows)
+    kernels = list(dict.fromkeys(row["kernel"] for row in chains))
+    measures = {"bias": f"Mean signed error, {scale_of(chains)}"}
+    if FILE_KERNEL in kernels:
+        measures = {"mae": f"Mean absolute error, {scale_of(chains)}"} | measures
+        if chains[0].get("coverage_error"):
+            measures["coverage_error"] = "Change in the share that passes the alpha test"
     figure = new_figure(
-        "Rounding drift down a chain",
-        f"{lead[0]['texture']}, {lead[0]['kernel']} kernel: "
+        "A file's own chain" if FILE_KERNEL in kernels else "Rounding drift down a chain",
+        f"{chains[0]['texture']}{f', {kernels[0]} kernel' * (len(kernels) == 1)}: "
         "each level against the exact area mean of level 0.",
+        width=6 + 3 * len(measures),
         height=4.4,
     )
-    axes = figure.subplots()
-    for (method, rounding), (row, *_) in grouped(
-        lead, lambda row: (row["method"], row["rounding"])
-    ).items():
-        series = by_name[row["name"]]
-        axes.plot(
-            [number(level, "level") for level in series],
-            [number(level, "bias") for level in series],
-            marker="o",
-            color=colour_of(method),
-            linestyle="--" if rounding == "floor" else "-",
-            label=method if row["backend"] == "plugin" else f"graze, {rounding}",
-        )
-    axes.set(xlabel="Level", ylabel="Mean signed error, 0–255")
-    legend_beside(axes)
+    panels = figure.subplots(1, len(measures), squeeze=False)[0]
+    for axes, (column, label) in zip(panels, measures.items()):
+        for row in chains:
+            series = by_name[row["name"]]
+            axes.plot(
+                [number(level, "level") for level in series],
+                [number(level, column) for level in series],
+                **look_of_chain(row, kernels),
+            )
+        axes.set(xlabel="Level", ylabel=label)
+    legend_beside(panels[-1])
     return figure

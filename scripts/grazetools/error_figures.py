@@ -7,7 +7,7 @@ from typing import Any, Callable
 from matplotlib.lines import Line2D
 
 from .labels import Label, on_page, place_labels
-from .points import MEAN, Field, Filter, Point, grouped
+from .points import MEAN, Field, Filter, Point, grouped, scale_of
 from .style import (
     colour_of,
     legend_beside,
@@ -20,7 +20,6 @@ from .style import (
 )
 
 MOST_TEXTURES = 30
-ERROR = "Mean absolute error, 0–255"
 # Marks that are this many typographic points apart look like one.
 SAME_PLACE = 7
 Measure = Callable[[Point], float]
@@ -32,6 +31,10 @@ def new_panels(title: str, subtitle: str, fields: list[Field], height: float) ->
     for axes, field in zip(panels, fields):
         axes.set_title(f"Against {reference_text(field.reference)}", weight="bold")
     return figure, panels
+
+
+def error_label(field: Field) -> str:
+    return f"Mean absolute error, {scale_of(field.rows)}"
 
 
 def add_legend(panels: Any, title: str = "") -> None:
@@ -122,7 +125,7 @@ def error_against(
         look = look_of_kernel(index) | {"color": "#555555"}
         panels[-1].add_line(Line2D([], [], label=f"mip kernel: {name}", **look))
     name_storages(panels[-1], shown[-1])
-    panels[0].set_ylabel(ERROR)
+    panels[0].set_ylabel(error_label(fields[0]))
     plain_log_ticks(panels[0].xaxis)
     if all(point.mae > 0 for points in shown for point in points):
         panels[0].set_yscale("log")
@@ -183,12 +186,12 @@ def rivals(field: Field) -> list[Point]:
     return [one for one in at_largest_n(field) if one.filter.family != "control" and one.mae > 0]
 
 
-def finish_rows(panels: Any, names: list[str], legend_title: str = "") -> None:
+def finish_rows(panels: Any, field: Field, names: list[str], legend_title: str = "") -> None:
     """For panels that have a row for each name, and error across."""
     panels[0].set_yticks(range(len(names)), names)
     panels[0].set_ylim(len(names) - 0.5, -0.5)
     for axes in panels:
-        axes.set(xscale="log", xlabel=ERROR)
+        axes.set(xscale="log", xlabel=error_label(field))
     plain_log_ticks(panels[0].xaxis)
     add_legend(panels, legend_title)
 
@@ -222,7 +225,7 @@ def error_by_texture(by_reference: list[dict[str, Field]]) -> Any:
                 label=key.label.lstrip("_"),
                 **look_of(key) | {"linestyle": "", "alpha": 0.85},
             )
-    finish_rows(panels, [name[-40:] or "geometric mean" for name in shown])
+    finish_rows(panels, first[MEAN], [name[-40:] or "geometric mean" for name in shown])
     panels[0].get_yticklabels()[0].set_weight("bold")
     return figure
 
@@ -254,5 +257,5 @@ def error_by_kernel(fields: list[Field]) -> Any:
                 **look_of_kernel(index) | {"linestyle": "", "color": f"C{index}", "markersize": 7},
             )
     names = [by_series[key][0].filter._replace(kernel="box").label for key in rows]
-    finish_rows(panels, names, "Mip kernel")
+    finish_rows(panels, fields[0], names, "Mip kernel")
     return figure

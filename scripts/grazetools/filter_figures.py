@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from .files import Record, number
-from .points import Field, Filter, filter_of, grouped, mean_of
+from .points import Field, Filter, filter_of, grouped, mean_of, scale_of
 from .style import (
     MUTED,
     colour_of,
@@ -56,7 +56,8 @@ def pops(field: Field) -> Any:
         )
     axes.set_yticks(list(places.values()), [key.label for key in places], size=8)
     axes.set(
-        xlabel="The worst step's mean change as the footprint grows or turns, 0–255\n"
+        xlabel="The worst step's mean change as the footprint grows or turns, "
+        f"{scale_of(field.rows)}\n"
         "(a filter that ignores the footprint scores 0, and shimmers instead)",
         xlim=(0, 1.08 * max(point.pop for point in points) or 1),
         ylim=(bottom, -0.8),

@@ -20,6 +20,8 @@ MEAN = ""
 # A mip kernel, a bias and a layout belong to the filter, and not to what it is given.
 INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "rounding", "input_hash")
 SHARP_VULKAN = "vulkan-sharp"
+# In place of a mip kernel: the levels that a DDS or KTX2 brings.
+FILE_KERNEL = "file"
 
 
 class Filter(NamedTuple):
@@ -145,16 +147,42 @@ def references_of(rows: list[Record]) -> list[str]:
     return sorted(set(named)) or [""]
 
 
-def call_of(row: Record) -> tuple[str, str, str]:
-    """Its batch, its colour space, and what its derivatives are if they are not the scene's own."""
-    return row["batch"], row.get("color", ""), row["uv"] * (row["uv"] in ("differences", "quads"))
+def has_floats(rows: Iterable[Record]) -> bool:
+    return any(row.get("format", "").endswith("f") for row in rows)
+
+
+def scale_of(rows: Iterable[Record]) -> str:
+    """Of their errors, for an axis."""
+    return "0–255" + " (logarithmic past white)" * has_floats(rows)
+
+
+def call_of(row: Record) -> tuple[str, str, str, bool]:
+    """Its batch, its derivatives if not the scene's own, its alpha mode, and if it has normals."""
+    derivatives = row["uv"] * (row["uv"] in ("differences", "quads"))
+    return row["batch"], derivatives, row.get("alpha", ""), row.get("color") == "normal"
+
+
+def alike_rows(rows: list[Record]) -> list[Record]:
+    """Called as the first is, each texture in the format and colour space that it first has."""
+    kinds: dict[tuple[str, str], tuple[str, str]] = {}
+    alike = []
+    for row in rows:
+        texture = row["texture"], row["scene"] * (row["texture"] == "materials")
+        kind = row.get("format", ""), row.get("color", "")
+        if call_of(row) == call_of(rows[0]) and kinds.setdefault(texture, kind) == kind:
+            alike.append(row)
+    return alike
+
+
+def count_built_filters(rows: list[Record]) -> int:
+    """An input does not count for more because its file has levels."""
+    return sum(key.kernel != FILE_KERNEL for key in set(map(filter_of, rows)))
 
 
 def shared_rows(rows: list[Record]) -> list[Record]:
-    alike = [row for row in rows if call_of(row) == call_of(rows[0])]
-    by_input = grouped(alike, input_of).values()
-    most = max(len(set(map(filter_of, group))) for group in by_input)
-    return [row for group in by_input if len(set(map(filter_of, group))) == most for row in group]
+    by_input = grouped(alike_rows(rows), input_of).values()
+    most = max(map(count_built_filters, by_input))
+    return [row for group in by_input if count_built_filters(group) == most for row in group]
 
 
 def mark_frontier(points: list[Point]) -> None:
@@ -176,7 +204,10 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
     rows = shared_rows(samplers)
     fast = [row for row in rows if row["backend"] != "golden"] or rows
     field = Field([], rows, reference, min(int(number(row, "threads")) for row in fast))
+    inputs = set(map(input_of, rows))
     for key, group in grouped(rows, filter_of).items():
+        if key.kernel == FILE_KERNEL and set(map(input_of, group)) != inputs:
+            continue
         # Beside a peer that computes its own UVs, the library is timed doing so too.
         own_uvs = [row for row in group if row["uv"] == "plane"]
         covers_all = set(map(input_of, own_uvs)) == set(map(input_of, group))

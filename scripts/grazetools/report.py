@@ -7,7 +7,7 @@ from .files import Record, number
 from .gallery import data_url, gallery_of
 from .headline import NOTE, WAYS, headline_of
 from .pages import render_page
-from .points import MEAN, Field, grouped
+from .points import MEAN, Field, grouped, has_floats
 from .runs import Run
 from .style import reference_text
 
@@ -58,6 +58,7 @@ def write_report(
         views=views,
         field=views[0],
         has_alpha=any(point.alpha_mae >= 0 for point in views[0].points),
+        has_floats=has_floats(views[0].rows),
         picks=list(map(frontier_of, views)),
         frame_ms=frame_ms,
         default_budget=default_budget,
