@@ -173,10 +173,6 @@ texture_request texture_request_of(const flags *given, graze_wrap default_wrap) 
     return request;
 }
 
-graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap) {
-    return texture_request_of(given, default_wrap).desc;
-}
-
 static vec3 read_vector(const char *flag, const char *text) {
     double parts[] = {NAN, NAN, NAN};
     if (text)

@@ -8,7 +8,6 @@
 
 /* For a command that takes one kernel, reference or layout: the last, with a note for the others.
  */
-graze_texture_desc texture_settings(const flags *given, graze_wrap default_wrap);
 texture_request texture_request_of(const flags *given, graze_wrap default_wrap);
 /* The same, but the kernel may be `file`. */
 texture_request sampling_request_of(const flags *given, graze_wrap default_wrap,

@@ -1,5 +1,5 @@
-/* From a texture's file and the user's settings to what is built. Nothing here prints, and any
- * number of threads may call it. */
+/* From a texture's file and the user's settings to what is built. Any number of threads may
+ * call it. It prints nothing, and exits only if memory runs out. */
 #ifndef BENCH_IMAGE_PREPARE_H
 #define BENCH_IMAGE_PREPARE_H
 

@@ -11,7 +11,7 @@ extern const char *const REFERENCE_NAMES[];
  * today's. It is the hash of some frames, which tests/harness/truth.c works out. */
 #define TRUTH_VERSION 0x9adce45e5dc2f49eU
 /* The same for floats, whose cache it alone renews. */
-#define FLOAT_TRUTH_VERSION 0x1U
+#define FLOAT_TRUTH_VERSION 0x2faf7df2b5b04c5aU
 
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */

@@ -133,7 +133,6 @@ texture_source *texture_from_file(char *label, texture_file *file) {
                                 .width = file->levels[0]->width,
                                 .height = file->levels[0]->height,
                                 .own = traits_of_file(file),
-                                .format = file->levels[0]->format,
                                 .level_count = file->level_count,
                                 .compression = file->compression,
                                 .block_bytes = file->block_bytes,
@@ -247,10 +246,6 @@ const image *texture_level0(texture_source *texture, const graze_texture_desc *s
     }
     const texel_form *form = texture->forms->pdata[index];
     return form->converted ? form->converted : own;
-}
-
-const image *texture_image(texture_source *texture, graze_format format) {
-    return texture_level0(texture, &(graze_texture_desc){.format = format});
 }
 
 void note_losses(texture_source *texture, const graze_texture_desc *settled) {

@@ -10,7 +10,6 @@ typedef struct texture_source {
     char *label;
     uint32_t width, height;
     texel_traits own;
-    graze_format format;
     uint32_t level_count;    /* that its file holds */
     const char *compression; /* as in texture_file */
     uint32_t block_bytes;
@@ -37,7 +36,6 @@ const texture_file *texture_contents(texture_source *texture);
 const image *texture_level0(texture_source *texture, const graze_texture_desc *settled);
 /* Prints what those settings lose of it, the first time that it is asked. */
 void note_losses(texture_source *texture, const graze_texture_desc *settled);
-const image *texture_image(texture_source *texture, graze_format format);
 /* Frees what can be made again. */
 void texture_trim(texture_source *texture);
 void texture_free(texture_source *texture);

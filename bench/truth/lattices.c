@@ -34,7 +34,9 @@ static bool repays_filling(const lattice_set *set, const texel_grid *texels,
 
 void fill_wanted_lattices(lattice_set *set, const texel_grid *texels,
                           const size_t users[LATTICE_LEVELS]) {
-    int end = LATTICE_LEVELS;
+    /* Round a texel that is brighter than this, the sinc's ripples would outweigh the picture. */
+    const double widest_range = 255.0 * (1 << 17);
+    int end = texels->highest - texels->lowest > widest_range ? 0 : LATTICE_LEVELS;
     while (end > 0 && users[end - 1] == 0)
         end--;
     for (int i = 0; i < end; i++) {

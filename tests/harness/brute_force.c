@@ -2,14 +2,30 @@
 
 #include "../library/fixtures.h"
 
+/* The one past the last is the border. */
+static double linear_texel(const bench_material *material, size_t index, int channel) {
+    const graze_texture_desc *desc = &material->desc;
+    bool is_border = index == pixel_count(material->picture);
+    if (is_float(desc->format))
+        return is_border ? desc->border[channel] / 65535.0
+                         : get_unit(material->picture, index, channel);
+    return to_linear(desc, channel,
+                     is_border ? desc->border[channel]
+                               : get_code(material->picture, index, channel));
+}
+
+static double on_the_scale(const graze_texture_desc *desc, int channel, double linear) {
+    if (!is_float(desc->format))
+        return to_code(desc, channel, linear) * 255 / top_code(desc);
+    return 255 * (fabs(linear) <= 1 ? linear : copysign(1 + log(fabs(linear)), linear));
+}
+
 static double *linear_texels(const bench_material *material) {
     size_t count = pixel_count(material->picture);
     double *texels = g_new(double, 4 * (count + 1));
     for (size_t i = 0; i <= count; i++)
         for (int c = 0; c < 4; c++)
-            texels[4 * i + c] =
-                to_linear(&material->desc, c,
-                          i < count ? get_code(material->picture, i, c) : material->desc.border[c]);
+            texels[4 * i + c] = linear_texel(material, i, c);
     return texels;
 }
 
@@ -60,7 +76,7 @@ static void integrate(const uv_buffer *uvs, size_t index, const graze_texture_de
             total += weight;
         }
     for (int c = 0; c < 4; c++)
-        mean[c] = to_code(desc, c, sum[c] / total) * 255 / top_code(desc);
+        mean[c] = on_the_scale(desc, c, sum[c] / total);
 }
 
 distance distance_from_definition(const bench_workload *workload, reference weighting,
@@ -74,7 +90,7 @@ distance distance_from_definition(const bench_workload *workload, reference weig
                 continue;
             double mean[4];
             integrate(workload->uvs, i, &material->desc, texels, weighting, mean);
-            for (int c = 0; c < 4; c++) {
+            for (int c = 0; c < channel_count(material->desc.format); c++) {
                 double error = fabs(exact->rgba[i][c] - mean[c]);
                 *(c < 3 ? &found.colour : &found.alpha) += error;
                 found.worst = fmax(found.worst, error);
@@ -82,7 +98,8 @@ distance distance_from_definition(const bench_workload *workload, reference weig
             found.pixels++;
         }
     }
-    found.colour /= 3 * (double)found.pixels;
+    found.colour /=
+        colour_count(workload->textured->materials[0].desc.format) * (double)found.pixels;
     found.alpha /= (double)found.pixels;
     return found;
 }

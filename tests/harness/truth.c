@@ -88,6 +88,54 @@ TEST(every_wrap_format_and_size_is_converged) {
     }
 }
 
+/* Noise from -0.25 to 1.75, with a few suns of this brightness. */
+static texture_source *sky(graze_format format, double sun) {
+    image *picture = image_new(96, 64, format);
+    rng random = {5};
+    for (size_t i = 0; i < pixel_count(picture); i++)
+        for (int c = 0; c < 4; c++)
+            set_unit(picture, i, c, i % 1531 == 700 ? sun : between(&random, -0.25f, 1.75f));
+    return texture_from_image(g_strdup("sky"), picture);
+}
+
+TEST(narrow_swapped_and_float_formats_are_converged) {
+    for (graze_format format = GRAZE_FORMAT_R8; format <= GRAZE_FORMAT_R32F; format++) {
+        graze_texture_desc settings = {.wrap_u = format % 4,
+                                       .wrap_v = GRAZE_WRAP_BORDER,
+                                       .format = format,
+                                       .color = format == GRAZE_FORMAT_RG8,
+                                       .border = {250, 10, 120, 60}};
+        texture_source *texture =
+            is_float(format) ? sky(format, 2) : random_texture(37, 22, format, format);
+        assert_converged(stage_of_uvs(texture, random_footprints(texture, 20, 8, format), settings),
+                         1);
+    }
+}
+
+TEST(a_sun_does_not_reach_the_pixels_beside_it) {
+    const graze_texture_desc settings = {.format = GRAZE_FORMAT_RGBA32F};
+    const double suns[] = {100, 5000, 1e12};
+    for (size_t i = 0; i < 2 * COUNT_OF(suns); i++) {
+        stage made = stage_of(sky(settings.format, suns[i / 2]),
+                              "plane:0.06,0.02,0,-0.03,0.09,0,0,0.004,1", 24, 16, settings);
+        g_autoptr(truth) exact = truth_new(made.workload, i % 2, 1);
+        distance found = distance_from_definition(made.workload, i % 2, exact, 7);
+        assert_int_equal(exact->left_out, 0);
+        /* Where the Gaussian's cut crosses a sun, a sliver of it decides the pixel. */
+        assert_near(found.colour, 0, i + 1 < 2 * COUNT_OF(suns) ? 0.05 : 1);
+        stage_clear(&made);
+    }
+}
+
+TEST(the_scale_without_libm_is_logarithmic_past_white) {
+    assert_near(compress_range(200), 200, 0);
+    for (int step = 0; step < 270; step++) {
+        double x = 1.001 * pow(1.37, step);
+        assert_near(compress_range(255 * x), 255 * (1 + log(x)), 1e-10);
+        assert_near(expand_range(compress_range(-255 * x)) / x, -255, 1e-9);
+    }
+}
+
 /* Their sides cross many rows at every slant, inside the texture and over its edges. */
 TEST(large_footprints_are_converged) {
     for (uint32_t i = 0; i < 4; i++) {
@@ -211,12 +259,28 @@ static uint64_t hash_of_some_frames(void) {
     return hash;
 }
 
-/* After a deliberate change to truth, set TRUTH_VERSION to what this prints. */
+static uint64_t hash_of_float_frames(void) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        const graze_texture_desc settings = {.format = GRAZE_FORMAT_RGBA16F};
+        stage made =
+            stage_of(sky(settings.format, i / 2 ? 5000 : 2), "floor-rolled", 24, 16, settings);
+        g_autoptr(truth) exact = truth_new(made.workload, i % 2, 1);
+        hash = hash_bytes(hash, exact->rgba,
+                          uv_buffer_pixels(made.workload->uvs) * sizeof *exact->rgba);
+        stage_clear(&made);
+    }
+    return hash;
+}
+
+/* After a deliberate change to truth, set TRUTH_VERSION or FLOAT_TRUTH_VERSION to what this prints.
+ */
 TEST(every_machine_and_thread_count_gives_the_bits_of_this_version) {
     int usual = omp_get_max_threads();
     for (int threads = 1; threads <= 3; threads += 2) {
         omp_set_num_threads(threads);
         assert_int_equal(hash_of_some_frames(), TRUTH_VERSION);
+        assert_int_equal(hash_of_float_frames(), FLOAT_TRUTH_VERSION);
     }
     omp_set_num_threads(usual);
 }
@@ -227,6 +291,9 @@ int main(void) {
         cmocka_unit_test(planes_are_converged),
         cmocka_unit_test(stripes_that_the_gaussians_cut_sees_are_converged),
         cmocka_unit_test(every_wrap_format_and_size_is_converged),
+        cmocka_unit_test(narrow_swapped_and_float_formats_are_converged),
+        cmocka_unit_test(a_sun_does_not_reach_the_pixels_beside_it),
+        cmocka_unit_test(the_scale_without_libm_is_logarithmic_past_white),
         cmocka_unit_test(large_footprints_are_converged),
         cmocka_unit_test(footprints_with_no_area_are_converged),
         cmocka_unit_test(what_has_no_bound_is_left_out_and_counted),

@@ -57,11 +57,11 @@ TEST(the_key_holds_all_that_truth_depends_on) {
         assert_true(is_new(made, REFERENCE_BOX));
     }
     stage repainted = usual_stage(changes[0]);
-    repainted.texture->images[0]->pixels[16 * 8 * 4 - 1]++;
+    repainted.texture->file->levels[0]->pixels[16 * 8 * 4 - 1]++;
     assert_true(is_new(repainted, REFERENCE_BOX));
     stage reshaped = usual_stage(changes[0]);
-    reshaped.texture->images[0]->width = reshaped.textured->materials[0].desc.width = 8;
-    reshaped.texture->images[0]->height = reshaped.textured->materials[0].desc.height = 16;
+    reshaped.texture->file->levels[0]->width = reshaped.textured->materials[0].desc.width = 8;
+    reshaped.texture->file->levels[0]->height = reshaped.textured->materials[0].desc.height = 16;
     assert_true(is_new(reshaped, REFERENCE_BOX));
     stage uncovered = usual_stage(changes[0]);
     uncovered.scene->dump->objects[9] = NO_OBJECT;
