@@ -2,8 +2,6 @@
 
 #include "conversion.h"
 
-#pragma weak graze_premultiply
-
 texel_traits traits_of_file(const texture_file *file) {
     return (texel_traits){file->levels[0]->format, file->names_color,
                           file->names_color ? file->color : GRAZE_COLOR_LINEAR,
