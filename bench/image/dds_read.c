@@ -2,17 +2,13 @@
 #include "dds_layout.h"
 #include "stored_chain.h"
 
-/* The DXGI format that each legacy code stands for. The one-letter codes are Direct3D 9's numbers.
- */
+/* The DXGI format that each legacy code stands for. The numbers among them are Direct3D 9's. */
 static const struct {
     char code[5];
-    uint32_t dxgi_format;
-    bool is_premultiplied;
-} CODES[] = {{"DXT1", 71, false}, {"DXT2", 74, true},  {"DXT3", 74, false}, {"DXT4", 77, true},
-             {"DXT5", 77, false}, {"ATI1", 80, false}, {"BC4U", 80, false}, {"BC4S", 81, false},
-             {"ATI2", 83, false}, {"BC5U", 83, false}, {"BC5S", 84, false}, {{36}, 11, false},
-             {{111}, 54, false},  {{112}, 34, false},  {{113}, 10, false},  {{114}, 41, false},
-             {{115}, 16, false},  {{116}, 2, false}};
+    uint8_t dxgi_format;
+} CODES[] = {{"DXT1", 71}, {"DXT2", 74}, {"DXT3", 74}, {"DXT4", 77}, {"DXT5", 77}, {"ATI1", 80},
+             {"BC4U", 80}, {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83}, {"BC5S", 84}, {{36}, 11},
+             {{111}, 54},  {{112}, 34},  {{113}, 10},  {{114}, 41},  {{115}, 16},  {{116}, 2}};
 
 static bool has_code(const pixel_format *format, const char *code) {
     return format->flags & FORMAT_HAS_CODE && memcmp(format->code, code, sizeof format->code) == 0;
@@ -25,7 +21,7 @@ static bool encoding_from_code(const pixel_format *format, texel_encoding *encod
             bool is_found =
                 find_encoding(REGISTRY_DXGI, CODES[i].dxgi_format, encoding, file, error);
             file->names_color = false;
-            file->is_premultiplied |= CODES[i].is_premultiplied;
+            file->is_premultiplied |= has_code(format, "DXT2") || has_code(format, "DXT4");
             return is_found;
         }
     g_autofree char *code = g_strndup(format->code, sizeof format->code);

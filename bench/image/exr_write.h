@@ -1,4 +1,4 @@
-/* OpenEXR, in plain scan lines, so that writing floats needs no large library. */
+/* Writes OpenEXR, in plain scan lines. */
 #ifndef BENCH_IMAGE_EXR_WRITE_H
 #define BENCH_IMAGE_EXR_WRITE_H
 
