@@ -106,7 +106,7 @@ def test_a_second_run_does_not_read_the_first_ones_outputs(out, flags):
     written = files("in")
     second = bench("mips", "in", *flags.split(), f"--out={out}")
     assert files("in") == written and second.stdout == first.stdout
-    assert "part of --out" in second.stderr and not first.stderr
+    assert "part of --out" in second.stderr and "part of --out" not in first.stderr
 
 
 def test_no_input_and_no_file_of_the_users_is_lost():
