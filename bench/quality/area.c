@@ -5,10 +5,16 @@
 
 #include <math.h>
 
+/* Of alpha as built, and as averaged. */
+typedef struct alpha_sums {
+    double built, mean;
+} alpha_sums;
+
 typedef struct level_tally {
     error_sum colour, alpha;
-    /* Alpha as built and as averaged, over the texels where no scaling was cut off at 255. */
-    double built_alpha, mean_alpha;
+    alpha_sums uncut;   /* over the texels where no scaling was cut off at 255 */
+    alpha_sums failing; /* over those that fail the alpha test */
+    alpha_sums lacking; /* what those that pass lack of 255 */
 } level_tally;
 
 typedef struct pyramid_judge {
@@ -28,30 +34,57 @@ static double built_value(const pyramid_judge *self, const image *built, uint32_
     return self->values ? self->values[get_code(built, x, channel)] : value_of(built, x, channel);
 }
 
+static float cutoff_of(const pyramid *chain) {
+    return chain->desc.alpha_cutoff > 0 ? chain->desc.alpha_cutoff : 0.5f;
+}
+
+static bool passes(const image *texels, size_t index, float cutoff) {
+    return is_float(texels->format)
+               ? get_finite(texels, index, 3) >= cutoff
+               : (float)get_code(texels, index, 3) >= cutoff * (float)largest_code(texels->format);
+}
+
+static void add_alphas(alpha_sums *sums, double built, double mean) {
+    sums->built += built;
+    sums->mean += mean;
+}
+
 static void fit_alpha_scale(void *data, uint32_t level, uint32_t row, const rgba *means) {
     pyramid_judge *self = data;
     const image built = row_of_level(self, level, row);
+    level_tally *tally = &self->levels[level];
     for (uint32_t x = 0; x < built.width; x++) {
         double alpha = built_value(self, &built, x, 3);
-        if (alpha < 255) {
-            self->levels[level].built_alpha += alpha;
-            self->levels[level].mean_alpha += means[x][3];
-        }
+        if (alpha < 255)
+            add_alphas(&tally->uncut, alpha, means[x][3]);
+        if (passes(&built, x, cutoff_of(self->chain)))
+            add_alphas(&tally->lacking, 255 - alpha, 255 - MIN(means[x][3], 255));
+        else
+            add_alphas(&tally->failing, alpha, means[x][3]);
     }
 }
 
-/* Many scales keep one coverage, so a build is held to its own; coverage_error judges the choice.
- */
-static double alpha_scale(const pyramid_judge *self, const level_tally *tally) {
-    const double all_cut_off = 1e12;
-    if (!keeps_coverage(self->chain->desc.alpha))
-        return 1;
-    return tally->mean_alpha > 0 ? tally->built_alpha / tally->mean_alpha : all_cut_off;
+/* A line from clear, and one from opaque. Alpha is the higher, up to 255. */
+typedef struct alpha_curve {
+    double scale, fall;
+} alpha_curve;
+
+/* Many curves keep one coverage, so a build is held to its own; coverage_error judges the choice.
+ * One that raises alpha is a scale. One that lowers it must still leave what is solid so. */
+static alpha_curve fitted_curve(const level_tally *tally) {
+    const double all_cut_off = 1e12, sheer = 1e5;
+    double scale = tally->uncut.mean > 0 ? tally->uncut.built / tally->uncut.mean : all_cut_off;
+    if (scale >= 1)
+        return (alpha_curve){scale, 1};
+    const alpha_sums *low = &tally->failing, *high = &tally->lacking;
+    return (alpha_curve){low->mean > 0 ? low->built / low->mean : 0,
+                         high->built < sheer * high->mean ? high->built / high->mean : sheer};
 }
 
-static double right_alpha(const pyramid_judge *self, double mean, double scale) {
-    return keeps_coverage(self->chain->desc.alpha) || self->values ? MIN(scale * mean, 255)
-                                                                   : compress_range(mean);
+static double right_alpha(const pyramid_judge *self, double mean, alpha_curve curve) {
+    if (!keeps_coverage(self->chain->desc.alpha))
+        return self->values ? MIN(mean, 255) : compress_range(mean);
+    return MIN(MAX(curve.scale * mean, 255 - curve.fall * (255 - mean)), 255);
 }
 
 static void normalise(double colour[3]) {
@@ -91,7 +124,7 @@ static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *mean
     const image built = row_of_level(self, level, row);
     level_tally *tally = &self->levels[level];
     error_sum colour = tally->colour;
-    double scale = alpha_scale(self, tally);
+    alpha_curve curve = fitted_curve(tally);
     for (uint32_t x = 0; x < built.width; x++) {
         double alpha = built_value(self, &built, x, 3);
         double right[3];
@@ -99,19 +132,16 @@ static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *mean
             for (int c = 0; c < colour_count(built.format); c++)
                 add_error(&colour, built_value(self, &built, x, c) - right[c]);
         if (self->has_alpha)
-            add_error(&tally->alpha, alpha - right_alpha(self, means[x][3], scale));
+            add_error(&tally->alpha, alpha - right_alpha(self, means[x][3], curve));
     }
     tally->colour = colour;
 }
 
 static double count_passing(const pyramid *chain, uint32_t level) {
     const image texels = chain->levels[level];
-    float cutoff = chain->desc.alpha_cutoff > 0 ? chain->desc.alpha_cutoff : 0.5f;
-    unsigned least = (unsigned)ceilf(cutoff * (float)largest_code(texels.format));
     size_t passing = 0;
     for (size_t i = 0; i < pixel_count(&texels); i++)
-        passing += is_float(texels.format) ? get_finite(&texels, i, 3) >= cutoff
-                                           : get_code(&texels, i, 3) >= least;
+        passing += passes(&texels, i, cutoff_of(chain));
     return (double)passing;
 }
 

@@ -308,3 +308,21 @@ def test_the_long_sets_have_each_format_beside_its_floor():
     for setting in "color:normal", "alpha:weighted,coverage:0.5", "alpha:premultiply":
         assert {one.split("/")[0] for one in names if one.endswith(setting)} >= {"aniso", "build"}
     assert "format:r8" not in bench("--list", "--quick").stdout
+
+
+@pytest.mark.parametrize("name", ["rgba16", *BYTES])
+def test_native_peers_take_each_format(name):
+    # Rows of this width are no multiple of four bytes.
+    flags = ("--texture=checker:32", "--scene=floor-turned", "--size=63x36", f"--format={name}")
+    chosen = "--filter=llvmpipe/n:1/|build/(llvmpipe|libyuv)|isotropic/trilinear"
+    rows = judged(*flags, chosen, "--plugin=llvmpipe", "--plugin=libyuv")
+    ours = float(rows["trilinear", ""]["mae"])
+    assert float(rows["llvmpipe", "1"]["mae"]) == pytest.approx(ours, rel=0.05)
+    assert float(rows["llvmpipe", ""]["mae"]) < 1.5
+    assert name[-1] != "8" or float(rows["libyuv", ""]["mae"]) < 1.5
+
+
+def test_native_llvmpipe_does_not_clamp_floats():
+    texture = "--texture=" + dds("sky.dds", flat(2, 1000, 0, 0, 1, kind="f4"))
+    head_on = ("--scene=head-on", "--size=2x2", "--plugin=llvmpipe")
+    assert rendered_floats(texture, *head_on)[0] == pytest.approx([1000] * 4)
