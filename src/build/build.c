@@ -42,11 +42,13 @@ static void run_band(void *context, int top, int end, int thread) {
     const running_pass *job = context;
     const row_functions *functions = graze_row_functions[job->pass->run.backend];
     float *scratch = job->rows ? job->rows + job->plan->row_floats * (size_t)thread : NULL;
-    for (int y = top; y < end; y++)
+    for (int y = top, next; y < end; y = next) {
+        next = min_int(y + job->pass->rows_a_turn, end);
         for (const build_step *step = job->pass->first;
-             step && ((y + 1) & ((1 << step->row_shift) - 1)) == 0; step = step->next)
+             step && y >> step->row_shift < next >> step->row_shift; step = step->next)
             functions->reduce[step->reduction.reducer](&step->reduction, y >> step->row_shift,
-                                                       scratch);
+                                                       next >> step->row_shift, scratch);
+    }
     if (job->plan->streams)
         functions->end_streams();
 }

@@ -3,6 +3,8 @@
 #include "core/parallel.h"
 
 enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8 };
+/* Of a pass's first level. With its sources, that stays in the nearest cache. */
+enum { TURN_BYTES = 4096 };
 /* A pyramid of this many times a core's cache, or of this size, outgrows the shared cache too. */
 enum { STREAMED_CACHES = 48, ALWAYS_STREAMED_BYTES = 80 << 20 };
 /* Keeps a stage's rows out of each other's cache sets. */
@@ -70,6 +72,10 @@ static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int
 static void plan_bands(const executor *run, const reduction *first, build_pass *pass) {
     int64_t bytes = (int64_t)first->source.width * first->source.height * texel_bytes(first->kind);
     bool is_quick = first->reducer == REDUCE_HALVES || first->reducer == REDUCE_STREAMED;
+    pass->rows_a_turn =
+        first->reducer == REDUCE_STREAMED
+            ? 1
+            : max_int(1, TURN_BYTES / (first->target.width * (int)texel_bytes(first->kind)));
     pass->run = narrowed_to_bytes(run, is_quick ? bytes : 8 * bytes);
     pass->band_rows = pass->run.threads == 1 ? GRAZE_MAX_SIDE : MIN_BAND_ROWS;
     while (2 * pass->band_rows * BANDS_PER_THREAD * pass->run.threads <= first->target.height)

@@ -23,6 +23,7 @@ typedef struct build_step {
 typedef struct build_pass {
     build_step *first, *last;
     int band_rows;
+    int rows_a_turn; /* of its first level. Short rows go together, to spare calls. */
     executor run;
 } build_pass;
 

@@ -130,12 +130,12 @@ static inline int scratch_rows(const reduction *step) {
     return needs_unsigned_sums(step) ? 2 * CHANNELS : CHANNELS;
 }
 
-/* Makes target row `y`. REDUCE_SEPARABLE needs scratch_rows. */
-typedef void reduce_row(const reduction *step, int y, float *scratch);
+/* Makes target rows `top` to `end`. REDUCE_SEPARABLE needs scratch_rows. */
+typedef void reduce_rows(const reduction *step, int top, int end, float *scratch);
 
 /* What each back end gives for builds. */
 typedef struct row_functions {
-    reduce_row *reduce[REDUCER_COUNT];
+    reduce_rows *reduce[REDUCER_COUNT];
     /* Waits until streamed copies can be seen. NULL where the back end makes none. */
     void (*end_streams)(void);
 } row_functions;

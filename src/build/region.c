@@ -40,7 +40,7 @@ typedef struct box_reduction {
     const graze_texture_desc *desc;
     reduction step; /* narrowed to the box's columns */
     int top;
-    reduce_row *reduce;
+    reduce_rows *reduce;
 } box_reduction;
 
 static int row_at(const box_reduction *job, int index) {
@@ -48,11 +48,11 @@ static int row_at(const box_reduction *job, int index) {
     return y < job->step.target.height ? y : y - job->step.target.height;
 }
 
-static void reduce_rows(void *context, int top, int end, int thread) {
+static void reduce_plain_rows(void *context, int top, int end, int thread) {
     (void)thread;
     const box_reduction *job = context;
     for (int index = top; index < end; index++)
-        job->reduce(&job->step, row_at(job, index), NULL);
+        job->reduce(&job->step, row_at(job, index), row_at(job, index) + 1, NULL);
 }
 
 enum {
@@ -100,7 +100,7 @@ static void convolve_rows(void *context, int top, int end, int thread) {
                 graze_fill_weights(job->desc, step.source.height, step.target.height, y, y + 1,
                                    &step.down);
             step.down.varies = false;
-            job->reduce(&step, y, linear);
+            job->reduce(&step, y, y + 1, linear);
         }
     }
 }
@@ -126,5 +126,6 @@ void graze_reduce_box(const graze_texture_desc *desc, const reduction *step, tex
     int64_t source_bytes = 4 * box_bytes(box, step->kind);
     executor shared = narrowed_to_bytes(run, cost_of_a_byte(step) * source_bytes);
     parallel_for_even_shares(&shared, box.height,
-                             step->reducer == REDUCE_SEPARABLE ? convolve_rows : reduce_rows, &job);
+                             step->reducer == REDUCE_SEPARABLE ? convolve_rows : reduce_plain_rows,
+                             &job);
 }

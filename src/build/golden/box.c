@@ -40,13 +40,13 @@ ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) 
     }
 }
 
-void graze_golden_reduce_halves(const reduction *step, int y, float *scratch) {
+void graze_golden_reduce_halves(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
-    SPECIALISE_SHORTCUT(EXACT_HALVES, step->kind, reduce_halves, step, y);
+    for (int y = top; y < end; y++)
+        SPECIALISE_SHORTCUT(EXACT_HALVES, step->kind, reduce_halves, step, y);
 }
 
-void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratch) {
-    (void)scratch;
+static void reduce_srgb_halves(const reduction *step, int y) {
     const uint8_t *top = row_of(&step->source, 2 * y);
     const uint8_t *bottom = top + step->source.stride;
     uint8_t *out = row_of(&step->target, y);
@@ -60,6 +60,12 @@ void graze_golden_reduce_srgb_halves(const reduction *step, int y, float *scratc
             mean[c] = (corners[0][c] + corners[1][c] + corners[2][c] + corners[3][c]) * 0.25f;
         store(SRGB8, out, x, mean, step->floor);
     }
+}
+
+void graze_golden_reduce_srgb_halves(const reduction *step, int top, int end, float *scratch) {
+    (void)scratch;
+    for (int y = top; y < end; y++)
+        reduce_srgb_halves(step, y);
 }
 
 typedef struct overlap {
@@ -97,7 +103,8 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
     }
 }
 
-void graze_golden_reduce_area(const reduction *step, int y, float *scratch) {
+void graze_golden_reduce_area(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
-    SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area, step, y);
+    for (int y = top; y < end; y++)
+        SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area, step, y);
 }

@@ -4,7 +4,7 @@
 #include "build/reduction.h"
 #include "texel/golden.h"
 
-reduce_row graze_golden_reduce_halves, graze_golden_reduce_srgb_halves, graze_golden_reduce_area,
+reduce_rows graze_golden_reduce_halves, graze_golden_reduce_srgb_halves, graze_golden_reduce_area,
     graze_golden_reduce_separable;
 
 #endif

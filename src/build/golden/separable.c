@@ -82,8 +82,10 @@ ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int 
     SPECIALISE_CONVOLUTION(kind, step, reduce_row_as, step, y, linear);
 }
 
-void graze_golden_reduce_separable(const reduction *step, int y, float *scratch) {
-    SPECIALISE(step->kind, reduce_separable, step, y, scratch);
-    if (is_float(step->kind) && step->has_lobes)
-        graze_clear_undershoot(step, y);
+void graze_golden_reduce_separable(const reduction *step, int top, int end, float *scratch) {
+    for (int y = top; y < end; y++) {
+        SPECIALISE(step->kind, reduce_separable, step, y, scratch);
+        if (is_float(step->kind) && step->has_lobes)
+            graze_clear_undershoot(step, y);
+    }
 }

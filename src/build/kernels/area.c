@@ -121,7 +121,8 @@ ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y
     }
 }
 
-void KERNEL(reduce_area)(const reduction *step, int y, float *scratch) {
+void KERNEL(reduce_area)(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
-    SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area_row, step, y);
+    for (int y = top; y < end; y++)
+        SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area_row, step, y);
 }

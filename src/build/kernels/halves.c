@@ -65,16 +65,13 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
                             split_pairs(kind, bottom[0], bottom[1]), how.floor));
 }
 
-ALWAYS_INLINE void halve_row(halving how, const reduction *step, int y) {
-    const uint8_t *top = row_of(&step->source, how.sides == HALVE_U ? y : 2 * y);
-    source_rows rows = {top, how.sides == HALVE_U ? top : top + step->source.stride};
-    uint8_t *out = row_of(&step->target, y);
-    ptrdiff_t x = 0, end = step->target.width * texel_bytes(how.kind);
+ALWAYS_INLINE void halve_row(halving how, source_rows rows, uint8_t *out, ptrdiff_t end) {
+    ptrdiff_t x = 0;
     for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES)
         store_lanes(out + x, halve_vector(how, rows, x, VECTOR_BYTES), LANES);
     if (x == end)
         return;
-    int count = (int)(end - x);
+    int count = (int)(end - x) & (VECTOR_BYTES - 1);
     vint last = halve_vector(how, rows, x, count);
     if (texel_bytes(how.kind) < 4)
         store_bytes(out + x, last, count);
@@ -82,21 +79,31 @@ ALWAYS_INLINE void halve_row(halving how, const reduction *step, int y) {
         store_lanes(out + x, last, count >> 2);
 }
 
-ALWAYS_INLINE void halve_linear_row(texel_kind kind, bool floor, const reduction *step, int y) {
+ALWAYS_INLINE void halve_rows(halving how, const reduction *step, int top, int end) {
+    const level_view source = step->source, target = step->target;
+    for (int y = top; y < end; y++) {
+        const uint8_t *first = row_of(&source, how.sides == HALVE_U ? y : 2 * y);
+        halve_row(how, (source_rows){first, how.sides == HALVE_U ? first : first + source.stride},
+                  row_of(&target, y), target.width * texel_bytes(how.kind));
+    }
+}
+
+ALWAYS_INLINE void halve_linear_rows(texel_kind kind, bool floor, const reduction *step, int top,
+                                     int end) {
     if (step->source.height == step->target.height)
-        halve_row((halving){kind, HALVE_U, floor}, step, y);
+        halve_rows((halving){kind, HALVE_U, floor}, step, top, end);
     else if (step->source.width == step->target.width)
-        halve_row((halving){kind, HALVE_V, floor}, step, y);
+        halve_rows((halving){kind, HALVE_V, floor}, step, top, end);
     else
-        halve_row((halving){kind, HALVE_BOTH, floor}, step, y);
+        halve_rows((halving){kind, HALVE_BOTH, floor}, step, top, end);
 }
 
-void KERNEL(reduce_halves)(const reduction *step, int y, float *scratch) {
+void KERNEL(reduce_halves)(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
-    SPECIALISE_MEANS(step, halve_linear_row, step, y);
+    SPECIALISE_MEANS(step, halve_linear_rows, step, top, end);
 }
 
-void KERNEL(reduce_srgb_halves)(const reduction *step, int y, float *scratch) {
+void KERNEL(reduce_srgb_halves)(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
-    halve_row((halving){SRGB8, HALVE_BOTH, step->floor}, step, y);
+    halve_rows((halving){SRGB8, HALVE_BOTH, step->floor}, step, top, end);
 }

@@ -4,7 +4,7 @@
 #include "build/reduction.h"
 #include "texel/kernels.h"
 
-reduce_row KERNEL(reduce_halves), KERNEL(reduce_srgb_halves), KERNEL(reduce_area),
+reduce_rows KERNEL(reduce_halves), KERNEL(reduce_srgb_halves), KERNEL(reduce_area),
     KERNEL(reduce_separable), KERNEL(reduce_streamed);
 void KERNEL(end_streams)(void);
 

@@ -185,7 +185,7 @@ ALWAYS_INLINE void finish_row(texel_kind kind, const reduction *step, const line
     }
 }
 
-void KERNEL(reduce_separable)(const reduction *step, int y, float *scratch) {
+static void reduce_row(const reduction *step, int y, float *scratch) {
     source_columns read = source_columns_of(step);
     float *linear = scratch + ROW_MARGIN;
     linear_rows rows = {step->across, linear, scratch_pitch(read.end_inside - read.first_inside),
@@ -200,4 +200,9 @@ void KERNEL(reduce_separable)(const reduction *step, int y, float *scratch) {
     SPECIALISE(step->kind, finish_row, step, &rows, y);
     if (is_float(step->kind) && step->has_lobes)
         graze_clear_undershoot(step, y);
+}
+
+void KERNEL(reduce_separable)(const reduction *step, int top, int end, float *scratch) {
+    for (int y = top; y < end; y++)
+        reduce_row(step, y, scratch);
 }

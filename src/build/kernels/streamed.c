@@ -264,7 +264,7 @@ ALWAYS_INLINE rows staged_rows(float *scratch, row_stage place, int y) {
                   place.pitch};
 }
 
-void KERNEL(reduce_streamed)(const reduction *step, int y, float *scratch) {
+static void stream_row(const reduction *step, int y, float *scratch) {
     const streamed_levels *levels = &step->streamed;
     block at = {
         .source = levels->source_stage.pitch ? staged_rows(scratch, levels->source_stage, 0)
@@ -282,6 +282,11 @@ void KERNEL(reduce_streamed)(const reduction *step, int y, float *scratch) {
         at.upcoming.first += levels->level0->width * texel_bytes(step->kind) - at.bytes;
     }
     SPECIALISE_MEANS(step, reduce_any_block, step, &at);
+}
+
+void KERNEL(reduce_streamed)(const reduction *step, int top, int end, float *scratch) {
+    for (int y = top; y < end; y++)
+        stream_row(step, y, scratch);
 }
 
 void KERNEL(end_streams)(void) {

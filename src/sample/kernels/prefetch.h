@@ -10,8 +10,11 @@ enum { PIXELS_DOWN = 4, GRID_ROWS_PREFETCHED = 3 };
 ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
     const graze_texture *texture = settings->texture;
     size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
+    /* Wide texels spread a grid over more lines than are asked for. */
+    bool gains_sooner =
+        settings->reader == READ_CELLS && texture->kind != RGBA16F && texture->kind != RGBA32F;
     return texel_count * bytes_of(source_of(texture)) <
-           (settings->reader == READ_CELLS ? GRID_PREFETCHED_BYTES : PREFETCHED_BYTES);
+           (gains_sooner ? GRID_PREFETCHED_BYTES : PREFETCHED_BYTES);
 }
 
 ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pixel, int level) {

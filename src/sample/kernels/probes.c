@@ -98,14 +98,32 @@ void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const s
     read_by_address(queue_cubic, settings, probes, pixels, out);
 }
 
+/* Texels of several words would only be taken apart and put together again. */
+ALWAYS_INLINE void copy_texels(texel_kind kind, const uint8_t *base, vint indices, int count,
+                               uint8_t *out) {
+    const size_t size = (size_t)texel_bytes(kind);
+    const lane_indices places = {indices};
+    const uint32_t *lanes = places.lanes;
+    HIDE_TARGET(lanes);
+    UNROLL
+    for (int lane = 0; lane < count; lane++)
+        memcpy(out + (size_t)lane * size, base + lanes[lane] * size, size);
+}
+
 ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings,
                                     const pattern *probes, const span *pixels, uint8_t *out) {
     for (int x = 0; x < pixels->count; x += LANES, probes++) {
         lane_levels levels = look_up_levels(settings->texture, probes->level, ints(1));
-        texels found = read_nearest(
-            kind, settings, &levels,
-            nearest_of(probes->first.u, levels.width, levels.scale.u, settings->address_u),
-            nearest_of(probes->first.v, levels.height, levels.scale.v, settings->address_v));
+        vint column =
+            nearest_of(probes->first.u, levels.width, levels.scale.u, settings->address_u);
+        vint row = nearest_of(probes->first.v, levels.height, levels.scale.v, settings->address_v);
+        if (texel_bytes(kind) > 4 && settings->output == GRAZE_OUTPUT_TEXELS &&
+            !settings->has_foreign_apron) {
+            copy_texels(kind, settings->texture->texels, texel_index(&levels, column, row),
+                        min_int(LANES, pixels->count - x), out + x * texel_bytes(kind));
+            continue;
+        }
+        texels found = read_nearest(kind, settings, &levels, column, row);
         if (settings->output == GRAZE_OUTPUT_TEXELS) {
             write_texels(kind, out, x, pixels->count, found);
             continue;
