@@ -1,8 +1,8 @@
 """Reading DDS and KTX2, and every export, against independent readers."""
 
+import ctypes
 import io
 import struct
-import subprocess
 import zlib
 from pathlib import Path
 
@@ -38,10 +38,18 @@ def random_bytes(count):
     return numpy.random.default_rng(count).bytes(count)
 
 
-def zstd(data, *flags):
-    return subprocess.run(
-        ["zstd", "-c", *flags], input=data, capture_output=True, check=True
-    ).stdout
+def zstd(data, states_size=False):
+    """Through the library that the build needs anyway."""
+    library = ctypes.CDLL("libzstd.so.1")
+    library.ZSTD_createCCtx.restype = ctypes.c_void_p
+    context = ctypes.c_void_p(library.ZSTD_createCCtx())
+    content_size_flag = 200
+    library.ZSTD_CCtx_setParameter(context, content_size_flag, states_size)
+    frame = ctypes.create_string_buffer(2 * len(data) + 100)
+    room, size = ctypes.c_size_t(len(frame)), ctypes.c_size_t(len(data))
+    count = library.ZSTD_compress2(context, frame, room, data, size)
+    library.ZSTD_freeCCtx(context)
+    return frame.raw[:count]
 
 
 def by_pillow(name, size, blocks):
@@ -228,8 +236,8 @@ def test_ktx2_is_read_however_it_is_packed():
         {"layers": 1},
         {"scheme": 3, "pack": zlib.compress},
         {"scheme": 2, "pack": zstd},
-        {"scheme": 2, "pack": lambda data: zstd(data, f"--stream-size={len(data)}")},
-        {"scheme": 2, "pack": lambda data: zstd(data[:5], "--stream-size=5") + zstd(data[5:])},
+        {"scheme": 2, "pack": lambda data: zstd(data, True)},
+        {"scheme": 2, "pack": lambda data: zstd(data[:5], True) + zstd(data[5:])},
     ]:
         level, said = read_back(ktx2((6, 4), 23, levels, **changes))
         assert numpy.array_equal(level, plain)
@@ -314,9 +322,9 @@ def test_what_cannot_be_read_is_refused_by_name(cause, file):
     assert line.startswith("bench: bad: ") and cause in line and not Path("out").exists()
 
 
-@pytest.mark.parametrize("flags, cause", [((), "cannot unpack"), (("--stream-size=16",), "has 16")])
-def test_a_claimed_size_is_held_to_the_packed_bytes(flags, cause):
-    file = ktx2((32768, 32768), 109, [BLOCK], scheme=2, pack=lambda data: zstd(data, *flags))
+@pytest.mark.parametrize("states_size, cause", [(False, "cannot unpack"), (True, "has 16")])
+def test_a_claimed_size_is_held_to_the_packed_bytes(states_size, cause):
+    file = ktx2((32768, 32768), 109, [BLOCK], scheme=2, pack=lambda data: zstd(data, states_size))
     Path("bomb").write_bytes(patched(file, 96, "<Q", 1 << 34))
     assert cause in refusal("mips", "bomb", "--out=out")
 

@@ -366,7 +366,7 @@ def test_what_a_killed_run_staged_is_cleared():
 
 def test_a_suffix_never_lies():
     for name in ("x.jpg", "x.JPEG", "x.webp", "x.dds"):
-        assert "PNG" in refused_unharmed("render", f"--out={name}")
+        assert ".png" in refused_unharmed("render", f"--out={name}")
     assert "will be a folder" in bench("mips", "checker:2", "--out=x.png").stderr
     assert listing("x.png") == {"level-0.png", "level-1.png"}
 
