@@ -45,20 +45,26 @@ static double expected_code(const graze_texture *texture, const graze_texture_de
     int width = (int)desc->width, height = (int)desc->height;
     double ratio_u = width / fmax(1, floor(width / 2.0));
     double ratio_v = height / fmax(1, floor(height / 2.0));
-    double sum = 0, total = 0;
+    double sum = 0, total = 0, unsigned_sum = 0, unsigned_total = 0, gain = 0, net = 0;
     for (int j = 2 * y - REACH; j <= 2 * y + REACH; j++) {
         double down = weight_of(desc->kernel, j, y, ratio_v);
         for (int i = 2 * x - REACH; i <= 2 * x + REACH && down != 0; i++) {
             int column = wrapped(i, width, desc->wrap_u), row = wrapped(j, height, desc->wrap_v);
             double weight = down * weight_of(desc->kernel, i, x, ratio_u);
+            gain += fabs(weight);
+            net += weight;
             if (desc->alpha == GRAZE_ALPHA_WEIGHTED && channel != 3)
                 weight *= code_at(texture, desc, 0, column, row, 3) + 1e-9;
-            sum +=
-                weight * to_linear(desc, channel, code_at(texture, desc, 0, column, row, channel));
+            double linear =
+                to_linear(desc, channel, code_at(texture, desc, 0, column, row, channel));
+            sum += weight * linear;
             total += weight;
+            unsigned_sum += fabs(weight) * linear;
+            unsigned_total += fabs(weight);
         }
     }
-    return to_code(desc, channel, sum / total);
+    bool lobes_cancel = total / net < unsigned_total / gain / 2;
+    return to_code(desc, channel, lobes_cancel ? unsigned_sum / unsigned_total : sum / total);
 }
 
 TEST(level_1_is_the_rounded_weighted_mean) {

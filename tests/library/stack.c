@@ -94,6 +94,7 @@ static graze_status status;
     CHECKED(graze_get_layout, &desc, &layout)                                                      \
     CHECKED(graze_get_level_size, &desc, 1, &width, &height)                                       \
     CHECKED(graze_build, &desc, source, targets, &execution)                                       \
+    CHECKED(graze_premultiply, &desc, source, targets[0], &execution)                              \
     CHECKED(graze_texture_create, &desc, source, &execution, &texture)                             \
     CHECKED(graze_texture_from_levels, &desc, sources, &texture)                                   \
     PLAIN(graze_texture_destroy, texture)                                                          \
@@ -156,9 +157,21 @@ static unsigned digit(unsigned *number, unsigned choices) {
 }
 
 static void choose_kind(unsigned *number) {
-    desc.format = digit(number, GRAZE_FORMAT_RGBA16 + 1);
-    desc.color = digit(number, GRAZE_COLOR_SRGB + 1);
-    desc.layout = digit(number, GRAZE_LAYOUT_FAST + 1);
+    static const graze_texture_desc KINDS[] = {
+        {.format = GRAZE_FORMAT_RGBA8},
+        {.color = GRAZE_COLOR_SRGB},
+        {.color = GRAZE_COLOR_SRGB, .layout = GRAZE_LAYOUT_FAST},
+        {.format = GRAZE_FORMAT_RGBA16},
+        {.format = GRAZE_FORMAT_RGBA16, .color = GRAZE_COLOR_SRGB},
+        {.format = GRAZE_FORMAT_R8},
+        {.format = GRAZE_FORMAT_RG8},
+        {.format = GRAZE_FORMAT_RGBA16F},
+        {.format = GRAZE_FORMAT_RGBA32F},
+        {.format = GRAZE_FORMAT_R32F}};
+    const graze_texture_desc *kind = &KINDS[digit(number, COUNT_OF(KINDS))];
+    desc.format = kind->format;
+    desc.color = kind->color;
+    desc.layout = kind->layout;
     desc.pyramid = digit(number, GRAZE_PYRAMID_RIP + 1);
 }
 
@@ -169,12 +182,12 @@ static bool choose_build(unsigned number) {
     desc = (graze_texture_desc){.width = size[0], .height = size[1]};
     choose_kind(&number);
     desc.kernel = KERNELS[digit(&number, COUNT_OF(KERNELS))];
-    desc.alpha = digit(&number, GRAZE_ALPHA_COVERAGE + 1);
+    desc.alpha = digit(&number, GRAZE_ALPHA_PREMULTIPLIED_COVERAGE + 1);
     return number == 0;
 }
 
 static void measure_builds(void) {
-    static uint16_t levels[4 * 64 * 32][4];
+    static uint16_t levels[4 * 64 * 32][8];
     for (unsigned number = 0; choose_build(number); number++) {
         MEASURE(graze_get_layout);
         for (uint32_t level = 0, used = 0; level < layout.level_count; level++) {
@@ -186,6 +199,7 @@ static void measure_builds(void) {
         execution.threads = number % 61 ? 0 : 2;
         while (next_backend()) {
             MEASURE(graze_build);
+            MEASURE(graze_premultiply);
             MEASURE(graze_texture_create);
             rect = (graze_rect){3, 5, 9, 7};
             MEASURE(graze_texture_update);
@@ -296,7 +310,7 @@ static void measure_the_rest(void) {
 }
 
 static void make_inputs(void) {
-    static uint16_t texels[64 * 32][4];
+    static uint16_t texels[64 * 32][8];
     static float values[6][PIXELS], results[PIXELS][4];
     rng random = {1};
     fill_random(&random, texels, sizeof texels);

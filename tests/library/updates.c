@@ -166,8 +166,6 @@ static graze_texture_desc random_desc(rng *random) {
     const uint32_t *limits = longest[below(random, COUNT_OF(longest))];
     graze_texture_desc desc = {.width = random_side(random, limits[0])};
     desc.height = random_side(random, limits[1]);
-    desc.format = below(random, 3) ? GRAZE_FORMAT_RGBA8 : GRAZE_FORMAT_RGBA16;
-    desc.color = below(random, 2);
     desc.pyramid = below(random, 2) ? GRAZE_PYRAMID_MIP : below(random, 3);
     desc.wrap_u = below(random, 3) ? below(random, 4) : GRAZE_WRAP_REPEAT;
     desc.wrap_v = below(random, 3) ? below(random, 4) : GRAZE_WRAP_REPEAT;
@@ -176,9 +174,15 @@ static graze_texture_desc random_desc(rng *random) {
     desc.kernel = below(random, 3) ? below(random, GRAZE_KERNEL_CUSTOM + 1) : GRAZE_KERNEL_BOX;
     desc.weight_count = 1 + below(random, GRAZE_MAX_WEIGHTS);
     desc.rounding = below(random, 2);
-    desc.alpha = below(random, 2) ? below(random, 3) : GRAZE_ALPHA_INDEPENDENT;
     desc.alpha_cutoff = between(random, 0, 1);
     desc.layout = below(random, 2);
+    graze_texture_desc kind = {.width = 1, .height = 1};
+    do {
+        desc.format = kind.format = below(random, 3) ? below(random, GRAZE_FORMAT_R32F + 1) : 0;
+        desc.color = kind.color = below(random, 5) ? below(random, 2) : GRAZE_COLOR_NORMAL;
+        desc.alpha = kind.alpha =
+            below(random, 2) ? below(random, GRAZE_ALPHA_PREMULTIPLIED_COVERAGE + 1) : 0;
+    } while (graze_get_layout(&kind, &(graze_layout){0}) != GRAZE_OK);
     return desc;
 }
 

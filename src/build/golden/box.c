@@ -3,12 +3,16 @@
 
 /* Quarters cannot overflow, but they round tiny values, so they are kept for when they are needed.
  */
+static float careful_mean(float a, float b, float c, float d) {
+    float mean = ((a + b) + (c + d)) * 0.25f;
+    return fabsf(mean) <= FLT_MAX ? mean : (a * 0.25f + b * 0.25f) + (c * 0.25f + d * 0.25f);
+}
+
 static inline float mean_of_floats(float a, float b, float c, float d) {
     float mean = ((a + b) + (c + d)) * 0.25f;
-    if (fabsf(mean) <= FLT_MAX)
-        return mean;
-    return (finite_or_zero(a) * 0.25f + finite_or_zero(b) * 0.25f) +
-           (finite_or_zero(c) * 0.25f + finite_or_zero(d) * 0.25f);
+    return fabsf(mean) <= FLT_MAX ? mean
+                                  : careful_mean(finite_or_zero(a), finite_or_zero(b),
+                                                 finite_or_zero(c), finite_or_zero(d));
 }
 
 ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) {

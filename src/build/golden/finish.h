@@ -37,6 +37,10 @@ ALWAYS_INLINE void finish_texel(texel_kind kind, const reduction *step, float su
         normalise(kind, step->is_bgra, sums);
     if (channel_count(kind) < CHANNELS)
         return;
+    /* Alpha is about to be held to 1, and they go with it. */
+    if (is_float(kind) && step->premultiplied)
+        for (int c = 0; c < ALPHA; c++)
+            sums[c] /= max_float(sums[ALPHA], 1);
     if (is_float(kind) && step->has_opacity)
         sums[ALPHA] = sums[ALPHA] > 2 * TRANSPARENT_WEIGHT ? min_float(sums[ALPHA], 1) : 0;
     /* A colour that rang higher than its alpha would glow. */

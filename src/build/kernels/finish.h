@@ -43,6 +43,11 @@ ALWAYS_INLINE void finish_texels(texel_kind kind, const reduction *step, vfloat 
         normalise(kind, step->is_bgra, sums);
     if (channel_count(kind) < CHANNELS)
         return;
+    if (is_float(kind) && step->premultiplied) {
+        UNROLL
+        for (int c = 0; c < ALPHA; c++)
+            sums[c] /= at_least(sums[ALPHA], 1);
+    }
     if (is_float(kind) && step->has_opacity)
         sums[ALPHA] = masked(sums[ALPHA] > 2 * TRANSPARENT_WEIGHT, at_most(sums[ALPHA], 1));
     if (!is_float(kind) && step->premultiplied && step->has_lobes) {

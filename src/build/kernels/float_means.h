@@ -9,20 +9,17 @@ ALWAYS_INLINE vfloat floats_in(texel_kind kind, vint stored, bool takes_back) {
     return is_16bit(kind) ? widen_halves(stored, takes_back) : (vfloat)stored;
 }
 
-ALWAYS_INLINE vfloat quarter_of(vfloat x) {
-    return finite_or_zero(x) * 0.25f;
-}
-
 __attribute__((noinline, cold, unused)) static vint careful_mean(texel_kind kind, vint a, vint b,
                                                                  vint c, vint d) {
     vfloat means[2];
     for (int back = 0; back < 2; back++) {
-        vfloat w = floats_in(kind, a, back), x = floats_in(kind, b, back);
-        vfloat y = floats_in(kind, c, back), z = floats_in(kind, d, back);
+        vfloat w = finite_or_zero(floats_in(kind, a, back)),
+               x = finite_or_zero(floats_in(kind, b, back));
+        vfloat y = finite_or_zero(floats_in(kind, c, back)),
+               z = finite_or_zero(floats_in(kind, d, back));
         vfloat plain = ((w + x) + (y + z)) * 0.25f;
-        means[back] =
-            select_floats(is_finite(plain), plain,
-                          (quarter_of(w) + quarter_of(x)) + (quarter_of(y) + quarter_of(z)));
+        means[back] = select_floats(is_finite(plain), plain,
+                                    (w * 0.25f + x * 0.25f) + (y * 0.25f + z * 0.25f));
     }
     return is_16bit(kind) ? narrow_to_halves(means[0], means[1]) : (vint)means[0];
 }
