@@ -284,8 +284,10 @@ static bench_input *add_sampling_variant(lister *self, const variant *varied, co
         return NULL;
     bench_input *input = add_variant_input(self, varied->texture ? varied->texture : texture,
                                            scene_spec, &varied->desc);
-    if (input)
-        input->stands_apart = varied->texture && input->texture;
+    /* A mesh would stay in its own textures. */
+    if (!input || (varied->texture && !input->texture))
+        return NULL;
+    input->stands_apart = varied->texture;
     return input;
 }
 

@@ -55,13 +55,12 @@ static void render_truth(const bench_workload *workload, reference weighting, ui
 
 static void check_suffix(const char *path, graze_format format) {
     if (has_suffix(path, FLOAT_FILES) && !is_float(format))
-        fail("--out: '%s' is for floats, and the frame is %s; end it in .png, or give "
-             "--format=rgba32f",
+        fail("--out: '%s' is for floats, and a frame in %s is written as a PNG; end it in .png, or "
+             "give --format=rgba32f",
              path, FORMAT_NAMES[format]);
     if (!has_suffix(path, FLOAT_FILES) &&
         has_suffix(path, UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
-        fail("--out: '%s' is in no format that render writes; end it in .png, or for floats in "
-             ".exr, .ktx2 or .dds",
+        fail("--out: '%s' would hold a PNG; end it in .png, or for floats in .exr, .ktx2 or .dds",
              path);
 }
 
@@ -113,10 +112,11 @@ static int render(const flags *given) {
 const command RENDER = {
     .name = "render",
     .flag_names = VIEW_FLAGS TEXTURE_FLAGS "method reference n isa threads uv layout plugin out ",
-    .summary = "Draws one frame to a PNG: by default brick on the floor, at 480x270, with graze.\n"
-               "Uncovered pixels are transparent black, and surfaces with no texture are grey.\n"
-               "--method=truth draws what error is measured against. Floats become\n"
-"an sRGB picture, unless --out ends in .exr, .ktx2 or .dds, which keep their values.",
+    .summary =
+        "Draws one frame to a PNG: by default brick on the floor, at 480x270, with graze.\n"
+        "Uncovered pixels are transparent black, and surfaces with no texture are grey.\n"
+        "--method=truth draws what error is measured against. Floats become\n"
+        "an sRGB picture, unless --out ends in .exr, .ktx2 or .dds, which keep their values.",
     .examples =
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
         "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"

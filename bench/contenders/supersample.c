@@ -28,27 +28,39 @@ static void write_float_mean(const image *samples, image *canvas, size_t pixel) 
     }
 }
 
-static void write_mean(const image *samples, const double *linear, graze_color color, image *canvas,
-                       size_t pixel) {
-    if (is_float(samples->format)) {
-        write_float_mean(samples, canvas, pixel);
-        return;
-    }
+/* Inlined for the commonest formats, so that finding a channel takes no time. */
+__attribute__((always_inline)) static inline void
+write_integer_mean(graze_format format, uint8_t *texels, const double *linear, graze_color color,
+                   uint8_t *pixel) {
+    const image samples = {SAMPLES, 1, format, texels};
+    image mean = {1, 1, format, pixel};
     uint32_t sums[4] = {0};
     for (size_t i = 0; i < SAMPLES; i++)
         for (int c = 0; c < 4; c++)
-            sums[c] += get_code(samples, i, c);
+            sums[c] += get_code(&samples, i, c);
     for (int c = 0; c < 4; c++)
-        set_code(canvas, pixel, c, (sums[c] + SAMPLES / 2) / SAMPLES);
-    for (int c = 0; c < colour_count(samples->format) && color == GRAZE_COLOR_SRGB; c++) {
+        set_code(&mean, 0, c, (sums[c] + SAMPLES / 2) / SAMPLES);
+    for (int c = 0; c < colour_count(format) && color == GRAZE_COLOR_SRGB; c++) {
         double sum = 0;
         for (size_t i = 0; i < SAMPLES; i++)
-            sum += linear[get_code(samples, i, c)];
+            sum += linear[get_code(&samples, i, c)];
         set_code(
-            canvas, pixel, c,
-            (unsigned)(encode_linear(sum / SAMPLES, color) * largest_code(canvas->format) / 255 +
-                       0.5));
+            &mean, 0, c,
+            (unsigned)(encode_linear(sum / SAMPLES, color) * largest_code(format) / 255 + 0.5));
     }
+}
+
+static void write_mean(const image *samples, const double *linear, graze_color color, image *canvas,
+                       size_t pixel) {
+    uint8_t *target = pixels_at(canvas, (uint32_t)pixel, 0).data;
+    if (samples->format == GRAZE_FORMAT_RGBA8)
+        write_integer_mean(GRAZE_FORMAT_RGBA8, samples->pixels, linear, color, target);
+    else if (samples->format == GRAZE_FORMAT_RGBA16)
+        write_integer_mean(GRAZE_FORMAT_RGBA16, samples->pixels, linear, color, target);
+    else if (is_float(samples->format))
+        write_float_mean(samples, canvas, pixel);
+    else
+        write_integer_mean(samples->format, samples->pixels, linear, color, target);
 }
 
 typedef struct supersampler {

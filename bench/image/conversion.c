@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#define LARGEST_HALF 65504
-
 void add_note(GPtrArray *notes, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -39,10 +39,13 @@ static double half_value(uint16_t bits) {
 static uint16_t half_bits(double value) {
     if (!isfinite(value))
         return isnan(value) ? 0x7e00 : value > 0 ? 0x7c00 : 0xfc00;
-    double size = fmin(fabs(value), 65504);
-    int exponent = size < 0x1p-14 ? -14 : ilogb(size);
-    int steps = (int)rint(ldexp(size, 10 - exponent));
-    return (uint16_t)((signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + steps);
+    double size = MIN(fabs(value), LARGEST_HALF);
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    int exponent = MAX((int)(bits >> 52) - 1023, -14);
+    /* Doubles this large are whole numbers, so the sum rounds to even. */
+    double steps = size * 0x1p-5 * (1 << (15 - exponent)) + 0x1p52 - 0x1p52;
+    return (uint16_t)((signbit(value) ? 0x8000 : 0) + (exponent + 14) * 1024 + (int)steps);
 }
 
 double get_unit(const image *picture, size_t pixel, int channel) {

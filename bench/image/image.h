@@ -28,6 +28,8 @@ static inline bool keeps_coverage(graze_alpha alpha) {
            alpha == GRAZE_ALPHA_PREMULTIPLIED_COVERAGE;
 }
 
+enum { LARGEST_HALF = 65504 };
+
 /* Tightly packed. */
 typedef struct image {
     uint32_t width, height;

@@ -2,6 +2,7 @@
 
 #include "area_means.h"
 #include "transfer.h"
+#include "truth/quad.h"
 
 #include <math.h>
 
@@ -30,8 +31,9 @@ static image row_of_level(const pyramid_judge *self, uint32_t level, uint32_t ro
     return (image){texels->width, 1, texels->format, pixels_at(texels, 0, row).data};
 }
 
-static double built_value(const pyramid_judge *self, const image *built, uint32_t x, int channel) {
-    return self->values ? self->values[get_code(built, x, channel)] : value_of(built, x, channel);
+INLINED double built_value(const pyramid_judge *self, const image *built, uint32_t x, int channel) {
+    return is_float(built->format) ? value_of(built, x, channel)
+                                   : self->values[get_code(built, x, channel)];
 }
 
 static float cutoff_of(const pyramid *chain) {
@@ -99,8 +101,8 @@ static void normalise(double colour[3]) {
 
 /* On the scale of errors. False where any colour is right: under no alpha at all, there is no
  * weighted mean. */
-static bool find_right_colour(const pyramid_judge *self, const rgba mean, double built_alpha,
-                              double colour[3]) {
+INLINED bool find_right_colour(const pyramid_judge *self, const rgba mean, double built_alpha,
+                               double colour[3]) {
     const graze_texture_desc *desc = &self->chain->desc;
     bool is_weighted = weights_by_alpha(desc->alpha);
     if (is_weighted && mean[3] <= 0)
@@ -119,10 +121,8 @@ static bool find_right_colour(const pyramid_judge *self, const rgba mean, double
     return true;
 }
 
-static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *means) {
-    pyramid_judge *self = data;
-    const image built = row_of_level(self, level, row);
-    level_tally *tally = &self->levels[level];
+INLINED void judge_texels(const pyramid_judge *self, const image built, const rgba *means,
+                          level_tally *tally) {
     error_sum colour = tally->colour;
     alpha_curve curve = fitted_curve(tally);
     for (uint32_t x = 0; x < built.width; x++) {
@@ -135,6 +135,17 @@ static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *mean
             add_error(&tally->alpha, alpha - right_alpha(self, means[x][3], curve));
     }
     tally->colour = colour;
+}
+
+static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *means) {
+    pyramid_judge *self = data;
+    const image built = row_of_level(self, level, row);
+    /* The usual format is spelled out, so that the compiler drops the tests for the others. */
+    if (built.format == GRAZE_FORMAT_RGBA8)
+        judge_texels(self, (image){built.width, 1, GRAZE_FORMAT_RGBA8, built.pixels}, means,
+                     &self->levels[level]);
+    else
+        judge_texels(self, built, means, &self->levels[level]);
 }
 
 static double count_passing(const pyramid *chain, uint32_t level) {

@@ -31,10 +31,10 @@ INLINED quad linear_texel(const means_job *job, const image *texels, uint32_t x)
                   job->alphas[get_code(texels, x, 3)]};
 }
 
-INLINED void add_source_row(const means_job *job, uint32_t y, quad *restrict row,
-                            quad *restrict totals) {
+INLINED void add_source_row(const means_job *job, graze_format format, uint32_t y,
+                            quad *restrict row, quad *restrict totals) {
     const image *source = &job->chain->levels[0];
-    const image texels = {source->width, 1, source->format, pixels_at(source, 0, y).data};
+    const image texels = {source->width, 1, format, pixels_at(source, 0, y).data};
     for (uint32_t x = 0; x < texels.width; x++) {
         quad texel = linear_texel(job, &texels, x);
         double weight = job->times_alpha ? texel[3] : 1;
@@ -75,7 +75,11 @@ WIDE static void visit_strips(const means_job *job, strip *first, const strip *e
     g_autofree quad *running = g_new0(quad, width + 2);
     g_autofree quad *means = g_new(quad, width);
     for (uint32_t y = 0; y < source->height && first < end; y++) {
-        add_source_row(job, y, row, totals);
+        /* The usual format is spelled out, so that the compiler drops the tests for the others. */
+        if (source->format == GRAZE_FORMAT_RGBA8)
+            add_source_row(job, GRAZE_FORMAT_RGBA8, y, row, totals);
+        else
+            add_source_row(job, source->format, y, row, totals);
         for (strip *levels = first; levels < end; levels++) {
             double past = (y + 1.0) * levels->height - (levels->next_row + 1.0) * source->height;
             if (past < 0)

@@ -53,13 +53,15 @@ static uv_source derivatives_of(const bench_case *item) {
     return item->config.uv == UV_PLANE ? UV_ARRAYS : item->config.uv;
 }
 
-static bool holds_normals(const bench_case *item) {
-    return item->input->desc.color == GRAZE_COLOR_NORMAL;
+static bool called_alike(const bench_case *a, const bench_case *b) {
+    return a->config.batch == b->config.batch && derivatives_of(a) == derivatives_of(b);
 }
 
-static bool called_alike(const bench_case *a, const bench_case *b) {
-    return a->config.batch == b->config.batch && derivatives_of(a) == derivatives_of(b) &&
-           holds_normals(a) == holds_normals(b) && a->input->desc.alpha == b->input->desc.alpha;
+/* The variants for normals and alpha modes bring textures of their own. */
+static bool is_other_mode(const bench_input *input, const bench_input *first) {
+    const char *label = input->texture ? input->texture->label : "";
+    return (g_str_equal(label, "bumps") && input->desc.color != first->desc.color) ||
+           (g_str_equal(label, "foliage") && input->desc.alpha != first->desc.alpha);
 }
 
 /* Those that are called as the first is, each texture in the format and colour space that it first
@@ -70,7 +72,8 @@ static GPtrArray *alike_cases(const case_list *list) {
     for (size_t i = 0; i < list->cases->len; i++) {
         const bench_case *item = nth(list->cases, i);
         if (item->config.contender->role != ROLE_SAMPLER ||
-            (alike->len && !called_alike(item, nth(alike, 0))))
+            (alike->len && (!called_alike(item, nth(alike, 0)) ||
+                            is_other_mode(item->input, nth(alike, 0)->input))))
             continue;
         const graze_texture_desc *desc = &item->input->desc;
         const void *texture = item->input->texture;

@@ -114,7 +114,7 @@ void run_sweep(const case_list *list, details *extras) {
                        ? input->texture
                        : texture_open(input->desc.color == GRAZE_COLOR_NORMAL ? "bumps" : "brick");
     self.textured = textured_scene_new(&self.scene, self.texture, &input->settled);
-    if (input->has_file_levels)
+    if (suits && input->has_file_levels)
         use_file_levels(self.textured);
     find_truths(&self, &input->settled);
     for (size_t frame = 0; frame < FRAMES; frame++)

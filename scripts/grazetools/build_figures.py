@@ -113,7 +113,7 @@ def build_drift(all_rows: list[Record], levels: list[Record]) -> Any:
     if FILE_KERNEL in kernels:
         measures = {"mae": f"Mean absolute error, {scale_of(chains)}"} | measures
         if chains[0].get("coverage_error"):
-            measures["coverage_error"] = "Change in the share that passes the alpha test"
+            measures["coverage_error"] = "Error in alpha coverage, 0–1"
     figure = new_figure(
         "A file's own chain" if FILE_KERNEL in kernels else "Rounding drift down a chain",
         f"{chains[0]['texture']}{f', {kernels[0]} kernel' * (len(kernels) == 1)}: "

@@ -156,10 +156,15 @@ def scale_of(rows: Iterable[Record]) -> str:
     return "0–255" + " (logarithmic past white)" * has_floats(rows)
 
 
-def call_of(row: Record) -> tuple[str, str, str, bool]:
-    """Its batch, its derivatives if not the scene's own, its alpha mode, and if it has normals."""
-    derivatives = row["uv"] * (row["uv"] in ("differences", "quads"))
-    return row["batch"], derivatives, row.get("alpha", ""), row.get("color") == "normal"
+def call_of(row: Record) -> tuple[str, str]:
+    """Its batch, and what its derivatives are if they are not the scene's own."""
+    return row["batch"], row["uv"] * (row["uv"] in ("differences", "quads"))
+
+
+def is_other_mode(row: Record, first: Record) -> bool:
+    """The variants for normals and alpha modes bring textures of their own."""
+    column = {"bumps": "color", "foliage": "alpha"}.get(row["texture"], "")
+    return row.get(column) != first.get(column)
 
 
 def alike_rows(rows: list[Record]) -> list[Record]:
@@ -167,9 +172,11 @@ def alike_rows(rows: list[Record]) -> list[Record]:
     kinds: dict[tuple[str, str], tuple[str, str]] = {}
     alike = []
     for row in rows:
+        if call_of(row) != call_of(rows[0]) or is_other_mode(row, rows[0]):
+            continue
         texture = row["texture"], row["scene"] * (row["texture"] == "materials")
         kind = row.get("format", ""), row.get("color", "")
-        if call_of(row) == call_of(rows[0]) and kinds.setdefault(texture, kind) == kind:
+        if kinds.setdefault(texture, kind) == kind:
             alike.append(row)
     return alike
 

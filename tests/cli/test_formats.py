@@ -8,6 +8,7 @@ import numpy
 import pytest
 from PIL import Image
 
+from grazetools.points import field_of
 from tools import BRIEF, TINY, bench, judged, pixels, refusal, render, results, script, scripted
 from tools import table
 
@@ -119,6 +120,17 @@ def test_floats_are_shown_as_srgb_and_clamped_into_integers():
     assert "is for floats" in refusal("render", "--out=frame.exr")
 
 
+def test_halves_round_to_even_and_stop_at_their_largest():
+    values = numpy.array(
+        [1 + 2**-11, 1 + 3 * 2**-11, -(2**-25), 3 * 2**-25, 2047.9, 0.1, -7e-5, 1e9]
+    )
+    texture = dds("fine.dds", greys(*values))
+    notes = bench("mips", texture, "--format=rgba16f", "--out=half.dds").stderr
+    found = numpy.fromfile("half.dds", numpy.float16, 4 * len(values), offset=DX10_HEADER)[::4]
+    assert found.tolist() == values.clip(max=65504).astype("f4").astype("f2").tolist()
+    assert "above 65504, which clamps 3 values" in notes
+
+
 def test_an_error_past_white_is_relative():
     for scale in 2, 4096, -50:
         chain = flat(2, *[scale] * 3, 1, kind="f4"), flat(1, *[2 * scale] * 3, 1, kind="f4")
@@ -205,7 +217,9 @@ def test_premultiplying_leaves_no_fringe_and_is_done_once():
     assert render(*halfway).tolist() == [[[128, 255, 128, 128]]]
     assert render(*halfway, "--alpha=premultiply").tolist() == [[[128] * 4]]
     assert render(*halfway, "--alpha=premultiply", "--method=truth").tolist() == [[[128] * 4]]
-    bench("mips", png("half.png", flat(2, 200, 200, 200, 128)), "--alpha=premultiply", "--out=p.dds")
+    bench(
+        "mips", png("half.png", flat(2, 200, 200, 200, 128)), "--alpha=premultiply", "--out=p.dds"
+    )
     for again in (), ("--alpha=premultiply",):
         assert render("--texture=p.dds", *MIDDLE, *again).tolist() == [[[100, 100, 100, 128]]]
     assert mip_row("--texture=p.dds", "--alpha=coverage")["alpha"] == "premultiply,coverage:0.5"
@@ -254,13 +268,16 @@ def test_a_short_chain_is_completed_from_its_last_level():
     assert "no ripmap" in refusal("render", texture, "--kernel=file", "--method=ripmap", "--out=r")
 
 
-def test_files_without_levels_stay_in_the_mean():
-    from grazetools.points import field_of
-
-    other = png("plain.png", flat(16, 9, 9, 9))
-    textures = (f"--texture={darkening_file(5)}", f"--texture={other}")
-    field = field_of(results(*textures, *VIEW, TRILINEAR, "--no-timing", "--no-sweep"))
-    assert field.values_of("texture") == "rock.dds, plain.png" and field.kernels() == ["box"]
+def test_the_mean_has_every_file_and_no_variant():
+    png("plain.png", flat(16, 9, 9, 9))
+    bench("mips", "foliage:8", "--alpha=premultiply", "--color=srgb", "--out=leaf.dds")
+    textures = (f"--texture={name}" for name in (darkening_file(5), "plain.png", "leaf.dds"))
+    flags = ("--size=16x9", TRILINEAR, "--no-timing", "--no-quality")
+    field = field_of(results(*textures, *flags))
+    assert field.values_of("texture") == "rock.dds, plain.png, leaf.dds"
+    assert field.kernels() == ["box"]
+    field = field_of(results(*flags))
+    assert (field.values_of("texture"), field.values_of("format")) == ("brick, noise", "rgba8")
 
 
 @pytest.mark.parametrize("name", BYTES)
