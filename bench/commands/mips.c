@@ -3,6 +3,7 @@
 #include "mips_plan.h"
 #include "results/output.h"
 #include "run/topology.h"
+#include "scene/texture_folder.h"
 #include "settings.h"
 #include "support/workers.h"
 

@@ -11,7 +11,6 @@ typedef struct advice_row {
 enum { TEXTURE, FIRST_LEVEL, WIDTH, HEIGHT, VISIBLE, COLUMN_COUNT };
 static const char *const COLUMNS[] = {"texture", "first_level", "width", "height", "visible"};
 
-/* A spreadsheet may have saved it again, in its own encoding. */
 static char *read_as_utf8(const char *path) {
     GError *error = NULL;
     g_autoptr(GBytes) file = read_file(path, &error);
@@ -19,15 +18,7 @@ static char *read_as_utf8(const char *path) {
         fail("--first-level: '%s' is neither a level nor a residency.csv: %s", path,
              error->message);
     gssize size = (gssize)g_bytes_get_size(file);
-    const char *bytes = size ? g_bytes_get_data(file, NULL) : "";
-    bool is_wide = size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2));
-    const char *encoding = is_wide                              ? "UTF-16"
-                           : g_utf8_validate(bytes, size, NULL) ? "UTF-8"
-                                                                : "CP1252";
-    char *text = g_convert(bytes, size, "UTF-8", encoding, NULL, NULL, &error);
-    if (!text)
-        fail("%s is not a residency.csv: %s", path, error->message);
-    return text;
+    return g_utf8_make_valid(size ? g_bytes_get_data(file, NULL) : "", size);
 }
 
 /* Moves `text` past the row. */
@@ -114,8 +105,8 @@ GArray *read_advice(const char *path) {
         }
         return advice;
     }
-    fail("%s is not a residency.csv: it needs the columns texture, first_level, width, height and "
-         "visible",
+    fail("%s is not a residency.csv: it must be UTF-8, with the columns texture, first_level, "
+         "width, height and visible",
          file);
 }
 

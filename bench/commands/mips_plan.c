@@ -5,10 +5,6 @@
 #include "scene/textures.h"
 #include "support/input_files.h"
 
-bool is_texture_folder(const char *spec) {
-    return !is_builtin_texture(spec) && g_file_test(spec, G_FILE_TEST_IS_DIR);
-}
-
 /* Of absolute paths: what follows the folder and its slash, or NULL for a path outside it. */
 static const char *path_within(const char *path, const char *folder) {
     size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
@@ -49,12 +45,14 @@ static void add_folder(GPtrArray *inputs, char *folder, const char *out) {
     g_autofree char *real_folder = resolved_path(folder);
     g_autofree char *real_out = resolved_path(out);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    g_auto(GStrv) paths = list_texture_folders((char *[]){folder, NULL});
-    for (char **path = paths; *path; path++)
-        if (is_earlier_output(*path, real_folder, real_out))
-            g_ptr_array_add(left_out, *path);
+    g_autoptr(GPtrArray) paths = list_texture_folder(folder);
+    if (!paths->len)
+        warn("the folder %s has no texture in it", folder);
+    for (guint i = 0; i < paths->len; i++)
+        if (is_earlier_output(paths->pdata[i], real_folder, real_out))
+            g_ptr_array_add(left_out, paths->pdata[i]);
         else
-            g_ptr_array_add(inputs, g_strdup(*path));
+            g_ptr_array_add(inputs, g_strdup(paths->pdata[i]));
     g_autofree char *names = first_few(left_out);
     if (left_out->len)
         warn("left out, as part of --out: %s", names);
@@ -115,7 +113,7 @@ export_plan plan_exports(char **specs, const char *out, export_kind kind) {
                         g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GPtrArray) places = list_inputs(specs, out, plan.inputs);
     if (!places->len)
-        fail("no texture is left to build; give an --out apart from the inputs");
+        fail("there is no texture to build, outside --out; the supported formats are " IMAGE_KINDS);
     g_autoptr(GHashTable) shared = find_shared_stems(places);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < places->len; i++) {

@@ -9,7 +9,6 @@ typedef struct export_plan {
     GPtrArray *inputs, *outputs;
 } export_plan;
 
-bool is_texture_folder(const char *spec);
 /* Also has every input kept from being written over. */
 export_plan plan_exports(char **specs, const char *out, export_kind kind);
 void export_plan_clear(export_plan *plan);

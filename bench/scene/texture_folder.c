@@ -13,10 +13,12 @@ static bool holds_results(const char *folder) {
 }
 
 static void add_folder(const char *folder, GPtrArray *images, GPtrArray *others) {
-    GError *error = NULL;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, &error);
-    if (!entries)
-        fail("%s", error->message);
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    /* It is then a bad texture like any other, and opening it gives the cause. */
+    if (!entries) {
+        g_ptr_array_add(images, g_strdup(folder));
+        return;
+    }
     for (const char *name; (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
@@ -32,28 +34,35 @@ static void add_folder(const char *folder, GPtrArray *images, GPtrArray *others)
     }
 }
 
+GPtrArray *list_texture_folder(const char *folder) {
+    GPtrArray *images = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
+    add_folder(folder, images, others);
+    g_ptr_array_sort(images, by_name);
+    g_ptr_array_sort(others, by_name);
+    g_autofree char *names = first_few(others);
+    if (images->len && others->len)
+        warn("left out, as hidden, a linked folder, a run's folder, or not a texture: %s", names);
+    return images;
+}
+
+bool is_texture_folder(const char *spec) {
+    return !is_builtin_texture(spec) && g_file_test(spec, G_FILE_TEST_IS_DIR);
+}
+
 char **list_texture_folders(char **specs) {
     g_autoptr(GStrvBuilder) listed = g_strv_builder_new();
     for (char **spec = specs; *spec; spec++) {
-        if (is_builtin_texture(*spec) || !g_file_test(*spec, G_FILE_TEST_IS_DIR)) {
+        if (!is_texture_folder(*spec)) {
             g_strv_builder_add(listed, *spec);
             continue;
         }
-        g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-        add_folder(*spec, images, others);
+        g_autoptr(GPtrArray) images = list_texture_folder(*spec);
         if (images->len == 0)
-            fail("the folder %s has no PNG or JPEG in it, nor any other texture; the supported "
-                 "formats are " IMAGE_KINDS,
+            fail("the folder %s has no texture in it; the supported formats are " IMAGE_KINDS,
                  *spec);
-        g_ptr_array_sort(images, by_name);
-        g_ptr_array_sort(others, by_name);
         for (size_t i = 0; i < images->len; i++)
             g_strv_builder_add(listed, images->pdata[i]);
-        g_autofree char *names = first_few(others);
-        if (others->len)
-            warn("left out, as hidden, a linked folder, a run's folder, or not a texture: %s",
-                 names);
     }
     return g_strv_builder_end(listed);
 }

@@ -2,7 +2,12 @@
 #ifndef BENCH_SCENE_TEXTURE_FOLDER_H
 #define BENCH_SCENE_TEXTURE_FOLDER_H
 
-/* The specs, with each folder replaced by the images in and below it, in order of their paths. */
+#include "support/support.h"
+
+bool is_texture_folder(const char *spec);
+/* The images in and below it, in order of their paths. */
+GPtrArray *list_texture_folder(const char *folder);
+/* The specs, with each folder replaced by those. It fails for one that has none. */
 char **list_texture_folders(char **specs);
 
 #endif

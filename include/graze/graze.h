@@ -281,7 +281,8 @@ typedef struct graze_sampler {
     float lod_bias, min_lod, max_lod;
     bool has_max_lod;
     /* Replaces the texture's border once either address is GRAZE_ADDRESS_BORDER. Linear RGBA from 0
-     * to 1, as in OpenGL and Vulkan; it is rounded to a texel of the texture's format. */
+     * to 1, or any for floats, as in OpenGL and Vulkan; it is rounded to a texel of the texture's
+     * format. */
     float border[4];
     uint8_t address_u, address_v; /* each a graze_address */
     /* Each a graze_filter, as in Vulkan. Only `trilinear`, `vulkan`, `feline` and the `graze`

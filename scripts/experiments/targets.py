@@ -7,6 +7,7 @@ from typing import Callable
 
 from build_targets import box_builds, other_builds, updates, wide_builds
 from filter_targets import frontier, kernels, no_more_error, other_errors, other_views
+from format_targets import format_builds, format_peers, format_sampling
 from grazetools.command import run_tool
 from mesh_targets import meshes
 from shader_targets import lone_pixels, pairs, quads, srgb, srgb_quads
@@ -17,6 +18,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     for group in (
         *(frontier, no_more_error, other_errors, other_views, kernels),
         *(srgb, quads, srgb_quads, lone_pixels, pairs),
+        *(format_sampling, format_peers, format_builds),
         *(box_builds, other_builds, wide_builds, updates, meshes),
     )
 }

@@ -38,7 +38,7 @@ def test_a_folder_is_its_images_and_names_the_rest():
 
 def test_a_folder_with_no_image_or_a_broken_one_is_refused():
     os.mkdir("art")
-    assert "no PNG or JPEG" in refusal("--texture=art")
+    assert "no texture" in refusal("--texture=art")
     picture("art/a.png", 1)
     Path("art/b.jpg").write_text("not a picture")
     assert "art/b.jpg" in refusal("--texture=art")

@@ -89,6 +89,14 @@ def test_native_a_texture_too_large_for_memory_or_disk_loses_only_itself():
     assert os.listdir("out") == ["noise-4"] and len(files("out")) == 3
 
 
+def test_a_folder_with_no_texture_stops_no_other():
+    make("art/a.png")
+    os.mkdir("sounds")
+    said = bench("mips", "art", "sounds", "--as=ktx2", "--out=out").stderr
+    assert list(files("out")) == ["art/a.ktx2"] and "sounds has no texture" in said
+    assert "no texture to build" in bench("mips", "sounds", "--out=none", status=2).stderr
+
+
 def test_the_order_is_the_inputs_however_long_each_takes():
     specs = ["noise:400"] + [f"brick:{side}" for side in range(1, 9)]
     said = bench("mips", *specs, "--as=dds", "--out=out").stdout
@@ -196,9 +204,10 @@ def test_each_texture_gets_the_level_that_measure_advises():
     assert advised > 0
     text = Path("m/residency.csv").read_text()
     resaved = "A title\n\n" + text.replace(",", ";").replace("; ", ", ") + ";;;\n"
-    for encoding in "utf-16", "utf-8-sig", "cp1252":
+    for encoding in "utf-16", "utf-8-sig":
         Path(encoding).write_text(resaved, encoding)
-    for advice in "m", "m/residency.csv", "utf-16", "utf-8-sig", "cp1252":
+    assert "UTF-8" in refusal("mips", "in", "--first-level=utf-16", "--out=out")
+    for advice in "m", "m/residency.csv", "utf-8-sig":
         said = bench("mips", "in", f"--first-level={advice}", "--as=ktx2", "--out=out").stderr
         assert [len(ktx2_levels(f"out/{each}")) for each in files("out")] == [9 - advised, 9, 7]
         assert said.count("keeps every level") == 2
