@@ -80,10 +80,9 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
     if (in_calling)
         return in_calling;
     if (input->has_file_levels && !brings_levels(input->scene, input->texture))
-        return g_strdup_printf(
-            "--kernel=file needs a DDS or KTX2 with levels of its own, which %s %s",
-            input->texture ? input->texture->label : input->scene->label,
-            input->texture ? "is not" : "lacks");
+        return g_strdup_printf("--kernel=file needs a DDS or KTX2 with levels of its own, and %s "
+                               "has none",
+                               input->texture ? input->texture->label : "the mesh");
     if (input->has_file_levels && contender->entry.pyramid == GRAZE_PYRAMID_RIP)
         return g_strdup("--kernel=file gives no ripmap, which no file holds");
     if (contender->entry.pyramid == GRAZE_PYRAMID_RIP && input->texture &&

@@ -4,6 +4,19 @@
 
 static const float SHARPEN[] = {-0.125f, 0.625f, 0.625f, -0.125f};
 
+// clang-format off
+#define FORMAT_AND_MODE_VARIANTS(normal_sets) \
+    {.desc.format = GRAZE_FORMAT_R8, .sets = GATE_AND_LONG_SETS}, \
+    {.desc.format = GRAZE_FORMAT_RG8, .sets = LONG_SETS}, \
+    {.desc.format = GRAZE_FORMAT_BGRA8, .sets = LONG_SETS}, \
+    {.desc.format = GRAZE_FORMAT_RGBA16F, .sets = GATE_AND_LONG_SETS}, \
+    {.desc.format = GRAZE_FORMAT_RGBA32F, .sets = GATE_AND_LONG_SETS}, \
+    {.desc.format = GRAZE_FORMAT_R32F, .sets = LONG_SETS}, \
+    {"bumps", {.color = GRAZE_COLOR_NORMAL}, normal_sets}, \
+    {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED_COVERAGE, .alpha_cutoff = 0.5f}, LONG_SETS}, \
+    {"foliage", {.alpha = GRAZE_ALPHA_PREMULTIPLIED}, LONG_SETS}
+// clang-format on
+
 const variant BUILD_VARIANTS[] = {
     {.desc.rounding = GRAZE_ROUNDING_FLOOR},
     {.desc.color = GRAZE_COLOR_SRGB},
@@ -18,15 +31,7 @@ const variant BUILD_VARIANTS[] = {
               .weight_count = G_N_ELEMENTS(SHARPEN)}},
     {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED}, EVERY_SET},
     {"foliage", {.alpha = GRAZE_ALPHA_COVERAGE, .alpha_cutoff = 0.5f}, EVERY_SET},
-    {.desc.format = GRAZE_FORMAT_R8, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RG8, .sets = LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_BGRA8, .sets = LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RGBA16F, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RGBA32F, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_R32F, .sets = LONG_SETS},
-    {"bumps", {.color = GRAZE_COLOR_NORMAL}, GATE_AND_LONG_SETS},
-    {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED_COVERAGE, .alpha_cutoff = 0.5f}, LONG_SETS},
-    {"foliage", {.alpha = GRAZE_ALPHA_PREMULTIPLIED}, LONG_SETS},
+    FORMAT_AND_MODE_VARIANTS(GATE_AND_LONG_SETS),
     {"bumps", {.format = GRAZE_FORMAT_RG8, .color = GRAZE_COLOR_NORMAL}, LONG_SETS},
 };
 
@@ -38,15 +43,7 @@ const variant SAMPLING_VARIANTS[] = {
     {.desc = {.wrap_u = GRAZE_WRAP_CLAMP, .wrap_v = GRAZE_WRAP_CLAMP}},
     {.desc = {.wrap_u = GRAZE_WRAP_MIRROR, .wrap_v = GRAZE_WRAP_MIRROR}},
     {.desc = {.wrap_u = GRAZE_WRAP_BORDER, .wrap_v = GRAZE_WRAP_BORDER}},
-    {.desc.format = GRAZE_FORMAT_R8, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RG8, .sets = LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_BGRA8, .sets = LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RGBA16F, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_RGBA32F, .sets = GATE_AND_LONG_SETS},
-    {.desc.format = GRAZE_FORMAT_R32F, .sets = LONG_SETS},
-    {"bumps", {.color = GRAZE_COLOR_NORMAL}, LONG_SETS},
-    {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED_COVERAGE, .alpha_cutoff = 0.5f}, LONG_SETS},
-    {"foliage", {.alpha = GRAZE_ALPHA_PREMULTIPLIED}, LONG_SETS},
+    FORMAT_AND_MODE_VARIANTS(LONG_SETS),
 };
 
 const size_t BUILD_VARIANT_COUNT = G_N_ELEMENTS(BUILD_VARIANTS);

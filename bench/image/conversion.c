@@ -82,8 +82,8 @@ static void note_dropped_channels(const image *source, graze_format format, graz
                                   GPtrArray *notes) {
     static const char *const NAMES[] = {"red", "green", "blue", "alpha"};
     g_autoptr(GPtrArray) lost = g_ptr_array_new();
-    for (int c = channel_count(format); c < channel_count(source->format); c++)
-        if (!is_redundant(source, c, color))
+    for (int c = channel_count(format); c < (int)G_N_ELEMENTS(NAMES); c++)
+        if (c < channel_count(source->format) && !is_redundant(source, c, color))
             g_ptr_array_add(
                 lost, (char *)(c == 2 && color == GRAZE_COLOR_NORMAL ? "negative z" : NAMES[c]));
     g_autofree char *names = first_few(lost);
