@@ -28,6 +28,21 @@ void count_bytes(bench_case *item, const input_cache *cache) {
     item->found.overhead = item->found.bytes / level0;
 }
 
+/* Means are differences of running sums, in which such a value leaves no digits for the rest. */
+static void note_huge_values(const char *label, const image *picture) {
+    const float largest = 1e10f;
+    const float *values = (const float *)picture->pixels;
+    size_t count = FORMATS[picture->format].channel_bytes == sizeof *values
+                       ? image_bytes(picture) / sizeof *values
+                       : 0;
+    for (size_t i = 0; i < count; i++)
+        if (fabsf(values[i]) > largest) {
+            warn_once("%s: it has values past %g, which make its error figures unreliable", label,
+                      largest);
+            return;
+        }
+}
+
 /* From the frames that are in the cache's two canvases. */
 static void judge_against_truth(const judging *rules, bench_case *item, input_cache *cache) {
     figures *found = &item->found;
@@ -47,6 +62,9 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
     cache_truth(cache, item->weighting);
     if (is_first)
         note_footprints(rules->extras, item, cache->workload);
+    for (size_t i = 0; is_first && i < cache->textured->material_count; i++)
+        note_huge_values(cache->textured->materials[i].label,
+                         cache->textured->materials[i].picture);
     run_config config = item->config;
     config.backend = GRAZE_BACKEND_AUTO;
     config.threads = untimed_threads(&config, cache->shifted);
@@ -60,6 +78,7 @@ static void judge_pyramid(const judging *rules, bench_case *item, const pyramid 
     g_strlcpy(item->found.reference, "area", sizeof item->found.reference);
     if (is_worth_sharing(&chain->levels[0]))
         place_threads(get_topology()->threads);
+    note_huge_values(item->input->texture->label, &chain->levels[0]);
     item->found.error = measure_pyramid(chain, item->input->desc.color, levels);
     item->found.alpha_mae = item->found.error.alpha_mae;
     item->found.coverage_error = item->found.error.coverage_error;

@@ -138,6 +138,14 @@ def test_an_error_past_white_is_relative():
         assert float(row["bias"]) == pytest.approx(math.copysign(255 * math.log(2), scale))
 
 
+@pytest.mark.parametrize("chosen", [TRILINEAR, "--filter=build/mip"])
+def test_huge_values_are_judged_with_a_warning(chosen):
+    texture = "--texture=" + dds("huge.dds", greys(3e38, 0.5, 0.5, -3e38))
+    notes = bench(texture, *MIDDLE, chosen, "--no-timing", "--no-sweep", "--out=out").stderr
+    assert notes.count("huge.dds: it has values past 1e+10") == 1
+    assert all(math.isfinite(float(row["mae"])) for row in table("out/results.csv"))
+
+
 def test_srgb_is_decoded_into_floats():
     texture = "--texture=" + dds("grey.dds", flat(4, 188, 188, 188, 255), srgb=True)
     assert mip_row(texture)["color"] == "srgb"
