@@ -19,13 +19,13 @@ static reducer choose_reducer(const graze_texture_desc *desc, const reduction *s
     const level_view *target = &step->target;
     if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted || step->holds_normals)
         return REDUCE_SEPARABLE;
-    if (has_shortcut(step->kind, EXACT_HALVES) && is_exact_ratio(source->width, target->width) &&
+    if (has_shortcut(step->kind, LINEAR_BOX) && is_exact_ratio(source->width, target->width) &&
         is_exact_ratio(source->height, target->height))
         return REDUCE_HALVES;
     if (has_shortcut(step->kind, SRGB_HALVES) && source->width == 2 * target->width &&
         source->height == 2 * target->height)
         return REDUCE_SRGB_HALVES;
-    return has_shortcut(step->kind, EXACT_AREA) ? REDUCE_AREA : REDUCE_SEPARABLE;
+    return has_shortcut(step->kind, LINEAR_BOX) ? REDUCE_AREA : REDUCE_SEPARABLE;
 }
 
 static bool has_negative_lobes(const graze_texture_desc *desc) {

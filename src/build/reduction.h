@@ -45,7 +45,7 @@ static inline uint8_t *row_of(const level_view *level, int y) {
 typedef enum reducer {
     REDUCE_HALVES,      /* linear box, where each side halves exactly or is kept */
     REDUCE_SRGB_HALVES, /* 8-bit sRGB box, where both sides halve exactly */
-    REDUCE_AREA,        /* linear box of any size, in exact integers */
+    REDUCE_AREA,        /* linear box of any size; exact, in integers */
     REDUCE_SEPARABLE,   /* everything else, in floats */
     REDUCE_STREAMED,    /* REDUCE_HALVES twice over, written past the caches */
     REDUCER_COUNT

@@ -13,10 +13,8 @@ enum { CHANNELS = 4, ALPHA = 3 };
 enum {
     NO_SHORTCUTS = 0,
     INTEGER_TAPS = 1 << 0, /* probes are summed in integers */
-    EXACT_HALVES = 1 << 1, /* REDUCE_HALVES */
-    SRGB_HALVES = 1 << 2,  /* REDUCE_SRGB_HALVES */
-    EXACT_AREA = 1 << 3,   /* REDUCE_AREA */
-    ALL_EXACT = INTEGER_TAPS | EXACT_HALVES | EXACT_AREA
+    LINEAR_BOX = 1 << 1,   /* REDUCE_HALVES and REDUCE_AREA */
+    SRGB_HALVES = 1 << 2   /* REDUCE_SRGB_HALVES */
 };
 
 /* Floats have a largest code of 0. The arguments after ROW are passed on to it.
@@ -24,15 +22,15 @@ enum {
  * ROW(kind, format, colour space, channels, bytes a channel, largest code, shortcuts, ...) */
 // clang-format off
 #define FOR_EACH_TEXEL_KIND(ROW, ...) \
-    ROW(LINEAR8,    RGBA8,   LINEAR, 4, 1, 255,   ALL_EXACT,                  __VA_ARGS__) \
+    ROW(LINEAR8,    RGBA8,   LINEAR, 4, 1, 255,   INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
     ROW(SRGB8,      RGBA8,   SRGB,   4, 1, 255,   INTEGER_TAPS | SRGB_HALVES, __VA_ARGS__) \
-    ROW(LINEAR16,   RGBA16,  LINEAR, 4, 2, 65535, ALL_EXACT,                  __VA_ARGS__) \
+    ROW(LINEAR16,   RGBA16,  LINEAR, 4, 2, 65535, INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
     ROW(SRGB16,     RGBA16,  SRGB,   4, 2, 65535, NO_SHORTCUTS,               __VA_ARGS__) \
-    ROW(LINEAR_R8,  R8,      LINEAR, 1, 1, 255,   ALL_EXACT,                  __VA_ARGS__) \
-    ROW(LINEAR_RG8, RG8,     LINEAR, 2, 1, 255,   ALL_EXACT,                  __VA_ARGS__) \
-    ROW(RGBA16F,    RGBA16F, LINEAR, 4, 2, 0,     EXACT_HALVES,               __VA_ARGS__) \
-    ROW(RGBA32F,    RGBA32F, LINEAR, 4, 4, 0,     EXACT_HALVES,               __VA_ARGS__) \
-    ROW(R32F,       R32F,    LINEAR, 1, 4, 0,     EXACT_HALVES,               __VA_ARGS__) \
+    ROW(LINEAR_R8,  R8,      LINEAR, 1, 1, 255,   INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
+    ROW(LINEAR_RG8, RG8,     LINEAR, 2, 1, 255,   INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
+    ROW(RGBA16F,    RGBA16F, LINEAR, 4, 2, 0,     LINEAR_BOX,                 __VA_ARGS__) \
+    ROW(RGBA32F,    RGBA32F, LINEAR, 4, 4, 0,     LINEAR_BOX,                 __VA_ARGS__) \
+    ROW(R32F,       R32F,    LINEAR, 1, 4, 0,     LINEAR_BOX,                 __VA_ARGS__) \
     ROW(SRGB_R8,    R8,      SRGB,   1, 1, 255,   INTEGER_TAPS,               __VA_ARGS__) \
     ROW(SRGB_RG8,   RG8,     SRGB,   2, 1, 255,   INTEGER_TAPS,               __VA_ARGS__)
 // clang-format on

@@ -29,8 +29,8 @@ ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) 
             if (is_float(kind)) {
                 write_float(kind, out, 0, c,
                             mean_of_floats(read_float(kind, top, 0, c),
-                                           read_float(kind, top, right, c),
                                            read_float(kind, bottom, 0, c),
+                                           read_float(kind, top, right, c),
                                            read_float(kind, bottom, right, c)));
                 continue;
             }
@@ -47,7 +47,7 @@ ALWAYS_INLINE void reduce_halves(texel_kind kind, const reduction *step, int y) 
 void graze_golden_reduce_halves(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
     for (int y = top; y < end; y++)
-        SPECIALISE_SHORTCUT(EXACT_HALVES, step->kind, reduce_halves, step, y);
+        SPECIALISE_SHORTCUT(LINEAR_BOX, step->kind, reduce_halves, step, y);
 }
 
 static void reduce_srgb_halves(const reduction *step, int y) {
@@ -85,7 +85,41 @@ static inline overlap overlap_of(int target, int source_side, int target_side) {
     return (overlap){2 * target, 3, {target_side - target, target_side, target + 1}, source_side};
 }
 
+/* Written as steps from the middle value, so that a constant stays exact. */
+static inline float mean_of_overlap(const overlap *along, const float values[3]) {
+    if (along->count == 1)
+        return values[0];
+    float per_total = 1 / (float)along->total;
+    float mean = values[1] + (float)along->weights[0] * per_total * (values[0] - values[1]);
+    return along->count == 2
+               ? mean
+               : mean + (float)along->weights[2] * per_total * (values[2] - values[1]);
+}
+
+ALWAYS_INLINE void reduce_float_area(texel_kind kind, const reduction *step, int y) {
+    overlap down = overlap_of(y, step->source.height, step->target.height);
+    for (int x = step->first_column; x < step->end_column; x++) {
+        overlap across = overlap_of(x, step->source.width, step->target.width);
+        for (int c = 0; c < channel_count(kind); c++) {
+            float columns[3] = {0}, values[3] = {0};
+            for (int i = 0; i < across.count; i++) {
+                for (int j = 0; j < down.count; j++)
+                    values[j] = fetch_channel(kind, row_of(&step->source, down.first + j),
+                                              across.first + i, c);
+                columns[i] = mean_of_overlap(&down, values);
+            }
+            /* Adding 0 takes the sign from a zero, which the kernels need not track. */
+            store_channel(kind, row_of(&step->target, y), x, c,
+                          mean_of_overlap(&across, columns) + 0, false);
+        }
+    }
+}
+
 ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
+    if (is_float(kind)) {
+        reduce_float_area(kind, step, y);
+        return;
+    }
     overlap down = overlap_of(y, step->source.height, step->target.height);
     for (int x = step->first_column; x < step->end_column; x++) {
         overlap across = overlap_of(x, step->source.width, step->target.width);
@@ -110,5 +144,5 @@ ALWAYS_INLINE void reduce_area(texel_kind kind, const reduction *step, int y) {
 void graze_golden_reduce_area(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
     for (int y = top; y < end; y++)
-        SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area, step, y);
+        SPECIALISE_SHORTCUT(LINEAR_BOX, step->kind, reduce_area, step, y);
 }

@@ -122,7 +122,9 @@ ALWAYS_INLINE void reduce_area_row(texel_kind kind, const reduction *step, int y
 }
 
 void KERNEL(reduce_area)(const reduction *step, int top, int end, float *scratch) {
-    (void)scratch;
-    for (int y = top; y < end; y++)
-        SPECIALISE_SHORTCUT(EXACT_AREA, step->kind, reduce_area_row, step, y);
+    if (is_float(step->kind))
+        KERNEL(reduce_float_area)(step, top, end, scratch);
+    else
+        for (int y = top; y < end; y++)
+            SPECIALISE_SHORTCUT(LINEAR_BOX | INTEGER_TAPS, step->kind, reduce_area_row, step, y);
 }

@@ -54,6 +54,8 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
         if (how.sides != HALVE_U)
             prefetch_past(rows.bottom, 2 * x + at + BYTES_AHEAD);
     }
+    if (is_float(kind) && how.sides == HALVE_BOTH && count == VECTOR_BYTES)
+        return halve_float_quads(kind, rows.top + 2 * x, rows.bottom + 2 * x);
     vint top[2], bottom[2];
     load_sources(kind, rows.top, x, count, top);
     if (how.sides == HALVE_U)

@@ -16,7 +16,7 @@ ALWAYS_INLINE vint take_back(texel_kind kind, vint codes, vint too_high) {
 /* An average rounds up; the bits that it lost say when to take 1 back. */
 ALWAYS_INLINE vint mean_of_two(texel_kind kind, vint a, vint b, bool floor) {
     if (is_float(kind))
-        return mean_of_floats(kind, 2, a, b, a, b);
+        return mean_of_two_floats(kind, a, b);
     vint up = average_codes(kind, a, b);
     return take_back(kind, up, floor ? a ^ b : (a ^ b) & up);
 }
@@ -24,8 +24,6 @@ ALWAYS_INLINE vint mean_of_two(texel_kind kind, vint a, vint b, bool floor) {
 /* The sum is 4 up - 2 lost_last - lost_first - lost_second. For 2, 3, 2, 2: first is 3, second 2
  * and up 3; lost_first and lost_last are set, so the sum is 12 - 2 - 1 = 9, and 1 comes off. */
 ALWAYS_INLINE vint mean_of_four(texel_kind kind, vint a, vint b, vint c, vint d, bool floor) {
-    if (is_float(kind))
-        return mean_of_floats(kind, 4, a, b, c, d);
     vint first = average_codes(kind, a, b);
     vint second = average_codes(kind, c, d);
     vint up = average_codes(kind, first, second);
@@ -38,36 +36,7 @@ ALWAYS_INLINE vint mean_of_four(texel_kind kind, vint a, vint b, vint c, vint d,
     return take_back(kind, up, too_high);
 }
 
-/* A source row's texels, split into the left and right of each pair. Unless a texel fills a group,
- * they are unsorted. */
-typedef struct pairs {
-    vint left, right;
-} pairs;
-
-/* So that even lanes hold left texels, as they do where a texel has four bytes. */
-ALWAYS_INLINE vint parted_in_lanes(texel_kind kind, vint codes) {
-    return texel_bytes(kind) == 1
-               ? (vint)SHUFFLE_BYTES(codes, 0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15)
-           : texel_bytes(kind) == 2
-               ? (vint)SHUFFLE_BYTES(codes, 0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15)
-               : codes;
-}
-
-ALWAYS_INLINE pairs split_pairs(texel_kind kind, vint front, vint back) {
-    if (texel_bytes(kind) == 16)
-        return (pairs){even_groups(front, back), odd_groups(front, back)};
-    if (texel_bytes(kind) == 8)
-        return (pairs){group_fronts(front, back), group_backs(front, back)};
-    front = parted_in_lanes(kind, front);
-    back = parted_in_lanes(kind, back);
-    return (pairs){unsorted_evens(front, back), unsorted_odds(front, back)};
-}
-
-ALWAYS_INLINE vint sorted_means(texel_kind kind, vint means) {
-    return texel_bytes(kind) == 16 ? means : sorted(means);
-}
-
-/* These two take neighbouring vectors of each source row. */
+/* This and halve_quads take neighbouring vectors of each source row. */
 ALWAYS_INLINE vint halve_pairs(texel_kind kind, const vint row[2], bool floor) {
     pairs two = split_pairs(kind, row[0], row[1]);
     return sorted_means(kind, mean_of_two(kind, two.left, two.right, floor));
@@ -85,6 +54,8 @@ ALWAYS_INLINE vu16 mean_of_narrow(texel_kind kind, vint top, vint bottom, bool f
 
 ALWAYS_INLINE vint halve_quads(texel_kind kind, const vint top[2], const vint bottom[2],
                                bool floor) {
+    if (is_float(kind))
+        return halve_loaded_float_quads(kind, top, bottom);
     if (texel_bytes(kind) < 4)
         return sorted(pack_words(mean_of_narrow(kind, top[0], bottom[0], floor),
                                  mean_of_narrow(kind, top[1], bottom[1], floor)));
@@ -107,9 +78,10 @@ typedef struct halving {
 #define SPECIALISE_MEANS(step, function, ...)                                                      \
     do {                                                                                           \
         if ((step)->floor && !is_float((step)->kind))                                              \
-            SPECIALISE_SHORTCUT(EXACT_AREA, (step)->kind, function, true, __VA_ARGS__);            \
+            SPECIALISE_SHORTCUT(LINEAR_BOX | INTEGER_TAPS, (step)->kind, function, true,           \
+                                __VA_ARGS__);                                                      \
         else                                                                                       \
-            SPECIALISE_SHORTCUT(EXACT_HALVES, (step)->kind, function, false, __VA_ARGS__);         \
+            SPECIALISE_SHORTCUT(LINEAR_BOX, (step)->kind, function, false, __VA_ARGS__);           \
     } while (0)
 
 #endif

@@ -5,7 +5,7 @@
 #include "texel/kernels.h"
 
 reduce_rows KERNEL(reduce_halves), KERNEL(reduce_srgb_halves), KERNEL(reduce_area),
-    KERNEL(reduce_separable), KERNEL(reduce_streamed);
+    KERNEL(reduce_float_area), KERNEL(reduce_separable), KERNEL(reduce_streamed);
 void KERNEL(end_streams)(void);
 
 #endif

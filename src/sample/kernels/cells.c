@@ -71,6 +71,22 @@ ALWAYS_INLINE void walk_to_tap(grid_reader config, bool wraps, const level_grids
  * work for the time that texels take to come. */
 enum { TAPS_AHEAD = 3 };
 
+/* Wide texels miss the nearest cache at almost every probe. With few lanes, too few loads are under
+ * way to hide that, so the whole walk goes first, and asks for them. */
+ALWAYS_INLINE bool prefetches_taps(source from) {
+    return LANES <= 8 && !from.is_folded && (from.kind == RGBA16F || from.kind == RGBA32F);
+}
+
+ALWAYS_INLINE void prefetch_tap(source from, const level_grids *grids, const level_tap *ahead) {
+    const uint32_t *lanes = ahead->index.lanes;
+    HIDE_TARGET(lanes);
+    UNROLL
+    for (int lane = 0; lane < LANES; lane++) {
+        __builtin_prefetch(grids->top + lanes[lane] * bytes_of(from));
+        __builtin_prefetch(grids->bottom + lanes[lane] * bytes_of(from));
+    }
+}
+
 ALWAYS_INLINE void add_cells(grid_reader config, bool wraps, const level_grids *grids,
                              grid_walk walk, vint sums[MAX_SUMS]) {
     if (config.from.is_folded)
@@ -78,10 +94,14 @@ ALWAYS_INLINE void add_cells(grid_reader config, bool wraps, const level_grids *
     level_tap taps[GRAZE_MAX_N];
     level_tap *end = taps, *next = taps;
     HIDE_TARGET(next);
-    do
-        walk_to_tap(config, wraps, grids, &walk, end++);
-    while (any_bit(walk.left) && end < taps + TAPS_AHEAD);
-    for (; any_bit(walk.left); next++) {
+    bool walks_first = prefetches_taps(config.from);
+    do {
+        walk_to_tap(config, wraps, grids, &walk, end);
+        if (walks_first)
+            prefetch_tap(config.from, grids, end);
+        end++;
+    } while (any_bit(walk.left) && (walks_first || end < taps + TAPS_AHEAD));
+    for (; !walks_first && any_bit(walk.left); next++) {
         walk_to_tap(config, wraps, grids, &walk, end++);
         add_tap(config.from, grids->top, next->index.lanes, grids->bottom, next->index.lanes,
                 next->weights, sums);
