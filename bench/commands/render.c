@@ -60,7 +60,8 @@ static void check_suffix(const char *path, graze_format format) {
              path, FORMAT_NAMES[format]);
     if (!has_suffix(path, FLOAT_FILES) &&
         has_suffix(path, UNWRITTEN_TEXTURES "|" UNWRITTEN_PICTURES))
-        fail("--out: '%s' would hold a PNG; end it in .png, or for floats in .exr, .ktx2 or .dds",
+        fail("--out: '%s' would hold a PNG; end it in .png for a PNG, or for floats in .exr, .ktx2 "
+             "or .dds",
              path);
 }
 

@@ -13,15 +13,6 @@ image *image_new(uint32_t width, uint32_t height, graze_format format) {
     return picture;
 }
 
-image *image_new_within_limit(uint32_t width, uint32_t height, graze_format format,
-                              GError **error) {
-    if (width <= GRAZE_MAX_SIDE && height <= GRAZE_MAX_SIDE)
-        return image_new(width, height, format);
-    g_set_error(error, IMAGE_ERROR, "%ux%u is past the limit of %d a side", width, height,
-                GRAZE_MAX_SIDE);
-    return NULL;
-}
-
 void image_free(image *picture) {
     if (picture)
         release(picture->pixels);

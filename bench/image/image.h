@@ -106,8 +106,6 @@ bool is_opaque(const image *picture);
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);
 
-/* For decoders: the image, unless its size is past the limit. */
-image *image_new_within_limit(uint32_t width, uint32_t height, graze_format format, GError **error);
 #define IMAGE_ERROR g_quark_from_static_string("image"), 0
 void png_write(FILE *file, const image *picture);
 

@@ -5,7 +5,7 @@ from target_runs import PEER, TIMES_ONLY, Bench
 
 FLOATS = ("rgba16f", "rgba32f", "r32f")
 FORMATS = ("r8", "rg8", "bgra8", *FLOATS)
-STEMS = ("aniso/graze/n:16", "isotropic/trilinear", "isotropic/bilinear", "isotropic/nearest")
+STEMS = ("aniso/graze/n:16", "isotropic/trilinear")
 
 
 def format_sampling(bench: Bench) -> None:
@@ -31,7 +31,7 @@ def format_peers(bench: Bench) -> None:
 
 def format_builds(bench: Bench) -> None:
     for isa in backends(bench):
-        for side in (256, 1023, 1024, 2048, 4096):
+        for side in (256, 1023, 1024, 4096):
             cases = f"--filter=build/(mip|memory-floor)/.*:{side}(/format:\\w+)?$"
             settings = (f"--texture=noise:{side}", cases, f"--isa={isa}", "--threads=1")
             bench.run("--full", *settings, *TIMES_ONLY)

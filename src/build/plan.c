@@ -5,8 +5,12 @@
 enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8 };
 /* Of a pass's first level. With its sources, that stays in the nearest cache. */
 enum { TURN_BYTES = 4096 };
-/* A pyramid of this many times a core's cache, or of this size, outgrows the shared cache too. */
-enum { STREAMED_CACHES = 48, ALWAYS_STREAMED_BYTES = 80 << 20 };
+/* A pyramid of this many times a core's cache, or of these sizes, outgrows the shared cache too. */
+enum {
+    STREAMED_CACHES = 48,
+    ALWAYS_STREAMED_BYTES = 80 << 20,
+    ALWAYS_STREAMED_FLOAT_BYTES = 20 << 20
+};
 /* Keeps a stage's rows out of each other's cache sets. */
 enum { STAGE_PADDING = 5 * CACHE_LINE };
 
@@ -114,7 +118,9 @@ static bool is_worth_streaming(const executor *run, const build_plan *plan) {
     int64_t bytes = (int64_t)plan->shape.width * plan->shape.height *
                     texel_bytes(plan->steps[1].reduction.kind);
     bytes += plan->shape.pyramid == GRAZE_PYRAMID_RIP ? 3 * bytes : bytes / 3;
-    return (bytes > STREAMED_CACHES * run->cache_bytes || bytes > ALWAYS_STREAMED_BYTES) &&
+    int64_t always = is_float(plan->steps[1].reduction.kind) ? ALWAYS_STREAMED_FLOAT_BYTES
+                                                             : ALWAYS_STREAMED_BYTES;
+    return (bytes > STREAMED_CACHES * run->cache_bytes || bytes > always) &&
            graze_row_functions[run->backend]->reduce[REDUCE_STREAMED];
 }
 

@@ -2,7 +2,7 @@
 #include "reduce.h"
 
 /* Target floats in a chunk, whose columns' means stay in the nearest cache. */
-enum { CHUNK = 512, BYTES_AHEAD = 1024 };
+enum { CHUNK = 256, BYTES_AHEAD = 2048 };
 
 /* A mean of two or three values is the middle one, and a share of each step away from it. With
  * fewer than three, the middle one stands in for the rest. */
@@ -100,6 +100,7 @@ ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step
                                           alternate_texels(kind, columns + 2 * x + channels, true),
                                           (column + 1) * per_side);
         }
+        prefetch_past(out, (start + x) * TEXEL_KINDS[kind].channel_bytes + BYTES_AHEAD);
         store_floats(kind, out, start + x, mean, count - (int)x);
     }
 }

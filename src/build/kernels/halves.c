@@ -69,8 +69,11 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
 
 ALWAYS_INLINE void halve_row(halving how, source_rows rows, uint8_t *out, ptrdiff_t end) {
     ptrdiff_t x = 0;
-    for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES)
+    for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES) {
+        if (is_float(how.kind))
+            prefetch_past(out, x + BYTES_AHEAD / 2);
         store_lanes(out + x, halve_vector(how, rows, x, VECTOR_BYTES), LANES);
+    }
     if (x == end)
         return;
     int count = (int)(end - x) & (VECTOR_BYTES - 1);
