@@ -151,7 +151,7 @@ static char *describe_choices(const command *chosen) {
         text, "Files:    PNG JPEG TGA BMP TIFF WebP HDR EXR DDS KTX2\nFormats:  %s\n", formats);
     g_string_append(text, "Kernels: ");
     for (size_t i = 0; KERNEL_NAMES[i]; i++)
-        if (i != GRAZE_KERNEL_CUSTOM)
+        if (i != GRAZE_KERNEL_CUSTOM && (i != KERNEL_FILE || chosen != &MIPS))
             g_string_append_printf(text, " %s", KERNEL_NAMES[i]);
     g_string_append(text, "\n\n");
     if (strstr(chosen->flag_names, " isa ")) {
