@@ -220,35 +220,37 @@ static rank find_threshold(const ranked_level *level, double share) {
     return plain_miss <= with_ties && plain_miss <= wanted ? (rank){cutoff, 0} : threshold;
 }
 
+ALWAYS_INLINE void rescale_alphas(bool lowers, const alpha_test *test, rank threshold,
+                                  const uint16_t *restrict fine, int count,
+                                  uint16_t *restrict alphas) {
+    int cutoff = test->cutoff;
+    float top = (float)test->top;
+    float scale = (float)cutoff / (float)max_int(1, threshold.alpha);
+    float upper_scale = lowers ? (top - (float)cutoff) / (top - (float)threshold.alpha) : 0;
+    for (int i = 0; i < count; i++) {
+        int passes = alphas[i] + (fine[i] >= threshold.fine) > threshold.alpha;
+        float alpha = alphas[i];
+        int scaled =
+            (int)(lowers ? max_float(alpha * scale, top - (top - alpha) * upper_scale) + 0.5f
+                         : min_float(alpha * scale + 0.5f, top));
+        alphas[i] = (uint16_t)(passes ? max_int(scaled, cutoff) : min_int(scaled, cutoff - 1));
+    }
+}
+
 /* Alpha is scaled so that the threshold meets the cut-off. Where that lowers it, the part above the
  * threshold is stretched to end at opaque instead, so that what is solid stays so. */
 static void rescale_chunk(const ranked_level *level, int x, int y, rank threshold) {
-    int cutoff = level->test->cutoff, top = level->test->top;
-    float scale = (float)cutoff / (float)max_int(1, threshold.alpha);
-    float stretch = threshold.alpha > cutoff
-                        ? (float)(top - cutoff) / (float)max_int(1, top - threshold.alpha) - scale
-                        : 0;
     chunk texels;
     load_chunk(level, x, y, &texels);
     /* Every fine value passes a threshold of 0, so then no tie needs one. */
     if (!level->fine)
         mark_ties(&texels, threshold.fine ? threshold.alpha : NO_ALPHA);
     const uint16_t *fine = fine_values(level, &texels);
-    uint16_t *alphas = texels.alphas;
-    int count = texels.count;
-    /* At a cut-off of 1, the next code down is as good as solid. */
-    int solid = cutoff < top ? top : top + 1;
-    for (int i = 0; i < count; i++) {
-        int alpha = alphas[i];
-        int passes = alpha + (fine[i] >= threshold.fine) > threshold.alpha;
-        int scaled = (int)min_float((float)alpha * scale +
-                                        (float)max_int(alpha - threshold.alpha, 0) * stretch + 0.5f,
-                                    (float)top);
-        alphas[i] = (uint16_t)(alpha == solid ? top
-                               : passes       ? max_int(scaled, cutoff)
-                                              : min_int(scaled, cutoff - 1));
-    }
-    graze_write_alphas(level->test, texels_from(level, x, y), count, alphas);
+    if (threshold.alpha > level->test->cutoff)
+        rescale_alphas(true, level->test, threshold, fine, texels.count, texels.alphas);
+    else
+        rescale_alphas(false, level->test, threshold, fine, texels.count, texels.alphas);
+    graze_write_alphas(level->test, texels_from(level, x, y), texels.count, texels.alphas);
 }
 
 typedef struct rescaling {
@@ -296,6 +298,10 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
             parallel_for_even_shares(&level->run, level->view->height, average_rows, level);
         }
         rescaling job = {level, find_threshold(level, share)};
+        /* No opaque texel may fail, but at a cut-off of 1, where the next code is as good as solid.
+         */
+        if (job.threshold.alpha == test.top && test.cutoff < test.top)
+            job.threshold = (rank){test.top - 1, UINT16_MAX + 1};
         if (job.threshold.alpha != test.cutoff || job.threshold.fine)
             parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
     }

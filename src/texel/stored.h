@@ -67,19 +67,33 @@ ALWAYS_INLINE void write_texels(texel_kind kind, uint8_t *row, int x, int width,
     }
 }
 
-/* From a texture, whose storage has slack after its last texel. */
-ALWAYS_INLINE texels gather_texels(texel_kind kind, const uint8_t *base, vint indices) {
+/* The 16 bytes from each index on. A texture's storage has slack after its last texel. */
+ALWAYS_INLINE texels gather_groups(const uint8_t *base, const uint32_t *indices, size_t size) {
+    texels stored;
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        stored.words[k] = load_groups(base, indices + k, size);
+    transpose_groups(stored.words);
+    return stored;
+}
+
+/* In a long loop, indices are best read back from memory. A lone gather would wait for that. */
+ALWAYS_INLINE texels gather_texels(texel_kind kind, bool is_lone, const uint8_t *base,
+                                   vint indices) {
     size_t size = (size_t)texel_bytes(kind);
-    if (size <= 4)
+    if (is_lone && size <= 4)
         return (texels){{gather(base, indices, size)}};
     const lane_indices places = {indices};
     const uint32_t *lanes = places.lanes;
     HIDE_TARGET(lanes);
-    texels stored;
-    UNROLL
-    for (int k = 0; k < 4; k++)
-        stored.words[k] = load_groups(base, lanes + k, size);
-    transpose_groups(stored.words);
+    if (size > 4)
+        return gather_groups(base, lanes, size);
+    texels stored = {{{0}}};
+    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {
+        int32_t word;
+        memcpy(&word, base + lanes[lane] * size, sizeof word);
+        stored.words[0][lane] = word;
+    }
     return stored;
 }
 

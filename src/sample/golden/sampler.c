@@ -86,9 +86,11 @@ ALWAYS_INLINE void sample_lone_probes(texel_kind kind, graze_method method, read
     }
 }
 
-/* Each filter gets a loop of its own, in which its plan and its reader are constants. */
+/* Each filter gets a loop of its own, in which its plan and its reader are constants. With so many
+ * kinds, a compiler would otherwise stop inlining. */
 #define ROW(constant, id, name, pyramid, read, anisotropic, takes_n)                               \
-    static void sample_##constant(const sampling *settings, const span *pixels, uint8_t *out) {    \
+    __attribute__((flatten)) static void sample_##constant(const sampling *settings,               \
+                                                           const span *pixels, uint8_t *out) {     \
         if (!(takes_n) && ((read) == READ_LINE || (read) == READ_TEXEL) && !has_modes(settings))   \
             SPECIALISE(settings->texture->kind, sample_lone_probes, GRAZE_METHOD_##constant, read, \
                        GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, settings, pixels, out);      \

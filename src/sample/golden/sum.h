@@ -72,14 +72,34 @@ ALWAYS_INLINE void add_corners(texel_kind kind, const uint8_t *const texels[4],
         add_texel(kind, texels[i], weights[i], sum);
 }
 
-void graze_golden_add_probe_with_modes(const sampling *settings, const level_place *place, int x,
-                                       int y, int weight, probe_sum *sum);
+/* A probe that may snap to its nearest texel, or meet a foreign apron. */
+ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *settings,
+                                        const level_place *place, int x, int y, int weight,
+                                        probe_sum *sum) {
+    int column = x >> SUBTEXEL_BITS, row = y >> SUBTEXEL_BITS;
+    int weights[4] = {0};
+    if (sum->snaps)
+        weights[nearest_to(x, place->width, settings->address_u) - column +
+                2 * (nearest_to(y, place->height, settings->address_v) - row)] = weight;
+    else
+        corner_weights(x, y, weight, weights);
+    const uint8_t *texels[4];
+#pragma GCC unroll 1
+    for (int i = 0; i < 4; i++) {
+        texels[i] = addressed_texel(kind, settings, place, column + i % 2, row + i / 2);
+        if (!has_shortcut(kind, INTEGER_TAPS) && texels[i] == settings->border) {
+            sum->border_weight += weights[i];
+            weights[i] = 0;
+        }
+    }
+    add_corners(kind, texels, weights, sum);
+}
 
 /* `x` and `y` are as position_of gives them. */
 ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
                                 int x, int y, int weight, probe_sum *sum) {
     if (has_modes(settings)) {
-        graze_golden_add_probe_with_modes(settings, place, x, y, weight, sum);
+        add_probe_with_modes(kind, settings, place, x, y, weight, sum);
         return;
     }
     int corners[4];

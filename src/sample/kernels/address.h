@@ -88,7 +88,7 @@ ALWAYS_INLINE vint without_apron(vint index, vint side, graze_address address, v
                                            : inside;
 }
 
-ALWAYS_INLINE texels read_nearest(texel_kind kind, const sampling *settings,
+ALWAYS_INLINE texels read_nearest(texel_kind kind, bool is_lone, const sampling *settings,
                                   const lane_levels *levels, vint column, vint row) {
     const uint8_t *base = settings->texture->texels;
     bool is_foreign = __builtin_expect(settings->has_foreign_apron, 0);
@@ -97,7 +97,7 @@ ALWAYS_INLINE texels read_nearest(texel_kind kind, const sampling *settings,
         column = without_apron(column, levels->width, settings->address_u, &outside);
         row = without_apron(row, levels->height, settings->address_v, &outside);
     }
-    texels found = gather_texels(kind, base, texel_index(levels, column, row));
+    texels found = gather_texels(kind, is_lone, base, texel_index(levels, column, row));
     if (is_foreign) {
         int32_t border[MAX_TEXEL_WORDS];
         memcpy(border, settings->border, sizeof border);

@@ -52,7 +52,7 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
             vint column = nearest_of((base.u + i + 0.5f) / size.u, levels.width, levels.scale.u,
                                      settings->address_u);
             vfloat texel[CHANNELS];
-            fetch(kind, read_nearest(kind, settings, &levels, column, row), texel);
+            fetch(kind, read_nearest(kind, false, settings, &levels, column, row), texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];

@@ -123,7 +123,7 @@ ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings,
                         min_int(LANES, pixels->count - x), out + x * texel_bytes(kind));
             continue;
         }
-        texels found = read_nearest(kind, settings, &levels, column, row);
+        texels found = read_nearest(kind, true, settings, &levels, column, row);
         if (settings->output == GRAZE_OUTPUT_TEXELS) {
             write_texels(kind, out, x, pixels->count, found);
             continue;

@@ -27,20 +27,26 @@ ALWAYS_INLINE void sum_stored(source from, queue_reader *at, vint sums[MAX_SUMS]
     at->next = next;
 }
 
-ALWAYS_INLINE void sum_fetched(texel_kind kind, queue_reader *at, vfloat sums[CHANNELS]) {
+/* 16-bit sRGB, whose texels must be decoded before they are added. */
+ALWAYS_INLINE void sum_fetched(queue_reader *at, vfloat sums[CHANNELS]) {
     for (int c = 0; c < CHANNELS; c++)
         sums[c] = floats(0);
     do
         for (; at->next < at->run->end; at->next++)
-            for (int corner = 0; corner < 4; corner++) {
-                vint both = (vint)at->next->weights[corner / 2];
-                vfloat weight = to_float((corner % 2 ? both : shift_up(both, 16)) >> 16);
-                vint index = at->next->index[corner / 2].vector + corner % 2;
-                vfloat linear[CHANNELS];
-                fetch(kind, gather_texels(kind, at->run->texels, index), linear);
+            for (int row = 0; row < 2; row++) {
+                vint both = (vint)at->next->weights[row];
+                texels pair = gather_groups(at->run->texels, at->next->index[row].lanes,
+                                            (size_t)texel_bytes(SRGB16));
                 UNROLL
-                for (int c = 0; c < CHANNELS; c++)
-                    sums[c] += weight * linear[c];
+                for (ptrdiff_t right = 0; right < 2; right++) {
+                    vfloat weight = to_float((right ? both : shift_up(both, 16)) >> 16);
+                    vfloat linear[CHANNELS];
+                    fetch(SRGB16, (texels){{pair.words[2 * right], pair.words[2 * right + 1]}},
+                          linear);
+                    UNROLL
+                    for (int c = 0; c < CHANNELS; c++)
+                        sums[c] += weight * linear[c];
+                }
             }
     while (!at->run++->ends_vector);
     for (int c = 0; c < CHANNELS; c++)
@@ -53,13 +59,13 @@ ALWAYS_INLINE void sum_queue(texel_kind kind, bool is_decoded, const sampling *s
     const source from = {kind, is_decoded, false};
     queue_reader at = {queue->taps, queue->runs};
     for (; x < end; x += LANES) {
-        if (has_shortcut(kind, INTEGER_TAPS) || is_float(kind)) {
+        if (kind != SRGB16) {
             vint sums[MAX_SUMS];
             sum_stored(from, &at, sums);
             write_sums(from, settings, pixels, x, sums, out);
         } else {
             vfloat linear[CHANNELS];
-            sum_fetched(kind, &at, linear);
+            sum_fetched(&at, linear);
             write_linear(kind, settings, pixels, x, linear, out);
         }
     }
