@@ -1,16 +1,19 @@
 /* Negative lobes ring round a bright texel, and nothing stops a float at 0. Light must not come out
- * negative, but signed data may: a value is raised to 0 unless one that it covers is negative. */
+ * negative, nor black beside the sun, so such a value is raised to the least of those that it
+ * covers. Signed data is left alone where one of those is negative too. */
 #include "reduction.h"
 #include "texel/golden.h"
 
-static bool covers_a_negative(const reduction *step, int x, int y, int channel) {
+static void raise_value(const reduction *step, int x, int y, int channel) {
     int wide = step->across.halves, tall = step->down.halves;
+    float least = FLT_MAX;
     for (int j = 0; j <= tall; j++)
         for (int i = 0; i <= wide; i++)
-            if (fetch_channel(step->kind, row_of(&step->source, (y << tall) + j), (x << wide) + i,
-                              channel) < 0)
-                return true;
-    return false;
+            least =
+                min_float(least, fetch_channel(step->kind, row_of(&step->source, (y << tall) + j),
+                                               (x << wide) + i, channel));
+    if (least >= 0)
+        write_float(step->kind, row_of(&step->target, y), x, channel, least);
 }
 
 static bool has_sign(const uint8_t *values, ptrdiff_t bytes, uint32_t signs) {
@@ -34,7 +37,7 @@ void graze_clear_undershoot(const reduction *step, int y) {
             continue;
         for (int x = first; x < end; x++)
             for (int c = 0; c < channel_count(kind); c++)
-                if (signbit(read_float(kind, row, x, c)) && !covers_a_negative(step, x, y, c))
-                    write_float(kind, row, x, c, 0);
+                if (signbit(read_float(kind, row, x, c)))
+                    raise_value(step, x, y, c);
     }
 }

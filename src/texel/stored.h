@@ -88,13 +88,13 @@ ALWAYS_INLINE texels gather_texels(texel_kind kind, bool is_lone, const uint8_t 
     HIDE_TARGET(lanes);
     if (size > 4)
         return gather_groups(base, lanes, size);
-    texels stored = {{{0}}};
+    vint words = {0};
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {
         int32_t word;
         memcpy(&word, base + lanes[lane] * size, sizeof word);
-        stored.words[0][lane] = word;
+        words[lane] = word;
     }
-    return stored;
+    return (texels){{words}};
 }
 
 /* See unsorted_evens. */

@@ -404,6 +404,7 @@ static void describe_sampling(const trial *call, ptrdiff_t byte) {
 }
 
 static uint8_t *run_guarded(const trial *call, graze_execution execution) {
+    require(call->out_bytes > GUARD_BYTES, call, "it has no output");
     uint8_t *out = malloc(call->out_bytes);
     memset(out, GUARD, call->out_bytes);
     graze_status status = call->run(call, out, &execution);

@@ -173,7 +173,7 @@ TEST(the_largest_floats_do_not_overflow) {
     }
 }
 
-TEST(a_sun_casts_no_negative_light) {
+TEST(a_sun_has_no_black_or_negative_ring) {
     enum { SIDE = 32 };
     for (uint32_t round = 0; round < 9; round++) {
         graze_texture_desc desc = {.width = SIDE,
@@ -187,7 +187,7 @@ TEST(a_sun_casts_no_negative_light) {
         for (uint32_t number = 1; number < level_count_of(&desc); number++) {
             level_reader level = open_level(texture, &desc, number);
             for (uint32_t i = 0; i < level.count; i++)
-                assert_true(value_in(&level, i, 0) >= 0);
+                assert_true(value_in(&level, i, 0) > 0);
             if (number == 1)
                 assert_true(value_in(&level, 7 * SIDE / 2 + 7, 0) > 5000);
         }
@@ -246,7 +246,7 @@ int main(void) {
         cmocka_unit_test(floats_of_any_size_and_sign_filter_as_rgba16_does),
         cmocka_unit_test(a_nan_or_an_infinity_counts_as_0),
         cmocka_unit_test(the_largest_floats_do_not_overflow),
-        cmocka_unit_test(a_sun_casts_no_negative_light),
+        cmocka_unit_test(a_sun_has_no_black_or_negative_ring),
         cmocka_unit_test(halves_round_to_even),
         cmocka_unit_test(what_a_format_cannot_mean_is_refused),
     };

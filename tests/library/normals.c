@@ -24,10 +24,10 @@ TEST(known_means) {
 }
 
 static void read_normal(const level_reader *level, uint32_t texel, double normal[3]) {
-    for (int c = 0; c < 3; c++)
-        normal[c] = c < channels_of(level->format)
-                        ? 2 * value_in(level, texel, c) - 1
-                        : sqrt(fmax(0, 1 - normal[0] * normal[0] - normal[1] * normal[1]));
+    double x = normal[0] = 2 * value_in(level, texel, 0) - 1;
+    double y = normal[1] = 2 * value_in(level, texel, 1) - 1;
+    normal[2] = channels_of(level->format) > 2 ? 2 * value_in(level, texel, 2) - 1
+                                               : sqrt(fmax(0, 1 - x * x - y * y));
 }
 
 static double length_of(const double v[3]) {

@@ -23,10 +23,10 @@ ALWAYS_INLINE void normalise(texel_kind kind, bool is_bgra, float sums[CHANNELS]
                                                     : zero;
 }
 
-/* `gain` is the sum of the unsigned weights. */
-ALWAYS_INLINE void divide_by_alpha(const reduction *step, const float unsigned_sums[CHANNELS],
-                                   float gain, float sums[CHANNELS]) {
-    bool cancels = needs_unsigned_sums(step) && 2 * gain * sums[ALPHA] < unsigned_sums[ALPHA];
+/* `unsigned_sums` is NULL where the step needs none. `gain` is the sum of the unsigned weights. */
+ALWAYS_INLINE void divide_by_alpha(const float unsigned_sums[CHANNELS], float gain,
+                                   float sums[CHANNELS]) {
+    bool cancels = unsigned_sums && 2 * gain * sums[ALPHA] < unsigned_sums[ALPHA];
     UNROLL
     for (int c = 0; c < ALPHA; c++)
         sums[c] = cancels ? unsigned_sums[c] / unsigned_sums[ALPHA] : sums[c] / sums[ALPHA];

@@ -58,9 +58,10 @@ static float unsigned_gain(const axis_weights *axis, int target) {
     return gain;
 }
 
-ALWAYS_INLINE void reduce_row_as(convolution how, const reduction *step, int y, float *linear) {
+ALWAYS_INLINE void reduce_row_as(convolution how, bool may_cancel, const reduction *step, int y,
+                                 float *linear) {
     float *unsigned_row = fill_linear_row(how, false, step, y, linear);
-    bool needs_unsigned = how.weighted && needs_unsigned_sums(step);
+    bool needs_unsigned = how.weighted && may_cancel;
     if (needs_unsigned)
         fill_linear_row(how, true, step, y, unsigned_row);
     float gain_down = needs_unsigned ? unsigned_gain(&step->down, y) : 0;
@@ -72,14 +73,17 @@ ALWAYS_INLINE void reduce_row_as(convolution how, const reduction *step, int y, 
             gain = gain_down * unsigned_gain(&step->across, x);
         }
         if (how.weighted)
-            divide_by_alpha(step, unsigned_sums, gain, sums);
+            divide_by_alpha(needs_unsigned ? unsigned_sums : NULL, gain, sums);
         finish_texel(how.kind, step, sums);
         store(how.kind, row_of(&step->target, y), step->first_column + x, sums, step->floor);
     }
 }
 
 ALWAYS_INLINE void reduce_separable(texel_kind kind, const reduction *step, int y, float *linear) {
-    SPECIALISE_CONVOLUTION(kind, step, reduce_row_as, step, y, linear);
+    if (channel_count(kind) == CHANNELS && needs_unsigned_sums(step))
+        reduce_row_as((convolution){kind, true, false}, true, step, y, linear);
+    else
+        SPECIALISE_CONVOLUTION(kind, step, reduce_row_as, false, step, y, linear);
 }
 
 void graze_golden_reduce_separable(const reduction *step, int top, int end, float *scratch) {

@@ -158,31 +158,37 @@ __attribute__((noinline)) static void sum_with_unsigned(const linear_rows *rows,
     memcpy(sums, signed_sums, sizeof signed_sums);
 }
 
-ALWAYS_INLINE void finish_row(texel_kind kind, const reduction *step, const linear_rows *shared,
-                              int y) {
+ALWAYS_INLINE void finish_row_as(convolution how, const reduction *step, const linear_rows *shared,
+                                 int y) {
+    const texel_kind kind = how.kind;
     const linear_rows rows = *shared;
-    const reduction own = *step; /* which no store can change */
-    uint8_t *out = row_of(&own.target, y) + own.first_column * texel_bytes(kind);
-    int count = own.end_column - own.first_column;
-    bool has_alpha = channel_count(kind) == CHANNELS;
+    uint8_t *out = row_of(&step->target, y) + step->first_column * texel_bytes(kind);
+    int count = step->end_column - step->first_column;
+    bool floor = step->floor, cancels = needs_unsigned_sums(step);
+    bool is_plain = !step->holds_normals && !step->premultiplied && !is_float(kind);
     for (int x = 0; x < count; x += LANES) {
         vfloat sums[CHANNELS];
-        if (has_alpha && __builtin_expect(needs_unsigned_sums(&own), 0)) {
+        if (how.weighted && __builtin_expect(cancels, 0)) {
             vfloat divided[CHANNELS];
             sum_with_unsigned(shared, x, divided);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] = divided[c];
         } else {
-            /* A normal's z may have a row. */
-            convolve_across(channel_count(kind) + (kind == LINEAR_RG8), false, &rows.across,
-                            rows.start, rows.pitch, x, sums);
-            if (has_alpha && own.weighted)
+            convolve_across(summed_channels(how), false, &rows.across, rows.start, rows.pitch, x,
+                            sums);
+            if (how.weighted)
                 divide_by_alpha(NULL, floats(0), sums);
         }
-        finish_texels(kind, &own, sums);
-        write_texels(kind, out, x, count, sorted_texels(kind, store(kind, sums, own.floor)));
+        if (!is_plain)
+            finish_texels(kind, step, sums);
+        write_texels(kind, out, x, count, sorted_texels(kind, store(kind, sums, floor)));
     }
+}
+
+ALWAYS_INLINE void finish_row(texel_kind kind, const reduction *step, const linear_rows *rows,
+                              int y) {
+    SPECIALISE_CONVOLUTION(kind, step, finish_row_as, step, rows, y);
 }
 
 static void reduce_row(const reduction *step, int y, float *scratch) {

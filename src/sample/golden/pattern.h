@@ -73,11 +73,10 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
 /* Calls `read(kind, settings, ...)`, compiled once for modes, and for each kind without. */
 #define SPECIALISE_READER(read, settings, ...)                                                     \
     do {                                                                                           \
-        const sampling plain = without_modes(settings);                                            \
         if (has_modes(settings))                                                                   \
             read((settings)->texture->kind, settings, __VA_ARGS__);                                \
         else                                                                                       \
-            SPECIALISE(plain.texture->kind, read, &plain, __VA_ARGS__);                            \
+            SPECIALISE((settings)->texture->kind, read, settings, __VA_ARGS__);                    \
     } while (0)
 
 static inline float bounded(float x, float limit) {

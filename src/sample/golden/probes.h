@@ -8,7 +8,7 @@
 ALWAYS_INLINE void read_probe(texel_kind kind, const sampling *settings, const pattern *probes,
                               uint8_t *out) {
     const level_place *place = &settings->texture->levels[probes->level];
-    probe_sum sum = empty_sum(probes);
+    probe_sum sum = empty_sum(settings, probes);
     add_probe(kind, settings, place, probes->first, WEIGHT_ONE - probes->blend, &sum);
     if (probes->blend > 0)
         add_probe(kind, settings, place + 1, probes->first, probes->blend, &sum);
@@ -25,7 +25,7 @@ ALWAYS_INLINE void read_texel(texel_kind kind, const sampling *settings, const p
         memcpy(out, texel, (size_t)texel_bytes(kind));
         return;
     }
-    probe_sum sum = empty_sum(probes);
+    probe_sum sum = empty_sum(settings, probes);
     add_texel(kind, texel, WEIGHT_ONE, &sum);
     write_pixel(kind, settings, &sum, out);
 }

@@ -12,11 +12,11 @@ typedef struct probe_sum {
      * then take two neighbours as they lie. */
     float right[CHANNELS];
     int border_weight; /* floats add a foreign apron's border once, after all else */
-    bool snaps;
+    bool snaps, has_modes;
 } probe_sum;
 
-static inline probe_sum empty_sum(const pattern *probes) {
-    return (probe_sum){.snaps = probes->snaps};
+static inline probe_sum empty_sum(const sampling *settings, const pattern *probes) {
+    return (probe_sum){.snaps = probes->snaps, .has_modes = has_modes(settings)};
 }
 
 static inline int share_of(int weight, int position) {
@@ -98,7 +98,7 @@ ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *setting
 /* `x` and `y` are as position_of gives them. */
 ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
                                 int x, int y, int weight, probe_sum *sum) {
-    if (has_modes(settings)) {
+    if (sum->has_modes) {
         add_probe_with_modes(kind, settings, place, x, y, weight, sum);
         return;
     }

@@ -76,7 +76,17 @@ ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, cons
     }
 }
 
+/* Apart, as registers are allotted less well in one function that holds every kind. */
+#define DEFINE(kind, ...)                                                                          \
+    static void read_##kind(const sampling *settings, const pattern *probes, const span *pixels,   \
+                            uint8_t *out) {                                                        \
+        read_ellipses(kind, settings, probes, pixels, out);                                        \
+    }
+FOR_EACH_TEXEL_KIND(DEFINE, )
+
 void KERNEL(read_ellipse)(const sampling *settings, const pattern *probes, const span *pixels,
                           uint8_t *out) {
-    SPECIALISE(settings->texture->kind, read_ellipses, settings, probes, pixels, out);
+#define LIST(kind, ...) read_##kind,
+    static read_function *const READERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
+    READERS[settings->texture->kind](settings, probes, pixels, out);
 }
