@@ -11,6 +11,9 @@ add_compile_options(-Wpedantic -Wconversion -Wno-psabi)
 add_compile_options(-falign-functions=64)
 # Lets the gate vary the order of functions, and not only of files.
 add_compile_options(-ffunction-sections)
+# With no build type, as under FetchContent, the kernels would be slow both to compile and to run.
+add_compile_options($<$<CONFIG:>:-O2>)
+set(GRAZE_KERNEL_OPTIONS "" CACHE STRING "More compiler options, for golden and the kernels alone")
 if(GRAZE_EMULATE_AVX512)
   add_compile_definitions(GRAZE_EMULATE_AVX512 GRAZE_PLAIN_AVX512)
 elseif(GRAZE_PLAIN_AVX512)
@@ -31,13 +34,14 @@ function(graze_add_isa isa)
   endif()
   add_library(graze_${isa} OBJECT ${isa_SOURCES})
   target_compile_definitions(graze_${isa} PRIVATE GRAZE_ISA=${isa} GRAZE_ISA_HEADER="simd/${isa_HEADER}.h")
-  target_compile_options(graze_${isa} PRIVATE ${isa_UNPARSED_ARGUMENTS})
+  target_compile_options(graze_${isa} PRIVATE ${isa_UNPARSED_ARGUMENTS} ${GRAZE_KERNEL_OPTIONS})
   set(objects ${objects} $<TARGET_OBJECTS:graze_${isa}> PARENT_SCOPE)
 endfunction()
 
 add_library(graze_golden OBJECT ${golden_sources})
 # Golden is every speed-up's yardstick, and an ill-placed loop costs it 4%.
-target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32)
+target_compile_options(graze_golden PRIVATE -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32
+  ${GRAZE_KERNEL_OPTIONS})
 set(objects $<TARGET_OBJECTS:graze_golden>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -44,9 +44,10 @@ ALWAYS_INLINE int code_of_float(alpha_test test, float alpha) {
 ALWAYS_INLINE void read_alphas(texel_kind kind, alpha_test test, const uint8_t *restrict texels,
                                int count, uint16_t *restrict alphas) {
     for (ptrdiff_t x = 0; x < count; x++)
-        alphas[x] = is_float(kind)
-                        ? (uint16_t)code_of_float(test, fetch_channel(kind, texels, x, ALPHA))
-                        : (uint16_t)(read_last_word(kind, texels, x) >> alpha_shift(kind));
+        if (is_float(kind))
+            alphas[x] = (uint16_t)code_of_float(test, fetch_channel(kind, texels, x, ALPHA));
+        else
+            alphas[x] = (uint16_t)(read_last_word(kind, texels, x) >> alpha_shift(kind));
 }
 
 /* Rounding may carry a value across the cut-off, by no more than one step of its bits. */

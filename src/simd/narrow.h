@@ -51,10 +51,10 @@ ALWAYS_INLINE void store_narrow(void *at, vint lanes, int size, int count) {
                   : (vint)SHUFFLE_BYTES(lanes, 0, 1, 4, 5, 8, 9, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0);
     if (GROUPS > 1)
         packed = size == 1 ? PICK(packed, packed, FOR_GROUPS(FIRST_OF_GROUPS)) : sorted(packed);
-    if (count >= LANES) // NOLINT(bugprone-branch-clone): alike only with four lanes
+    if (count >= LANES)
         memcpy(at, &packed, (size_t)size * LANES);
     else if (count == 4)
-        memcpy(at, &packed, (size_t)size * 4);
+        memcpy(at, &packed, size == 1 ? 4 : 8);
     else
         store_bytes(at, packed, size * count);
 }

@@ -60,7 +60,8 @@ def test_fetch_content_needs_none_of_the_harness():
     lookup = f"""include(FetchContent)
         FetchContent_Declare(graze SOURCE_DIR "{ROOT}")
         FetchContent_MakeAvailable(graze)"""
-    assert build_and_run(lookup, "graze::graze_static") == "128\n"
+    # One copy of the kernels less to compile.
+    assert build_and_run(lookup, "graze::graze_static", "-DGRAZE_PLAIN_AVX512=ON") == "128\n"
     assert not re.search(
         "hwloc|benchmark_DIR|CXX_COMPILER", Path("build/CMakeCache.txt").read_text()
     )
