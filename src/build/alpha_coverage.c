@@ -196,9 +196,13 @@ static uint32_t bin_of_rank(const uint32_t bins[BINS], double *wanted) {
     return bin;
 }
 
+/* Of a level's texels. */
+#define WORST_TIED_MISS 0.02
+
 /* A texel passes if its (alpha, fine) pair is at or above this. */
 typedef struct rank {
     int alpha, fine;
+    uint32_t lucky; /* the share, of 2^32, of the texels one fine step lower that pass too */
 } rank;
 
 static rank find_threshold(const ranked_level *level, double share) {
@@ -206,7 +210,7 @@ static rank find_threshold(const ranked_level *level, double share) {
     double wanted = share * (double)texels_in(level->view);
     double plain_miss = fabs(count_passing(level) - wanted);
     if (plain_miss <= 0.5)
-        return (rank){cutoff, 0};
+        return (rank){cutoff, 0, 0};
     uint32_t bins[BINS];
     uint32_t key = 0;
     for (int shift = FINE_BITS + has_16bit_codes(level) * BYTE_BITS; shift >= 0;
@@ -214,10 +218,25 @@ static rank find_threshold(const ranked_level *level, double share) {
         fill_histogram(level, key, shift, bins);
         key |= bin_of_rank(bins, &wanted) << shift;
     }
-    /* True ties pass or fail together, whichever comes nearer. */
-    double with_ties = fabs(bins[key % BINS] - wanted);
-    rank threshold = {(int)(key >> FINE_BITS), (uint16_t)key + (with_ties > wanted)};
-    return plain_miss <= with_ties && plain_miss <= wanted ? (rank){cutoff, 0} : threshold;
+    /* True ties pass or fail together, whichever comes nearer. But a regular fence makes most of a
+     * level tie, and would vanish or turn solid, so then they are dithered. */
+    double ties = bins[key % BINS], with_ties = fabs(ties - wanted);
+    double miss = fmin(plain_miss, fmin(with_ties, wanted));
+    rank threshold = {(int)(key >> FINE_BITS), (uint16_t)key + (with_ties > wanted), 0};
+    if (miss > 1 + WORST_TIED_MISS * (double)texels_in(level->view) && wanted < ties && key > 0 &&
+        (uint16_t)key < UINT16_MAX)
+        return (rank){threshold.alpha, (uint16_t)key + 1, (uint32_t)(wanted / ties * UINT32_MAX)};
+    return plain_miss <= with_ties && plain_miss <= wanted ? (rank){cutoff, 0, 0} : threshold;
+}
+
+/* By Roberts's R2 sequence, which spreads any share evenly. */
+static const uint16_t *dither_ties(chunk *texels, const uint16_t *fine, rank threshold) {
+    for (int i = 0; i < texels->count; i++) {
+        uint32_t lot = (uint32_t)(texels->x + i) * 0xc13fa9a9U + (uint32_t)texels->y * 0x91e10da6U;
+        texels->fresh[i] =
+            (uint16_t)(fine[i] + (fine[i] + 1 == threshold.fine && lot < threshold.lucky));
+    }
+    return texels->fresh;
 }
 
 ALWAYS_INLINE void rescale_alphas(bool lowers, const alpha_test *test, rank threshold,
@@ -246,6 +265,8 @@ static void rescale_chunk(const ranked_level *level, int x, int y, rank threshol
     if (!level->fine)
         mark_ties(&texels, threshold.fine ? threshold.alpha : NO_ALPHA);
     const uint16_t *fine = fine_values(level, &texels);
+    if (threshold.lucky)
+        fine = dither_ties(&texels, fine, threshold);
     if (threshold.alpha > level->test->cutoff)
         rescale_alphas(true, level->test, threshold, fine, texels.count, texels.alphas);
     else
@@ -301,7 +322,7 @@ void graze_preserve_coverage(const graze_texture_desc *desc, const pyramid_shape
         /* No opaque texel may fail, but at a cut-off of 1, where the next code is as good as solid.
          */
         if (job.threshold.alpha == test.top && test.cutoff < test.top)
-            job.threshold = (rank){test.top - 1, UINT16_MAX + 1};
+            job.threshold = (rank){test.top - 1, UINT16_MAX + 1, 0};
         if (job.threshold.alpha != test.cutoff || job.threshold.fine)
             parallel_for_even_shares(&level->run, level->view->height, rescale_rows, &job);
     }

@@ -53,6 +53,21 @@ TEST(leaves_keep_their_colour_and_their_coverage) {
     }
 }
 
+TEST(a_regular_fence_neither_vanishes_nor_turns_solid) {
+    for (size_t round = 0; round < (size_t)2 * ROUNDS; round++) {
+        size_t bars = round < ROUNDS ? 3 : 5;
+        for (size_t i = 0; i < TEXELS; i++)
+            values[4 * i + 3] = i % 8 < bars;
+        graze_texture_desc desc = desc_of_round(round % ROUNDS, GRAZE_ALPHA_WEIGHTED_COVERAGE);
+        graze_texture *texture = texture_of_values(&desc, values);
+        for (uint32_t number = 1; number <= 4; number++) {
+            level_reader level = open_level(texture, &desc, number);
+            assert_near(share_passing(&level, 0.5), (double)bars / 8, 0.05);
+        }
+        graze_texture_destroy(texture);
+    }
+}
+
 TEST(what_is_solid_or_clear_stays_so) {
     static const float CUTOFFS[] = {0.02f, 0.1f, 0.5f, 0.9f};
     for (size_t i = 0; i < TEXELS; i++)
@@ -168,6 +183,7 @@ TEST(premultiplied_colours_never_ring_above_their_alpha) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(leaves_keep_their_colour_and_their_coverage),
+        cmocka_unit_test(a_regular_fence_neither_vanishes_nor_turns_solid),
         cmocka_unit_test(what_is_solid_or_clear_stays_so),
         cmocka_unit_test(lobes_that_cancel_alpha_leave_the_colour),
         cmocka_unit_test(cut_outs_get_no_wild_colour_from_lobes),
