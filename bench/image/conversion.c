@@ -4,14 +4,6 @@
 
 #include <math.h>
 
-void add_note(GPtrArray *notes, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (notes)
-        g_ptr_array_add(notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
 image *convert_texels(const image *source, graze_format format, graze_color color) {
     image *converted = image_new(source->width, source->height, format);
     bool is_srgb = color == GRAZE_COLOR_SRGB;

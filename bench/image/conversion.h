@@ -10,7 +10,4 @@ image *convert_texels(const image *source, graze_format format, graze_color colo
 bool survey_conversion(const image *source, graze_format format, graze_color color,
                        GPtrArray *notes);
 
-/* `notes` may be NULL. */
-void add_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 #endif

@@ -122,6 +122,6 @@ bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
         at += stored_level_bytes(&chain, level);
     }
     if (at < size)
-        add_file_note(file, "the %zu bytes after its last level are ignored", size - at);
+        add_note(file->notes, "the %zu bytes after its last level are ignored", size - at);
     return true;
 }

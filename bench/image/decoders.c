@@ -72,6 +72,6 @@ void settle_undeclared_alpha(texture_file *file) {
         for (size_t i = 0; i < clear; i++)
             set_unit(picture, i, 3, 1);
     else if (!is_opaque(picture))
-        add_file_note(file,
-                      "its extra channel is taken for alpha, though it is not marked as such");
+        add_note(file->notes,
+                 "its extra channel is taken for alpha, though it is not marked as such");
 }

@@ -99,7 +99,7 @@ static bool settle_channels(const exr_header *header, exr_target *target, textur
         return unsupported(error, "an " KIND " with no colour layer, or only named ones (%s)",
                            names);
     if (others->len)
-        add_file_note(file, "these channels are left out: %s", names);
+        add_note(file->notes, "these channels are left out: %s", names);
     return true;
 }
 
@@ -122,11 +122,11 @@ static bool check_header(const exr_header *header, texture_file *file, GError **
     if (header->tile_side > GRAZE_MAX_SIDE)
         return unsupported(error, "an " KIND " with tiles of %u a side", header->tile_side);
     if (header->has_parts)
-        add_file_note(file, "only the first of its parts is read");
+        add_note(file->notes, "only the first of its parts is read");
     if (header->has_levels)
-        add_file_note(file, "only the largest of its levels is read");
+        add_note(file->notes, "only the largest of its levels is read");
     if (header->is_cropped)
-        add_file_note(file, "its data window is read, which is not its display window");
+        add_note(file->notes, "its data window is read, which is not its display window");
     return true;
 }
 

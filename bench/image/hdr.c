@@ -30,7 +30,7 @@ static bool read_variables(byte_span *rest, texture_file *file, GError **error) 
             exposure *= g_ascii_strtod(strchr(line, '=') + 1, NULL);
     }
     if (exposure != 1)
-        add_file_note(file, "its values stay as they are stored, at an EXPOSURE of %g", exposure);
+        add_note(file->notes, "its values stay as they are stored, at an EXPOSURE of %g", exposure);
     return true;
 }
 

@@ -36,7 +36,7 @@ static void on_message(j_common_ptr decoder, int level) {
     } else if (level < 0 && !source->has_warned) {
         char message[JMSG_LENGTH_MAX];
         decoder->err->format_message(decoder, message);
-        add_file_note(source->file, "it may be damaged; libjpeg warns: %s", message);
+        add_note(source->file->notes, "it may be damaged; libjpeg warns: %s", message);
         source->has_warned = true;
     }
 }

@@ -125,7 +125,7 @@ static void read_color(const format_descriptor *descriptor, graze_format format,
     }
     file->names_color = false;
     if (descriptor->transfer != TRANSFER_UNSPECIFIED)
-        add_file_note(file, "its transfer function, number %u, is ignored", descriptor->transfer);
+        add_note(file->notes, "its transfer function, number %u, is ignored", descriptor->transfer);
 }
 
 static void note_metadata(const ktx2_source *source, texture_file *file) {
@@ -136,7 +136,7 @@ static void note_metadata(const ktx2_source *source, texture_file *file) {
         next += sizeof length;
         left -= sizeof length;
         if (length > left) {
-            add_file_note(file, "its metadata is damaged, and is ignored");
+            add_note(file->notes, "its metadata is damaged, and is ignored");
             return;
         }
         g_autofree char *key = g_strndup(next, length);
@@ -144,11 +144,11 @@ static void note_metadata(const ktx2_source *source, texture_file *file) {
         g_autofree char *raw = g_strndup(next + value_at, MIN(length - value_at, 4));
         g_autofree char *value = g_strescape(raw, NULL);
         if (g_str_equal(key, "KTXorientation") && !g_str_has_prefix("rdi", value))
-            add_file_note(file, "its KTXorientation of '%s' is ignored: texels stay as stored",
-                          value);
+            add_note(file->notes, "its KTXorientation of '%s' is ignored: texels stay as stored",
+                     value);
         if (g_str_equal(key, "KTXswizzle") && !g_str_equal(value, "rgba"))
-            add_file_note(file, "its KTXswizzle of '%s' is ignored: channels stay as stored",
-                          value);
+            add_note(file->notes, "its KTXswizzle of '%s' is ignored: channels stay as stored",
+                     value);
         size_t padded = MIN(((size_t)length + 3) / 4 * 4, left);
         next += padded;
         left -= padded;

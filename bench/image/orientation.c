@@ -5,10 +5,10 @@ enum { ORIENTATION_TAG = 274, SHORT_TYPE = 3, HEADER_BYTES = 8, ENTRY_BYTES = 12
 
 void note_orientation(texture_file *file, unsigned orientation) {
     if (orientation >= 2 && orientation <= 8)
-        add_file_note(file,
-                      "its EXIF orientation, %u, is not applied: the texels stay as they are "
-                      "stored, and viewers show them turned or mirrored",
-                      orientation);
+        add_note(file->notes,
+                 "its EXIF orientation, %u, is not applied: the texels stay as they are "
+                 "stored, and viewers show them turned or mirrored",
+                 orientation);
 }
 
 void note_exif_orientation(texture_file *file, const uint8_t *exif, size_t size) {

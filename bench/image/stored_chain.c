@@ -68,7 +68,7 @@ bool begin_levels(const stored_chain *chain, uint64_t scratch_bytes, texture_fil
     file->compression = COMPRESSIONS[chain->encoding.packing];
     file->block_bytes = file->compression ? chain->encoding.bytes : 0;
     if (chain->encoding.is_signed)
-        add_file_note(file, "its signed values are shifted to unsigned ones, so that 0 is 128");
+        add_note(file->notes, "its signed values are shifted to unsigned ones, so that 0 is 128");
     return has_memory(bytes, "the texture", error);
 }
 

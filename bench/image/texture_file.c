@@ -30,13 +30,6 @@ static const struct {
      "a Git LFS pointer, not an image; `git lfs pull` fetches the file"},
 };
 
-void add_file_note(texture_file *file, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(file->notes, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
-
 static file_decoder *find_decoder(const uint8_t *bytes, size_t size, const char *name,
                                   GError **error) {
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {

@@ -27,8 +27,6 @@ texture_file *texture_file_read(const char *path, GError **error);
 void texture_file_free(texture_file *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(texture_file, texture_file_free)
 
-/* For decoders. */
-void add_file_note(texture_file *file, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Fills an empty file. After a failure, the caller frees whatever levels it has. */
 typedef bool file_decoder(const uint8_t *bytes, size_t size, texture_file *file, GError **error);
 

@@ -102,7 +102,7 @@ bool tga_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
     if (is_1555)
         unpack_1555(file->levels[0], bytes[TEXEL_BITS] == 16 && alpha >= STRAIGHT_ALPHA);
     if (type == INDEXED && bytes[ENTRY_BITS] == 16 && alpha >= STRAIGHT_ALPHA)
-        add_file_note(file, "the alpha bit of its 16-bit palette is left out");
+        add_note(file->notes, "the alpha bit of its 16-bit palette is left out");
     if (alpha < STRAIGHT_ALPHA)
         settle_undeclared_alpha(file);
     if (bytes[DESCRIPTOR] & RIGHT_TO_LEFT)

@@ -95,7 +95,7 @@ static bool choose_format(tiff_reader *reader, GError **error) {
     if (reader->claim.format == GRAZE_FORMAT_RGBA16)
         reader->palette_shift = 0;
     if (bits > (has_floats ? 32 : 16))
-        add_file_note(reader->file, "its %u-bit values are rounded to 32-bit floats", bits);
+        add_note(reader->file->notes, "its %u-bit values are rounded to 32-bit floats", bits);
     return true;
 }
 
@@ -239,8 +239,8 @@ static void settle_extra_channels(const tiff_reader *reader) {
     if (kind == EXTRASAMPLE_UNSPECIFIED)
         settle_undeclared_alpha(reader->file);
     if (reader->samples > reader->colours + 1)
-        add_file_note(reader->file, "only the first %u of its %u channels are read",
-                      reader->colours + 1u, reader->samples);
+        add_note(reader->file->notes, "only the first %u of its %u channels are read",
+                 reader->colours + 1u, reader->samples);
 }
 
 static bool read_image(tiff_reader *reader, GError **error) {
@@ -257,12 +257,12 @@ static bool read_image(tiff_reader *reader, GError **error) {
     if (!is_read || *stream->error)
         return bad_tiff(stream, error);
     if (*stream->warning)
-        add_file_note(reader->file, "it may be damaged; libtiff warns: %s", stream->warning);
+        add_note(reader->file->notes, "it may be damaged; libtiff warns: %s", stream->warning);
     if (has_alpha(reader))
         settle_extra_channels(reader);
     note_orientation(reader->file, short_field(reader->tiff, TIFFTAG_ORIENTATION));
     if (!TIFFLastDirectory(reader->tiff))
-        add_file_note(reader->file, "only the first of its images is read");
+        add_note(reader->file->notes, "only the first of its images is read");
     return true;
 }
 

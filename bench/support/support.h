@@ -64,6 +64,8 @@ void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *wi
 bool has_suffix(const char *path, const char *suffixes);
 /* With commas between them, and a count of the rest. The caller frees it. */
 char *first_few(const GPtrArray *names);
+/* For what the caller will tell the user. `notes` may be NULL. */
+void add_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* As valid UTF-8 on one line. */
 char *label_of_text(const char *text);
 /* The same, of a file's name without its folder. */

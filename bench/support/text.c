@@ -110,3 +110,11 @@ const char *unique_label(GHashTable *taken, char *label) {
     g_hash_table_add(taken, unique);
     return unique;
 }
+
+void add_note(GPtrArray *notes, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (notes)
+        g_ptr_array_add(notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
