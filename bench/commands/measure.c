@@ -50,7 +50,8 @@ static int measure(const flags *given) {
     if (given->path && !setup.scene->model)
         fail("--path moves a camera, which only a mesh has");
     g_autofree bench_camera *path =
-        given->path ? camera_path(given->path, &setup.camera, settings.frame_count) : NULL;
+        given->path ? camera_path(given->path, &setup.camera, given->frames, &settings.frame_count)
+                    : NULL;
     settings.config = setup.config;
     settings.way = choose_way(given, setup.config.contender);
     settings.path = path ? path : &setup.camera;

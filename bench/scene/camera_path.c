@@ -1,8 +1,6 @@
 #include "camera_path.h"
 
-#include "support/input_files.h"
-
-#include <math.h>
+#include "path_file.h"
 
 static bench_camera orbit(bench_camera camera, double turns) {
     vec3 axis = unit(camera.up);
@@ -18,65 +16,52 @@ static vec3 blend(vec3 from, vec3 to, double share) {
     return plus(from, times(minus(to, from), share));
 }
 
-/* Columns go by place, so a header that names them in another order must not be passed over. */
-static void require_usual_order(const char *path, const char *line) {
-    static const char header[] = "^[^\\w#]*([a-z_]*[xyz]([^\\w#]+|$)){6}$";
-    static const char usual[] = "^\\W*(?!t|look)(\\w*x\\W+\\w*y\\W+\\w*z\\W*){2}$";
-    if (g_regex_match_simple(header, line, G_REGEX_CASELESS, 0) &&
-        !g_regex_match_simple(usual, line, G_REGEX_CASELESS, 0))
-        fail("%s: the columns must be the eye's x,y,z and then the target's, not %s", path, line);
+static key_frame between(const key_frame *from, double share) {
+    if (share == 0)
+        return *from;
+    key_frame key = {blend(from->eye, from[1].eye, share),
+                     blend(from->target, from[1].target, share)};
+    /* An eye that passes through its target looks the way that it came. */
+    if (length_of(minus(key.target, key.eye)) == 0)
+        key.target = plus(key.eye, minus(from->target, from->eye));
+    return key;
 }
 
-/* Six numbers a line: the eye, and the point that it looks at. */
-static GArray *read_key_frames(const char *path, const bench_camera *start) {
-    GError *error = NULL;
-    g_autoptr(GBytes) file = read_file(path, &error);
-    if (!file)
-        fail("--path: '%s' is not orbit, approach or a file: %s", path, error->message);
-    g_autofree char *text =
-        g_bytes_get_size(file)
-            ? g_utf8_make_valid(g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file))
-            : g_strdup("");
-    g_auto(GStrv) lines = g_regex_split_simple("\\R", text, 0, 0);
-    GArray *keys = g_array_new(FALSE, FALSE, sizeof(bench_camera));
-    for (size_t i = 0; lines[i]; i++) {
-        require_usual_order(path, lines[i]);
-        /* Blank lines, comments and a header row hold no digit before any #. */
-        if (!g_regex_match_simple("^[^#]*\\d", lines[i], 0, 0))
-            continue;
-        g_auto(GStrv) cells = g_regex_split_simple("#.*|[\\s,;\"\\x{feff}]+", lines[i], 0, 0);
-        g_autoptr(GString) numbers = g_string_new(NULL);
-        for (char **cell = cells; *cell; cell++)
-            g_string_append_printf(numbers, "%s%s", numbers->len && **cell ? "," : "", *cell);
-        g_autofree char *place = g_strdup_printf("%s, line %zu", path, i + 1);
-        double n[6];
-        parse_numbers(place, numbers->str, n, 6, 6);
-        bench_camera key = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, start->up, start->fov};
-        g_array_append_val(keys, key);
-    }
-    if (keys->len == 0)
-        fail("%s: no key frames; each line needs the eye's x,y,z and the target's x,y,z", path);
-    return keys;
+/* Each key has the frame at or before its time, so none is missed if there are enough. */
+static key_frame key_at(const GArray *keys, uint64_t frame, uint64_t frames) {
+    const key_frame *all = (const key_frame *)keys->data;
+    uint64_t legs = keys->len - 1, steps = frames - 1;
+    if (legs == 0 || steps == 0)
+        return all[0];
+    if (legs >= steps || frame == steps)
+        return all[frame * legs / steps];
+    uint64_t leg = ((frame + 1) * legs - 1) / steps;
+    uint64_t first = leg * steps / legs, next = (leg + 1) * steps / legs;
+    return between(&all[leg], (double)(frame - first) / (double)(next - first));
 }
 
-bench_camera *camera_path(const char *spec, const bench_camera *start, uint32_t frames) {
+bench_camera *camera_path(const char *spec, const bench_camera *start, bool is_count_given,
+                          uint32_t *frame_count) {
     bool orbits = g_str_equal(spec, "orbit");
-    g_autoptr(GArray) keys =
-        orbits || g_str_equal(spec, "approach") ? NULL : read_key_frames(spec, start);
+    g_autoptr(GArray) keys = orbits || g_str_equal(spec, "approach") ? NULL : read_key_frames(spec);
+    if (keys && !is_count_given)
+        *frame_count = MAX(*frame_count, MIN(keys->len, MAX_PATH_FRAMES));
+    uint32_t frames = *frame_count;
+    if (keys && keys->len > frames)
+        warn("%s: %u frames pass over %u of its %u key frames, which may need finer levels; %s",
+             spec, frames, keys->len - frames, keys->len,
+             keys->len > MAX_PATH_FRAMES ? "measure it in parts" : "leave out --frames");
     bench_camera *path = g_new(bench_camera, frames);
     for (uint32_t frame = 0; frame < frames; frame++) {
-        double progress = (double)frame / MAX(1, frames - 1);
         path[frame] = *start;
         if (keys) {
-            double place = progress * (keys->len - 1);
-            const bench_camera *from = &g_array_index(keys, bench_camera, (guint)place);
-            const bench_camera *to =
-                &g_array_index(keys, bench_camera, MIN((guint)place + 1, keys->len - 1));
-            path[frame].eye = blend(from->eye, to->eye, place - floor(place));
-            path[frame].target = blend(from->target, to->target, place - floor(place));
+            key_frame key = key_at(keys, frame, frames);
+            path[frame].eye = key.eye;
+            path[frame].target = key.target;
         } else if (orbits) {
             path[frame] = orbit(*start, (double)frame / frames);
         } else {
+            double progress = (double)frame / MAX(1, frames - 1);
             path[frame].eye = blend(start->target, start->eye, 4 - 3 * progress);
         }
     }

@@ -4,7 +4,11 @@
 
 #include "camera.h"
 
-/* `frames` cameras along `orbit`, `approach`, or the key frames in a file. */
-bench_camera *camera_path(const char *spec, const bench_camera *start, uint32_t frames);
+enum { MAX_PATH_FRAMES = 100000 };
+
+/* `*frame_count` cameras along `orbit`, `approach`, or the key frames in a file. Unless the user
+ * gave that count, it is raised to one frame a key. */
+bench_camera *camera_path(const char *spec, const bench_camera *start, bool is_count_given,
+                          uint32_t *frame_count);
 
 #endif

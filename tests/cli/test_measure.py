@@ -213,8 +213,3 @@ def test_a_path_that_closes_in_trends_finer(text):
         write_model(quad("ahead", "front", 0)), "--size=32x32", "--path=path.txt", "--frames=4"
     )[2]
     assert texture["trend"] == "finer"
-
-
-def test_a_path_with_its_columns_in_another_order_is_refused():
-    Path("path.csv").write_text("tx,ty,tz,x,y,z\n0,0,0,0,0,9\n")
-    assert "the eye's x,y,z" in refusal("measure", "--scene=terrain", "--path=path.csv")

@@ -163,7 +163,7 @@ def test_another_tools_float_levels_are_left_alone():
         ("a.png --first-level=3 --out=x", "last level of 4x2 is 2"),
         ("a.png --first-level=-1 --out=x", "whole number"),
         ("a.png --first-level=one --out=x", "neither a level nor"),
-        ("a.png --first-level=b.png --out=x", "not a residency.csv"),
+        ("a.png --first-level=b.png --out=x", "residency.csv: it is not text"),
     ],
 )
 def test_bad_requests_write_nothing(arguments, cause):
@@ -206,8 +206,7 @@ def test_each_texture_gets_the_level_that_measure_advises():
     resaved = "A title\n\n" + text.replace(",", ";").replace("; ", ", ") + ";;;\n"
     for encoding in "utf-16", "utf-8-sig":
         Path(encoding).write_text(resaved, encoding)
-    assert "UTF-8" in refusal("mips", "in", "--first-level=utf-16", "--out=out")
-    for advice in "m", "m/residency.csv", "utf-8-sig":
+    for advice in "m", "m/residency.csv", "utf-8-sig", "utf-16":
         said = bench("mips", "in", f"--first-level={advice}", "--as=ktx2", "--out=out").stderr
         assert [len(ktx2_levels(f"out/{each}")) for each in files("out")] == [9 - advised, 9, 7]
         assert said.count("keeps every level") == 2
@@ -222,4 +221,4 @@ def test_namesakes_keep_what_any_of_them_needs_and_an_unseen_texture_is_noted():
     assert [len(ktx2_levels(f"out/{name}")) for name in files("out")] == [3, 1]
     assert "b.png: it was never seen" in done.stderr
     Path("r.csv").write_text(header + "1,a.png,two,8,8\n")
-    assert "row of a.png: 'two'" in refusal("mips", "a.png", "--first-level=r.csv", "--out=out")
+    assert "line 2: 'two'" in refusal("mips", "a.png", "--first-level=r.csv", "--out=out")

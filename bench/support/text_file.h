@@ -1,0 +1,15 @@
+/* Text files, however they were saved. */
+#ifndef BENCH_SUPPORT_TEXT_FILE_H
+#define BENCH_SUPPORT_TEXT_FILE_H
+
+#include "support.h"
+
+/* As UTF-8 with no byte-order mark; or NULL, as for a binary file. The caller frees it. */
+char *read_text_file(const char *path, GError **error);
+/* Past one line end, of any system's kind, if `at` is on one. */
+static inline const char *past_line_end(const char *at) {
+    at += *at == '\r';
+    return at + (*at == '\n');
+}
+
+#endif
