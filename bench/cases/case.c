@@ -74,6 +74,11 @@ static char *call_obstacle(const run_config *config, const bench_scene *scene) {
                                                     : "has no `sample_frame`");
 }
 
+bool takes_wraps_from_file(const bench_input *input) {
+    return !input->texture && input->desc.wrap_u == GRAZE_WRAP_REPEAT &&
+           has_own_wraps(input->scene->model);
+}
+
 char *find_obstacle(const run_config *config, const bench_input *input) {
     const bench_contender *contender = config->contender;
     char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
@@ -93,6 +98,9 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
         return g_strdup_printf(
             "plug-in '%s' cannot take --lod-bias, as it does not declare GRAZE_PLUGIN_LOD_BIAS",
             contender->entry.name);
+    if (takes_wraps_from_file(input) && !(contender->entry.flags & GRAZE_PLUGIN_WRAP))
+        return g_strdup_printf("%s '%s' cannot take the wrap modes of %s (try --wrap=repeat)",
+                               contender->origin, contender->entry.name, input->scene->label);
     g_autofree char *lack =
         contender_lacks(contender, &input->desc, !input->scene || !input->scene->dump);
     return lack ? g_strdup_printf("%s '%s' cannot take %s", contender->origin,

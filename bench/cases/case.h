@@ -58,6 +58,8 @@ typedef struct bench_input {
     bool stands_apart; /* only some filters run on its texture, so means must leave it out */
 } bench_input;
 
+/* Whether it is a mesh whose samplers choose the wrap modes, and not always repeat. */
+bool takes_wraps_from_file(const bench_input *input);
 /* Why the contender cannot run on the input in this way, or NULL. The caller frees it. */
 char *find_obstacle(const run_config *config, const bench_input *input);
 

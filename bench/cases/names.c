@@ -19,7 +19,8 @@ case_labels labels_of(const bench_case *item) {
         snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
                  border[2], border[3]);
     else
-        g_strlcpy(labels.wrap, WRAP_NAMES[desc->wrap_u], sizeof labels.wrap);
+        g_strlcpy(labels.wrap, takes_wraps_from_file(input) ? "file" : WRAP_NAMES[desc->wrap_u],
+                  sizeof labels.wrap);
     size_t length = g_strlcpy(
         labels.kernel, KERNEL_NAMES[input->has_file_levels ? KERNEL_FILE : (int)desc->kernel],
         sizeof labels.kernel);

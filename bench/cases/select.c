@@ -24,17 +24,6 @@ typedef struct lister {
     GArray *backends, *threads;
 } lister;
 
-bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
-                           const camera_flags *flags) {
-    if (!scene->model)
-        return *flags;
-    bench_camera camera = frame_mesh(scene->model, viewport, flags->fov);
-    camera.eye = isnan(flags->eye.x) ? camera.eye : flags->eye;
-    camera.target = isnan(flags->target.x) ? camera.target : flags->target;
-    camera.up = isnan(flags->up.x) ? camera.up : flags->up;
-    return camera;
-}
-
 graze_texture_desc with_kernel(graze_texture_desc desc, const mip_kernel *kernel) {
     desc.kernel = kernel->kind;
     desc.weight_count = kernel->weight_count;
@@ -201,6 +190,10 @@ static bench_input *add_input(lister *self, const char *texture, const char *sce
                           ? wanted->viewport
                           : (bench_viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
     input->camera = choose_camera(input->scene, input->viewport, &wanted->camera);
+    if (has_own_textures && has_alpha_mode(input->scene->model, ALPHA_BLEND))
+        warn_once("%s: one face a pixel is sampled, so a blended one counts where it is at least "
+                  "half opaque, or has nothing behind it",
+                  input->scene->label);
     return input;
 }
 
@@ -440,9 +433,8 @@ static void note_unused_camera(const camera_flags *camera, const case_list *list
     for (size_t i = 0; i < list->cases->len; i++)
         if (case_at(list, i)->input->scene && case_at(list, i)->input->scene->model)
             return;
-    if (!isnan(camera->eye.x) || !isnan(camera->target.x) || !isnan(camera->up.x) ||
-        camera->fov > 0)
-        warn("no scene is a mesh, so --eye, --look-at, --up and --fov are ignored");
+    if (has_camera_flags(camera))
+        warn(UNUSED_CAMERA_NOTE);
 }
 
 static void note_unused_bias(float lod_bias, const case_list *list) {
@@ -495,7 +487,8 @@ case_list *select_cases(const selection *wanted) {
     case_list *list = g_new(case_list, 1);
     *list = (case_list){.cases = g_ptr_array_new_with_free_func((GDestroyNotify)bench_case_free),
                         .inputs = g_ptr_array_new_with_free_func(g_free),
-                        .sources = input_sources_new(wanted->textures, wanted->scenes)};
+                        .sources =
+                            input_sources_new(wanted->textures, wanted->scenes, &wanted->models)};
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) obstacles = g_ptr_array_new_with_free_func(g_free);
     lister self = {.wanted = wanted, .list = list, .names = names, .obstacles = obstacles};

@@ -3,12 +3,8 @@
 #define BENCH_CASES_SELECT_H
 
 #include "case.h"
+#include "scene/viewpoint.h"
 #include "sets.h"
-
-/* Where the camera of a mesh stands; a NaN or a fov of 0 leaves the default. */
-typedef bench_camera camera_flags;
-bench_camera choose_camera(const bench_scene *scene, bench_viewport viewport,
-                           const camera_flags *flags);
 
 typedef struct mip_kernel {
     graze_kernel kind;
@@ -27,6 +23,7 @@ typedef struct selection {
     char **textures, **scenes;
     bench_viewport viewport;
     camera_flags camera;
+    model_options models;
     GArray *backends, *threads, *batches, *layouts; /* uint32_t */
     uint32_t most_threads;                          /* that this machine suits */
     uv_source uv;

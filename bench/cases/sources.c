@@ -16,8 +16,7 @@ texture_source *get_texture(input_sources *sources, const char *spec) {
 
 bench_scene *get_scene(input_sources *sources, const char *spec) {
     if (!g_hash_table_contains(sources->scenes, spec))
-        g_hash_table_insert(sources->scenes, g_strdup(spec),
-                            scene_open(spec, !sources->given_textures));
+        g_hash_table_insert(sources->scenes, g_strdup(spec), scene_open(spec, &sources->models));
     return g_hash_table_lookup(sources->scenes, spec);
 }
 
@@ -86,8 +85,9 @@ static char **open_all(input_sources *sources, char **specs,
     return g_strv_builder_end(kept);
 }
 
-input_sources *input_sources_new(char **textures, char **scenes) {
+input_sources *input_sources_new(char **textures, char **scenes, const model_options *models) {
     input_sources *sources = g_new0(input_sources, 1);
+    sources->models = *models;
     sources->textures =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)texture_free);
     sources->scenes =

@@ -76,7 +76,8 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         SWITCH("no-quality", no_quality, "Skip truth, and the columns that need it"),
         SWITCH("no-timing", no_timing, "Check and judge, but time nothing"),
         SWITCH("no-sweep", no_sweep, "Skip the sweep of error against rotation"),
-        TEXT("wrap", wrap, "W", "repeat, clamp, mirror, border or border:R,G,B,A"),
+        TEXT("wrap", wrap, "W",
+             "repeat, clamp, mirror, border or border:R,G,B,A (a model's own, or repeat)"),
         TEXT("color", color, "C",
              "linear filters values as stored, srgb decodes them first, and normal keeps unit "
              "vectors (the file's own, or linear)"),
@@ -94,6 +95,9 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         TEXT("as", as, "KIND",
              "What each texture becomes in the folder --out: ktx2, dds, or png for a folder of "
              "levels (png)"),
+        TEXT("map", map, "ROLE",
+             "Which of a model's maps is shown: normal, occlusion and so on (base-color)"),
+        TEXT("camera", camera, "NAME|INDEX", "One of the model's own cameras"),
         TEXT("eye", eye, "X,Y,Z", "Where a mesh's camera stands (the model is framed)"),
         TEXT("look-at", look_at, "X,Y,Z", "What it looks at"),
         TEXT("up", up, "X,Y,Z", "Its up vector (0,1,0)"),

@@ -10,7 +10,7 @@ typedef struct flags {
     char **patterns, **textures, **scenes, **plugins, **kernels, **references, **layouts;
     char *size, *isa, *threads, *batch, *uv, *lod_bias, *out, *method, *n;
     char *wrap, *color, *format, *rounding, *alpha;
-    char *eye, *look_at, *up, *fov;
+    char *camera, *eye, *look_at, *up, *fov, *map;
     char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
     char *shard, *revision, *cases, *shrink, *first_level, *as;
     gboolean list, quick, full, gate, no_quality, no_timing, no_sweep, version;
@@ -29,7 +29,7 @@ typedef struct command {
 extern const command RUN, RENDER, MIPS, MEASURE, PAIR, COUNT;
 
 #define TEXTURE_FLAGS " wrap color format kernel rounding alpha "
-#define VIEW_FLAGS " texture scene size eye look-at up fov lod-bias "
+#define VIEW_FLAGS " texture scene size camera eye look-at up fov map lod-bias "
 #define SET_FLAGS " filter list quick full threads batch uv layout "
 
 void read_flags(const command *chosen, char **arguments, flags *given);

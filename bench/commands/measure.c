@@ -1,4 +1,5 @@
 /* `bench measure`: the levels that a scene uses, and what can be dropped. */
+#include "measure/report_files.h"
 #include "measure/report_tables.h"
 #include "render_setup.h"
 #include "results/run_json.h"
@@ -46,7 +47,7 @@ static int measure(const flags *given) {
         parse_numbers("--threshold", given->threshold, &settings.threshold, 1, 1);
     if (settings.threshold < 0 || settings.threshold > 1)
         fail("--threshold is a share from 0 to 1, such as 0.15");
-    render_setup setup = render_setup_of(given, "trilinear", false, settings.viewport);
+    render_setup setup = render_setup_of(given, FOR_MEASURING, settings.viewport);
     if (given->path && !setup.scene->model)
         fail("--path moves a camera, which only a mesh has");
     g_autofree bench_camera *path =
@@ -55,8 +56,12 @@ static int measure(const flags *given) {
     settings.config = setup.config;
     settings.way = choose_way(given, setup.config.contender);
     settings.path = path ? path : &setup.camera;
+    inventory *contents = inventory_new(setup.scene, setup.texture, &setup.request,
+                                        setup.has_file_levels, setup.config.contender);
+    for (size_t i = 0; i < contents->texture_count; i++)
+        require_no_obstacle(&setup, &contents->textures[i].material.desc);
     output_folder *folder = output_folder_new(out, RESULT_MEASUREMENT, 0);
-    level_report *report = level_report_new(setup.textured, &settings);
+    level_report *report = level_report_new(contents, &settings);
     g_autofree char *description =
         describe_run(&(run_facts){.command = "measure", .arguments = given->arguments});
     write_level_report(report, description, folder);
@@ -64,6 +69,7 @@ static int measure(const flags *given) {
     printf("Results: %s\n\n", out);
     print_level_report(report);
     level_report_free(report);
+    inventory_free(contents);
     render_setup_clear(&setup);
     return EXIT_SUCCESS;
 }
@@ -77,6 +83,7 @@ const command MEASURE = {
         "is\n"
         "1920x1080, the filter trilinear and --out results/measure, unless you say otherwise.",
     .examples = "  bench measure --scene=model.gltf --out=model-levels\n"
+                "  bench measure --scene=model.glb --camera=0 --threshold=0\n"
                 "  bench measure --scene=terrain --path=orbit --size=960x540 --method=graze\n"
                 "  bench measure --scene=terrain --plugin=llvmpipe --n=1 --count=occlusion\n",
     .run = measure};

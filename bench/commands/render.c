@@ -5,21 +5,10 @@
 #include "results/output.h"
 #include "run/topology.h"
 #include "run/trial.h"
+#include "scene/compositing.h"
 #include "settings.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static void shade_untextured(const bench_workload *workload) {
-    graze_format format = workload->canvas->format;
-    /* Floats hold linear light, in which this looks the same. */
-    double grey =
-        is_float(format) ? 0.212 : floor(largest_code(format) / 2.0) / largest_code(format);
-    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
-        for (int c = 0;
-             c < 4 && workload->uvs->objects[i] != NO_OBJECT && !material_at(workload, i); c++)
-            set_unit(workload->canvas, i, c, c == 3 ? 1 : grey);
-}
 
 static void note_unused_by_truth(const flags *given, const graze_texture_desc *desc) {
     const struct {
@@ -40,15 +29,28 @@ static void note_unused_by_truth(const flags *given, const graze_texture_desc *d
                  unused[i].name);
 }
 
-/* In the canvas's own depth, as a filter's frame is. */
-static void render_truth(const bench_workload *workload, reference weighting, uint32_t threads) {
-    place_threads(threads);
-    g_autoptr(truth) exact = truth_cached(workload, weighting);
+typedef struct shading {
+    run_config config; /* with no contender for truth */
+    reference weighting;
+    size_t left_out, covered;
+} shading;
+
+/* Truth is in the canvas's own depth, as a filter's frame is. */
+static void shade(bench_workload *workload, bool is_packed, void *data) {
+    shading *how = data;
+    how->covered += workload->covered;
+    if (how->config.contender) {
+        run_config config = how->config;
+        /* Packed fragments are not neighbours, so they have no differences. */
+        config.uv = is_packed ? UV_ARRAYS : config.uv;
+        render_once(&config, workload);
+        return;
+    }
+    place_threads(how->config.threads);
+    g_autoptr(truth) exact = truth_cached(workload, how->weighting);
     clear_progress();
     draw_truth(exact, workload->canvas);
-    if (exact->left_out)
-        warn("truth did not converge for %zu of %zu pixels, which are left transparent black",
-             exact->left_out, workload->covered);
+    how->left_out += exact->left_out;
 }
 
 #define FLOAT_FILES "exr|ktx2|dds"
@@ -85,27 +87,27 @@ static void write_floats(const char *path, const image *frame, const graze_textu
 static int render(const flags *given) {
     const char *path = required_out(given, "a PNG file");
     render_setup setup =
-        render_setup_of(given, "graze", true, frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
-    const graze_texture_desc *desc = &setup.textured->materials[0].desc;
+        render_setup_of(given, FOR_RENDERING, frame_size(given, DEFAULT_WIDTH, DEFAULT_HEIGHT));
+    textured_scene *textured = dress_for_rendering(&setup, given);
+    const graze_texture_desc *desc = &textured->materials[0].desc;
     check_suffix(path, desc->format);
     if (!setup.config.contender)
         note_unused_by_truth(given, desc);
     else if (given->references)
         warn("only --method=truth has a reference, so --reference is ignored");
     check_named_file(path);
-    bench_workload *workload = workload_new(setup.textured, setup.viewport, &setup.camera);
-    require_covered_pixel(workload);
-    if (setup.config.contender)
-        render_once(&setup.config, workload);
-    else
-        render_truth(workload, last_reference(given), setup.config.threads);
-    shade_untextured(workload);
+    shading how = {.config = setup.config,
+                   .weighting = setup.config.contender ? REFERENCE_BOX : last_reference(given)};
+    g_autoptr(image) frame = draw_scene(textured, setup.viewport, &setup.camera, shade, &how);
+    if (how.left_out)
+        warn("truth did not converge for %zu of %zu pixels, which are left transparent black",
+             how.left_out, how.covered);
     if (is_float(desc->format))
-        write_floats(path, workload->canvas, desc);
+        write_floats(path, frame, desc);
     else
-        png_write(stage_named_file(path), workload->canvas);
+        png_write(stage_named_file(path), frame);
     commit_files(NULL);
-    workload_free(workload);
+    textured_scene_free(textured);
     render_setup_clear(&setup);
     return EXIT_SUCCESS;
 }
@@ -122,6 +124,7 @@ const command RENDER = {
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
         "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"
         "  bench render --scene=model.gltf --size=1280x720 --color=srgb --out=model.png\n"
+        "  bench render --scene=model.glb --camera=0 --map=normal --out=normals.png\n"
         "  bench render --texture=sky.hdr --out=sky.exr\n"
         "  bench render --texture=rock.dds --kernel=file --out=as-shipped.png\n"
         "  bench render --plugin=llvmpipe --out=llvmpipe.png\n",

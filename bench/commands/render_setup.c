@@ -58,31 +58,32 @@ static graze_texel_layout choose_layout(const flags *given, const bench_contende
     return GRAZE_LAYOUT_COMPACT;
 }
 
-static void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc,
-                                bool has_file_levels) {
+void require_no_obstacle(const render_setup *setup, const graze_texture_desc *desc) {
     char *obstacle =
         find_obstacle(&setup->config, &(bench_input){.texture = setup->texture,
                                                      .scene = setup->scene,
                                                      .desc = *desc,
-                                                     .has_file_levels = has_file_levels});
+                                                     .has_file_levels = setup->has_file_levels});
     if (obstacle)
         fail("%s", obstacle);
 }
 
-render_setup render_setup_of(const flags *given, const char *default_method, bool offers_truth,
-                             bench_viewport viewport) {
+render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_viewport viewport) {
     selection wanted = selection_of(given, SET_DEFAULT);
+    const char *default_method = purpose == FOR_RENDERING ? "graze" : "trilinear";
     bool has_file_levels;
     texture_request request = sampling_request_of(given, GRAZE_WRAP_REPEAT, &has_file_levels);
     const char *plugin = only_value("--plugin", given->plugins);
     const char *texture = only_value("--texture", given->textures);
     const char *scene_spec = only_value("--scene", given->scenes);
     render_setup setup = {.contenders = plugin ? load_plugin(plugin) : builtin_contenders(),
+                          .request = request,
+                          .has_file_levels = has_file_levels,
                           .viewport = viewport};
     setup.config =
         (run_config){.contender = choose_sampler(
                          setup.contenders, given->method || plugin ? given->method : default_method,
-                         offers_truth),
+                         purpose == FOR_RENDERING),
                      .n = given->n ? parse_count("--n", given->n, 1, GRAZE_MAX_N) : GRAZE_MAX_N,
                      .backend = only_item("--isa", wanted.backends, graze_backend_best()),
                      .uv = wanted.uv};
@@ -91,29 +92,35 @@ render_setup render_setup_of(const flags *given, const char *default_method, boo
         is_serial ? 1 : only_item("--threads", wanted.threads, get_topology()->threads);
     if (setup.config.contender)
         fit_to_sampler(&setup.config, given, wanted.lod_bias);
-    setup.scene = scene_open(scene_spec ? scene_spec : "floor", !texture);
+    wanted.models.has_every_map = purpose == FOR_MEASURING;
+    setup.scene = scene_open(scene_spec ? scene_spec : "floor", &wanted.models);
     setup.texture =
         texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
-    graze_texture_desc settled;
-    settle_textures(setup.scene, setup.texture, &request, true, &settled);
-    if (setup.config.contender) {
-        graze_texture_desc desc = settled;
-        desc.color = stored_color(desc.format, desc.color);
-        require_no_obstacle(&setup, &desc, has_file_levels);
-        setup.config.layout = choose_layout(given, setup.config.contender, &desc);
-        note_wrapped_differences(&setup.config, setup.scene);
-    }
-    note_texture_losses(setup.scene, setup.texture, &settled);
-    setup.textured = textured_scene_new(setup.scene, setup.texture, &settled);
-    if (has_file_levels)
-        use_file_levels(setup.textured);
+    if (!setup.scene->model && has_camera_flags(&wanted.camera))
+        warn(UNUSED_CAMERA_NOTE);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);
     selection_clear(&wanted);
     return setup;
 }
 
+textured_scene *dress_for_rendering(render_setup *setup, const flags *given) {
+    graze_texture_desc settled;
+    settle_textures(setup->scene, setup->texture, &setup->request, true, &settled);
+    if (setup->config.contender) {
+        graze_texture_desc desc = settled;
+        desc.color = stored_color(desc.format, desc.color);
+        require_no_obstacle(setup, &desc);
+        setup->config.layout = choose_layout(given, setup->config.contender, &desc);
+        note_wrapped_differences(&setup->config, setup->scene);
+    }
+    note_texture_losses(setup->scene, setup->texture, &settled);
+    textured_scene *textured = textured_scene_new(setup->scene, setup->texture, &settled);
+    if (setup->has_file_levels)
+        use_file_levels(textured);
+    return textured;
+}
+
 void render_setup_clear(render_setup *setup) {
-    textured_scene_free(setup->textured);
     g_clear_pointer(&setup->texture, texture_free);
     scene_free(setup->scene);
     g_array_unref(setup->contenders);

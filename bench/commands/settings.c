@@ -181,7 +181,7 @@ static vec3 read_vector(const char *flag, const char *text) {
 }
 
 static camera_flags camera_settings(const flags *given) {
-    camera_flags camera = {read_vector("--eye", given->eye),
+    camera_flags camera = {given->camera, read_vector("--eye", given->eye),
                            read_vector("--look-at", given->look_at), read_vector("--up", given->up),
                            0};
     if (length_of(camera.up) == 0)
@@ -317,6 +317,10 @@ selection selection_of(const flags *given, case_set default_set) {
                         .has_kernels = given->kernels,
                         .has_settings = given->wrap || given->color || given->format ||
                                         given->kernels || given->rounding || given->alpha};
+    wanted.models = (model_options){.shown_role = given->map,
+                                    .replaces_textures = given->textures,
+                                    .has_wrap = given->wrap,
+                                    .wrap = wanted.desc.wrap_u};
     read_references(given->references, wanted.references);
     for (char **pattern = given->patterns; pattern && *pattern; pattern++)
         add_pattern(&wanted, *pattern);

@@ -5,10 +5,9 @@
 #include "calibration.h"
 
 #include "contenders/faults.h"
-#include "level_override.h"
+#include "level_counts.h"
 #include "run/states.h"
-
-enum { NOT_FOUND = UINT8_MAX };
+#include "scene/driver_triangles.h"
 
 typedef struct calibration {
     image *level0;
@@ -46,87 +45,74 @@ static void calibration_clear(calibration *texture) {
     image_free(texture->level0);
 }
 
-/* Gives this level to the pixels that it is the first to reach, and returns how many are left. */
-static size_t read_replay(const bench_workload *workload, uint32_t level, uint8_t *levels) {
-    int channel = marked_channel(workload->canvas->format);
-    size_t left = 0;
-    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++) {
-        const bench_material *material = levels[i] == NOT_FOUND ? material_at(workload, i) : NULL;
-        if (material &&
-            (get_unit(workload->canvas, i, channel) > 0 || level + 1 == level_count_of(material)))
+/* Gives this level to the places that it is the first to reach, and returns how many those are. */
+static size_t read_replay(const read_batch *batch, const image *replay, uint32_t level,
+                          bool is_last, uint8_t *levels) {
+    size_t found = 0;
+    for (size_t i = 0; i < pixel_count(replay); i++)
+        if (levels[i] == NO_LEVEL && batch->uvs->objects[i] != NO_OBJECT &&
+            (is_last || get_unit(replay, i, marked_channel(replay->format)) > 0)) {
             levels[i] = (uint8_t)level;
-        else if (material)
-            left++;
-    }
-    return left;
-}
-
-static void map_by_replays(const run_config *config, bench_workload *workload, uint8_t *levels) {
-    textured_scene *textured = workload->textured;
-    g_autofree calibration *textures = g_new0(calibration, textured->material_count);
-    g_autoptr(level_override) swapped = level_override_new(config, textured);
-    memset(levels, NOT_FOUND, uv_buffer_pixels(workload->uvs));
-    for (size_t left = workload->covered, level = 0; left > 0; level++) {
-        for (size_t i = 0; i < textured->material_count; i++) {
-            if (workload->regions[i].count == 0 || level >= level_count_of(&textured->materials[i]))
-                continue;
-            if (level == 0)
-                textures[i] = calibration_new(&textured->materials[i], textured->format);
-            make_opaque(&textures[i], (uint32_t)level);
-            level_override_set(swapped, i, textures[i].chain, 0);
+            found++;
         }
-        level_override_render(swapped, workload);
-        left = read_replay(workload, (uint32_t)level, levels);
-    }
-    for (size_t i = 0; i < textured->material_count; i++)
-        calibration_clear(&textures[i]);
+    return found;
 }
 
-void count_by_calibration(const run_config *config, bench_workload *workload,
-                          frame_level_counts *counted) {
-    graze_level_counts *end = counted->objects + workload->textured->object_count;
-    map_by_replays(config, workload, counted->levels);
-    for (graze_level_counts *counts = counted->objects; counts < end; counts++)
-        memset(counts->fragments, 0, sizeof counts->fragments);
-    for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++)
-        if (material_at(workload, i))
-            counted->objects[workload->uvs->objects[i]].fragments[counted->levels[i]]++;
-    for (graze_level_counts *counts = counted->objects; counts < end; counts++)
-        for (uint32_t level = 1; level < counts->level_count; level++)
-            counts->fragments[level] += counts->fragments[level - 1];
-}
-
-static void query_object(const run_config *config, const bench_workload *workload, size_t object,
-                         graze_level_counts *counts) {
-    const float half_a_code = 0.5f / UINT8_MAX;
-    const textured_scene *textured = workload->textured;
-    /* A query can see only alpha. */
-    calibration texture = calibration_new(&textured->materials[textured->object_materials[object]],
-                                          has_alpha_channel(textured->format) ? textured->format
-                                                                              : GRAZE_FORMAT_RGBA8);
-    graze_plugin_triangles triangles = triangles_of(workload, object, object);
-    for (uint32_t level = 0; level < counts->level_count; level++) {
-        uint64_t *passed = &counts->fragments[level];
-        if (level > 0 && passed[-1] == counts->reference) {
-            *passed = counts->reference;
-            continue;
-        }
+void map_by_calibration(const run_config *config, const read_batch *batch, uint8_t *levels) {
+    const bench_material *material = &batch->texture->material;
+    calibration texture = calibration_new(material, material->desc.format);
+    memset(levels, NO_LEVEL, uv_buffer_pixels(batch->uvs));
+    size_t left = batch->area.count;
+    for (uint32_t level = 0; left > 0; level++) {
         make_opaque(&texture, level);
-        contender_job job = job_for(config, texture.chain, workload->uvs);
-        job.plugin.triangles = &triangles;
-        void *state = create_state(&job);
-        if (level == 0)
-            CALL_ENTRY(&job, count_fragments, state, -1, &counts->reference);
-        CALL_ENTRY(&job, count_fragments, state, half_a_code, passed);
-        destroy_state(&job, state);
+        /* A chain keeps the texture that was first made of it. */
+        g_autoptr(pyramid) fresh = pyramid_tail(texture.chain, 0);
+        g_autoptr(image) replay = sample_batch(config, batch, fresh);
+        left -= read_replay(batch, replay, level, level + 1 == fresh->layout.level_count, levels);
     }
-    counts->magnified = MIN(counts->magnified, counts->reference);
     calibration_clear(&texture);
 }
 
-void count_by_occlusion(const run_config *config, bench_workload *workload,
-                        frame_level_counts *counted) {
-    for (size_t object = 0; object < workload->textured->object_count; object++)
-        if (counted->objects[object].level_count)
-            query_object(config, workload, object, &counted->objects[object]);
+static graze_plugin_triangles triangles_of_run(const read_batch *batch, const use_run *run) {
+    if (!batch->uvs->triangles.vertices)
+        triangulate_pixels(batch->uvs);
+    graze_plugin_triangles triangles = batch->uvs->triangles;
+    if (batch->pixels) {
+        triangles.vertices += 3 * run->first;
+        triangles.vertex_count = triangles.textured_count = 3 * (run->end - run->first);
+    }
+    return triangles;
+}
+
+static void query_run(const run_config *config, const read_batch *batch, const use_run *run,
+                      graze_level_counts *counts) {
+    const float half_a_code = 0.5f / UINT8_MAX;
+    const bench_material *material = &batch->texture->material;
+    /* A query can see only alpha. */
+    calibration texture =
+        calibration_new(material, has_alpha_channel(material->desc.format) ? material->desc.format
+                                                                           : GRAZE_FORMAT_RGBA8);
+    graze_plugin_triangles triangles = triangles_of_run(batch, run);
+    uint64_t drawn = 0, passed = 0;
+    for (uint32_t level = 0; level < counts->level_count; level++) {
+        if (level == 0 || passed < drawn) {
+            make_opaque(&texture, level);
+            contender_job job = job_for(config, texture.chain, batch->uvs);
+            job.plugin.triangles = &triangles;
+            void *state = create_state(&job);
+            if (level == 0)
+                CALL_ENTRY(&job, count_fragments, state, -1, &drawn);
+            CALL_ENTRY(&job, count_fragments, state, half_a_code, &passed);
+            destroy_state(&job, state);
+        }
+        counts->fragments[level] += passed;
+    }
+    counts->reference += drawn;
+    calibration_clear(&texture);
+}
+
+void count_by_occlusion(const run_config *config, const read_batch *batch,
+                        graze_level_counts *uses) {
+    for (const use_run *run = batch->runs; run < batch->runs + batch->run_count; run++)
+        query_run(config, batch, run, &uses[run->use]);
 }

@@ -2,12 +2,12 @@
 #ifndef BENCH_MEASURE_CALIBRATION_H
 #define BENCH_MEASURE_CALIBRATION_H
 
-#include "level_counts.h"
+#include "batches.h"
 
-/* Both fill what they can of `counted`, whose counts have their level_count. */
-void count_by_calibration(const run_config *config, bench_workload *workload,
-                          frame_level_counts *counted);
-void count_by_occlusion(const run_config *config, bench_workload *workload,
-                        frame_level_counts *counted);
+/* Writes the finest level of each place of the batch. */
+void map_by_calibration(const run_config *config, const read_batch *batch, uint8_t *levels);
+/* Adds to the counts of each of its uses, which have their level_count. */
+void count_by_occlusion(const run_config *config, const read_batch *batch,
+                        graze_level_counts *uses);
 
 #endif

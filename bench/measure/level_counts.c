@@ -3,60 +3,111 @@
 #include "calibration.h"
 #include "run/topology.h"
 
-uint32_t level_count_of(const bench_material *material) {
-    return g_bit_storage(MAX(material->desc.width, material->desc.height));
+typedef struct counting {
+    const run_config *config;
+    count_way way;
+    frame_level_counts *counted;
+    const inventory *contents;
+} counting;
+
+static graze_sampler sampler_for(const run_config *config, advised_filter filter) {
+    if (filter == AS_ASKED)
+        return (graze_sampler){
+            .method = config->contender->method, .n = config->n, .lod_bias = config->lod_bias};
+    return (graze_sampler){.method =
+                               filter == AS_TRILINEAR ? GRAZE_METHOD_TRILINEAR : GRAZE_METHOD_GRAZE,
+                           .lod_bias = config->asked_bias};
 }
 
-double resident_bytes(const bench_material *material, uint32_t first_level) {
-    graze_texture_desc desc = material->desc;
-    graze_layout layout;
-    require_ok(graze_get_level_size(&material->desc, first_level, &desc.width, &desc.height),
-               material->label);
-    require_ok(graze_get_layout(&desc, &layout), material->label);
-    return (double)layout.payload_bytes;
-}
-
-static void count_by_derivatives(const run_config *config, const bench_workload *workload,
-                                 frame_level_counts *counted) {
-    const textured_scene *textured = workload->textured;
-    /* With no method this only finds the share that is magnified, which no filter changes. */
-    graze_sampler sampler = {
-        .method = config->contender->method, .n = config->n, .lod_bias = config->lod_bias};
+static void map_by_derivatives(const run_config *config, advised_filter filter,
+                               const read_batch *batch, uint8_t *levels) {
+    graze_sampler sampler = sampler_for(config, filter);
     graze_execution execution = execution_for(config->backend, config->threads);
-    region *regions = regions_new(workload->uvs, NULL, textured->object_count);
-    for (size_t i = 0; i < textured->object_count; i++) {
-        if (textured->object_materials[i] == NO_OBJECT)
-            continue;
-        const bench_material *material = &textured->materials[textured->object_materials[i]];
-        counted->objects[i].level_count = level_count_of(material);
-        if (regions[i].count == 0)
-            continue;
-        graze_frame frame = frame_of(workload->uvs, &regions[i]);
-        graze_pixels levels = {counted->levels + pixel_of(workload->uvs, &regions[i], 0, 0),
-                               workload->uvs->width};
-        require_ok(
-            graze_count_levels(&material->desc, &sampler, &frame, &execution, &counted->objects[i]),
-            "counting");
-        require_ok(graze_map_levels(&material->desc, &sampler, &frame, &execution, levels),
-                   "counting");
+    graze_frame frame = frame_of(batch->uvs, &batch->area);
+    graze_pixels target = {levels + pixel_of(batch->uvs, &batch->area, 0, 0), batch->uvs->width};
+    require_ok(
+        graze_map_levels(&batch->texture->material.desc, &sampler, &frame, &execution, target),
+        "counting");
+}
+
+static uint64_t count_magnified(const run_config *config, const read_batch *batch) {
+    graze_sampler sampler = sampler_for(config, AS_TRILINEAR);
+    graze_execution execution = execution_for(config->backend, config->threads);
+    graze_frame frame = frame_of(batch->uvs, &batch->area);
+    graze_level_counts counts;
+    require_ok(
+        graze_count_levels(&batch->texture->material.desc, &sampler, &frame, &execution, &counts),
+        "counting");
+    return counts.magnified;
+}
+
+static void tally(const read_batch *batch, const uint8_t *levels, graze_level_counts *uses) {
+    for (const use_run *run = batch->runs; run < batch->runs + batch->run_count; run++) {
+        graze_level_counts *counts = &uses[run->use];
+        uint64_t at_level[GRAZE_MAX_MIP_LEVELS] = {0};
+        for (size_t i = run->first; i < run->end; i++)
+            if (batch->uvs->objects[i] != NO_OBJECT)
+                at_level[levels[i]]++;
+        uint64_t so_far = 0;
+        for (uint32_t level = 0; level < counts->level_count; level++)
+            counts->fragments[level] += so_far += at_level[level];
+        counts->reference += so_far;
     }
-    regions_free(regions, textured->object_count);
+}
+
+static void picture_levels(const counting *work, const read_batch *batch, const uint8_t *levels) {
+    for (const use_run *run = batch->runs; run < batch->runs + batch->run_count; run++)
+        for (size_t i = run->first; i < run->end && work->contents->uses[run->use].is_pictured;
+             i++) {
+            uint8_t *finest = &work->counted->pictured[batch->pixels ? batch->pixels[i] : i];
+            if (batch->uvs->objects[i] != NO_OBJECT)
+                *finest = MIN(*finest, levels[i]);
+        }
+}
+
+static void count_batch(const read_batch *batch, void *data) {
+    const counting *work = data;
+    frame_level_counts *counted = work->counted;
+    bool has_levels = !batch->texture->skips_mipmaps;
+    uint8_t *levels = allocate(uv_buffer_pixels(batch->uvs), "a frame's levels");
+    counted->magnified[batch->texture->image] += count_magnified(work->config, batch);
+    for (advised_filter filter = 0; filter < FILTER_COUNT; filter++) {
+        count_way way = filter == AS_ASKED && has_levels ? work->way : COUNT_DERIVATIVES;
+        if (way != COUNT_DERIVATIVES)
+            map_by_calibration(work->config, batch, levels);
+        else if (has_levels)
+            map_by_derivatives(work->config, filter, batch, levels);
+        if (way == COUNT_OCCLUSION)
+            count_by_occlusion(work->config, batch, counted->uses[filter]);
+        else
+            tally(batch, levels, counted->uses[filter]);
+        if (filter == AS_ASKED)
+            picture_levels(work, batch, levels);
+    }
+    release(levels);
 }
 
 frame_level_counts count_frame_levels(const run_config *config, count_way way,
-                                      bench_workload *workload) {
-    frame_level_counts counted = {g_new0(graze_level_counts, workload->textured->object_count),
-                                  allocate(uv_buffer_pixels(workload->uvs), "a frame's levels")};
+                                      const measured_frame *frame) {
+    const inventory *contents = frame->contents;
+    size_t pixels = (size_t)frame->width * frame->height;
+    frame_level_counts counted = {
+        .magnified = g_new0(uint64_t, contents->image_count),
+        .pictured = memset(allocate(pixels, "a frame's levels"), NO_LEVEL, pixels)};
+    for (advised_filter filter = 0; filter < FILTER_COUNT; filter++) {
+        counted.uses[filter] = allocate(contents->use_count * sizeof(graze_level_counts), "counts");
+        for (size_t i = 0; i < contents->use_count; i++)
+            counted.uses[filter][i].level_count =
+                contents->images[contents->uses[i].image].level_count;
+    }
     place_threads(config->threads);
-    count_by_derivatives(config, workload, &counted);
-    if (way != COUNT_DERIVATIVES)
-        count_by_calibration(config, workload, &counted);
-    if (way == COUNT_OCCLUSION)
-        count_by_occlusion(config, workload, &counted);
+    visit_batches(frame, count_batch, &(counting){config, way, &counted, contents});
     return counted;
 }
 
 void frame_level_counts_clear(frame_level_counts *counted) {
-    g_free(counted->objects);
-    release(counted->levels);
+    for (advised_filter filter = 0; filter < FILTER_COUNT; filter++)
+        release(counted->uses[filter]);
+    g_free(counted->magnified);
+    release(counted->pictured);
 }

@@ -1,21 +1,24 @@
-/* One frame's counts of fragments by object and level. */
+/* One frame's counts of fragments by use and level. */
 #ifndef BENCH_MEASURE_LEVEL_COUNTS_H
 #define BENCH_MEASURE_LEVEL_COUNTS_H
 
-#include "cases/case.h"
+#include "batches.h"
 
 typedef enum count_way { COUNT_DERIVATIVES, COUNT_CALIBRATION, COUNT_OCCLUSION } count_way;
 
+/* The one that was asked for, and the two that are always shown beside it. */
+typedef enum advised_filter { AS_ASKED, AS_TRILINEAR, AS_ANISOTROPIC, FILTER_COUNT } advised_filter;
+
+enum { NO_LEVEL = UINT8_MAX };
+
 typedef struct frame_level_counts {
-    graze_level_counts *objects; /* with no levels for an object that has no texture */
-    uint8_t *levels;             /* each textured pixel's finest */
+    graze_level_counts *uses[FILTER_COUNT];
+    uint64_t *magnified; /* by image */
+    uint8_t *pictured;   /* at each pixel, the finest level of any pictured use; or NO_LEVEL */
 } frame_level_counts;
 
 frame_level_counts count_frame_levels(const run_config *config, count_way way,
-                                      bench_workload *workload);
+                                      const measured_frame *frame);
 void frame_level_counts_clear(frame_level_counts *counted);
-uint32_t level_count_of(const bench_material *material);
-/* The texels' own bytes, from a level on. */
-double resident_bytes(const bench_material *material, uint32_t first_level);
 
 #endif

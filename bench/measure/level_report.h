@@ -2,6 +2,7 @@
 #ifndef BENCH_MEASURE_LEVEL_REPORT_H
 #define BENCH_MEASURE_LEVEL_REPORT_H
 
+#include "drop_errors.h"
 #include "schedule.h"
 
 typedef struct report_settings {
@@ -14,32 +15,38 @@ typedef struct report_settings {
     schedule_settings scheduling;
 } report_settings;
 
-/* What a threshold decides for each material. */
-typedef struct decision {
-    double threshold;
-    uint32_t *first_levels;
-    error_sum *errors, total_error;
-} decision;
-
-typedef struct texture_use {
+typedef struct image_history {
     double fragments, magnified;
     double first_mean_level, last_mean_level; /* in the first and last frames that show it */
     uint32_t frames_seen;
-} texture_use;
+} image_history;
 
-enum { DECISION_COUNT = 4 };
+typedef struct frame_outcome {
+    double resident_bytes, mae;
+    uint32_t pops;
+} frame_outcome;
+
+enum { THRESHOLD_COUNT = 4 };
 
 typedef struct level_report {
     report_settings settings;
-    textured_scene *textured;
-    graze_level_counts *objects;             /* from each one's most demanding frame */
-    texture_use *uses;                       /* by material */
-    decision decisions[DECISION_COUNT];      /* the chosen threshold, then 0, 15 and 30% */
-    frame_outcome (*outcomes)[POLICY_COUNT]; /* by frame; NULL without a path */
+    inventory *contents;
+    graze_level_counts *uses; /* from each one's most demanding frame */
+    image_history *images;
+    double thresholds[THRESHOLD_COUNT];              /* the chosen one, then 0, 15 and 30% */
+    level_drop drops[FILTER_COUNT][THRESHOLD_COUNT]; /* only AS_ASKED's have errors */
+    frame_outcome (*outcomes)[POLICY_COUNT];         /* by frame; NULL without a path */
     image *picture;
 } level_report;
 
-level_report *level_report_new(textured_scene *textured, const report_settings *settings);
+level_report *level_report_new(inventory *contents, const report_settings *settings);
 void level_report_free(level_report *report);
+
+/* Nothing seen is nothing changed. */
+double mae_of(const error_sum *sum);
+/* The share of all the bytes. */
+double share_saved(const level_report *report, const level_drop *drop);
+/* NULL for an image that fewer than two frames show. */
+const char *trend_of(const image_history *history);
 
 #endif

@@ -1,7 +1,5 @@
 #include "picture.h"
 
-#include "level_counts.h"
-
 static const uint32_t LEVEL_COLOURS[GRAZE_MAX_MIP_LEVELS] = {
     0xd62f27, 0xf58b2e, 0xf7dd4a, 0x6fbf4a, 0x2fb5ad, 0x3579d1, 0x7448b8, 0xd96fc2,
     0xf4b6b0, 0x8a5a2b, 0x7d8a1e, 0x14602f, 0xa9dcf5, 0x16306e, 0x6b1245, 0xe8e8e8};
@@ -29,25 +27,24 @@ static void write_text(image *picture, uint32_t x, uint32_t y, uint32_t dot_size
                 fill(picture, x + i % 3 * dot_size, y + i / 3 * dot_size, dot_size, dot_size, INK);
 }
 
-image *draw_levels(const bench_workload *workload, const uint8_t *levels) {
-    const uv_buffer *uvs = workload->uvs;
+image *draw_levels(const measured_frame *frame, const uint8_t *levels) {
     uint32_t level_count = 0;
-    for (size_t i = 0; i < workload->textured->material_count; i++)
-        level_count = MAX(level_count, level_count_of(&workload->textured->materials[i]));
+    for (size_t i = 0; i < frame->contents->image_count; i++)
+        level_count = MAX(level_count, frame->contents->images[i].level_count);
     uint32_t legend_width = TITLE_DOTS + level_count * SWATCH_DOTS;
-    uint32_t dot_size = CLAMP(uvs->width / legend_width, 1, 1 + uvs->width / 400);
-    image *picture = image_new(MAX(uvs->width, legend_width), uvs->height + LEGEND_DOTS * dot_size,
-                               GRAZE_FORMAT_RGBA8);
+    uint32_t dot_size = CLAMP(frame->width / legend_width, 1, 1 + frame->width / 400);
+    image *picture = image_new(MAX(frame->width, legend_width),
+                               frame->height + LEGEND_DOTS * dot_size, GRAZE_FORMAT_RGBA8);
     fill(picture, 0, 0, picture->width, picture->height, BACKGROUND);
-    for (uint32_t y = 0; y < uvs->height; y++)
-        for (uint32_t x = 0; x < uvs->width; x++) {
-            size_t pixel = (size_t)y * uvs->width + x;
-            if (uvs->objects[pixel] != NO_OBJECT)
-                fill(picture, x, y, 1, 1,
-                     material_at(workload, pixel) ? LEVEL_COLOURS[levels[pixel]]
-                                                  : NO_TEXTURE_COLOUR);
+    for (uint32_t y = 0; y < frame->height; y++)
+        for (uint32_t x = 0; x < frame->width; x++) {
+            size_t pixel = (size_t)y * frame->width + x;
+            if (levels[pixel] != NO_LEVEL)
+                fill(picture, x, y, 1, 1, LEVEL_COLOURS[levels[pixel]]);
+            else if (frame->seen && frame->seen->objects[pixel] != NO_OBJECT)
+                fill(picture, x, y, 1, 1, NO_TEXTURE_COLOUR);
         }
-    uint32_t top = uvs->height + 3 * dot_size;
+    uint32_t top = frame->height + 3 * dot_size;
     write_text(picture, 3 * dot_size, top, dot_size, "LEVEL");
     for (uint32_t level = 0; level < level_count; level++) {
         g_autofree char *number = g_strdup_printf("%u", level);

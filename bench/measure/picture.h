@@ -2,9 +2,9 @@
 #ifndef BENCH_MEASURE_PICTURE_H
 #define BENCH_MEASURE_PICTURE_H
 
-#include "scene/workload.h"
+#include "level_counts.h"
 
 /* False colours for the levels, above a legend. */
-image *draw_levels(const bench_workload *workload, const uint8_t *levels);
+image *draw_levels(const measured_frame *frame, const uint8_t *levels);
 
 #endif

@@ -1,4 +1,5 @@
-/* Drives the library's residency scheduler as an engine would, and scores each frame. */
+/* Drives the library's residency scheduler as an engine would. Each use of a texture is one of its
+ * objects, as each takes a measurement of its own. */
 #ifndef BENCH_MEASURE_SCHEDULE_H
 #define BENCH_MEASURE_SCHEDULE_H
 
@@ -11,18 +12,13 @@ typedef struct schedule_settings {
 typedef enum policy { POLICY_ROUND_ROBIN, POLICY_PRIORITY, POLICY_COUNT } policy;
 extern const char *const POLICY_NAMES[];
 
-typedef struct frame_outcome {
-    double resident_bytes, mae;
-    uint32_t pops;
-} frame_outcome;
-
 typedef struct schedule schedule;
 
-schedule *schedule_new(const run_config *config, textured_scene *textured, policy kind,
-                       schedule_settings settings);
+schedule *schedule_new(const inventory *contents, policy kind, schedule_settings settings);
 void schedule_free(schedule *self);
-/* Runs a frame. `full` is that frame drawn with every level. */
-frame_outcome schedule_step(schedule *self, bench_workload *workload, const bench_camera *camera,
-                            const frame_level_counts *counted, double threshold, const image *full);
+/* Runs a frame whose counts are `uses`. Writes the level that each image then starts at, and
+ * returns how many of them pop. */
+uint32_t schedule_step(schedule *self, bench_viewport viewport, const bench_camera *camera,
+                       const graze_level_counts *uses, double threshold, uint32_t *first_levels);
 
 #endif

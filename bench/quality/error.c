@@ -56,16 +56,3 @@ double measure_flicker(const image *first, const truth *first_exact, const image
                                 (value_of(first, i, c) - first_exact->rgba[i][c]));
     return figures_of(&sum).mae;
 }
-
-void compare_frames(const bench_workload *workload, const image *first, const image *second,
-                    error_sum *total, error_sum *by_material) {
-    for (size_t i = 0; i < pixel_count(first); i++) {
-        const bench_material *material = material_at(workload, i);
-        for (int c = 0; c < colour_count(first->format) && material; c++) {
-            double error = value_of(second, i, c) - value_of(first, i, c);
-            add_error(total, error);
-            if (by_material)
-                add_error(&by_material[material - workload->textured->materials], error);
-        }
-    }
-}

@@ -27,14 +27,17 @@ static inline void add_error(error_sum *sum, double error) {
     sum->total += error;
 }
 
+static inline void add_errors(error_sum *sum, const error_sum *more) {
+    *sum = (error_sum){sum->count + more->count, sum->absolute + more->absolute,
+                       sum->squared + more->squared, MAX(sum->largest, more->largest),
+                       sum->total + more->total};
+}
+
 error_figures figures_of(const error_sum *sum);
 error_figures measure_error(const image *picture, const truth *exact);
 /* NaN unless a texture in the frame, or its border, has some alpha below 1. */
 double measure_alpha_error(const bench_workload *workload, const truth *exact);
 double measure_flicker(const image *first, const truth *first_exact, const image *second,
                        const truth *second_exact);
-/* Adds the differences between two renderings of a workload. `by_material` may be NULL. */
-void compare_frames(const bench_workload *workload, const image *first, const image *second,
-                    error_sum *total, error_sum *by_material);
 
 #endif

@@ -39,7 +39,8 @@ input_cache *input_cache_with(const bench_input *input, truth_set *truths) {
     if (input->has_file_levels)
         use_file_levels(cache->textured);
     cache->workload = workload_new(cache->textured, input->viewport, &input->camera);
-    require_covered_pixel(cache->workload);
+    if (cache->workload->covered == 0)
+        fail_uncovered(input->scene, cache->workload->uvs);
     cache->hash = hash_workload(cache->workload);
     return cache;
 }

@@ -19,6 +19,7 @@ typedef struct material_draw {
     pixel_quad *quads;
     size_t quad_count;
     graze_plugin_triangles triangles;
+    graze_plugin_vertex *own_vertices;
     contender_job job;
     void *state;
     bool has_state;

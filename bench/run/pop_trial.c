@@ -2,6 +2,8 @@
 
 #include "guards.h"
 #include "quality/pop.h"
+#include "scene/driver_triangles.h"
+#include "scene/sheet.h"
 #include "topology.h"
 
 #include <math.h>
@@ -13,66 +15,20 @@ typedef struct pop_trial {
     char *refusal;
 } pop_trial;
 
-/* A frame that one texture fills. */
-typedef struct lone_frame {
-    bench_scene scene;
-    int32_t object_material;
-    textured_scene textured;
-    region whole;
-    bench_workload workload;
-} lone_frame;
-
 static bench_trial *start_on(pop_trial *self, lone_frame *frame, uv_buffer *uvs, image *canvas) {
-    *frame = (lone_frame){
-        .scene = {.label = "pop"},
-        .textured = {.scene = &frame->scene,
-                     .format = canvas->format,
-                     .materials = self->material,
-                     .material_count = 1,
-                     .object_materials = &frame->object_material,
-                     .object_count = 1},
-        .whole = {.width = uvs->width, .height = uvs->height, .count = uv_buffer_pixels(uvs)},
-        .workload = {.textured = &frame->textured,
-                     .uvs = uvs,
-                     .regions = &frame->whole,
-                     .covered = uv_buffer_pixels(uvs),
-                     .canvas = canvas}};
-    return refusable_trial_new(&self->config, &frame->workload, &self->refusal);
-}
-
-/* A triangle inside each pixel, whose coordinates have that pixel's value and slopes. */
-static graze_plugin_vertex *triangulate_pixels(uv_buffer *uvs) {
-    static const double CORNERS[3][2] = {{-0.5, -0.5}, {0.5, -0.5}, {0, 0.5}};
-    size_t count = 3 * uv_buffer_pixels(uvs);
-    graze_plugin_vertex *vertices = allocate(count * sizeof *vertices, "triangles");
-    for (size_t i = 0; i < count; i++) {
-        size_t row = i / 3 / uvs->width;
-        size_t column = i / 3 % uvs->width;
-        graze_coordinates at = coordinates_at(uvs, i / 3);
-        double s = CORNERS[i % 3][0];
-        double t = CORNERS[i % 3][1];
-        vertices[i] =
-            (graze_plugin_vertex){(float)(2 * ((double)column + 0.5 + s) / uvs->width - 1),
-                                  (float)(2 * ((double)row + 0.5 + t) / uvs->height - 1), 1,
-                                  (float)(*at.u + s * *at.dudx + t * *at.dudy),
-                                  (float)(*at.v + s * *at.dvdx + t * *at.dvdy)};
-    }
-    uvs->triangles = (graze_plugin_triangles){.matrix = {[0] = 1, [5] = 1, [11] = 1},
-                                              .vertices = vertices,
-                                              .vertex_count = count,
-                                              .textured_count = count};
-    return vertices;
+    region whole = {.width = uvs->width, .height = uvs->height, .count = uv_buffer_pixels(uvs)};
+    return refusable_trial_new(
+        &self->config, lone_workload(frame, self->material, uvs, whole, canvas), &self->refusal);
 }
 
 static void render_whole(pop_trial *self, uv_buffer *uvs, image *picture) {
-    graze_plugin_vertex *vertices =
-        self->config.contender->entry.draw ? triangulate_pixels(uvs) : NULL;
+    if (self->config.contender->entry.draw)
+        triangulate_pixels(uvs);
     lone_frame frame;
     bench_trial *trial = start_on(self, &frame, uvs, picture);
     if (!self->refusal)
         trial_produce(trial);
     trial_free(trial);
-    release(vertices);
 }
 
 static void copy_as_plane(const uv_buffer *uvs, size_t pixel, uv_buffer *one) {

@@ -1,6 +1,7 @@
 /* Trials that sample a workload. */
 #include "contenders/faults.h"
 #include "material_draw.h"
+#include "scene/driver_triangles.h"
 #include "scene/quads.h"
 #include "states.h"
 #include "topology.h"
@@ -43,6 +44,7 @@ static void clear_draws(bench_trial *base) {
             destroy_state(&draw->job, draw->state);
         g_clear_pointer(&draw->runs, g_array_unref);
         release(draw->own_mask);
+        release(draw->own_vertices);
         release(draw->quads);
     }
     g_free(self->draws);
@@ -60,15 +62,20 @@ static void reach_the_corner(material_draw *draw) {
             whole->mask[(size_t)(box.y + y) * whole->width + box.x + x] = region_has(&box, x, y);
 }
 
-static graze_plugin_triangles triangles_of_material(const bench_workload *workload, int32_t index) {
+static graze_plugin_triangles triangles_of_material(const bench_workload *workload, int32_t index,
+                                                    graze_plugin_vertex **owned) {
     const textured_scene *textured = workload->textured;
+    if (!workload->uvs->triangles.vertices)
+        triangulate_pixels(workload->uvs);
+    if (!textured->scene->model)
+        return workload->uvs->triangles;
     size_t first = 0;
     size_t last = textured->object_count - 1;
     while (textured->object_materials[first] != index)
         first++;
     while (textured->object_materials[last] != index)
         last--;
-    return triangles_of(workload, first, last);
+    return triangles_of_objects(textured->scene->model, workload->uvs, first, last, owned);
 }
 
 static void start_draw(const bench_trial *trial, bench_workload *workload, int32_t index,
@@ -94,7 +101,7 @@ static void start_draw(const bench_trial *trial, bench_workload *workload, int32
     if (config->batch || !entry->sample_frame)
         draw->runs = list_runs(workload->uvs, area);
     if (entry->draw) {
-        draw->triangles = triangles_of_material(workload, index);
+        draw->triangles = triangles_of_material(workload, index, &draw->own_vertices);
         draw->job.plugin.triangles = &draw->triangles;
     }
     draw->job.frame = &draw->frame;

@@ -16,7 +16,8 @@ camera_axes axes_of(const bench_camera *camera, bench_viewport viewport) {
     if (length_of(right) <= 1e-9 * length_of(camera->up))
         right = cross(forward, fabs(forward.z) < 0.9 ? (vec3){0, 0, -1} : (vec3){0, 1, 0});
     right = unit(right);
-    double zoom = 1 / half_fov_tangent(camera->fov);
+    double zoom =
+        1 / (camera->half_height > 0 ? camera->half_height : half_fov_tangent(camera->fov));
     return (camera_axes){times(right, zoom * viewport.height / viewport.width),
                          times(cross(forward, right), zoom), forward};
 }

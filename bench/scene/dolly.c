@@ -205,6 +205,14 @@ static void add_at_every_step(const dolly_strip *strip, const camera_axes *axes,
     }
 }
 
+/* Cut triangles carry only the UVs that are drawn, so an opacity that needs more is left out. */
+static opacity surface_in_strip(opacity surface) {
+    surface.vertex_alphas = NULL;
+    if (surface.uvs)
+        surface.texture = NULL;
+    return surface;
+}
+
 dolly_strip dolly_strip_of(const bench_workload *workload, const dolly_path *path) {
     const bench_scene *scene = workload->textured->scene;
     const uv_buffer *uvs = workload->uvs;
@@ -212,7 +220,10 @@ dolly_strip dolly_strip_of(const bench_workload *workload, const dolly_path *pat
         .scene = g_new0(bench_scene, 1),
         .viewport = {.width = path->window.width, .height = DOLLY_STEPS * pitch_of(path)}};
     strip.scene->label = g_strdup(scene->label);
-    if (scene->dump) {
+    /* An orthographic camera has no depth to move through either. */
+    bool is_orthographic = scene->model && uvs->triangles.matrix[3] == 0 &&
+                           uvs->triangles.matrix[7] == 0 && uvs->triangles.matrix[11] == 0;
+    if (scene->dump || is_orthographic) {
         strip.scene->dump = strip_of_dump(uvs, path);
         return strip;
     }
@@ -225,7 +236,8 @@ dolly_strip dolly_strip_of(const bench_workload *workload, const dolly_path *pat
         mesh_object object = scene->model
                                  ? *object_at(scene->model, index)
                                  : (mesh_object){.vertex_count = uvs->triangles.vertex_count};
-        mesh_begin_object(strip.scene->model, g_strdup_printf("%zu", index), object.texture);
+        mesh_begin_object(strip.scene->model, g_strdup_printf("%zu", index), object.texture)
+            ->surface = surface_in_strip(object.surface);
         for (size_t i = 0; i < object.vertex_count; i += 3) {
             outline triangle = on_screen(uvs, object.first_vertex + i);
             add_at_every_step(&strip, &axes, path, focus, &triangle);

@@ -1,25 +1,46 @@
 #include "mesh.h"
 
-#include "textures.h"
-
 #include <math.h>
 
-enum { DEFAULT_FOV = 50 };
+static void clear_image(void *picture) {
+    texture_free(((mesh_image *)picture)->source);
+}
 
 mesh *mesh_new(void) {
     mesh *model = g_new0(mesh, 1);
     model->vertices = g_array_new(FALSE, FALSE, sizeof(graze_plugin_vertex));
     model->objects = g_array_new(FALSE, FALSE, sizeof(mesh_object));
-    model->textures = g_ptr_array_new_with_free_func((GDestroyNotify)texture_free);
+    model->maps = g_array_new(FALSE, FALSE, sizeof(mesh_map));
+    model->textures = g_array_new(FALSE, FALSE, sizeof(mesh_texture));
+    model->images = g_array_new(FALSE, FALSE, sizeof(mesh_image));
+    g_array_set_clear_func(model->images, clear_image);
+    model->cameras = g_array_new(FALSE, FALSE, sizeof(file_camera));
+    model->corner_arrays = g_ptr_array_new_with_free_func(g_free);
+    model->alpha_textures = g_ptr_array_new_with_free_func((GDestroyNotify)alpha_texture_free);
     model->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return model;
 }
 
-void mesh_begin_object(mesh *model, char *name, int32_t texture) {
+uint32_t mesh_add_image(mesh *model, mesh_image picture) {
+    return g_array_append_val(model->images, picture)->len - 1;
+}
+
+int32_t mesh_add_plain_texture(mesh *model, mesh_image picture) {
+    mesh_texture texture = {.image = mesh_add_image(model, picture)};
+    return (int32_t)g_array_append_val(model->textures, texture)->len - 1;
+}
+
+mesh_object *mesh_begin_object(mesh *model, char *name, int32_t texture) {
     mesh_object object = {.name = unique_label(model->names, name),
                           .texture = texture,
-                          .first_vertex = model->vertices->len};
-    g_array_append_val(model->objects, object);
+                          .first_vertex = model->vertices->len,
+                          .first_map = model->maps->len};
+    return object_at(model, g_array_append_val(model->objects, object)->len - 1);
+}
+
+void mesh_add_map(mesh *model, mesh_map map) {
+    g_array_append_val(model->maps, map);
+    object_at(model, model->objects->len - 1)->map_count++;
 }
 
 bool mesh_add_triangle(mesh *model, const graze_plugin_vertex corners[3]) {
@@ -36,30 +57,35 @@ bool mesh_add_triangle(mesh *model, const graze_plugin_vertex corners[3]) {
     return is_sound;
 }
 
-static sphere bound(const GArray *vertices, size_t first, size_t count) {
-    const graze_plugin_vertex *corners = &g_array_index(vertices, graze_plugin_vertex, first);
+static sphere bound(const mesh *model, const mesh_object *first, const mesh_object *end) {
     vec3 low = {INFINITY, INFINITY, INFINITY};
     vec3 high = times(low, -1);
-    for (size_t i = 0; i < count; i++) {
-        vec3 at = position_of(&corners[i]);
-        low = (vec3){MIN(low.x, at.x), MIN(low.y, at.y), MIN(low.z, at.z)};
-        high = (vec3){MAX(high.x, at.x), MAX(high.y, at.y), MAX(high.z, at.z)};
-    }
-    sphere bounds = {count ? times(plus(low, high), 0.5) : (vec3){0}, 0};
-    for (size_t i = 0; i < count; i++)
-        bounds.radius =
-            fmax(bounds.radius, length_of(minus(position_of(&corners[i]), bounds.centre)));
+    for (const mesh_object *object = first; object < end; object++)
+        for (size_t i = 0; i < object->vertex_count; i++) {
+            vec3 at = plus(position_of(vertex_at(model, object->first_vertex + i)), object->origin);
+            low = least_of(low, at);
+            high = most_of(high, at);
+        }
+    sphere bounds = {low.x <= high.x ? times(plus(low, high), 0.5) : (vec3){0}, 0};
+    for (const mesh_object *object = first; object < end; object++)
+        for (size_t i = 0; i < object->vertex_count; i++) {
+            vec3 at = plus(position_of(vertex_at(model, object->first_vertex + i)), object->origin);
+            double distance = length_of(minus(at, bounds.centre));
+            bounds.radius = MAX(bounds.radius, distance);
+        }
     return bounds;
 }
 
-static int by_texture(const void *a, const void *b) {
-    return ((const mesh_object *)a)->texture - ((const mesh_object *)b)->texture;
+static int in_drawing_order(const void *a, const void *b) {
+    const mesh_object *first = a, *second = b;
+    int order = is_see_through(&first->surface) - is_see_through(&second->surface);
+    return order ? order : first->texture - second->texture;
 }
 
 void mesh_finish(mesh *model) {
     g_autoptr(GArray) unsorted = model->vertices;
     model->vertices = g_array_sized_new(FALSE, FALSE, sizeof(graze_plugin_vertex), unsorted->len);
-    g_array_sort(model->objects, by_texture);
+    g_array_sort(model->objects, in_drawing_order);
     for (size_t i = 0; i < model->objects->len; i++) {
         mesh_object *object = object_at(model, i);
         size_t first = model->vertices->len;
@@ -67,9 +93,14 @@ void mesh_finish(mesh *model) {
                             &g_array_index(unsorted, graze_plugin_vertex, object->first_vertex),
                             (guint)object->vertex_count);
         object->first_vertex = first;
-        object->bounds = bound(model->vertices, first, object->vertex_count);
+        object->bounds = bound(model, object, object + 1);
+        if (object->texture != NO_OBJECT && object->map_count == 0) {
+            mesh_map only = {.role = BASE_COLOR, .texture = (uint32_t)object->texture};
+            object->first_map = g_array_append_val(model->maps, only)->len - 1;
+            object->map_count = 1;
+        }
     }
-    model->bounds = bound(model->vertices, 0, model->vertices->len);
+    model->bounds = bound(model, object_at(model, 0), object_at(model, model->objects->len));
 }
 
 void mesh_free(mesh *model) {
@@ -77,32 +108,27 @@ void mesh_free(mesh *model) {
         return;
     g_array_unref(model->vertices);
     g_array_unref(model->objects);
-    g_ptr_array_unref(model->textures);
+    g_array_unref(model->maps);
+    g_array_unref(model->textures);
+    g_array_unref(model->images);
+    g_array_unref(model->cameras);
+    g_ptr_array_unref(model->corner_arrays);
+    g_ptr_array_unref(model->alpha_textures);
     g_hash_table_unref(model->names);
     g_free(model);
 }
 
-bench_camera frame_mesh(const mesh *model, bench_viewport viewport, double fov) {
-    bench_camera camera = model->own_camera;
-    bool has_own = camera.fov > 0;
-    camera.fov = fov > 0 ? fov : has_own ? camera.fov : DEFAULT_FOV;
-    if (has_own)
-        return camera;
-    /* Off every axis, so that no flat model is seen edge-on. */
-    vec3 towards_eye = unit((vec3){0.4, 0.45, 1});
-    camera.target = model->bounds.centre;
-    camera.eye = plus(camera.target, towards_eye);
-    camera.up = (vec3){0, 1, 0};
-    camera_axes axes = axes_of(&camera, viewport);
-    const double margin = 1.05;
-    double distance = 0;
-    for (size_t i = 0; i < model->vertices->len; i++) {
-        vec3 at = minus(position_of(&g_array_index(model->vertices, graze_plugin_vertex, i)),
-                        camera.target);
-        distance =
-            fmax(distance, margin * fmax(fabs(dot(at, axes.right)), fabs(dot(at, axes.down))) +
-                               dot(at, towards_eye));
-    }
-    camera.eye = plus(camera.target, times(towards_eye, fmax(distance, model->bounds.radius)));
-    return camera;
+bool has_own_wraps(const mesh *model) {
+    for (size_t i = 0; i < model->textures->len; i++)
+        if (texture_at(model, i)->wrap_u != GRAZE_WRAP_REPEAT ||
+            texture_at(model, i)->wrap_v != GRAZE_WRAP_REPEAT)
+            return true;
+    return false;
+}
+
+bool has_alpha_mode(const mesh *model, alpha_mode mode) {
+    for (size_t i = 0; i < model->objects->len; i++)
+        if (object_at(model, i)->surface.mode == mode)
+            return true;
+    return false;
 }

@@ -1,9 +1,9 @@
-/* From a mesh and a camera to the coordinates at every pixel. */
+/* From what is seen of a mesh to the coordinates at every pixel. */
 #ifndef BENCH_SCENE_RASTER_H
 #define BENCH_SCENE_RASTER_H
 
-#include "mesh.h"
+#include "visibility.h"
 
-uv_buffer *rasterize(const mesh *model, const bench_camera *camera, bench_viewport viewport);
+uv_buffer *rasterize(const visibility *seen);
 
 #endif

@@ -1,7 +1,6 @@
 #include "scene.h"
 
 #include "dump.h"
-#include "model.h"
 #include "raster.h"
 #include "support/input_files.h"
 #include "terrain.h"
@@ -21,7 +20,7 @@ static _Noreturn void fail_unknown(const char *spec) {
          names->str);
 }
 
-bench_scene *scene_open(const char *spec, bool own_textures) {
+bench_scene *scene_open(const char *spec, const model_options *options) {
     bench_scene *scene = g_new0(bench_scene, 1);
     g_autofree char *lower = g_ascii_strdown(spec, -1);
     scene->label = label_of_path(spec);
@@ -31,6 +30,8 @@ bench_scene *scene_open(const char *spec, bool own_textures) {
     bool is_file =
         names_a_file(spec, scene->builtin || is_terrain ||
                                g_regex_match_simple("^plane:[-+.,\\deE ]*$", spec, G_REGEX_RAW, 0));
+    if (options->shown_role && (!is_file || has_suffix(spec, "npy")))
+        warn_once("%s is not a model's file, so --map is ignored for it", scene->label);
     if (scene->builtin)
         return scene;
     scene->path = is_file ? absolute_path(spec) : NULL;
@@ -43,7 +44,7 @@ bench_scene *scene_open(const char *spec, bool own_textures) {
     else if (g_str_has_suffix(lower, ".npy"))
         scene->dump = dump_read(spec);
     else
-        scene->model = model_read(spec, own_textures);
+        scene->model = model_read(spec, options);
     return scene;
 }
 
@@ -69,8 +70,11 @@ static uv_buffer *shifted_dump(const uv_buffer *dump, bench_viewport viewport) {
 
 uv_buffer *scene_uvs(const bench_scene *scene, bench_viewport viewport,
                      const bench_camera *camera) {
-    if (scene->model)
-        return rasterize(scene->model, camera, viewport);
+    if (scene->model) {
+        g_autoptr(visibility) seen =
+            visibility_new(scene->model, camera, viewport, HIDE_FOR_ONE_LAYER);
+        return rasterize(seen);
+    }
     if (scene->dump)
         return shifted_dump(scene->dump, viewport);
     double fitted[9];

@@ -2,7 +2,7 @@
 #ifndef BENCH_SCENE_SCENE_H
 #define BENCH_SCENE_SCENE_H
 
-#include "mesh.h"
+#include "model/model.h"
 #include "planes.h"
 
 typedef struct bench_scene {
@@ -19,8 +19,8 @@ static inline bool is_plane(const bench_scene *scene) {
     return !scene->model && !scene->dump;
 }
 
-/* With `own_textures` off, a mesh's textures are not read, as another will replace them. */
-bench_scene *scene_open(const char *spec, bool own_textures);
+/* Only a mesh's file reads `options`. */
+bench_scene *scene_open(const char *spec, const model_options *options);
 void scene_free(bench_scene *scene);
 /* A dump has its own size. A mesh needs `camera`. */
 uv_buffer *scene_uvs(const bench_scene *scene, bench_viewport viewport, const bench_camera *camera);

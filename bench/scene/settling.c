@@ -4,8 +4,8 @@ static size_t count_textures(const bench_scene *scene, const texture_source *tex
     return texture ? 1 : scene->model->textures->len;
 }
 
-static texture_source *texture_at(const bench_scene *scene, texture_source *texture, size_t index) {
-    return texture ? texture : scene->model->textures->pdata[index];
+static texture_source *source_at(const bench_scene *scene, texture_source *texture, size_t index) {
+    return texture ? texture : source_of_texture(scene->model, index);
 }
 
 /* That holds every value of both. */
@@ -19,10 +19,10 @@ static graze_format common_format(graze_format a, graze_format b) {
 /* A frame has one format and one colour space, and so must all that it shows. */
 static texture_request request_for_mesh(const bench_scene *scene, texture_request request,
                                         bool is_asked_for) {
-    texel_traits shared = texture_at(scene, NULL, 0)->own;
+    texel_traits shared = source_at(scene, NULL, 0)->own;
     bool mixes_formats = false, mixes_colors = false;
     for (size_t i = 1; i < count_textures(scene, NULL); i++) {
-        texel_traits own = texture_at(scene, NULL, i)->own;
+        texel_traits own = source_at(scene, NULL, i)->own;
         mixes_formats |= own.format != shared.format;
         mixes_colors |= own.color != shared.color;
         shared.format = common_format(shared.format, own.format);
@@ -58,7 +58,7 @@ bool settle_textures(const bench_scene *scene, texture_source *texture,
         texture ? *request : request_for_mesh(scene, *request, is_asked_for);
     bool mixes_alphas = false;
     for (size_t i = 0; i < count_textures(scene, texture); i++) {
-        const texture_source *source = texture_at(scene, texture, i);
+        const texture_source *source = source_at(scene, texture, i);
         g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GError) error = NULL;
         graze_texture_desc own;
@@ -82,12 +82,12 @@ bool settle_textures(const bench_scene *scene, texture_source *texture,
 void note_texture_losses(const bench_scene *scene, texture_source *texture,
                          const graze_texture_desc *settled) {
     for (size_t i = 0; i < count_textures(scene, texture); i++)
-        note_losses(texture_at(scene, texture, i), settled);
+        note_losses(source_at(scene, texture, i), settled);
 }
 
 bool brings_levels(const bench_scene *scene, texture_source *texture) {
     for (size_t i = 0; i < count_textures(scene, texture); i++)
-        if (texture_at(scene, texture, i)->level_count > 1)
+        if (source_at(scene, texture, i)->level_count > 1)
             return true;
     return false;
 }

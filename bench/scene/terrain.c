@@ -18,8 +18,7 @@ static int32_t add_texture(mesh *model, const char *spec, char *label) {
     texture_source *texture = texture_open(spec);
     g_free(texture->label);
     texture->label = label;
-    g_ptr_array_add(model->textures, texture);
-    return (int32_t)model->textures->len - 1;
+    return mesh_add_plain_texture(model, (mesh_image){.source = texture});
 }
 
 /* The corners are in reading order. */
@@ -84,6 +83,7 @@ mesh *terrain_new(void) {
     add_tower(model, "shed", add_texture(model, "zone-plate", g_strdup("shed")), (vec3){35, 5, 60},
               1);
     mesh_finish(model);
-    model->own_camera = (bench_camera){{48, 19, 100}, {48, 5, 48}, {0, 1, 0}, 50};
+    model->default_camera =
+        (bench_camera){.eye = {48, 19, 100}, .target = {48, 5, 48}, .up = {0, 1, 0}, .fov = 50};
     return model;
 }

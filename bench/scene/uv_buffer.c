@@ -15,8 +15,11 @@ uv_buffer *uv_buffer_new(uint32_t width, uint32_t height) {
 }
 
 void uv_buffer_free(uv_buffer *uvs) {
-    if (uvs)
-        release(uvs->at[0]);
+    if (!uvs)
+        return;
+    release(uvs->at[0]);
+    release(uvs->own_vertices);
+    release(uvs->patch_objects);
     g_free(uvs);
 }
 

@@ -18,7 +18,11 @@ typedef struct uv_buffer {
     int32_t *objects; /* NO_OBJECT where the pixel is not covered */
     float plane[9];
     graze_plugin_triangles triangles; /* none for a dump of coordinates */
-    graze_plugin_vertex plane_vertices[9];
+    /* Where those are, unless they are a mesh's own. */
+    graze_plugin_vertex plane_vertices[9], *own_vertices;
+    /* After them come the patches that driver_triangles.c adds, each for one of these objects. */
+    int32_t *patch_objects;
+    size_t patch_count;
 } uv_buffer;
 
 /* A frame's size, and how far its pixel centres are moved. */

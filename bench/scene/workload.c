@@ -45,6 +45,21 @@ void material_clear(bench_material *material) {
         g_clear_pointer(&material->chains[kind], pyramid_free);
 }
 
+bench_material material_of(texture_source *source, const graze_texture_desc *settled,
+                           const mesh_texture *sampler) {
+    bench_material material = {.label = source->label,
+                               .picture = texture_level0(source, settled),
+                               .source = source,
+                               .settled = *settled};
+    /* Under --wrap=repeat, the mesh was read with no other. */
+    if (sampler && settled->wrap_u == GRAZE_WRAP_REPEAT) {
+        material.settled.wrap_u = sampler->wrap_u;
+        material.settled.wrap_v = sampler->wrap_v;
+    }
+    material.desc = describe_image(material.picture, &material.settled, GRAZE_PYRAMID_MIP);
+    return material;
+}
+
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings) {
     const mesh *model = scene->model;
@@ -54,15 +69,10 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
                                  .material_count = texture ? 1 : model->textures->len,
                                  .object_count = model ? model->objects->len : 1};
     textured->materials = g_new0(bench_material, textured->material_count);
-    for (size_t i = 0; i < textured->material_count; i++) {
-        texture_source *source = texture ? texture : model->textures->pdata[i];
-        bench_material *material = &textured->materials[i];
-        material->label = source->label;
-        material->source = source;
-        material->settled = *settings;
-        material->picture = texture_level0(source, settings);
-        material->desc = describe_image(material->picture, settings, GRAZE_PYRAMID_MIP);
-    }
+    for (size_t i = 0; i < textured->material_count; i++)
+        textured->materials[i] =
+            texture ? material_of(texture, settings, NULL)
+                    : material_of(source_of_texture(model, i), settings, texture_at(model, i));
     textured->object_materials = g_new0(int32_t, textured->object_count);
     for (size_t i = 0; model && i < textured->object_count; i++) {
         int32_t own = object_at(model, i)->texture;
@@ -86,9 +96,13 @@ void textured_scene_free(textured_scene *textured) {
 
 bench_workload *workload_new(textured_scene *textured, bench_viewport viewport,
                              const bench_camera *camera) {
+    return workload_of_uvs(textured, scene_uvs(textured->scene, viewport, camera));
+}
+
+bench_workload *workload_of_uvs(textured_scene *textured, uv_buffer *uvs) {
     bench_workload *workload = g_new0(bench_workload, 1);
     workload->textured = textured;
-    workload->uvs = scene_uvs(textured->scene, viewport, camera);
+    workload->uvs = uvs;
     workload->regions =
         regions_new(workload->uvs, textured->object_materials, textured->material_count);
     for (size_t i = 0; i < textured->material_count; i++)
@@ -104,10 +118,12 @@ void workload_free(bench_workload *workload) {
     g_free(workload);
 }
 
-void require_covered_pixel(const bench_workload *workload) {
-    if (workload->covered == 0)
-        fail("scene '%s' covers no pixel of the %ux%u frame", workload->textured->scene->label,
-             workload->uvs->width, workload->uvs->height);
+void fail_uncovered(const bench_scene *scene, const uv_buffer *uvs) {
+    bool culls = false;
+    for (size_t i = 0; scene->model && i < scene->model->objects->len; i++)
+        culls |= object_at(scene->model, i)->sides == ONE_SIDED;
+    fail("scene '%s' covers no pixel of the %ux%u frame%s", scene->label, uvs->width, uvs->height,
+         culls ? "; its faces are seen only from their fronts" : "");
 }
 
 uint64_t hash_image(uint64_t hash, const image *picture) {
@@ -120,8 +136,15 @@ uint64_t hash_workload(const bench_workload *workload) {
     uint64_t hash = hash_bytes(workload->uvs->width, workload->uvs->objects, bytes);
     for (int k = AT_U; k <= AT_DVDY; k++)
         hash = hash_bytes(hash, workload->uvs->at[k], bytes);
-    for (size_t i = 0; i < workload->textured->material_count; i++)
-        hash = hash_image(hash, workload->textured->materials[i].picture);
+    const mesh *model = workload->textured->scene->model;
+    bool hashes_wraps = model && has_own_wraps(model);
+    for (size_t i = 0; i < workload->textured->material_count; i++) {
+        const bench_material *material = &workload->textured->materials[i];
+        const graze_wrap wraps[] = {material->desc.wrap_u, material->desc.wrap_v};
+        hash = hash_image(hash, material->picture);
+        /* No column has them. */
+        hash = hashes_wraps ? hash_bytes(hash, wraps, sizeof wraps) : hash;
+    }
     return hash;
 }
 
@@ -129,17 +152,4 @@ const bench_material *material_at(const bench_workload *workload, size_t pixel) 
     int32_t object = workload->uvs->objects[pixel];
     int32_t index = object == NO_OBJECT ? NO_OBJECT : workload->textured->object_materials[object];
     return index == NO_OBJECT ? NULL : &workload->textured->materials[index];
-}
-
-graze_plugin_triangles triangles_of(const bench_workload *workload, size_t first_object,
-                                    size_t last_object) {
-    graze_plugin_triangles triangles = workload->uvs->triangles;
-    const mesh *model = workload->textured->scene->model;
-    if (model) {
-        const mesh_object *last = object_at(model, last_object);
-        triangles.first_textured = object_at(model, first_object)->first_vertex;
-        triangles.textured_count =
-            last->first_vertex + last->vertex_count - triangles.first_textured;
-    }
-    return triangles;
 }

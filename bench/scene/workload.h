@@ -20,6 +20,9 @@ typedef struct bench_material {
     enum { OPACITY_UNKNOWN, OPAQUE, NOT_OPAQUE } opacity;
 } bench_material;
 
+/* `sampler` may be NULL; its wrap modes count unless the settings have another than repeat. */
+bench_material material_of(texture_source *source, const graze_texture_desc *settled,
+                           const mesh_texture *sampler);
 pyramid *material_chain(bench_material *material, graze_pyramid kind);
 /* A SHA-256 of its texels. */
 const char *material_digest(bench_material *material);
@@ -52,15 +55,14 @@ typedef struct bench_workload {
 
 bench_workload *workload_new(textured_scene *textured, bench_viewport viewport,
                              const bench_camera *camera);
+/* Takes `uvs`. */
+bench_workload *workload_of_uvs(textured_scene *textured, uv_buffer *uvs);
 void workload_free(bench_workload *workload);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(bench_workload, workload_free)
-void require_covered_pixel(const bench_workload *workload);
+_Noreturn void fail_uncovered(const bench_scene *scene, const uv_buffer *uvs);
 uint64_t hash_workload(const bench_workload *workload);
 uint64_t hash_image(uint64_t hash, const image *picture);
 /* NULL where the pixel is not covered or has no texture. */
 const bench_material *material_at(const bench_workload *workload, size_t pixel);
-/* The frame's triangles, with a range of objects as the textured ones. */
-graze_plugin_triangles triangles_of(const bench_workload *workload, size_t first_object,
-                                    size_t last_object);
 
 #endif

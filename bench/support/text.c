@@ -100,14 +100,16 @@ char *first_few(const GPtrArray *names) {
     return g_string_free(text, FALSE);
 }
 
+/* A label's value is the last number that it was given, so that many namesakes take linear time. */
 const char *unique_label(GHashTable *taken, char *label) {
     char *unique = g_strdup(label);
-    for (int copy = 2; g_hash_table_contains(taken, unique); copy++) {
+    int copy = GPOINTER_TO_INT(g_hash_table_lookup(taken, label));
+    while (g_hash_table_contains(taken, unique)) {
         g_free(unique);
-        unique = g_strdup_printf("%s~%d", label, copy);
+        unique = g_strdup_printf("%s~%d", label, ++copy);
     }
-    g_free(label);
-    g_hash_table_add(taken, unique);
+    g_hash_table_insert(taken, unique, GINT_TO_POINTER(1));
+    g_hash_table_insert(taken, label, GINT_TO_POINTER(MAX(copy, 1)));
     return unique;
 }
 

@@ -10,7 +10,7 @@ static stage dressed(bench_scene *scene, texture_source *texture, bench_viewport
 
 stage stage_of(texture_source *texture, const char *scene_spec, uint32_t width, uint32_t height,
                graze_texture_desc settings) {
-    return dressed(scene_open(scene_spec, false), texture,
+    return dressed(scene_open(scene_spec, &(model_options){.replaces_textures = true}), texture,
                    (bench_viewport){.width = width, .height = height}, settings);
 }
 

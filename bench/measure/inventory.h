@@ -1,0 +1,56 @@
+/* What is measured of a scene: its images, the samplers that they lie under, and every object's use
+ * of those. Unlike in a frame, each texture keeps its own format. */
+#ifndef BENCH_MEASURE_INVENTORY_H
+#define BENCH_MEASURE_INVENTORY_H
+
+#include "cases/case.h"
+
+/* A file that ships, on which advice is given. */
+typedef struct shipped_image {
+    const texture_source *source;
+    uint32_t level_count;
+    const char *storage;                /* its compression, or else its format */
+    double bytes[GRAZE_MAX_MIP_LEVELS]; /* from each level on; 0 for a stand-in */
+    bool is_stand_in, is_kept_whole;
+    GPtrArray *roles;
+} shipped_image;
+
+typedef struct sampled_texture {
+    uint32_t image;
+    bench_material material;
+    bool uses_alpha, skips_mipmaps;
+    pyramid *tails[GRAZE_MAX_MIP_LEVELS]; /* made when first asked for */
+    GArray *uses;                         /* their indices */
+} sampled_texture;
+
+typedef struct texture_use {
+    const mesh_object *object; /* NULL unless the scene is a mesh */
+    const char *object_name, *role;
+    corner_pairs uvs;
+    uint32_t texture, image;
+    /* The holes of a mask read it too, and would close if their levels went. */
+    bool is_cut_out;
+    bool is_pictured; /* in levels.png */
+} texture_use;
+
+typedef struct inventory {
+    const bench_scene *scene;
+    shipped_image *images;
+    sampled_texture *textures;
+    texture_use *uses;
+    size_t image_count, texture_count, use_count;
+} inventory;
+
+/* `texture` is NULL for a mesh in its own textures. */
+inventory *inventory_new(const bench_scene *scene, texture_source *texture,
+                         const texture_request *request, bool has_file_levels,
+                         const bench_contender *contender);
+void inventory_free(inventory *self);
+/* Joined by +. The caller frees it. */
+char *roles_of(const shipped_image *shipped);
+/* Its mip chain from a level on. */
+pyramid *tail_of(sampled_texture *texture, uint32_t first_level);
+/* With NULL, of every level. */
+double total_bytes(const inventory *self, const uint32_t *first_levels);
+
+#endif

@@ -1,0 +1,197 @@
+/* A model's images: found, told apart, and read when they are first needed. */
+#include "builder_state.h"
+
+static const char STAND_IN[] = "checker";
+
+struct model_image {
+    char *name; /* as the model has it */
+    /* One of these three. */
+    char *path;
+    GBytes *bytes;
+    char *absence;
+    int32_t number; /* NO_OBJECT until it is read */
+    enum { ALPHA_NOT_SOUGHT, HAS_ALPHA, HAS_NO_ALPHA } alpha;
+};
+
+static void free_image(void *data) {
+    model_image *picture = data;
+    g_free(picture->name);
+    g_free(picture->path);
+    g_clear_pointer(&picture->bytes, g_bytes_unref);
+    g_free(picture->absence);
+    g_free(picture);
+}
+
+static void free_group(void *data) {
+    kept_group *group = data;
+    g_free(group->reason);
+    g_ptr_array_unref(group->labels);
+    g_free(group);
+}
+
+void start_images(model_builder *builder) {
+    builder->images_by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_image);
+    builder->images_by_bytes = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, free_image);
+    builder->image_labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->kept_images = g_ptr_array_new_with_free_func(free_group);
+}
+
+void finish_images(model_builder *builder) {
+    for (guint i = 0; i < builder->kept_images->len; i++) {
+        const kept_group *group = builder->kept_images->pdata[i];
+        g_autofree char *labels = first_few(group->labels);
+        warn("%s: every level is kept of %s: %s", builder->path, labels, group->reason);
+    }
+    g_hash_table_unref(builder->images_by_place);
+    g_hash_table_unref(builder->images_by_bytes);
+    g_hash_table_unref(builder->image_labels);
+    g_ptr_array_unref(builder->kept_images);
+}
+
+/* As Windows would: whatever the case of each part. Takes `folder`. */
+static char *find_ignoring_case(char *folder, char **parts) {
+    for (; folder && *parts; parts++) {
+        g_autofree char *parent = folder;
+        folder = g_build_filename(parent, *parts, NULL);
+        if (g_file_test(folder, G_FILE_TEST_EXISTS))
+            continue;
+        g_clear_pointer(&folder, g_free);
+        g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
+        for (const char *name; !folder && entries && (name = g_dir_read_name(entries));)
+            if (g_ascii_strcasecmp(name, *parts) == 0)
+                folder = g_build_filename(parent, name, NULL);
+    }
+    return folder;
+}
+
+/* Material files often hold their author's own folders, so ever shorter tails are tried. */
+static char *find_texture_file(const char *folder, const char *written) {
+    if (g_path_is_absolute(written) && g_file_test(written, G_FILE_TEST_EXISTS))
+        return g_strdup(written);
+    g_autofree char *unescaped = g_uri_unescape_string(written, NULL);
+    const char *spellings[] = {written, unescaped, NULL};
+    for (const char **spelling = spellings; *spelling; spelling++) {
+        g_auto(GStrv) parts = g_strsplit_set(*spelling, "/\\", -1);
+        for (char **tail = parts; *tail; tail++) {
+            g_autofree char *found = find_ignoring_case(g_strdup(folder), tail);
+            if (found)
+                return g_canonicalize_filename(found, NULL);
+        }
+    }
+    return NULL;
+}
+
+static model_image *new_image(const char *name) {
+    model_image *picture = g_new(model_image, 1);
+    *picture = (model_image){.name = g_strdup(name), .number = NO_OBJECT};
+    return picture;
+}
+
+model_image *image_not_there(model_builder *builder, const char *name, const char *cause) {
+    g_autofree char *place = g_strconcat("?", name, NULL);
+    model_image *picture = g_hash_table_lookup(builder->images_by_place, place);
+    if (!picture) {
+        picture = new_image(name);
+        picture->absence = g_strdup(cause);
+        g_hash_table_insert(builder->images_by_place, g_steal_pointer(&place), picture);
+    }
+    return picture;
+}
+
+model_image *image_in_file(model_builder *builder, const char *written) {
+    g_autofree char *folder = g_path_get_dirname(builder->path);
+    g_autofree char *path = find_texture_file(folder, written);
+    if (!path)
+        return image_not_there(builder, written, "file not found");
+    model_image *picture = g_hash_table_lookup(builder->images_by_place, path);
+    if (!picture) {
+        picture = new_image(written);
+        picture->path = g_strdup(path);
+        g_hash_table_insert(builder->images_by_place, g_steal_pointer(&path), picture);
+    }
+    return picture;
+}
+
+model_image *image_in_bytes(model_builder *builder, const char *name, GBytes *bytes) {
+    model_image *picture = g_hash_table_lookup(builder->images_by_bytes, bytes);
+    if (!picture) {
+        picture = new_image(name);
+        picture->bytes = g_bytes_ref(bytes);
+        g_hash_table_insert(builder->images_by_bytes, picture->bytes, picture);
+    }
+    return picture;
+}
+
+mesh_image stand_in_image(const char *label) {
+    texture_source *source = texture_open(STAND_IN);
+    g_free(source->label);
+    source->label = g_strconcat(label ? label : STAND_IN, " (stand-in)", NULL);
+    return (mesh_image){.source = source, .is_stand_in = true, .is_kept_whole = true};
+}
+
+static texture_file *decode(const model_image *picture, GError **error) {
+    if (picture->path)
+        return texture_file_read(picture->path, error);
+    gsize size = 0;
+    const uint8_t *bytes = picture->bytes ? g_bytes_get_data(picture->bytes, &size) : NULL;
+    return picture->bytes ? texture_file_decode(bytes, size, picture->name, error) : NULL;
+}
+
+/* A file goes by its name on the disk, which is what `bench mips` is given. */
+static char *label_of(const model_image *picture) {
+    if (picture->bytes)
+        return label_of_text(picture->name);
+    g_autofree char *name = g_strdelimit(g_strdup(picture->name), "\\", '/');
+    return label_of_path(picture->path ? picture->path : name);
+}
+
+uint32_t image_number(model_builder *builder, model_image *picture) {
+    if (picture->number != NO_OBJECT)
+        return (uint32_t)picture->number;
+    g_autoptr(GError) error = NULL;
+    texture_file *file = decode(picture, &error);
+    const char *label = unique_label(builder->image_labels, label_of(picture));
+    if (!file)
+        warn("texture '%s': %s; the built-in %s stands in for it", picture->name,
+             error ? error->message : picture->absence, STAND_IN);
+    picture->number = (int32_t)mesh_add_image(
+        builder->model, file ? (mesh_image){.source = texture_from_file(g_strdup(label), file)}
+                             : stand_in_image(label));
+    return (uint32_t)picture->number;
+}
+
+bool image_has_alpha(model_builder *builder, model_image *picture) {
+    uint32_t number = image_number(builder, picture);
+    if (picture->alpha == ALPHA_NOT_SOUGHT)
+        picture->alpha =
+            is_opaque(texture_contents(image_at(builder->model, number)->source)->levels[0])
+                ? HAS_NO_ALPHA
+                : HAS_ALPHA;
+    return picture->alpha == HAS_ALPHA;
+}
+
+static gboolean has_reason(const void *group, const void *reason) {
+    return g_str_equal(((const kept_group *)group)->reason, reason);
+}
+
+void keep_image_whole(model_builder *builder, model_image *picture, const char *reason) {
+    if (!builder->options.has_every_map || builder->options.replaces_textures)
+        return;
+    uint32_t number = image_number(builder, picture);
+    mesh_image *kept = image_at(builder->model, number);
+    if (kept->is_kept_whole)
+        return;
+    kept->is_kept_whole = true;
+    guint index = builder->kept_images->len;
+    if (!g_ptr_array_find_with_equal_func(builder->kept_images, reason, has_reason, &index))
+        g_ptr_array_add(
+            builder->kept_images,
+            g_memdup2(&(kept_group){g_strdup(reason), g_ptr_array_new()}, sizeof(kept_group)));
+    g_ptr_array_add(((kept_group *)builder->kept_images->pdata[index])->labels,
+                    kept->source->label);
+}
+
+void keep_every_level(model_builder *builder, const model_material *material, const char *reason) {
+    for (size_t i = 0; i < material->map_count; i++)
+        keep_image_whole(builder, material->maps[i].image, reason);
+}

@@ -1,0 +1,9 @@
+#include "model.h"
+
+#include "builder_state.h"
+
+mesh *model_read(const char *path, const model_options *options) {
+    model_builder *builder = builder_new(path, options);
+    read_with_assimp(builder);
+    return builder_finish(builder);
+}

@@ -1,0 +1,17 @@
+/* Meshes from files. */
+#ifndef BENCH_MODEL_MODEL_H
+#define BENCH_MODEL_MODEL_H
+
+#include "scene/mesh.h"
+
+typedef struct model_options {
+    const char *shown_role; /* of the map that is drawn; NULL is BASE_COLOR */
+    bool has_every_map;     /* and not only that one */
+    bool replaces_textures; /* so none is read, and every face is opaque */
+    bool has_wrap;          /* that replaces its samplers' own */
+    graze_wrap wrap;
+} model_options;
+
+mesh *model_read(const char *path, const model_options *options);
+
+#endif

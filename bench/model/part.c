@@ -1,0 +1,266 @@
+/* From a part of a model to an object of the mesh, with each map's UVs worked out at its corners.
+ */
+#include "builder_state.h"
+
+#include <math.h>
+
+typedef struct part_work {
+    model_builder *builder;
+    const model_part *part;
+    const model_map *shown; /* whose UVs the vertices carry */
+    GArray *corners;        /* the part's vertex at each corner that was kept */
+    GArray *baked;          /* baked_uvs */
+} part_work;
+
+typedef struct baked_uvs {
+    const model_map *map;
+    corner_pairs uvs;
+} baked_uvs;
+
+static bool has_uvs_for(const model_part *part, const model_map *map) {
+    return map->uv_set < part->uv_set_count && part->uvs[map->uv_set];
+}
+
+static bool can_sample(const model_part *part, const model_map *map) {
+    return !map->unmeasurable && has_uvs_for(part, map);
+}
+
+static void transform_uv(const model_part *part, const model_map *map, uint32_t vertex,
+                         float uv[2]) {
+    const float *own = part->uvs[map->uv_set][vertex];
+    for (size_t axis = 0; axis < 2; axis++) {
+        const double *row = map->transform + 3 * axis;
+        uv[axis] = (float)(row[0] * own[0] + row[1] * own[1] + row[2]);
+    }
+}
+
+/* 0, unless the part is so far from that for its size that floats would blur it. It is round, so
+ * that positions which were floats lose nothing. */
+static vec3 choose_origin(const model_part *part) {
+    vec3 low = {INFINITY, INFINITY, INFINITY};
+    vec3 high = times(low, -1);
+    for (size_t i = 0; i < 3 * part->triangle_count; i++) {
+        low = least_of(part->positions[part->corners[i]], low);
+        high = most_of(part->positions[part->corners[i]], high);
+    }
+    double size = length_of(minus(high, low));
+    if (!(size > 0 && length_of(low) > 16 * size))
+        return (vec3){0};
+    int exponent;
+    frexp(size, &exponent);
+    vec3 steps = times(low, ldexp(1, -exponent));
+    return times((vec3){floor(steps.x), floor(steps.y), floor(steps.z)}, ldexp(1, exponent));
+}
+
+static bool fits_floats(vec3 at) {
+    return (float)at.x == at.x && (float)at.y == at.y && (float)at.z == at.z;
+}
+
+static void add_triangles(part_work *work, vec3 origin) {
+    const model_part *part = work->part;
+    model_builder *builder = work->builder;
+    bool has_uvs = has_uvs_for(part, work->shown);
+    for (const uint32_t *own = part->corners; own < part->corners + 3 * part->triangle_count;
+         own += 3) {
+        const uint32_t order[] = {own[0], own[1 + part->is_mirrored], own[2 - part->is_mirrored]};
+        graze_plugin_vertex corners[3];
+        for (int k = 0; k < 3; k++) {
+            vec3 at = minus(part->positions[order[k]], origin);
+            float uv[2] = {0};
+            if (has_uvs)
+                transform_uv(part, work->shown, order[k], uv);
+            corners[k] = (graze_plugin_vertex){(float)at.x, (float)at.y, (float)at.z, uv[0], uv[1]};
+            builder->has_finer_than_floats |= !fits_floats(part->positions[order[k]]);
+        }
+        if (mesh_add_triangle(builder->model, corners))
+            g_array_append_vals(work->corners, order, 3);
+        else
+            builder->bad_triangles++;
+    }
+    *(has_uvs ? &builder->with_uvs : &builder->without_uvs) += work->corners->len / 3;
+}
+
+static bool has_same_uvs(const model_map *a, const model_map *b) {
+    bool is_same = a->uv_set == b->uv_set;
+    for (int i = 0; i < 6; i++)
+        is_same = is_same && a->transform[i] == b->transform[i];
+    return is_same;
+}
+
+/* Of a map's UVs, or with no map of the vertices' alphas. */
+static corner_pairs bake(const part_work *work, const model_map *map) {
+    float(*pairs)[2] = g_malloc0_n(work->corners->len, sizeof *pairs);
+    g_ptr_array_add(work->builder->model->corner_arrays, pairs);
+    for (guint i = 0; i < work->corners->len; i++) {
+        uint32_t vertex = g_array_index(work->corners, uint32_t, i);
+        if (map)
+            transform_uv(work->part, map, vertex, pairs[i]);
+        else
+            pairs[i][0] = work->part->alphas[vertex];
+    }
+    return (corner_pairs)pairs;
+}
+
+static corner_pairs uvs_of(part_work *work, const model_map *map) {
+    if (has_same_uvs(map, work->shown))
+        return NULL;
+    for (guint i = 0; i < work->baked->len; i++)
+        if (has_same_uvs(map, g_array_index(work->baked, baked_uvs, i).map))
+            return g_array_index(work->baked, baked_uvs, i).uvs;
+    baked_uvs made = {map, bake(work, map)};
+    g_array_append_val(work->baked, made);
+    return made.uvs;
+}
+
+static const alpha_texture *alpha_texture_of(model_builder *builder, const model_map *map,
+                                             int channel) {
+    uint32_t number = image_number(builder, map->image);
+    g_autofree char *key =
+        g_strdup_printf("%u %d %d %d", number, channel, map->wrap_u, map->wrap_v);
+    alpha_texture *texture = g_hash_table_lookup(builder->alpha_textures, key);
+    if (!texture) {
+        const texture_file *file = texture_contents(image_at(builder->model, number)->source);
+        texture = alpha_texture_new(file->levels[0], channel, map->wrap_u, map->wrap_v);
+        g_ptr_array_add(builder->model->alpha_textures, texture);
+        g_hash_table_insert(builder->alpha_textures, g_steal_pointer(&key), texture);
+    }
+    return texture;
+}
+
+static bool is_alpha_known(const part_work *work, const model_map *map) {
+    uint32_t number = image_number(work->builder, map->image);
+    return can_sample(work->part, map) && !image_at(work->builder->model, number)->is_stand_in;
+}
+
+static opacity opacity_of(part_work *work) {
+    model_builder *builder = work->builder;
+    const model_material *material = work->part->material;
+    const model_map *map = material->alpha_map;
+    opacity surface = {
+        .mode = material->mode, .factor = material->alpha, .cutoff = material->cutoff};
+    surface.ignores_shown_alpha = (surface.mode == ALPHA_OPAQUE || surface.mode == ALPHA_MASK) &&
+                                  g_strcmp0(work->shown->role, BASE_COLOR) == 0;
+    if (surface.mode == ALPHA_UNKNOWN)
+        surface.mode = map && (!is_alpha_known(work, map) || image_has_alpha(builder, map->image))
+                           ? ALPHA_DOUBTFUL
+                           : ALPHA_OPAQUE;
+    if (surface.mode == ALPHA_MASK && map && !is_alpha_known(work, map))
+        surface.mode = ALPHA_DOUBTFUL;
+    if (!is_see_through(&surface))
+        return surface;
+    bool has_alpha = map && is_alpha_known(work, map) && image_has_alpha(builder, map->image);
+    if (has_alpha || (map && is_alpha_known(work, map) && material->alpha_may_be_grey)) {
+        model_map sampled = *map;
+        if (builder->options.has_wrap)
+            sampled.wrap_u = sampled.wrap_v = builder->options.wrap;
+        surface.texture = alpha_texture_of(builder, &sampled, has_alpha ? 3 : 0);
+        surface.uvs = uvs_of(work, map);
+        surface.is_shown_alpha = has_alpha && map == work->shown;
+    }
+    surface.vertex_alphas = work->part->alphas ? bake(work, NULL) : NULL;
+    return surface;
+}
+
+static uint32_t texture_number(model_builder *builder, const model_map *map, bool decides_alpha,
+                               const opacity *surface) {
+    bool keeps_wraps = !builder->options.has_wrap;
+    mesh_texture texture = {.image = image_number(builder, map->image),
+                            .wrap_u = keeps_wraps ? map->wrap_u : GRAZE_WRAP_REPEAT,
+                            .wrap_v = keeps_wraps ? map->wrap_v : GRAZE_WRAP_REPEAT,
+                            .holds_data = !map->is_color,
+                            .uses_alpha = map->uses_alpha || decides_alpha,
+                            .skips_mipmaps = map->skips_mipmaps,
+                            .is_see_through = is_see_through(surface)};
+    g_autofree char *key = g_strdup_printf("%u %d %d %d %d %d %d", texture.image, texture.wrap_u,
+                                           texture.wrap_v, texture.holds_data, texture.uses_alpha,
+                                           texture.skips_mipmaps, texture.is_see_through);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->textures, key));
+    if (number == 0) {
+        number = g_array_append_val(builder->model->textures, texture)->len;
+        g_hash_table_insert(builder->textures, g_steal_pointer(&key), GUINT_TO_POINTER(number));
+    }
+    return number - 1;
+}
+
+/* Roles that read alike, as occlusion and roughness in one image often do, are one map. */
+static void add_map(part_work *work, mesh_object *object, const model_map *map) {
+    mesh *model = work->builder->model;
+    bool decides_alpha =
+        map == work->part->material->alpha_map && object->surface.mode != ALPHA_OPAQUE;
+    mesh_map added = {g_intern_string(map->role),
+                      texture_number(work->builder, map, decides_alpha, &object->surface),
+                      uvs_of(work, map), decides_alpha};
+    for (size_t i = 0; i < object->map_count; i++) {
+        mesh_map *earlier = map_at(model, object->first_map + i);
+        if (earlier->texture == added.texture && earlier->uvs == added.uvs) {
+            g_autofree char *roles = g_strconcat(earlier->role, "+", added.role, NULL);
+            earlier->role = g_intern_string(roles);
+            earlier->decides_alpha |= decides_alpha;
+            return;
+        }
+    }
+    if (map == work->shown)
+        object->texture = (int32_t)added.texture;
+    mesh_add_map(model, added);
+}
+
+static void add_maps(part_work *work, mesh_object *object) {
+    model_builder *builder = work->builder;
+    const model_material *material = work->part->material;
+    if (work->shown->image)
+        add_map(work, object, work->shown);
+    for (size_t i = 0; i < material->map_count && builder->options.has_every_map; i++) {
+        const model_map *map = &material->maps[i];
+        if (!can_sample(work->part, map))
+            keep_image_whole(builder, map->image,
+                             map->unmeasurable ? map->unmeasurable
+                                               : "some faces lack the UVs that it is read with");
+        else if (map != work->shown)
+            add_map(work, object, map);
+    }
+}
+
+/* Where the part has no such map, `bare` gives its vertices the first UVs that it has. */
+static const model_map *find_shown_map(model_builder *builder, const model_part *part,
+                                       model_map *bare) {
+    const char *role = builder->options.shown_role ? builder->options.shown_role : BASE_COLOR;
+    const model_map *shown = bare;
+    for (size_t i = 0; i < part->material->map_count; i++) {
+        const model_map *map = &part->material->maps[i];
+        if (!g_ptr_array_find_with_equal_func(builder->roles, map->role, g_str_equal, NULL))
+            g_ptr_array_add(builder->roles, (char *)g_intern_string(map->role));
+        if (shown == bare && g_str_equal(map->role, role) && can_sample(part, map))
+            shown = map;
+    }
+    while (bare->uv_set < part->uv_set_count && !has_uvs_for(part, bare))
+        bare->uv_set++;
+    return shown;
+}
+
+void add_part(model_builder *builder, const model_part *part) {
+    if (part->triangle_count == 0)
+        return;
+    require_room(builder, part->triangle_count, 1);
+    g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) baked = g_array_new(FALSE, FALSE, sizeof(baked_uvs));
+    model_map bare = {.transform = IDENTITY_UV_TRANSFORM};
+    part_work work = {builder, part, find_shown_map(builder, part, &bare), corners, baked};
+    guint index = builder->model->objects->len;
+    mesh_object *object = mesh_begin_object(builder->model, label_of_text(part->name), NO_OBJECT);
+    object->sides = part->material->sides;
+    object->origin = choose_origin(part);
+    add_triangles(&work, object->origin);
+    bool has_uvs = has_uvs_for(part, work.shown);
+    if (has_uvs)
+        g_array_append_val(builder->mapped_objects, index);
+    if (builder->options.replaces_textures) {
+        object->texture = has_uvs ? 0 : NO_OBJECT;
+        if (part->material->mode == ALPHA_MASK || part->material->mode == ALPHA_BLEND)
+            warn_once("%s: --texture replaces its materials, so its masked and blended faces are "
+                      "opaque",
+                      builder->path);
+        return;
+    }
+    object->surface = opacity_of(&work);
+    add_maps(&work, object);
+}
