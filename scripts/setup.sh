@@ -28,6 +28,8 @@ BUILD_NEEDS=(
     "module:OpenEXR|libopenexr-dev|openexr-devel|openexr"
     "module:libcjson|libcjson-dev|cjson-devel|cjson"
     "module:assimp|libassimp-dev|assimp-devel|assimp"
+    "header:tiny_gltf.h|libtinygltf-dev|tinygltf-devel|tinygltf"
+    "header:draco/compression/decode.h|libdraco-dev|draco-devel|draco"
     "header:valgrind/callgrind.h|valgrind|valgrind-devel|valgrind"
 )
 COMPARE_NEEDS=(
@@ -62,6 +64,8 @@ TEST_NEEDS=(
     "${GIT_NEEDS[@]}"
     "command:chromium|chromium|chromium|chromium"
     "command:oiiotool|openimageio-tools|OpenImageIO-utils|openimageio"
+    "file:/usr/share/assimp/models/glTF2|assimp-testmodels||"
+    "command:draco_encoder|draco|draco|draco"
     "command:npm|npm|npm|npm"
 )
 LINT_NEEDS=(
