@@ -83,7 +83,7 @@ GArray *read_advice(const char *path) {
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
     g_autofree char *file = g_build_filename(path, is_folder ? "residency.csv" : NULL, NULL);
     GError *error = NULL;
-    g_autofree char *text = read_text_file(file, &error);
+    g_autofree char *text = read_text_file(file, NULL, &error);
     if (!text)
         fail("--first-level: '%s' is neither a level nor a residency.csv: %s", file,
              error->message);

@@ -1,93 +1,233 @@
-/* The formats that only assimp reads. */
+/* FBX, Collada, PLY, 3DS and the other formats that assimp reads. */
 #include "assimp_io.h"
-#include "builder.h"
+#include "assimp_materials.h"
+#include "obj.h"
 
 #include <assimp/cimport.h>
-#include <assimp/material.h>
 #include <assimp/postprocess.h>
-#include <assimp/scene.h>
+#include <float.h>
+#include <math.h>
 
-static model_image *image_named(model_builder *builder, const struct aiScene *file,
-                                const char *written) {
-    for (unsigned i = 0; i < file->mNumTextures; i++) {
-        const struct aiTexture *embedded = file->mTextures[i];
-        g_autofree char *number = g_strdup_printf("*%u", i);
-        if (!g_str_equal(written, number) && !g_str_equal(written, embedded->mFilename.data))
-            continue;
-        g_autoptr(GBytes) bytes = g_bytes_new(embedded->pcData, embedded->mWidth);
-        g_autofree char *name = g_strdup_printf("embedded-%u", i);
-        return image_in_bytes(builder, name, bytes);
-    }
-    return image_in_file(builder, written);
+/* Where a node's axes and origin lie in the world. */
+typedef struct placement {
+    vec3 x, y, z, origin;
+} placement;
+
+typedef struct placed_node {
+    const struct aiNode *node;
+    placement place;
+} placed_node;
+
+typedef struct assimp_reader {
+    model_builder *builder;
+    const struct aiScene *file;
+    GArray *materials;
+    size_t lines, skinned, morphed, coarse;
+} assimp_reader;
+
+static vec3 vec3_of(struct aiVector3D given) {
+    return (vec3){given.x, given.y, given.z};
 }
 
-/* Where only some of an OBJ's faces have UVs, assimp gives the rest zeros. */
-static bool face_has_uvs(const struct aiFace *face, const struct aiVector3D *uvs) {
-    for (unsigned k = 0; uvs && k < face->mNumIndices; k++)
-        if (uvs[face->mIndices[k]].x != 0 || uvs[face->mIndices[k]].y != 0)
+static vec3 direction_in(const placement *place, vec3 own) {
+    return plus(plus(times(place->x, own.x), times(place->y, own.y)), times(place->z, own.z));
+}
+
+static vec3 point_in(const placement *place, vec3 own) {
+    return plus(direction_in(place, own), place->origin);
+}
+
+/* Parents come before their children. */
+static GArray *place_nodes(const struct aiNode *root) {
+    GArray *placed = g_array_new(FALSE, FALSE, sizeof(placed_node));
+    g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(placed_node));
+    placed_node top = {root, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
+    for (g_array_append_val(waiting, top); waiting->len;) {
+        placed_node next = g_array_index(waiting, placed_node, waiting->len - 1);
+        g_array_set_size(waiting, waiting->len - 1);
+        const struct aiMatrix4x4 *m = &next.node->mTransformation;
+        placement parent = next.place;
+        next.place = (placement){direction_in(&parent, (vec3){m->a1, m->b1, m->c1}),
+                                 direction_in(&parent, (vec3){m->a2, m->b2, m->c2}),
+                                 direction_in(&parent, (vec3){m->a3, m->b3, m->c3}),
+                                 point_in(&parent, (vec3){m->a4, m->b4, m->c4})};
+        g_array_append_val(placed, next);
+        for (unsigned i = next.node->mNumChildren; i--;) {
+            placed_node child = {next.node->mChildren[i], next.place};
+            g_array_append_val(waiting, child);
+        }
+    }
+    return placed;
+}
+
+/* Whether floats, which assimp has rounded them to, step by a thousandth of the mesh's size. */
+static bool is_coarse(const struct aiMesh *given) {
+    double reach = 0, size = 0;
+    for (unsigned i = 0; i < given->mNumVertices; i++) {
+        vec3 at = vec3_of(given->mVertices[i]);
+        reach = MAX(reach, length_of(at));
+        size = MAX(size, length_of(minus(at, vec3_of(given->mVertices[0]))));
+    }
+    return size > 0 && reach * FLT_EPSILON > size / 1000;
+}
+
+static bool has_vertex_alpha(const struct aiMesh *given) {
+    for (unsigned i = 0; given->mColors[0] && i < given->mNumVertices; i++)
+        if (given->mColors[0][i].a < 1)
             return true;
     return false;
 }
 
-static void add_mesh(model_builder *builder, const struct aiScene *file, const struct aiMesh *own,
-                     const char *name, const struct aiMatrix4x4 *transform) {
-    struct aiString written;
-    model_map map = {.role = BASE_COLOR, .is_color = true, .transform = IDENTITY_UV_TRANSFORM};
-    model_material material = {.maps = &map, .sides = SIDES_UNKNOWN, .alpha = 1};
-    if (aiGetMaterialTexture(file->mMaterials[own->mMaterialIndex], aiTextureType_DIFFUSE, 0,
-                             &written, NULL, NULL, NULL, NULL, NULL, NULL) == aiReturn_SUCCESS) {
-        map.image = image_named(builder, file, written.data);
-        material.map_count = 1;
+static float *uvs_of(const struct aiMesh *given, size_t set) {
+    const struct aiVector3D *upwards = given->mTextureCoords[set];
+    /* Some of assimp's readers give zeros to a mesh that has none. */
+    bool has_any = false;
+    for (size_t i = 0; upwards && !has_any && i < given->mNumVertices; i++)
+        has_any = upwards[i].x != 0 || upwards[i].y != 0;
+    float *uvs = has_any ? g_new(float, 2 * (size_t)given->mNumVertices) : NULL;
+    for (size_t i = 0; uvs && i < given->mNumVertices; i++) {
+        uvs[2 * i] = upwards[i].x;
+        uvs[2 * i + 1] = 1 - upwards[i].y;
     }
-    const struct aiVector3D *own_uvs = own->mTextureCoords[0];
-    g_autofree vec3 *positions = g_new(vec3, own->mNumVertices);
-    g_autofree float *uvs = g_new(float, 2 * (size_t)own->mNumVertices);
-    for (size_t i = 0; i < own->mNumVertices; i++) {
-        struct aiVector3D at = own->mVertices[i];
-        aiTransformVecByMatrix4(&at, transform);
-        positions[i] = (vec3){at.x, at.y, at.z};
-        /* assimp's v grows upwards. */
-        uvs[2 * i] = own_uvs ? own_uvs[i].x : 0;
-        uvs[2 * i + 1] = own_uvs ? 1 - own_uvs[i].y : 0;
+    return uvs;
+}
+
+static void add_mesh(assimp_reader *reader, const struct aiMesh *given, const placed_node *owner) {
+    model_material material =
+        g_array_index(reader->materials, model_material, given->mMaterialIndex);
+    /* No such format says whether a vertex's alpha is opacity. */
+    if (material.mode == ALPHA_UNKNOWN && has_vertex_alpha(given))
+        material.mode = ALPHA_DOUBTFUL;
+    const placement *place = &owner->place;
+    g_autofree vec3 *positions = g_new(vec3, given->mNumVertices);
+    for (unsigned i = 0; i < given->mNumVertices; i++)
+        positions[i] = point_in(place, vec3_of(given->mVertices[i]));
+    g_autofree uint32_t *corners = g_new(uint32_t, 3 * (size_t)given->mNumFaces);
+    size_t triangles = 0;
+    for (const struct aiFace *face = given->mFaces; face < given->mFaces + given->mNumFaces; face++)
+        if (face->mNumIndices == 3)
+            memcpy(corners + 3 * triangles++, face->mIndices, sizeof(uint32_t[3]));
+    corner_pairs uvs[AI_MAX_NUMBER_OF_TEXTURECOORDS];
+    for (size_t set = 0; set < G_N_ELEMENTS(uvs); set++)
+        uvs[set] = (corner_pairs)uvs_of(given, set);
+    model_part part = {.name = owner->node->mName.length ? owner->node->mName.data
+                               : given->mName.length     ? given->mName.data
+                                                         : "object",
+                       .material = &material,
+                       .vertex_count = given->mNumVertices,
+                       .positions = positions,
+                       .uvs = uvs,
+                       .uv_set_count = G_N_ELEMENTS(uvs),
+                       .corners = corners,
+                       .triangle_count = triangles,
+                       .is_mirrored = dot(cross(place->x, place->y), place->z) < 0};
+    if (triangles)
+        add_part(reader->builder, &part);
+    if (triangles < given->mNumFaces)
+        keep_every_level(reader->builder, &material, "it is on lines or points");
+    for (size_t set = 0; set < G_N_ELEMENTS(uvs); set++)
+        g_free((void *)uvs[set]);
+    reader->lines += given->mNumFaces - triangles;
+    reader->skinned += given->mNumBones > 0;
+    reader->morphed += given->mNumAnimMeshes > 0;
+    reader->coarse += is_coarse(given);
+}
+
+static double half_tangent(double turns) {
+    return sine_of_turns(turns / 2) / cosine_of_turns(turns / 2);
+}
+
+/* In degrees, by bisection: libm's atan differs by platform. */
+static double vertical_fov(double horizontal_turns, double aspect) {
+    double wanted = half_tangent(horizontal_turns) / aspect, low = 0, high = 0.5;
+    for (int i = 0; i < 50; i++) {
+        double middle = (low + high) / 2;
+        *(half_tangent(middle) < wanted ? &low : &high) = middle;
     }
-    for (int with_uvs = 1; with_uvs >= 0; with_uvs--) {
-        g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        for (const struct aiFace *face = own->mFaces; face < own->mFaces + own->mNumFaces; face++)
-            if (face->mNumIndices == 3 && face_has_uvs(face, own_uvs) == with_uvs)
-                g_array_append_vals(corners, face->mIndices, 3);
-        add_part(builder, &(model_part){.name = name,
-                                        .material = &material,
-                                        .vertex_count = own->mNumVertices,
-                                        .positions = positions,
-                                        .uvs = &(corner_pairs){(corner_pairs)uvs},
-                                        .uv_set_count = (size_t)with_uvs,
-                                        .corners = (const uint32_t *)corners->data,
-                                        .triangle_count = corners->len / 3});
+    return 360 * high;
+}
+
+static void add_cameras(const assimp_reader *reader, const GArray *nodes) {
+    const char *path = model_path(reader->builder);
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = nodes->len; reader->file->mNumCameras && i--;) {
+        placed_node *placed = &g_array_index(nodes, placed_node, i);
+        g_hash_table_insert(places, (char *)placed->node->mName.data, &placed->place);
+    }
+    for (unsigned i = 0; i < reader->file->mNumCameras; i++) {
+        const struct aiCamera *given = reader->file->mCameras[i];
+        const placement *place = g_hash_table_lookup(places, given->mName.data);
+        file_camera camera = {
+            .name = given->mName.data,
+            .aspect = given->mAspect > 0 && isfinite(given->mAspect) ? given->mAspect : 0,
+            .is_unplaced = !place};
+        /* With no aspect, it spans the width of the default frame. */
+        double aspect = camera.aspect > 0 ? camera.aspect : 16.0 / 9;
+        double turns = given->mHorizontalFOV / (2 * G_PI);
+        /* A Collada camera with no name loses its lens, and comes with under a degree. */
+        if (given->mOrthographicWidth > 0)
+            camera.view.half_height = given->mOrthographicWidth / aspect;
+        else
+            camera.view.fov =
+                vertical_fov(turns > 1.0 / 360 && turns < 0.5 ? turns : 0.125, aspect);
+        if (place) {
+            /* A 3DS camera whose node has moved comes with its position twice. */
+            bool is_in_node = has_suffix(path, "3ds|prj") && length_of(place->origin) > 0;
+            camera.view.eye =
+                is_in_node ? place->origin : point_in(place, vec3_of(given->mPosition));
+            camera.view.target =
+                plus(camera.view.eye, direction_in(place, vec3_of(given->mLookAt)));
+            camera.view.up = direction_in(place, vec3_of(given->mUp));
+        }
+        add_camera(reader->builder, &camera);
     }
 }
 
-static void add_node(model_builder *builder, const struct aiScene *file, const struct aiNode *node,
-                     struct aiMatrix4x4 transform) {
-    aiMultiplyMatrix4(&transform, &node->mTransformation);
-    for (unsigned i = 0; i < node->mNumMeshes; i++) {
-        const struct aiMesh *own = file->mMeshes[node->mMeshes[i]];
-        const char *name = node->mName.length  ? node->mName.data
-                           : own->mName.length ? own->mName.data
-                                               : "object";
-        add_mesh(builder, file, own, name, &transform);
-    }
-    for (unsigned i = 0; i < node->mNumChildren; i++)
-        add_node(builder, file, node->mChildren[i], transform);
+static void note_what_is_left_out(const assimp_reader *reader) {
+    const char *path = model_path(reader->builder);
+    if (reader->file->mNumAnimations)
+        warn("%s: its animations are not played; a part that moves may need finer levels", path);
+    if (reader->file->mNumCameras)
+        warn("%s: assimp may lose a camera's aim or lens; look at a render before you measure from "
+             "one",
+             path);
+    if (reader->skinned)
+        warn("%s: bones are ignored, so %zu meshes are drawn as they were bound", path,
+             reader->skinned);
+    if (reader->morphed)
+        warn("%s: the morph targets of %zu meshes are ignored", path, reader->morphed);
+    if (reader->lines)
+        warn("%s: %zu lines and points are not drawn", path, reader->lines);
+    if (reader->coarse)
+        warn("%s: %zu meshes are so far from their origin that assimp's floats distort them; move "
+             "them nearer, or save the model as OBJ",
+             path, reader->coarse);
 }
 
 void read_with_assimp(model_builder *builder) {
-    const struct aiScene *file =
-        aiImportFileEx(model_path(builder), aiProcess_Triangulate | aiProcess_ValidateDataStructure,
-                       noting_file_io());
+    const char *path = model_path(builder);
+    if (has_suffix(path, "obj")) {
+        read_obj(builder);
+        return;
+    }
+    const struct aiScene *file = aiImportFileEx(
+        path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, noting_file_io());
     if (!file || !file->mRootNode)
-        fail("%s: cannot read it as OBJ or glTF: %s", model_path(builder), aiGetErrorString());
-    struct aiMatrix4x4 identity;
-    aiIdentityMatrix4(&identity);
-    add_node(builder, file, file->mRootNode, identity);
+        fail("%s: cannot read it as a model: %s", path,
+             g_strstrip(label_of_text(aiGetErrorString())));
+    g_autoptr(GArray) nodes = place_nodes(file->mRootNode);
+    const placed_node *first = (placed_node *)nodes->data, *end = first + nodes->len;
+    uint64_t triangles = 0, objects = 0;
+    for (const placed_node *placed = first; placed < end; placed++)
+        for (unsigned i = 0; i < placed->node->mNumMeshes; i++, objects++)
+            triangles += file->mMeshes[placed->node->mMeshes[i]]->mNumFaces;
+    require_room(builder, triangles, objects);
+    g_autoptr(GArray) materials = assimp_materials(builder, file);
+    assimp_reader reader = {.builder = builder, .file = file, .materials = materials};
+    for (const placed_node *placed = first; placed < end; placed++)
+        for (unsigned i = 0; i < placed->node->mNumMeshes; i++)
+            add_mesh(&reader, file->mMeshes[placed->node->mMeshes[i]], placed);
+    add_cameras(&reader, nodes);
+    note_what_is_left_out(&reader);
     aiReleaseImport(file);
 }

@@ -166,6 +166,12 @@ static bool is_units(const table_row *row) {
                                 all, G_REGEX_CASELESS, 0);
 }
 
+/* A line drawn across the table, or Markdown's fence round it. */
+static bool is_rule(const table_row *row) {
+    return row->count == 1 && strlen(row->cells[0]) >= 3 &&
+           !row->cells[0][strspn(row->cells[0], "-=_*~`")];
+}
+
 static key_frame key_in(path_file *file, const table_row *row) {
     const char *path = file->rows.path;
     size_t width = file->header.count ? file->header.count : KEY_NUMBERS;
@@ -191,7 +197,7 @@ static key_frame key_in(path_file *file, const table_row *row) {
 
 GArray *read_key_frames(const char *path) {
     GError *error = NULL;
-    g_autofree char *text = read_text_file(path, &error);
+    g_autofree char *text = read_text_file(path, NULL, &error);
     if (!text)
         fail("--path: '%s' is not orbit, approach or a file of key frames: %s", path,
              error->message);
@@ -209,6 +215,10 @@ GArray *read_key_frames(const char *path) {
             continue;
         if (file.header.count && row.line == file.header.line + 1 && is_units(&row)) {
             warn("%s, line %zu: it is taken for units, and ignored", path, row.line);
+            continue;
+        }
+        if (is_rule(&row)) {
+            warn_once("%s: lines such as %.3s are ignored", path, row.cells[0]);
             continue;
         }
         key_frame key = key_in(&file, &row);

@@ -69,6 +69,7 @@ def test_however_it_was_saved_it_is_the_same_path(text):
     [
         (f"frame,time,{HEADER}1,,{ROWS[0]}\n2,0:01,{ROWS[1]}\n", "ignored: frame, time"),
         ("Flight 3\n\n" + HEADER + PLAIN, "line 1: the text above the table"),
+        ("```\n" + PLAIN + "```\n", "lines such as ``` are ignored"),
         (HEADER + "m,m,m,m,m,m\n" + PLAIN, "line 2: it is taken for units"),
     ],
 )
