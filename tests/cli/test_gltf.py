@@ -190,6 +190,13 @@ def test_a_skin_blends_every_set_of_joints():
     assert "names a joint that skins[0] lacks" in cause(model)
 
 
+def test_a_skin_whose_joint_mirrors_is_seen_from_both_sides():
+    model = textured()
+    skin = model.add("skins", joints=[model.node(scale=[-1, 1, 1])])
+    model.quad(0, skin=skin, JOINTS_0=numpy.zeros((4, 4), "u1"), WEIGHTS_0=[[1, 0, 0, 0]] * 4)
+    assert advice(model).levels == {"wall": 2}
+
+
 def test_instances_are_objects_within_their_node():
     instances = [
         {"translation": [-1, 0, 0], "rotation": QUARTER_TURN, "scale": [1, 0.5, 1]},

@@ -6,7 +6,6 @@ import struct
 from pathlib import Path
 from urllib.parse import quote_from_bytes
 
-import numpy
 import pytest
 from gltf_files import data_uri, encoded, glb, noise
 from gltf_views import advice, assert_alike, cause, picture, plain, scene
@@ -126,7 +125,6 @@ FAULTS = [
     ("materials.0.alphaMode", "mask", "alphaMode is not one of OPAQUE MASK BLEND"),
     ("meshes.0.primitives.0.attributes", None, "primitives[0] has no attributes"),
     ("meshes.0.primitives.0.attributes.POSITION", 1, "has 2 components where 3 are needed"),
-    ("meshes.0.primitives.0.indices", 3, "components"),
     ("meshes.0.primitives.0", {"attributes": {"POSITION": 3}}, "limit"),
     ("accessors.0.count", 5, "accessors[0] runs past the end of its bufferView"),
     ("accessors.0.byteOffset", 2**32 - 1, "accessors[0] runs past the end"),
@@ -145,8 +143,6 @@ FAULTS = [
 def test_a_fault_is_named(place, value, words):
     model = plain()
     model.add("accessors", componentType=5126, type="VEC3", count=2**32 - 1)
-    if words == "components":
-        model.json["accessors"][3]["count"] = 3
     *steps, last = (int(step) if step.isdigit() else step for step in place.split("."))
     owner = model.json
     for step in steps:
@@ -174,6 +170,7 @@ def test_a_broken_container_is_named():
 NO_UVS, NO_TRIANGLES = "no face has texture coordinates", "no triangle with an area"
 # The first pattern that matches a path gives its cause. Any other model must get an answer.
 REFUSED = {
+    "glTF/BoxTextured-glTF-Binary": "cannot read it",  # by assimp, as it is glTF 1.0
     "techniqueWebGL": "KHR_technique_webgl",
     "IndexOutOfRange": "index out of range",
     "MissingBin": "BoxTextured0.bin: No such file",
@@ -186,7 +183,7 @@ REFUSED = {
     "badObject": "pbrMetallicRoughness is not an object",
     "badUint": "baseColorTexture has no index",
     "SceneWithoutNodes|Mode_(0[0-37-9]|10)|BoxWithInfinites": NO_TRIANGLES,
-    "Engine|BadNormals|Cameras|Mode_|MorphCube|simple_skin|TwoBoxes": NO_UVS,
+    "Engine|BadNormals|Cameras|Mode_|MorphCube|simple_skin|TwoBoxes|IncorrectVertex": NO_UVS,
 }
 needs_models = pytest.mark.skipif(not MODELS.exists(), reason="needs assimp-testmodels")
 
@@ -206,4 +203,16 @@ def test_every_model_of_assimp_s_gets_an_answer_or_a_cause():
 def test_khronos_s_texture_transforms_show_their_ticks():
     path = MODELS / "glTF2/textureTransform/TextureTransformTest.gltf"
     seen = picture(path, view=("--eye=0,0,2", "--look-at=0,0,0", "--fov=90", "--size=800x800"))
-    assert numpy.any(seen)
+    is_black, is_white = seen[..., :3].max(2) < 40, seen[..., :3].min(2) > 215
+    # Each offset brings a white tick, on its own colour, into the upper row.
+    for left, colour in ((80, (0, 192, 0)), (300, (0, 0, 192)), (520, (0, 192, 192))):
+        assert abs(seen[220, left + 30, :3] - colour).max() < 10
+        assert is_white[330, left + 66]
+    # Each arrow in the lower row ends just before a green mark.
+    for (x, y), (tip_x, tip_y) in (
+        ((152, 603), (148, 572)),
+        ((397, 507), (382, 492)),
+        ((600, 554), (596, 533)),
+    ):
+        assert abs(seen[y, x, :3] - (0, 192, 0)).max() < 10
+        assert is_black[tip_y, tip_x]

@@ -49,6 +49,14 @@ def test_every_map_is_measured_with_its_own_uvs():
     assert_alike(picture(model, "--map=clearcoat-normal"), picture(twin, "--map=normal"))
 
 
+@pytest.mark.parametrize("role, is_color", [("emissive", True), ("occlusion", False)])
+def test_only_colours_are_decoded_as_srgb(role, is_color):
+    model = Gltf()
+    model.quad(model.material(**{f"{role}Texture": model.texture(noise())}))
+    stored, decoded = (picture(model, f"--map={role}", f"--color={c}") for c in ("linear", "srgb"))
+    assert (stored != decoded).any() == is_color
+
+
 def test_a_shared_image_is_counted_once_at_its_finest_use():
     model = Gltf()
     image = model.image(noise(), "orm.png")
@@ -91,7 +99,7 @@ def test_texture_transforms(transform, corners):
 
 def test_each_axis_wraps_as_the_sampler_says():
     model = one_map({"TEXCOORD_0": QUAD_UVS * 2}, sampler={"wrapS": CLAMP, "wrapT": MIRROR})
-    seen = picture(model)
+    seen = picture(model, "--method=trilinear")
     assert_alike(seen, seen[::-1])
     assert_alike(seen[:, 33:], seen[:, 32:33])
     repeated = picture(model, "--wrap=repeat")
