@@ -13,7 +13,7 @@ def scene(model):
 
 
 def textured(**options):
-    """A model with nothing in it but material 0, whose 256x256 texture the quad needs level 2 of."""
+    """A model with only material 0. The quad needs level 2 of its 256x256 texture."""
     model = Gltf()
     model.material(base=model.texture(noise(), name="wall"), **options)
     return model

@@ -6,6 +6,7 @@ import numpy
 import pytest
 from gltf_files import CLAMP, MIRROR, QUAD_UVS, Gltf, encoded, noise
 from gltf_views import advice, assert_alike, cause, picture, plain, textured
+from tools import table
 
 LAYERS = {
     "clearcoat": ["clearcoat", "clearcoatRoughness", "clearcoatNormal"],
@@ -49,12 +50,20 @@ def test_every_map_is_measured_with_its_own_uvs():
     assert_alike(picture(model, "--map=clearcoat-normal"), picture(twin, "--map=normal"))
 
 
-@pytest.mark.parametrize("role, is_color", [("emissive", True), ("occlusion", False)])
-def test_only_colours_are_decoded_as_srgb(role, is_color):
+def test_only_colours_are_decoded_as_srgb():
     model = Gltf()
-    model.quad(model.material(**{f"{role}Texture": model.texture(noise())}))
-    stored, decoded = (picture(model, f"--map={role}", f"--color={c}") for c in ("linear", "srgb"))
-    assert (stored != decoded).any() == is_color
+    names = ("emissive", "occlusion", "normal", "sheenColor", "sheenRoughness")
+    maps = [
+        (f"{name}Texture", model.texture(noise(64, n), name=name)) for n, name in enumerate(names)
+    ]
+    material = model.material(**dict(maps[:3]), extensions={"KHR_materials_sheen": dict(maps[3:])})
+    model.quad(material, rotation=[-0.5, 0, 0, math.sqrt(0.75)])
+
+    def errors(color):
+        advice(model, f"--color={color}", "--threshold=0.95")
+        return {(row["texture"], row["mae_after_drop"]) for row in table("out/residency.csv")}
+
+    assert {name for name, _ in errors("srgb") - errors("linear")} == {"emissive", "sheenColor"}
 
 
 def test_a_shared_image_is_counted_once_at_its_finest_use():
@@ -102,7 +111,7 @@ def test_each_axis_wraps_as_the_sampler_says():
     seen = picture(model, "--method=trilinear")
     assert_alike(seen, seen[::-1])
     assert_alike(seen[:, 33:], seen[:, 32:33])
-    repeated = picture(model, "--wrap=repeat")
+    repeated = picture(model, "--method=trilinear", "--wrap=repeat")
     assert_alike(repeated, numpy.tile(seen[:32, :32], (2, 2, 1)))
 
 
