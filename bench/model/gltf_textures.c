@@ -5,20 +5,20 @@
 enum { NEAREST = 9728, LINEAR, NEAREST_MIPMAP_NEAREST = 9984, NEAREST_MIPMAP_LINEAR = 9986 };
 enum { CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 
-static bool is_a_file(const cJSON *image) {
-    return text_of(image, "uri") && !is_data_uri(text_of(image, "uri"));
+static bool is_a_file(const cJSON *json) {
+    return text_of(json, "uri") && !is_data_uri(text_of(json, "uri"));
 }
 
 gltf_images list_gltf_images(gltf_file *file) {
     size_t count = gltf_count(file, "images"), embedded = 0;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < count; i++) {
-        const cJSON *image = gltf_item(file, "images", i);
-        const char *name = text_of(image, "name");
-        g_ptr_array_add(names, is_a_file(image) ? label_of_path(text_of(image, "uri"))
-                               : name && *name  ? label_of_text(name)
-                                                : g_strdup_printf("embedded-%zu", embedded));
-        embedded += !is_a_file(image);
+        const cJSON *json = gltf_item(file, "images", i);
+        const char *name = text_of(json, "name");
+        g_ptr_array_add(names, is_a_file(json) ? label_of_path(text_of(json, "uri"))
+                               : name && *name ? label_of_text(name)
+                                               : g_strdup_printf("embedded-%zu", embedded));
+        embedded += !is_a_file(json);
     }
     return (gltf_images){file, names, g_new0(model_image *, count)};
 }
@@ -38,9 +38,9 @@ void finish_gltf_images(gltf_images *images) {
 
 static model_image *open_image(const gltf_images *images, size_t index) {
     const gltf_file *file = images->file;
-    const cJSON *image = gltf_item(file, "images", index), *view = member_of(image, "bufferView");
-    const char *uri = text_of(image, "uri"), *name = images->names->pdata[index];
-    if (is_a_file(image))
+    const cJSON *json = gltf_item(file, "images", index), *view = member_of(json, "bufferView");
+    const char *uri = text_of(json, "uri"), *name = images->names->pdata[index];
+    if (is_a_file(json))
         return image_in_file(file->builder, uri);
     if (!uri && !view)
         return image_not_there(file->builder, name, "it has neither a uri nor a bufferView");
