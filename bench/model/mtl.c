@@ -43,7 +43,7 @@ mtl_library *mtl_library_new(model_builder *builder, const char *code_page) {
 /* A name that is defined again adds to the first. */
 static mtl_material *begin_material(mtl_library *library, const char *name) {
     g_free(library->last_name);
-    library->last_name = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    library->last_name = g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
     mtl_material *material = g_hash_table_lookup(library->materials, library->last_name);
     if (material)
         return material;
@@ -196,7 +196,7 @@ static void settle_alpha(const mtl_material *read, model_material *material) {
 const model_material *material_named(mtl_library *library, const char *name) {
     model_material *material = &library->answer;
     *material = (model_material){.sides = SIDES_UNKNOWN, .mode = ALPHA_UNKNOWN, .alpha = 1};
-    g_autofree char *key = name ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : NULL;
+    g_autofree char *key = name ? g_utf8_normalize(name, -1, G_NORMALIZE_NFKC) : NULL;
     const mtl_material *read = key ? g_hash_table_lookup(library->materials, key) : NULL;
     if (read) {
         material->maps = (const model_map *)read->maps->data;

@@ -154,9 +154,8 @@ static void read_statement(obj_reader *reader) {
         read_grouping(reader);
     } else if (is_one_of(file, " mtllib ")) {
         read_mtl_files(reader->materials, file->rest);
-    } else if (g_str_has_prefix(file->keyword, "v\u00a0") ||
-               g_str_has_prefix(file->keyword, "vt\u00a0")) {
-        /* To pass over it would give every later vertex another's number. */
+    } else if (strstr(file->keyword, "\u00a0")) {
+        /* To pass over a vertex would give every later one another's number. */
         fail("%s, line %zu: it has a no-break space where a space belongs", file->path, file->line);
     } else {
         last_run(reader)->has_other_shapes |= is_one_of(file, " l p curv surf ");

@@ -32,6 +32,17 @@ static char *decode(const char *bytes, size_t *size, size_t telling, const char 
     return U_SUCCESS(status) ? g_steal_pointer(&text) : NULL;
 }
 
+/* Exporters with buffers of a fixed size leave NULs at a line's end. False if it has any others. */
+static bool blank_padding(char *text, size_t size) {
+    for (char *at = text; (at += strlen(at)) < text + size;) {
+        while (at < text + size && !*at)
+            *at++ = ' ';
+        if (*at && *at != '\r' && *at != '\n')
+            return false;
+    }
+    return true;
+}
+
 char *read_text_file(const char *path, const char **code_page, GError **error) {
     g_autoptr(GBytes) file = read_file(path, error);
     if (!file)
@@ -43,9 +54,7 @@ char *read_text_file(const char *path, const char **code_page, GError **error) {
     g_autofree char *text = g_utf8_validate_len(bytes, size, &valid_end)
                                 ? g_strndup(bytes, size)
                                 : decode(bytes, &size, (size_t)(valid_end - bytes), code_page);
-    while (text && size && !text[size - 1])
-        size--;
-    if (!text || strlen(text) < size) {
+    if (!text || !blank_padding(text, size)) {
         g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_INVAL, "it is not text");
         return NULL;
     }

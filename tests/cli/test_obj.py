@@ -147,7 +147,7 @@ def test_several_libraries_with_images_beside_them(line):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_however_it_was_saved(encoding, end):
-    obj = QUAD.replace("usemtl m", "usemtl Grün #2 ").replace(" -1/", " \\\n-1/")
+    obj = QUAD.replace("usemtl m", "usemtl Grün\u00a0#2 ").replace(" -1/", " \\\n-1/")
     statements = "newmtl Grün #2\nmap_Kd grün.png"
     write(statements.replace("\n", end), obj.replace("\n", end), ["grün.png"], encoding)
     assert advice() == ({"grün.png": 2}, "")
@@ -157,6 +157,7 @@ def test_however_it_was_saved(encoding, end):
     "obj",
     [
         QUAD.replace("usemtl m\n", ""),
+        QUAD.replace("usemtl m", "usemtl m\0\0") + "\0",
         "usemtl m\nf 1/1/1 2/2/1 3/3/1 4/4/1 # first\n" + corners() + "vn 0 0 1\nmtllib m.mtl",
         QUAD.replace("v 1 1 0", "v 2 2 0 2").replace("v -1 1 0", "v -1,0 1,0 0 .5 .5 .5"),
     ],
