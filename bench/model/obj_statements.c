@@ -8,18 +8,17 @@
 static char *take_line(statements *file) {
     char *start = file->next + strspn(file->next, " \t\f\v");
     file->line = file->lines_read + 1;
-    for (char *end = start;;) {
-        end += strcspn(end, "\r\n");
+    for (char *piece = start;; piece = file->next) {
+        char *end = piece + strcspn(piece, "\r\n");
         file->next = end + (past_line_end(end) - end);
         file->lines_read++;
-        while (end > start && (g_ascii_isspace(end[-1]) || end[-1] == '\x1a'))
+        while (end > piece && (g_ascii_isspace(end[-1]) || end[-1] == '\x1a'))
             end--;
-        if (end == start || end[-1] != '\\' || *start == '#' || !*file->next) {
+        if (end == piece || end[-1] != '\\' || *start == '#' || !*file->next) {
             *end = '\0';
-            return start;
+            return piece == start ? start : g_strstrip(start);
         }
         memset(end - 1, ' ', (size_t)(file->next - end) + 1);
-        end = file->next;
     }
 }
 

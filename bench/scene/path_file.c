@@ -143,19 +143,17 @@ static void find_header(path_file *file) {
 
 /* The header's delimiter keeps empty cells in their places. Rows that were typed may mix others. */
 static table_row take_key_row(path_file *file) {
-    g_auto(table_row) words = peek_words(file->rows);
+    table_row words = peek_words(file->rows);
     row_reader *rows = &file->rows;
     char delimiter = rows->delimiter;
     table_row row = file->header.count ? take_row(rows) : take_row_of_any_kind(rows);
     size_t width = file->header.count ? file->header.count : KEY_NUMBERS;
     bool is_mixed = !file->header.count ? row.count != width
                                         : row.count < width && (row.count <= 1 || delimiter == ',');
-    if (!words.count || (is_mixed && words.count == KEY_NUMBERS && width == KEY_NUMBERS)) {
-        table_row unsplit = row;
-        row = words;
-        words = unsplit;
-    }
-    return row;
+    bool takes_words =
+        !words.count || (is_mixed && words.count == KEY_NUMBERS && width == KEY_NUMBERS);
+    clear_table_row(takes_words ? &row : &words);
+    return takes_words ? words : row;
 }
 
 static bool is_units(const table_row *row) {
