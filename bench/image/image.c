@@ -72,6 +72,12 @@ vec3 get_normal(const image *picture, size_t pixel) {
 }
 
 bool is_opaque(const image *picture) {
+    if (pixel_bytes(picture->format) == 4 && has_alpha_channel(picture->format)) {
+        uint8_t least = UINT8_MAX;
+        for (size_t i = 0; i < pixel_count(picture); i++)
+            least &= picture->pixels[4 * i + 3];
+        return least == UINT8_MAX;
+    }
     for (size_t i = 0; has_alpha_channel(picture->format) && i < pixel_count(picture); i++)
         if (is_float(picture->format) ? get_unit(picture, i, 3) != 1
                                       : get_code(picture, i, 3) < largest_code(picture->format))

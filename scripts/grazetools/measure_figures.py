@@ -14,10 +14,18 @@ def memory_saved(thresholds: list[Record]) -> Any:
         return None
     rows = sorted(thresholds, key=lambda row: number(row, "threshold"))
     places = grouped(rows, lambda row: (100 * number(row, "saved"), number(row, "mae")))
+    chosen = thresholds[0]
+    by_filter = (
+        f"\nAt {100 * number(chosen, 'threshold'):g}%, trilinear saves "
+        f"{number(chosen, 'saved_trilinear'):.0%} and 16x anisotropy "
+        f"{number(chosen, 'saved_aniso'):.0%}."
+        if "saved_aniso" in chosen
+        else ""
+    )
     figure = new_figure(
         "Memory saved against error",
         f"Of {number(rows[0], 'bytes_full') / MIB:.2f} MiB. "
-        "A level is kept if the threshold's share of an object uses it.",
+        "A level is kept if the threshold's share of an object uses it." + by_filter,
         width=7.5,
         height=4.6,
     )
