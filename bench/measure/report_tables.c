@@ -127,6 +127,11 @@ static void print_advice(const level_report *report) {
            report->settings.config.contender->entry.name,
            100 * share_saved(report, &report->drops[AS_TRILINEAR][0]),
            100 * share_saved(report, &report->drops[AS_ANISOTROPIC][0]));
+    const bench_contender *contender = report->settings.config.contender;
+    if (has_trait(contender, HAS_METHOD) && (contender->method == GRAZE_METHOD_GRAZE ||
+                                             contender->method == GRAZE_METHOD_GRAZE_SMOOTH))
+        puts("That error is for levels that keep their numbers, as graze_texture_drop_levels "
+             "leaves them. This filter weighs a smaller texture's levels a little differently.");
     print_unseen_share(report);
 }
 

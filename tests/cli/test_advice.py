@@ -118,9 +118,9 @@ def test_a_map_whose_uvs_are_missing_keeps_every_level():
 
 def test_a_fence_of_one_colour_has_an_error_when_it_loses_its_shape():
     texels = numpy.full((256, 256, 4), 90, "u1")
-    texels[..., 3] = 255 * (numpy.arange(256) % 4 > 0)
+    texels[..., 3] = 255 * (numpy.arange(256) % 16 > 5)
     model = Gltf()
-    uvs = QUAD_UVS * [[1, 1], [1, 1], [0.3, 0.3], [0.3, 0.3]]
+    uvs = QUAD_UVS * [[1, 1], [3, 1], [1, 1], [1, 1]]
     model.quad(model.material(model.texture(texels, name="a"), alphaMode="BLEND"), TEXCOORD_0=uvs)
     assert float(advice(model, "--threshold=1")[1]["a"]["mae_after_drop"]) > 1
 
@@ -184,8 +184,8 @@ def random_scene(random):
     return model
 
 
-def pictures(method):
-    scene = ("--scene=model.gltf", *RANDOM_VIEW, f"--method={method}")
+def pictures(method, *flags):
+    scene = ("--scene=model.gltf", *RANDOM_VIEW, f"--method={method}", *flags)
     return numpy.array([render(*scene, f"--map={role}") for role in ROLES])
 
 
@@ -197,17 +197,42 @@ def replace_textures(first_level):
         shutil.copy(f"built/{path.stem}/level-0.png", path)
 
 
-@pytest.mark.parametrize("seed, method", enumerate(["trilinear", "vulkan", "graze"] * 2))
-def test_at_a_threshold_of_0_no_map_s_picture_changes(seed, method):
+def advice_for_a_random_scene(seed, method):
     model = random_scene(numpy.random.default_rng(seed))
     _, rows = advice(model, f"--method={method}", "--threshold=0", view=RANDOM_VIEW)
     assert {row["mae_after_drop"] for row in rows.values()} == {"0"}
     assert sum(row["visible"] == "1" and row["first_level"] != "0" for row in rows.values()) >= 2
+    return rows
+
+
+@pytest.mark.parametrize("seed, method", enumerate(["trilinear", "vulkan", "ewa"] * 2))
+def test_at_a_threshold_of_0_no_map_s_picture_changes(seed, method):
+    advice_for_a_random_scene(seed, method)
     before = pictures(method)
     replace_textures("out")
     assert (pictures(method) == before).all()
     replace_textures(1)
     assert (pictures(method) != before).any(axis=(1, 2, 3)).all()
+
+
+@pytest.mark.parametrize("seed, method", [(6, "graze"), (7, "graze-smooth")])
+def test_the_graze_filters_read_no_level_that_may_go(seed, method):
+    """They weigh a level by its number, so it is spoilt in its place and not cut off."""
+    rows = advice_for_a_random_scene(seed, method)
+    bench("mips", "textures", "--as=dds", "--out=built")
+
+    def with_spoilt_levels(more):
+        for name, row in rows.items():
+            chain = numpy.fromfile(f"built/{Path(name).stem}.dds", "u1")
+            texels = chain[-int(row["bytes_full"]) :].reshape(-1, 4)
+            levels = range(int(row["first_level"]) + more)
+            texels[: sum((int(row["width"]) >> level) ** 2 for level in levels), :3] = 255
+            chain.tofile(f"textures/{name}")
+        return pictures(method, "--kernel=file")
+
+    before = pictures(method)
+    assert (with_spoilt_levels(0) == before).all()
+    assert (with_spoilt_levels(1) != before).any(axis=(1, 2, 3)).all()
 
 
 @pytest.mark.parametrize("command", ["measure", "render"])
