@@ -11,12 +11,13 @@ typedef struct counting {
 } counting;
 
 static graze_sampler sampler_for(const run_config *config, advised_filter filter) {
-    if (filter == AS_ASKED)
-        return (graze_sampler){
-            .method = config->contender->method, .n = config->n, .lod_bias = config->lod_bias};
-    return (graze_sampler){.method =
-                               filter == AS_TRILINEAR ? GRAZE_METHOD_TRILINEAR : GRAZE_METHOD_GRAZE,
-                           .lod_bias = config->asked_bias};
+    static const graze_method METHODS[] = {[AS_TRILINEAR] = GRAZE_METHOD_TRILINEAR,
+                                           [AS_VULKAN] = GRAZE_METHOD_VULKAN,
+                                           [AS_GRAZE] = GRAZE_METHOD_GRAZE};
+    if (filter != AS_ASKED)
+        return (graze_sampler){.method = METHODS[filter], .lod_bias = config->asked_bias};
+    return (graze_sampler){
+        .method = config->contender->method, .n = config->n, .lod_bias = config->lod_bias};
 }
 
 static void map_by_derivatives(const run_config *config, advised_filter filter,

@@ -6,8 +6,14 @@
 
 typedef enum count_way { COUNT_DERIVATIVES, COUNT_CALIBRATION, COUNT_OCCLUSION } count_way;
 
-/* The one that was asked for, and the two that are always shown beside it. */
-typedef enum advised_filter { AS_ASKED, AS_TRILINEAR, AS_ANISOTROPIC, FILTER_COUNT } advised_filter;
+/* The one that was asked for, and those that are always shown beside it: the last two at N = 16. */
+typedef enum advised_filter {
+    AS_ASKED,
+    AS_TRILINEAR,
+    AS_VULKAN,
+    AS_GRAZE,
+    FILTER_COUNT
+} advised_filter;
 
 enum { NO_LEVEL = UINT8_MAX };
 

@@ -4,7 +4,7 @@
 
 static const double MIB = 1024 * 1024;
 
-static void print_use(const level_report *report, size_t index) {
+static void print_cost(const level_report *report, size_t index) {
     const shipped_image *shipped = &report->contents->images[index];
     const image_history *history = &report->images[index];
     const level_drop *drop = &report->drops[AS_ASKED][0];
@@ -24,9 +24,9 @@ static void print_images(const level_report *report) {
     int width = (int)strlen("texture");
     for (size_t i = 0; i < contents->image_count; i++)
         width = MAX(width, (int)strlen(contents->images[i].source->label));
-    printf("%-*s %11s %9s %9s %3s %10s %10s %7s %6s %9s  %-7s  %s\n", width, "texture", "size",
-           "keep from", "trilinear", "16x", "full KiB", "kept KiB", "saved", "MAE", "magnified",
-           "trend", "stored as, maps");
+    printf("%-*s %11s %9s %10s %10s %7s %6s %9s  %-7s | %9s %10s %9s | %s\n", width, "texture",
+           "size", "keep from", "full KiB", "kept KiB", "saved", "MAE", "magnified", "trend",
+           "trilinear", "vulkan 16x", "graze 16x", "maps");
     for (size_t i = 0; i < contents->image_count; i++) {
         const shipped_image *shipped = &contents->images[i];
         printf("%-*s ", width, shipped->source->label);
@@ -37,11 +37,11 @@ static void print_images(const level_report *report) {
         g_autofree char *size =
             g_strdup_printf("%ux%u", shipped->source->width, shipped->source->height);
         g_autofree char *roles = roles_of(shipped);
-        printf("%11s  level %2u %9u %3u ", size, report->drops[AS_ASKED][0].first_levels[i],
-               report->drops[AS_TRILINEAR][0].first_levels[i],
-               report->drops[AS_ANISOTROPIC][0].first_levels[i]);
-        print_use(report, i);
-        printf("  %s%s%s\n", shipped->storage, *roles ? ", " : "", roles);
+        printf("%11s  level %2u ", size, report->drops[AS_ASKED][0].first_levels[i]);
+        print_cost(report, i);
+        printf(" | %9u %10u %9u | %s\n", report->drops[AS_TRILINEAR][0].first_levels[i],
+               report->drops[AS_VULKAN][0].first_levels[i],
+               report->drops[AS_GRAZE][0].first_levels[i], roles);
     }
 }
 
@@ -81,15 +81,16 @@ static void print_policies(const level_report *report) {
 }
 
 static void print_thresholds(const level_report *report) {
-    printf("\n%9s %10s %7s %6s %20s %13s\n", "threshold", "kept MiB", "saved", "MAE",
-           "saved by trilinear", "saved at 16x");
+    printf("\n%9s %10s %7s %6s | %9s %10s %9s\n", "threshold", "kept MiB", "saved", "MAE",
+           "trilinear", "vulkan 16x", "graze 16x");
     for (size_t k = 1; k < THRESHOLD_COUNT; k++) {
         const level_drop *drop = &report->drops[AS_ASKED][k];
-        printf("%8g%% %10.2f %6.2f%% %6.2f %19.2f%% %12.2f%%\n", 100 * report->thresholds[k],
-               total_bytes(report->contents, drop->first_levels) / MIB,
+        printf("%8g%% %10.2f %6.2f%% %6.2f | %8.2f%% %9.2f%% %8.2f%%\n",
+               100 * report->thresholds[k], total_bytes(report->contents, drop->first_levels) / MIB,
                100 * share_saved(report, drop), mae_of(&drop->total_error),
                100 * share_saved(report, &report->drops[AS_TRILINEAR][k]),
-               100 * share_saved(report, &report->drops[AS_ANISOTROPIC][k]));
+               100 * share_saved(report, &report->drops[AS_VULKAN][k]),
+               100 * share_saved(report, &report->drops[AS_GRAZE][k]));
     }
 }
 
@@ -122,14 +123,15 @@ static void print_advice(const level_report *report) {
            "%.2f MiB (%.2f%%), at an MAE of %.2f.\n",
            100 * report->thresholds[0], share_saved(report, drop) * full / MIB, full / MIB,
            100 * share_saved(report, drop), mae_of(&drop->total_error));
-    printf("That is for %s. The saving is %.2f%% with trilinear, and %.2f%% with 16x anisotropy "
-           "(graze); follow the filter that you ship.\n",
+    printf("That is for %s. Follow the filter that you ship: trilinear saves %.2f%%, and 16x "
+           "anisotropy %.2f%% as on a GPU (vulkan) or %.2f%% with graze.\n",
            report->settings.config.contender->entry.name,
            100 * share_saved(report, &report->drops[AS_TRILINEAR][0]),
-           100 * share_saved(report, &report->drops[AS_ANISOTROPIC][0]));
+           100 * share_saved(report, &report->drops[AS_VULKAN][0]),
+           100 * share_saved(report, &report->drops[AS_GRAZE][0]));
     const bench_contender *contender = report->settings.config.contender;
-    if (has_trait(contender, HAS_METHOD) && (contender->method == GRAZE_METHOD_GRAZE ||
-                                             contender->method == GRAZE_METHOD_GRAZE_SMOOTH))
+    if (has_trait(contender, HAS_METHOD) &&
+        (contender->method == GRAZE_METHOD_GRAZE || contender->method == GRAZE_METHOD_GRAZE_SMOOTH))
         puts("That error is for levels that keep their numbers, as graze_texture_drop_levels "
              "leaves them. This filter weighs a smaller texture's levels a little differently.");
     print_unseen_share(report);

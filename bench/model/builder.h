@@ -14,8 +14,8 @@ typedef struct model_image model_image;
 const char *model_path(const model_builder *builder);
 
 /* Each is read only if it is needed, and lives as long as the builder. Asking again for the same
- * file, or the same bytes, gives the same image. `written` is relative to the model's folder; it
- * may be a Windows path, in the wrong case, or escaped as a URI. */
+ * file, or bytes at the same address, gives the same image. `written` is relative to the model's
+ * folder; it may be a Windows path, in the wrong case, or escaped as a URI. */
 model_image *image_in_file(model_builder *builder, const char *written);
 model_image *image_in_bytes(model_builder *builder, const char *name, GBytes *bytes);
 /* One that cannot be had, for this cause. */

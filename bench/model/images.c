@@ -29,9 +29,21 @@ static void free_group(void *data) {
     g_free(group);
 }
 
+/* By place and not by content, as each copy of an image ships. */
+static guint hash_place(const void *bytes) {
+    return g_direct_hash(g_bytes_get_data((GBytes *)bytes, NULL));
+}
+
+static gboolean is_same_place(const void *first, const void *second) {
+    gsize size, other_size;
+    return g_bytes_get_data((GBytes *)first, &size) ==
+               g_bytes_get_data((GBytes *)second, &other_size) &&
+           size == other_size;
+}
+
 void start_images(model_builder *builder) {
     builder->images_by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_image);
-    builder->images_by_bytes = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, NULL, free_image);
+    builder->images_by_bytes = g_hash_table_new_full(hash_place, is_same_place, NULL, free_image);
     builder->image_labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     builder->kept_images = g_ptr_array_new_with_free_func(free_group);
 }

@@ -15,13 +15,13 @@ def memory_saved(thresholds: list[Record]) -> Any:
     rows = sorted(thresholds, key=lambda row: number(row, "threshold"))
     places = grouped(rows, lambda row: (100 * number(row, "saved"), number(row, "mae")))
     chosen = thresholds[0]
-    by_filter = (
-        f"\nAt {100 * number(chosen, 'threshold'):g}%, trilinear saves "
-        f"{number(chosen, 'saved_trilinear'):.0%} and 16x anisotropy "
-        f"{number(chosen, 'saved_aniso'):.0%}."
-        if "saved_aniso" in chosen
-        else ""
+    filters = {"trilinear": "trilinear", "vulkan": "vulkan 16x", "graze": "graze 16x"}
+    savings = ", ".join(
+        f"{label} {number(chosen, 'saved_' + method):.0%}"
+        for method, label in filters.items()
+        if "saved_" + method in chosen
     )
+    by_filter = savings and f"\nSaved at {100 * number(chosen, 'threshold'):g}%: {savings}."
     figure = new_figure(
         "Memory saved against error",
         f"Of {number(rows[0], 'bytes_full') / MIB:.2f} MiB. "

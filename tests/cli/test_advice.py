@@ -55,6 +55,15 @@ def test_a_shared_image_keeps_what_its_most_demanding_use_needs():
     assert total("bytes_full") == CHAIN_BYTES
 
 
+def test_copies_of_an_image_each_ship_but_one_view_of_it_does_not():
+    model = Gltf()
+    first, copy = (model.image(noise(), name=name) for name in ("first", "copy"))
+    again = model.add("images", **model.json["images"][first])
+    maps = [model.texture(image) for image in (first, copy, again)]
+    model.quad(model.material(*maps[:2], normalTexture=maps[2]))
+    assert set(advice(model)[1]) == {"first", "copy"}
+
+
 def test_bytes_are_those_that_ship():
     model = Gltf()
     blocks = numpy.random.default_rng(0).bytes(8 * 64 * 32)
@@ -93,15 +102,15 @@ def test_stand_ins_alone_give_no_advice():
 
 def test_trilinear_and_anisotropy_stand_side_by_side():
     model = Gltf()
-    model.quad(model.material(model.texture(noise(), name="a", transform={"scale": [0.25, 2]})))
+    model.quad(model.material(model.texture(noise(), name="a", transform={"scale": [0.5, 2]})))
     alone = {}
-    for method, suffix in (("graze", "aniso"), ("trilinear", "trilinear")):
+    for method in ("graze", "vulkan", "trilinear"):
         done, rows = advice(model, f"--method={method}")
-        alone[suffix] = rows["a"]["first_level"], total("saved")
-    assert alone["trilinear"][0] == "3" and alone["aniso"][0] == "0"
-    for suffix, (level, saved) in alone.items():
-        assert (rows["a"][f"first_level_{suffix}"], total(f"saved_{suffix}")) == (level, saved)
-    assert "98.44% with trilinear, and 0.00% with 16x" in done.stdout
+        alone[method] = rows["a"]["first_level"], total("saved")
+    assert [level for level, _ in alone.values()] == ["0", "1", "3"]
+    for method, (level, saved) in alone.items():
+        assert (rows["a"][f"first_level_{method}"], total(f"saved_{method}")) == (level, saved)
+    assert "trilinear saves 98.44%, and 16x anisotropy 75.00% as on a GPU" in done.stdout
 
 
 def test_a_map_whose_uvs_are_missing_keeps_every_level():
