@@ -28,10 +28,9 @@ static count_way choose_way(const flags *given, const bench_contender *contender
 
 static uint32_t path_setting(const flags *given, const char *flag, const char *text, uint32_t low,
                              uint32_t fallback) {
-    enum { LIMIT = 100000 };
     if (text && !given->path)
         fail("%s needs --path", flag);
-    return text ? parse_count(flag, text, low, LIMIT) : fallback;
+    return text ? parse_count(flag, text, low, MAX_PATH_FRAMES) : fallback;
 }
 
 static int measure(const flags *given) {
@@ -79,9 +78,9 @@ const command MEASURE = {
     .flag_names = VIEW_FLAGS TEXTURE_FLAGS
     "method n isa threads plugin threshold count path frames budget latency hysteresis out ",
     .summary =
-        "Finds which mip levels a scene uses, which can be dropped, and at what error. The frame "
-        "is\n"
-        "1920x1080, the filter trilinear and --out results/measure, unless you say otherwise.",
+        "Finds which mip levels a scene uses, in every map of its materials, which can be\n"
+        "dropped, and at what error. The frame is 1920x1080, the filter trilinear and --out\n"
+        "results/measure, unless you say otherwise.",
     .examples = "  bench measure --scene=model.gltf --out=model-levels\n"
                 "  bench measure --scene=model.glb --camera=0 --threshold=0\n"
                 "  bench measure --scene=terrain --path=orbit --size=960x540 --method=graze\n"

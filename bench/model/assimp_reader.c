@@ -1,7 +1,7 @@
-/* FBX, Collada, PLY, 3DS and the other formats that assimp reads. */
+#include "assimp_reader.h"
+
 #include "assimp_io.h"
 #include "assimp_materials.h"
-#include "obj.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
@@ -206,10 +206,6 @@ static void note_what_is_left_out(const assimp_reader *reader) {
 
 void read_with_assimp(model_builder *builder) {
     const char *path = model_path(builder);
-    if (has_suffix(path, "obj")) {
-        read_obj(builder);
-        return;
-    }
     const struct aiScene *file = aiImportFileEx(
         path, aiProcess_Triangulate | aiProcess_ValidateDataStructure, noting_file_io());
     if (!file || !file->mRootNode)

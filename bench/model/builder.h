@@ -74,7 +74,4 @@ void keep_every_level(model_builder *builder, const model_material *material, co
 /* In the order that --camera numbers them. Its names are copied. */
 void add_camera(model_builder *builder, const file_camera *camera);
 
-/* The readers. Each fails with the cause, and notes what it leaves out. */
-void read_with_assimp(model_builder *builder);
-
 #endif

@@ -1,5 +1,6 @@
 /* A model's images: found, told apart, and read when they are first needed. */
 #include "builder_state.h"
+#include "support/find_file.h"
 
 static const char STAND_IN[] = "checker";
 
@@ -60,39 +61,6 @@ void finish_images(model_builder *builder) {
     g_ptr_array_unref(builder->kept_images);
 }
 
-/* As Windows would: whatever the case of each part. Takes `folder`. */
-static char *find_ignoring_case(char *folder, char **parts) {
-    for (; folder && *parts; parts++) {
-        g_autofree char *parent = folder;
-        folder = g_build_filename(parent, *parts, NULL);
-        if (g_file_test(folder, G_FILE_TEST_EXISTS))
-            continue;
-        g_clear_pointer(&folder, g_free);
-        g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
-        for (const char *name; !folder && entries && (name = g_dir_read_name(entries));)
-            if (g_ascii_strcasecmp(name, *parts) == 0)
-                folder = g_build_filename(parent, name, NULL);
-    }
-    return folder;
-}
-
-/* Material files often hold their author's own folders, so ever shorter tails are tried. */
-static char *find_texture_file(const char *folder, const char *written) {
-    if (g_path_is_absolute(written) && g_file_test(written, G_FILE_TEST_EXISTS))
-        return g_strdup(written);
-    g_autofree char *unescaped = g_uri_unescape_string(written, NULL);
-    const char *spellings[] = {written, unescaped, NULL};
-    for (const char **spelling = spellings; *spelling; spelling++) {
-        g_auto(GStrv) parts = g_strsplit_set(*spelling, "/\\", -1);
-        for (char **tail = parts; *tail; tail++) {
-            g_autofree char *found = find_ignoring_case(g_strdup(folder), tail);
-            if (found)
-                return g_canonicalize_filename(found, NULL);
-        }
-    }
-    return NULL;
-}
-
 static model_image *new_image(const char *name) {
     model_image *picture = g_new(model_image, 1);
     *picture = (model_image){.name = g_strdup(name), .number = NO_OBJECT};
@@ -112,7 +80,7 @@ model_image *image_not_there(model_builder *builder, const char *name, const cha
 
 model_image *image_in_file(model_builder *builder, const char *written) {
     g_autofree char *folder = g_path_get_dirname(builder->path);
-    g_autofree char *path = find_texture_file(folder, written);
+    g_autofree char *path = find_file(folder, written);
     if (!path)
         return image_not_there(builder, written, "file not found");
     model_image *picture = g_hash_table_lookup(builder->images_by_place, path);

@@ -1,11 +1,15 @@
 #include "model.h"
 
+#include "assimp_reader.h"
 #include "builder_state.h"
 #include "gltf.h"
+#include "obj.h"
 
 mesh *model_read(const char *path, const model_options *options) {
     model_builder *builder = builder_new(path, options);
-    if (!read_gltf(builder))
+    if (has_suffix(path, "obj"))
+        read_obj(builder);
+    else if (!read_gltf(builder))
         read_with_assimp(builder);
     return builder_finish(builder);
 }

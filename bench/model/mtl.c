@@ -57,6 +57,13 @@ static mtl_material *begin_material(mtl_library *library, const char *name) {
 static model_image *image_named(const mtl_library *library, const char *mtl, const char *name) {
     g_autofree char *own_folder = g_path_get_dirname(mtl);
     g_autofree char *path = find_file(own_folder, name);
+    /* An old archive may have been unpacked with its names in the MTL's own code page. */
+    g_autofree char *as_stored =
+        !path && library->code_page
+            ? g_convert(name, -1, library->code_page, "UTF-8", NULL, NULL, NULL)
+            : NULL;
+    if (as_stored)
+        path = find_file(own_folder, as_stored);
     return image_in_file(library->builder, path ? path : name);
 }
 

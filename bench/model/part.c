@@ -21,6 +21,16 @@ static bool has_uvs_for(const model_part *part, const model_map *map) {
     return map->uv_set < part->uv_set_count && part->uvs[map->uv_set];
 }
 
+/* NULL where its reads can be measured. */
+static const char *why_unmeasurable(const model_part *part, const model_map *map) {
+    if (map->unmeasurable)
+        return map->unmeasurable;
+    if (!has_uvs_for(part, map))
+        return "some faces lack the UVs that it is read with";
+    return g_str_equal(map->role, "displacement") ? "it may be read for vertices, at any level"
+                                                  : NULL;
+}
+
 static bool can_sample(const model_part *part, const model_map *map) {
     return !map->unmeasurable && has_uvs_for(part, map);
 }
@@ -211,11 +221,10 @@ static void add_maps(part_work *work, mesh_object *object) {
         add_map(work, object, work->shown);
     for (size_t i = 0; i < material->map_count && builder->options.has_every_map; i++) {
         const model_map *map = &material->maps[i];
-        if (!can_sample(work->part, map))
-            keep_image_whole(builder, map->image,
-                             map->unmeasurable ? map->unmeasurable
-                                               : "some faces lack the UVs that it is read with");
-        else if (map != work->shown)
+        const char *reason = why_unmeasurable(work->part, map);
+        if (reason)
+            keep_image_whole(builder, map->image, reason);
+        if (can_sample(work->part, map) && map != work->shown)
             add_map(work, object, map);
     }
 }

@@ -1,5 +1,6 @@
 """OBJ and MTL files. Unless a test says otherwise, a quad fills the frame and needs level 2."""
 
+import os
 from pathlib import Path
 
 import numpy
@@ -99,6 +100,7 @@ def test_every_map_counts_with_its_own_transform():
     lines = [f"{word} -s {2 ** (i % 4) / 4} 0.25 {i}.png" for i, word in enumerate(keywords)]
     lines += ["refl -type sphere -s 8 8 sky.png", "map_Ks -t 1 1 -s 8 8 noisy.png"]
     expected |= {"sky.png": 0, "noisy.png": 0}
+    expected |= {f"{keywords.index(word)}.png": 0 for word in ("disp", "map_Disp")}
     write("\n".join(lines), images=expected)
     levels, notes = advice()
     assert levels == expected and "reflection" in notes and "turbulence" in notes
@@ -151,6 +153,11 @@ def test_however_it_was_saved(encoding, end):
     statements = "newmtl Grün #2\nmap_Kd grün.png"
     write(statements.replace("\n", end), obj.replace("\n", end), ["grün.png"], encoding)
     assert advice() == ({"grün.png": 2}, "")
+
+
+def test_an_image_may_be_named_in_the_code_page_of_its_mtl():
+    write("map_Kd grün.png", images=[os.fsdecode("grün.png".encode("cp1252"))], encoding="cp1252")
+    assert advice() == ({"gr\ufffdn.png": 2}, "")
 
 
 @pytest.mark.parametrize(
