@@ -75,7 +75,7 @@ static char *call_obstacle(const run_config *config, const bench_scene *scene) {
 }
 
 bool takes_wraps_from_file(const bench_input *input) {
-    return !input->texture && input->desc.wrap_u == GRAZE_WRAP_REPEAT &&
+    return input->scene && !input->texture && input->desc.wrap_u == GRAZE_WRAP_REPEAT &&
            has_own_wraps(input->scene->model);
 }
 

@@ -40,7 +40,7 @@ static sampled_texture sample(texture_source *source, const mesh_texture *sample
     settle_textures(NULL, source, &request, true, &settled);
     note_losses(source, &settled);
     sampled_texture texture = {.image = sampler->image,
-                               .material = material_of(source, &settled, sampler),
+                               .material = material_from(source, &settled, sampler),
                                .skips_mipmaps = sampler->skips_mipmaps,
                                .uses = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
     texture.uses_alpha = sampler->uses_alpha && !material_is_opaque(&texture.material);

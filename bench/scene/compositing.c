@@ -174,10 +174,12 @@ static bool blend_faces(blending work, image *canvas) {
     g_autofree double *linear = linear_table(desc->format, desc->color);
     color_space space = {desc->color, is_premultiplying(desc->alpha), linear,
                          linear ? largest_code(desc->format) : 0};
-    g_autofree size_t *row_counts = work.row_counts = g_new0(size_t, canvas->height);
-    g_autoptr(GArray) fragments = work.fragments =
-        g_array_new(FALSE, FALSE, sizeof(blended_fragment));
-    g_autoptr(sheet) unsampled = work.unsampled = sheet_new(FRAGMENTS_A_SHEET);
+    g_autofree size_t *row_counts = g_new0(size_t, canvas->height);
+    g_autoptr(GArray) fragments = g_array_new(FALSE, FALSE, sizeof(blended_fragment));
+    g_autoptr(sheet) unsampled = sheet_new(FRAGMENTS_A_SHEET);
+    work.row_counts = row_counts;
+    work.fragments = fragments;
+    work.unsampled = unsampled;
     visit_blended(&work, count_span);
     for (; work.bottom < canvas->height; work.top = work.bottom) {
         size_t count = row_counts[work.bottom++];

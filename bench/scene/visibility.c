@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-/* Depths this near are a tie, which an engine's order or depth bias would settle. */
-#define TIE 0x1p-21f
+/* Faces whose depths differ by less than this share lie in one plane, to a depth buffer. An
+ * engine's order or depth bias then settles which is seen. */
+#define TIE 0x1p-15f
 /* Puts a fragment behind all others, but still in front of nothing. */
 #define LAST_RESORT 0x1p-40f
 
@@ -148,6 +149,17 @@ typedef struct fragment_walk {
     void *data;
 } fragment_walk;
 
+/* Faces that only cross have a line of ties, which hides nothing that matters. */
+static bool is_parallel_to_nearest(const visibility *self, const screen_triangle *triangle,
+                                   size_t pixel) {
+    screen_triangle nearest;
+    if (!project_triangle(&self->view, object_at(self->view.model, (size_t)self->objects[pixel]),
+                          self->triangles[pixel], &nearest))
+        return false;
+    vec3 slope = minus(nearest.closeness, triangle->closeness);
+    return fabs(slope.x) + fabs(slope.y) <= TIE / 16 * self->closeness[pixel];
+}
+
 static bool is_wanted(const fragment_walk *walk, const screen_triangle *triangle, uint32_t x,
                       uint32_t y) {
     const visibility *self = walk->seen;
@@ -155,7 +167,9 @@ static bool is_wanted(const fragment_walk *walk, const screen_triangle *triangle
     if (self->triangles[pixel] == triangle->index && self->objects[pixel] != NO_OBJECT)
         return !walk->cut_out;
     float close = closeness_at(triangle, x, y);
-    if (!is_in_range(&self->view, close) || close < self->closeness[pixel] * (1 - TIE))
+    float nearest = self->closeness[pixel];
+    if (!is_in_range(&self->view, close) || close < nearest * (1 - TIE) ||
+        (close <= nearest && !is_parallel_to_nearest(self, triangle, pixel)))
         return false;
     return walk->cut_out == (triangle->object->surface.mode == ALPHA_MASK &&
                              test_alpha(self, &walk->planes, x, y) == FAILS);

@@ -45,8 +45,8 @@ void material_clear(bench_material *material) {
         g_clear_pointer(&material->chains[kind], pyramid_free);
 }
 
-bench_material material_of(texture_source *source, const graze_texture_desc *settled,
-                           const mesh_texture *sampler) {
+bench_material material_from(texture_source *source, const graze_texture_desc *settled,
+                             const mesh_texture *sampler) {
     bench_material material = {.label = source->label,
                                .picture = texture_level0(source, settled),
                                .source = source,
@@ -71,8 +71,8 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
     textured->materials = g_new0(bench_material, textured->material_count);
     for (size_t i = 0; i < textured->material_count; i++)
         textured->materials[i] =
-            texture ? material_of(texture, settings, NULL)
-                    : material_of(source_of_texture(model, i), settings, texture_at(model, i));
+            texture ? material_from(texture, settings, NULL)
+                    : material_from(source_of_texture(model, i), settings, texture_at(model, i));
     textured->object_materials = g_new0(int32_t, textured->object_count);
     for (size_t i = 0; model && i < textured->object_count; i++) {
         int32_t own = object_at(model, i)->texture;

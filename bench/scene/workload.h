@@ -21,8 +21,8 @@ typedef struct bench_material {
 } bench_material;
 
 /* `sampler` may be NULL; its wrap modes count unless the settings have another than repeat. */
-bench_material material_of(texture_source *source, const graze_texture_desc *settled,
-                           const mesh_texture *sampler);
+bench_material material_from(texture_source *source, const graze_texture_desc *settled,
+                             const mesh_texture *sampler);
 pyramid *material_chain(bench_material *material, graze_pyramid kind);
 /* A SHA-256 of its texels. */
 const char *material_digest(bench_material *material);

@@ -130,11 +130,12 @@ def test_a_back_face_is_culled_unless_it_is_two_sided(two_sided):
     }
 
 
-def test_a_decal_in_its_wall_s_own_plane_is_not_hidden():
+@pytest.mark.parametrize("depth, seen", [(0, 4096), (1e-5, 4096), (1e-3, 0)])
+def test_a_decal_in_its_wall_s_own_plane_is_not_hidden(depth, seen):
     model = Gltf()
-    for seed, name in enumerate(["wall", "decal"]):
-        model.quad(model.material(model.texture(noise(64, seed))), name=name)
-    assert references(f"--scene={model.save()}", *FACING_QUAD) == {"wall": 4096, "decal": 4096}
+    model.quad(model.material(model.texture(WALL)), name="wall")
+    layer(model, model.material(model.texture(FENCE)), depth, name="decal")
+    assert references(f"--scene={model.save()}", *FACING_QUAD) == {"wall": 4096, "decal": seen}
 
 
 def test_a_model_far_from_the_origin_shows_the_right_texels():
