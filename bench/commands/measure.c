@@ -1,4 +1,5 @@
 /* `bench measure`: the levels that a scene uses, and what can be dropped. */
+#include "measure/path_gaps.h"
 #include "measure/report_files.h"
 #include "measure/report_tables.h"
 #include "render_setup.h"
@@ -52,6 +53,8 @@ static int measure(const flags *given) {
     g_autofree bench_camera *path =
         given->path ? camera_path(given->path, &setup.camera, given->frames, &settings.frame_count)
                     : NULL;
+    if (path && !g_str_equal(given->path, "orbit"))
+        note_path_gaps(setup.scene, path, settings.frame_count);
     settings.config = setup.config;
     settings.way = choose_way(given, setup.config.contender);
     settings.path = path ? path : &setup.camera;

@@ -1,5 +1,6 @@
 #include "mips_advice.h"
 
+#include "scene/workload.h"
 #include "support/rows.h"
 #include "support/text_file.h"
 
@@ -9,16 +10,20 @@ typedef struct advice_row {
     char *name;
     uint32_t first_level, width, height;
     bool is_visible;
+    uint64_t hash; /* 0 where the file has none */
 } advice_row;
 
-enum { TEXTURE, FIRST_LEVEL, WIDTH, HEIGHT, VISIBLE, COLUMN_COUNT };
-static const char *const COLUMNS[] = {"texture", "firstlevel", "width", "height", "visible"};
+enum { TEXTURE, FIRST_LEVEL, WIDTH, HEIGHT, VISIBLE, HASH, COLUMN_COUNT };
+static const char *const COLUMNS[] = {"texture", "firstlevel", "width",
+                                      "height",  "visible",    "hash"};
 
 /* Leaves the reader after the header, which a title may precede. */
 static bool find_columns(row_reader *rows, size_t places[COLUMN_COUNT]) {
     while (*rows->at) {
         g_auto(table_row) row = take_row(rows);
-        unsigned found = 0;
+        /* Release 0.1 wrote none. */
+        unsigned found = 1U << HASH;
+        places[HASH] = SIZE_MAX;
         for (size_t place = row.count; place--;) {
             g_autofree char *key = column_key(row.cells[place]);
             for (int i = 0; i < COLUMN_COUNT; i++)
@@ -63,6 +68,14 @@ static uint32_t count_at(row_reader *rows, const table_row *row, size_t place, u
     return (uint32_t)count;
 }
 
+static uint64_t hash_at(const row_reader *rows, const table_row *row, size_t place) {
+    const char *cell = cell_at(row, place);
+    guint64 hash = 0;
+    if (*cell && !g_ascii_string_to_unsigned(cell + 1, 16, 0, G_MAXUINT64, &hash, NULL))
+        fail("%s, line %zu: '%s' is not a hash", rows->path, row->line, label_of_text(cell));
+    return hash;
+}
+
 static void add_row(GArray *advice, row_reader *rows, const size_t *places) {
     g_auto(table_row) cells = take_row(rows);
     if (!cells.count)
@@ -71,7 +84,8 @@ static void add_row(GArray *advice, row_reader *rows, const size_t *places) {
                       count_at(rows, &cells, places[FIRST_LEVEL], 0, GRAZE_MAX_MIP_LEVELS - 1),
                       count_at(rows, &cells, places[WIDTH], 1, GRAZE_MAX_SIDE),
                       count_at(rows, &cells, places[HEIGHT], 1, GRAZE_MAX_SIDE),
-                      count_at(rows, &cells, places[VISIBLE], 0, 1)};
+                      count_at(rows, &cells, places[VISIBLE], 0, 1),
+                      hash_at(rows, &cells, places[HASH])};
     g_array_append_val(advice, row);
 }
 
@@ -106,15 +120,23 @@ GArray *read_advice(const char *path) {
 uint32_t advised_first_level(const GArray *advice, const char *spec, const image *level0) {
     g_autofree char *name = comparable(label_of_path(spec));
     const advice_row *finest = NULL;
-    /* Namesakes of one size cannot be told apart, so each keeps what any of them needs. */
+    uint64_t hash = hash_image(0, level0);
+    bool has_namesake = false;
+    /* Rows that cannot be told apart each keep what any of them needs. */
     for (guint i = 0; i < advice->len; i++) {
         const advice_row *row = &g_array_index(advice, advice_row, i);
-        if (g_str_equal(row->name, name) && row->width == level0->width &&
-            row->height == level0->height && (!finest || row->first_level < finest->first_level))
+        if (!g_str_equal(row->name, name) || row->width != level0->width ||
+            row->height != level0->height)
+            continue;
+        has_namesake = true;
+        if ((!row->hash || row->hash == hash) &&
+            (!finest || row->first_level < finest->first_level))
             finest = row;
     }
     if (!finest)
-        warn("%s: no texture of its name and size was measured, so it keeps every level", spec);
+        warn("%s: %s, so it keeps every level", spec,
+             has_namesake ? "its texels are not those that were measured under its name"
+                          : "no texture of its name and size was measured");
     else if (!finest->is_visible)
         warn("%s: it was never seen in the measurement, which advises level %u", spec,
              finest->first_level);

@@ -96,7 +96,7 @@ void export_chain(const char *spec, const char *out, const export_settings *sett
     g_autoptr(prepared_texture) prepared = prepare_texture(file, &settings->request, &error);
     if (!prepared)
         fail("%s: %s", spec, error->message);
-    uint32_t first = choose_first_level(spec, prepared->level0, settings);
+    uint32_t first = choose_first_level(spec, file->levels[0], settings);
     output_folder *folder = NULL;
     if (settings->kind == EXPORT_LEVELS)
         folder = output_folder_new(out, kind_of_levels(prepared->desc.format),

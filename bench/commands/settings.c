@@ -320,7 +320,8 @@ selection selection_of(const flags *given, case_set default_set) {
     wanted.models = (model_options){.shown_role = given->map,
                                     .replaces_textures = given->textures,
                                     .has_wrap = given->wrap,
-                                    .wrap = wanted.desc.wrap_u};
+                                    .wrap = wanted.desc.wrap_u,
+                                    .lod_bias = wanted.lod_bias};
     read_references(given->references, wanted.references);
     for (char **pattern = given->patterns; pattern && *pattern; pattern++)
         add_pattern(&wanted, *pattern);

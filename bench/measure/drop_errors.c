@@ -35,6 +35,7 @@ typedef struct judging {
     const run_config *config;
     const inventory *contents;
     level_drop *drops;
+    error_sum *totals; /* of this frame, by drop */
     size_t count;
 } judging;
 
@@ -54,11 +55,16 @@ static void judge_batch(const read_batch *batch, void *data) {
         }
         by_level[level].count = (double)batch->area.count * judged_channels(texture);
         add_errors(&drop->errors[texture->image], &by_level[level]);
-        add_errors(&drop->total_error, &by_level[level]);
+        add_errors(&work->totals[drop - work->drops], &by_level[level]);
     }
 }
 
 void add_drop_errors(const run_config *config, const measured_frame *frame, level_drop *drops,
                      size_t count) {
-    visit_batches(frame, judge_batch, &(judging){config, frame->contents, drops, count});
+    g_autofree error_sum *totals = g_new0(error_sum, count);
+    visit_batches(frame, judge_batch, &(judging){config, frame->contents, drops, totals, count});
+    for (size_t i = 0; i < count; i++) {
+        add_errors(&drops[i].total_error, &totals[i]);
+        drops[i].worst_mae = fmax(drops[i].worst_mae, figures_of(&totals[i]).mae);
+    }
 }

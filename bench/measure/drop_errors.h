@@ -8,6 +8,7 @@
 typedef struct level_drop {
     uint32_t *first_levels;
     error_sum *errors, total_error;
+    double worst_mae; /* of any one frame */
 } level_drop;
 
 /* Every image starts at its smallest level, unless it is kept whole. */

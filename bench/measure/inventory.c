@@ -3,10 +3,12 @@
 #include "scene/settling.h"
 
 static shipped_image ship(mesh_image picture, const texture_request *request) {
-    const texture_source *source = picture.source;
+    texture_source *source = picture.source;
     graze_format format = request->has_format ? request->desc.format : source->own.format;
     bool is_in_blocks = source->block_bytes && !request->has_format;
     shipped_image shipped = {.source = source,
+                             .path = picture.path,
+                             .hash = hash_image(0, texture_contents(source)->levels[0]),
                              .level_count = g_bit_storage(MAX(source->width, source->height)),
                              .storage = is_in_blocks ? source->compression : FORMAT_NAMES[format],
                              .is_stand_in = picture.is_stand_in,

@@ -8,6 +8,8 @@
 /* A file that ships, on which advice is given. */
 typedef struct shipped_image {
     const texture_source *source;
+    const char *path;
+    uint64_t hash; /* of the texels in its file */
     uint32_t level_count;
     const char *storage;                /* its compression, or else its format */
     double bytes[GRAZE_MAX_MIP_LEVELS]; /* from each level on; 0 for a stand-in */

@@ -3,7 +3,8 @@
 
 #include "picture.h"
 
-/* The decision's error is found on this many frames of a path, evenly spread. */
+/* A decision's error is found on this many frames of a path, evenly spread, and on each image's
+ * closest. */
 enum { JUDGED_FRAMES = 8 };
 
 static measured_frame *frame_at(const level_report *report, uint32_t index) {
@@ -14,12 +15,23 @@ static measured_frame *frame_at(const level_report *report, uint32_t index) {
                               batch_size);
 }
 
-static void note_history(level_report *report, const frame_level_counts *counted) {
+static double detail_of(const graze_level_counts *counts) {
+    double sum = 0;
+    for (uint32_t level = 0; level < counts->level_count; level++)
+        sum +=
+            ldexp((double)(counts->fragments[level] - (level ? counts->fragments[level - 1] : 0)),
+                  -2 * (int)level);
+    return sum;
+}
+
+static void note_history(level_report *report, uint32_t frame, const frame_level_counts *counted) {
     const inventory *contents = report->contents;
     g_autofree double *fragments = g_new0(double, contents->image_count);
     g_autofree double *level_sums = g_new0(double, contents->image_count);
+    g_autofree double *details = g_new0(double, contents->image_count);
     for (size_t i = 0; i < contents->use_count; i++) {
         const graze_level_counts *counts = &counted->uses[AS_ASKED][i];
+        details[contents->uses[i].image] += detail_of(counts);
         fragments[contents->uses[i].image] += (double)counts->reference;
         for (uint32_t level = 0; level < counts->level_count; level++)
             level_sums[contents->uses[i].image] +=
@@ -29,6 +41,10 @@ static void note_history(level_report *report, const frame_level_counts *counted
         image_history *history = &report->images[i];
         if (fragments[i] == 0)
             continue;
+        if (details[i] > history->closest_detail) {
+            history->closest_detail = details[i];
+            history->closest_frame = frame;
+        }
         history->fragments += fragments[i];
         history->magnified += fmin((double)counted->magnified[i], fragments[i]);
         history->last_mean_level = level_sums[i] / fragments[i];
@@ -89,7 +105,7 @@ static measured_frame *count_frames(level_report *report) {
         g_clear_pointer(&frame, measured_frame_free);
         frame = frame_at(report, index);
         frame_level_counts counted = count_frame_levels(&settings->config, settings->way, frame);
-        note_history(report, &counted);
+        note_history(report, index, &counted);
         note_demands(report, &counted);
         if (index + 1 == settings->frame_count)
             report->picture = draw_levels(frame, counted.pictured);
@@ -104,11 +120,16 @@ static measured_frame *count_frames(level_report *report) {
 
 static void judge_drops(level_report *report, const measured_frame *last) {
     const report_settings *settings = &report->settings;
-    uint32_t judged = MIN(JUDGED_FRAMES, settings->frame_count);
-    for (uint32_t i = 0; i < judged; i++) {
-        g_autoptr(measured_frame) earlier =
-            i + 1 < judged ? frame_at(report, i * (settings->frame_count - 1) / (judged - 1))
-                           : NULL;
+    uint32_t last_index = settings->frame_count - 1;
+    g_autofree bool *is_judged = g_new0(bool, settings->frame_count);
+    for (uint32_t i = 0; i < JUDGED_FRAMES; i++)
+        is_judged[i * last_index / (JUDGED_FRAMES - 1)] = true;
+    for (size_t i = 0; i < report->contents->image_count; i++)
+        is_judged[report->images[i].closest_frame] = true;
+    for (uint32_t index = 0; index <= last_index; index++) {
+        if (!is_judged[index])
+            continue;
+        g_autoptr(measured_frame) earlier = index < last_index ? frame_at(report, index) : NULL;
         add_drop_errors(&settings->config, earlier ? earlier : last, report->drops[AS_ASKED],
                         THRESHOLD_COUNT);
     }
@@ -131,6 +152,13 @@ level_report *level_report_new(inventory *contents, const report_settings *setti
     g_autoptr(measured_frame) last = count_frames(report);
     judge_drops(report, last);
     clear_progress();
+    bool sees_any = false;
+    for (size_t i = 0; i < contents->image_count; i++)
+        sees_any |= report->images[i].frames_seen > 0;
+    if (!sees_any)
+        warn("%s: no textured face is in view, so nothing was measured; check the camera with "
+             "bench render",
+             contents->scene->label);
     return report;
 }
 

@@ -19,6 +19,9 @@ typedef struct image_history {
     double fragments, magnified;
     double first_mean_level, last_mean_level; /* in the first and last frames that show it */
     uint32_t frames_seen;
+    /* The frame that reads it finest, and how much: by the sum of 4^-level over its fragments. */
+    uint32_t closest_frame;
+    double closest_detail;
 } image_history;
 
 typedef struct frame_outcome {

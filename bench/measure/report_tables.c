@@ -107,9 +107,10 @@ static void print_unseen_share(const level_report *report) {
     }
     if (count)
         printf("%.2f MiB of the saving is in %zu texture%s that %s. Before you drop those levels, "
-               "measure every view, with --path.\n",
+               "measure every view%s.\n",
                bytes / MIB, count, count == 1 ? "" : "s",
-               report->outcomes ? "this path never sees" : "this one view does not see");
+               report->outcomes ? "this path never sees" : "this one view does not see",
+               report->outcomes ? "" : ", with --path");
 }
 
 static void print_advice(const level_report *report) {
@@ -120,10 +121,12 @@ static void print_advice(const level_report *report) {
         return;
     }
     printf("\nAt a threshold of %g%%, dropping the levels finer than \"keep from\" saves %.2f of "
-           "%.2f MiB (%.2f%%), at an MAE of %.2f.\n",
+           "%.2f MiB (%.2f%%), at an MAE of %.2f",
            100 * report->thresholds[0], share_saved(report, drop) * full / MIB, full / MIB,
            100 * share_saved(report, drop), mae_of(&drop->total_error));
-    printf("That is for %s. Follow the filter that you ship: trilinear saves %.2f%%, and 16x "
+    if (report->outcomes)
+        printf(", and of %.2f in the worst frame", drop->worst_mae);
+    printf(".\nThat is for %s. Follow the filter that you ship: trilinear saves %.2f%%, and 16x "
            "anisotropy %.2f%% as on a GPU (vulkan) or %.2f%% with graze.\n",
            report->settings.config.contender->entry.name,
            100 * share_saved(report, &report->drops[AS_TRILINEAR][0]),

@@ -98,9 +98,13 @@ static void add_primitive(scene_walk *walk, size_t node, const gltf_primitive *p
     for (size_t k = 0; k < count; k++) {
         for (size_t i = 0; !is_skinned && i < shape.vertex_count; i++)
             posed[i] = moved_by(&instances[k], point_at(positions, i));
+        /* Engines that draw all instances at once do not turn a mirrored one's faces. */
+        model_material own = material;
+        if (own.sides == ONE_SIDED && mirrors(&instances[k]) != mirrors(&walk->placed[node].world))
+            own.sides = SIDES_UNKNOWN;
         g_autofree char *name = name_of_part(file->core, node, k, count);
         add_part(file->builder, &(model_part){.name = name,
-                                              .material = &material,
+                                              .material = &own,
                                               .vertex_count = shape.vertex_count,
                                               .positions = posed,
                                               .uvs = (const corner_pairs *)uvs->pdata,

@@ -137,6 +137,12 @@ uint32_t image_number(model_builder *builder, model_image *picture) {
     picture->number = (int32_t)mesh_add_image(
         builder->model, file ? (mesh_image){.source = texture_from_file(g_strdup(label), file)}
                              : stand_in_image(label));
+    g_autofree char *written = picture->path ? label_of_text(picture->name) : NULL;
+    image_at(builder->model, (size_t)picture->number)->path = g_intern_string(written);
+    g_autofree char *plain = label_of(picture);
+    if (written && !g_str_equal(label, plain) && builder->options.has_every_map)
+        warn_once("%s: images of one name are numbered; residency.csv has their paths",
+                  builder->path);
     return (uint32_t)picture->number;
 }
 

@@ -10,6 +10,7 @@ typedef struct model_options {
     bool replaces_textures; /* so none is read, and every face is opaque */
     bool has_wrap;          /* that replaces its samplers' own */
     graze_wrap wrap;
+    float lod_bias; /* of the alpha test */
 } model_options;
 
 mesh *model_read(const char *path, const model_options *options);

@@ -125,12 +125,15 @@ static corner_pairs uvs_of(part_work *work, const model_map *map) {
 static const alpha_texture *alpha_texture_of(model_builder *builder, const model_map *map,
                                              int channel) {
     uint32_t number = image_number(builder, map->image);
-    g_autofree char *key =
-        g_strdup_printf("%u %d %d %d", number, channel, map->wrap_u, map->wrap_v);
+    g_autofree char *key = g_strdup_printf("%u %d %d %d %d", number, channel, map->wrap_u,
+                                           map->wrap_v, map->skips_mipmaps);
     alpha_texture *texture = g_hash_table_lookup(builder->alpha_textures, key);
     if (!texture) {
         const texture_file *file = texture_contents(image_at(builder->model, number)->source);
-        texture = alpha_texture_new(file->levels[0], channel, map->wrap_u, map->wrap_v);
+        graze_sampler trilinear = {.method = GRAZE_METHOD_TRILINEAR,
+                                   .lod_bias = builder->options.lod_bias,
+                                   .has_max_lod = map->skips_mipmaps};
+        texture = alpha_texture_new(file->levels[0], channel, map->wrap_u, map->wrap_v, &trilinear);
         g_ptr_array_add(builder->model->alpha_textures, texture);
         g_hash_table_insert(builder->alpha_textures, g_steal_pointer(&key), texture);
     }
@@ -217,6 +220,9 @@ static void add_map(part_work *work, mesh_object *object, const model_map *map) 
 static void add_maps(part_work *work, mesh_object *object) {
     model_builder *builder = work->builder;
     const model_material *material = work->part->material;
+    if (work->shown->skips_mipmaps && !builder->options.has_every_map)
+        warn_once("%s: some samplers have no mipmaps, but are given the same filter as the rest",
+                  builder->path);
     if (work->shown->image)
         add_map(work, object, work->shown);
     for (size_t i = 0; i < material->map_count && builder->options.has_every_map; i++) {

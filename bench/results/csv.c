@@ -39,6 +39,8 @@ void csv_row(GString *csv, const char *kinds, ...) {
     for (; *kinds; kinds++)
         if (*kinds == 's')
             csv_text(csv, va_arg(cells, const char *));
+        else if (*kinds == 'h')
+            csv_hash(csv, va_arg(cells, uint64_t));
         else
             csv_number(csv, *kinds == 'u' ? va_arg(cells, uint32_t) : va_arg(cells, double));
     va_end(cells);

@@ -11,8 +11,8 @@ void csv_number(GString *csv, double value);
 void csv_hash(GString *csv, uint64_t hash);
 void csv_end_row(GString *csv);
 
-/* For small tables. Each letter of `kinds` takes an argument: s for text, u for a uint32_t, and f
- * for a double. */
+/* For small tables. Each letter of `kinds` takes an argument: s for text, u for a uint32_t, h
+ * for a hash, and f for a double. */
 GString *csv_new(const char *header);
 void csv_row(GString *csv, const char *kinds, ...);
 

@@ -88,7 +88,8 @@ static void mark_veiled(const screen_triangle *triangle, pixel_span span, void *
     size_t pixel = (size_t)span.y * seen->view.width + span.left;
     for (uint32_t x = span.left; x < span.end; x++, pixel++)
         if (seen->objects[pixel] != NO_OBJECT && seen->triangles[pixel] != triangle->index &&
-            !work->is_veiled[pixel] && closeness_at(triangle, x, span.y) > seen->closeness[pixel] &&
+            !work->is_veiled[pixel] &&
+            closeness_at(triangle, x, span.y) >= seen->closeness[pixel] &&
             object_at(seen->view.model, (size_t)seen->objects[pixel])->texture ==
                 triangle->object->texture) {
             work->is_veiled[pixel] = true;

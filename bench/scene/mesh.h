@@ -20,6 +20,7 @@ typedef struct sphere {
 
 typedef struct mesh_image {
     texture_source *source;
+    const char *path; /* interned, as the model has it; NULL unless it is a file */
     bool is_stand_in;
     bool is_kept_whole; /* something that cannot be measured may read it */
 } mesh_image;

@@ -1,7 +1,7 @@
 #include "surface.h"
 
 alpha_texture *alpha_texture_new(const image *picture, int channel, graze_wrap wrap_u,
-                                 graze_wrap wrap_v) {
+                                 graze_wrap wrap_v, const graze_sampler *trilinear) {
     g_autoptr(image) alphas = image_new(picture->width, picture->height, GRAZE_FORMAT_R8);
     bool is_8bit = !is_float(picture->format) && !is_16bit(picture->format);
     for (size_t i = 0; i < pixel_count(picture); i++)
@@ -13,8 +13,7 @@ alpha_texture *alpha_texture_new(const image *picture, int channel, graze_wrap w
         alphas, &(graze_texture_desc){.wrap_u = wrap_u, .wrap_v = wrap_v}, GRAZE_PYRAMID_MIP);
     alpha_texture *self = g_new(alpha_texture, 1);
     require_ok(graze_texture_create(&desc, const_pixels(alphas), NULL, &self->texture), "a mask");
-    require_ok(graze_prepare(self->texture, &(graze_sampler){.method = GRAZE_METHOD_TRILINEAR},
-                             GRAZE_OUTPUT_FLOATS, NULL, &self->trilinear),
+    require_ok(graze_prepare(self->texture, trilinear, GRAZE_OUTPUT_FLOATS, NULL, &self->trilinear),
                "a mask");
     return self;
 }

@@ -29,7 +29,7 @@ typedef struct alpha_texture {
 } alpha_texture;
 
 alpha_texture *alpha_texture_new(const image *picture, int channel, graze_wrap wrap_u,
-                                 graze_wrap wrap_v);
+                                 graze_wrap wrap_v, const graze_sampler *trilinear);
 void alpha_texture_free(alpha_texture *self);
 
 /* A pair of values at each corner of an object's triangles. */

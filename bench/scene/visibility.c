@@ -84,10 +84,11 @@ static void test_depths(const screen_triangle *triangle, pixel_span span, void *
             continue;
         if (fabsf(close - nearest) <= 2 * TIE * close)
             self->may_be_seen[triangle->index] = self->may_be_seen[self->triangles[pixel]] = true;
-        if (close > nearest && is_see_through(surface) &&
+        /* As in an engine, the later face wins a tie. */
+        if (close >= nearest && is_see_through(surface) &&
             test_alpha(self, &pass->planes, x, span.y) != PASSES)
             close = surface->mode == ALPHA_BLEND ? close * LAST_RESORT : 0;
-        if (close > nearest) {
+        if (close >= nearest && close > 0) {
             self->closeness[pixel] = close;
             self->triangles[pixel] = triangle->index;
             self->objects[pixel] = pass->object;

@@ -122,8 +122,13 @@ void fail_uncovered(const bench_scene *scene, const uv_buffer *uvs) {
     bool culls = false;
     for (size_t i = 0; scene->model && i < scene->model->objects->len; i++)
         culls |= object_at(scene->model, i)->sides == ONE_SIDED;
+    bool is_hidden = false;
+    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
+        is_hidden |= uvs->objects[i] != NO_OBJECT;
     fail("scene '%s' covers no pixel of the %ux%u frame%s", scene->label, uvs->width, uvs->height,
-         culls ? "; its faces are seen only from their fronts" : "");
+         is_hidden ? " with a texture: only faces that have none are in view"
+         : culls   ? "; its faces are seen only from their fronts"
+                   : "");
 }
 
 uint64_t hash_image(uint64_t hash, const image *picture) {

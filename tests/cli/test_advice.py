@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy
 import pytest
 from containers import dds
-from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_UVS, REPEAT, Gltf, noise
-from tools import bench, render, script, table
+from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_UVS, REPEAT, Gltf, encoded, noise
+from tools import bench, pixels, render, script, table
 
 # Of 256x256 RGBA8, with every level.
 CHAIN_BYTES = 4 * (4**9 - 1) // 3
@@ -141,6 +141,44 @@ def test_what_one_view_does_not_see_gets_a_warning():
     assert "0.33 MiB of the saving is in 1 texture" in advice(model)[0].stdout
 
 
+def test_a_view_of_nothing_gets_a_note():
+    model = Gltf()
+    model.quad(model.material(model.texture(noise())))
+    assert (
+        "nothing was measured" in advice(model, view=("--eye=0,0,1", "--look-at=0,0,9"))[0].stderr
+    )
+
+
+def test_a_path_is_judged_where_it_is_closest_and_its_gaps_get_a_note():
+    model = Gltf()
+    floor = {"rotation": [-(0.5**0.5), 0, 0, 0.5**0.5], "scale": [4] * 3}
+    model.quad(model.material(model.texture(noise(), name="a")), name="floor", **floor)
+    far, near = "0 400 400 0 0 0\n", "0 1 3 0 0 0\n"
+    Path("dip.txt").write_text(far + near + far * 14)
+    view = ("--size=64x64", "--threshold=0.5")
+    advice(model, "--eye=0,1,3", "--look-at=0,0,0", view=view)
+    alone = total("mae")
+    done, _ = advice(model, "--path=dip.txt", "--frames=16", view=view)
+    assert total("worst_mae") == alone > 1 and not done.stderr
+    Path("past.txt").write_text("-500 1 0 0 0 -1\n500 1 0 0 0 -1\n")
+    assert "from floor" in advice(model, "--path=past.txt", "--frames=2", view=view)[0].stderr
+
+
+def test_advice_reaches_only_the_file_that_was_measured():
+    model = Gltf()
+    for folder in "xyz":
+        Path("art", folder).mkdir(parents=True)
+    base = model.texture(noise(256, 0), "art/x/t.png")
+    normal = model.texture(noise(256, 1), "art/y/t.png", transform={"scale": [2, 2]})
+    model.quad(model.material(base, normalTexture=normal))
+    Path("art/z/t.png").write_bytes(encoded(noise(256, 2)))
+    done, rows = advice(model)
+    assert rows["t.png~2"]["path"] == "art/y/t.png" and "are numbered" in done.stderr
+    said = bench("mips", "art", "--first-level=out", "--out=built").stderr
+    assert [len(pixels(f"built/{folder}/t/level-0.png")) for folder in "xyz"] == [64, 32, 256]
+    assert "z/t.png: its texels are not those" in said
+
+
 ROLES = ("base-color", "normal", "occlusion")
 RANDOM_VIEW = ("--eye=0,0,4", "--look-at=0,0,0", "--size=96x64")
 
@@ -206,9 +244,9 @@ def replace_textures(first_level):
         shutil.copy(f"built/{path.stem}/level-0.png", path)
 
 
-def advice_for_a_random_scene(seed, method):
+def advice_for_a_random_scene(seed, method, *flags):
     model = random_scene(numpy.random.default_rng(seed))
-    _, rows = advice(model, f"--method={method}", "--threshold=0", view=RANDOM_VIEW)
+    _, rows = advice(model, f"--method={method}", "--threshold=0", *flags, view=RANDOM_VIEW)
     assert {row["mae_after_drop"] for row in rows.values()} == {"0"}
     assert sum(row["visible"] == "1" and row["first_level"] != "0" for row in rows.values()) >= 2
     return rows
@@ -216,12 +254,13 @@ def advice_for_a_random_scene(seed, method):
 
 @pytest.mark.parametrize("seed, method", enumerate(["trilinear", "vulkan", "ewa"] * 2))
 def test_at_a_threshold_of_0_no_map_s_picture_changes(seed, method):
-    advice_for_a_random_scene(seed, method)
-    before = pictures(method)
+    bias = f"--lod-bias={seed // 3}"
+    advice_for_a_random_scene(seed, method, bias)
+    before = pictures(method, bias)
     replace_textures("out")
-    assert (pictures(method) == before).all()
+    assert (pictures(method, bias) == before).all()
     replace_textures(1)
-    assert (pictures(method) != before).any(axis=(1, 2, 3)).all()
+    assert (pictures(method, bias) != before).any(axis=(1, 2, 3)).all()
 
 
 @pytest.mark.parametrize("seed, method", [(6, "graze"), (7, "graze-smooth")])

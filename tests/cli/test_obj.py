@@ -117,6 +117,7 @@ def test_every_map_counts_with_its_own_transform():
         ("d 0", False),
         ("d 1\nTr 1", False),
         ("illum 4\nTf 0.5 0.5 0.5", False),
+        ("Tf 0.1 0.1 0.1", False),
         ("map_Kd holes.png", False),
     ],
 )

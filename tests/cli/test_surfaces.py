@@ -138,6 +138,29 @@ def test_a_decal_in_its_wall_s_own_plane_is_not_hidden(depth, seen):
     assert references(f"--scene={model.save()}", *FACING_QUAD) == {"wall": 4096, "decal": seen}
 
 
+def test_the_later_face_wins_a_tie():
+    model = Gltf()
+    for texels in WALL, FENCE:
+        model.quad(model.material(model.texture(texels)))
+    assert (render(f"--scene={model.save()}", *NEAREST)[..., :3] == FENCE).all()
+
+
+def test_a_mirrored_instance_is_seen_from_both_sides():
+    model = Gltf()
+    instancing = {"attributes": {"SCALE": model.accessor([[1, 1, -1]])}}
+    material = model.material(model.texture(WALL))
+    model.quad(material, name="a", extensions={"EXT_mesh_gpu_instancing": instancing})
+    assert references(f"--scene={model.save()}", *FACING_QUAD) == {"a": 4096}
+
+
+def test_a_view_of_bare_faces_alone_is_refused_for_that():
+    model = Gltf()
+    layer(model, None, 0)
+    layer(model, model.material(model.texture(WALL)), 1)
+    scene = f"--scene={model.save()}"
+    assert "only faces that have none" in refusal("render", scene, *NEAREST, "--out=a.png")
+
+
 def test_a_model_far_from_the_origin_shows_the_right_texels():
     model = Gltf()
     model.quad(model.material(model.texture(WALL)), translation=[500000.1, 5400000.2, 0])
