@@ -100,6 +100,8 @@ void visit_batches(const measured_frame *frame, batch_visitor *visit, void *data
             end_run(&work);
         }
         flush(&work);
+        if (frame->is_alone)
+            release_levels(work.texture);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct measured_frame {
     inventory *contents;
     uint32_t width, height;
     size_t batch_size;
+    bool is_alone; /* no other frame follows, so a texture's levels can go once it is visited */
     /* A mesh has the first, and any other scene the rest. */
     visibility *seen;
     uv_buffer *uvs;

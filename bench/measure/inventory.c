@@ -131,9 +131,7 @@ void inventory_free(inventory *self) {
     for (size_t i = 0; i < self->image_count; i++)
         g_ptr_array_unref(self->images[i].roles);
     for (size_t i = 0; i < self->texture_count; i++) {
-        for (size_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
-            pyramid_free(self->textures[i].tails[level]);
-        material_clear(&self->textures[i].material);
+        release_levels(&self->textures[i]);
         g_array_unref(self->textures[i].uses);
     }
     g_free(self->images);
@@ -154,6 +152,12 @@ pyramid *tail_of(sampled_texture *texture, uint32_t first_level) {
         texture->tails[first_level] =
             pyramid_tail(material_chain(&texture->material, GRAZE_PYRAMID_MIP), first_level);
     return texture->tails[first_level];
+}
+
+void release_levels(sampled_texture *texture) {
+    for (size_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
+        g_clear_pointer(&texture->tails[level], pyramid_free);
+    material_clear(&texture->material);
 }
 
 double total_bytes(const inventory *self, const uint32_t *first_levels) {

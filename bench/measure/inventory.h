@@ -52,6 +52,8 @@ void inventory_free(inventory *self);
 char *roles_of(const shipped_image *shipped);
 /* Its mip chain from a level on. */
 pyramid *tail_of(sampled_texture *texture, uint32_t first_level);
+/* Frees its levels, which are made again if they are asked for. */
+void release_levels(sampled_texture *texture);
 /* With NULL, of every level. */
 double total_bytes(const inventory *self, const uint32_t *first_levels);
 

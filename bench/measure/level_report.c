@@ -11,8 +11,10 @@ static measured_frame *frame_at(const level_report *report, uint32_t index) {
     /* Small batches stay in the cache, but a plug-in or a replay copies the texture for each. */
     const report_settings *settings = &report->settings;
     size_t batch_size = settings->way == COUNT_DERIVATIVES ? 1 << 16 : 1 << 20;
-    return measured_frame_new(report->contents, settings->viewport, &settings->path[index],
-                              batch_size);
+    measured_frame *frame = measured_frame_new(report->contents, settings->viewport,
+                                               &settings->path[index], batch_size);
+    frame->is_alone = settings->frame_count == 1;
+    return frame;
 }
 
 static double detail_of(const graze_level_counts *counts) {

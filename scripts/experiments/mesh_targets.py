@@ -2,14 +2,13 @@
 
 import json
 import math
-import os
 import statistics
-import subprocess
 import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy
+from grazetools.programs import output_of
 from skimage import io
 from target_runs import Bench
 
@@ -90,13 +89,12 @@ def write_model(path: Path, setup: Setup) -> None:
 
 def seconds_and_mib(bench: Bench, model: Path, size: str) -> tuple[float, float]:
     view = ("--eye=0.5,0.55,0.95", "--look-at=0.5,0,0.55", f"--size={size}")
-    command = [str(bench.program), "measure", f"--scene={model}", *view, f"--out={bench.folder}"]
+    peak = bench.folder / "peak.txt"
+    # Python's own child would count this process's memory as its peak.
+    counted = (Path("/usr/bin/time"), "--format=%M", f"--output={peak}", str(bench.program))
     start = time.monotonic()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(status, command)
-    return time.monotonic() - start, usage.ru_maxrss / 1024
+    output_of(*counted, "measure", f"--scene={model}", *view, f"--out={bench.folder}")
+    return time.monotonic() - start, int(peak.read_text()) / 1024
 
 
 def meshes(bench: Bench) -> None:
