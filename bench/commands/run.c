@@ -47,8 +47,8 @@ static const char *checked_json_file(const char *path, const output_folder *fold
  * shard's plan leaves out of the names. */
 static uint64_t hash_settings(const run_request *request, const selection *wanted) {
     const flags *given = request->given;
-    const char *texts[] = {given->isa, given->threads, given->eye,     given->look_at,
-                           given->up,  given->fov,     given->revision};
+    const char *texts[] = {given->isa, given->threads,  given->eye,    given->look_at, given->up,
+                           given->fov, given->revision, given->camera, given->map,     given->wrap};
     const double numbers[] = {given->no_quality, given->no_sweep, request->facts.repetitions,
                               given->no_timing ? 0 : request->timing.least_seconds,
                               !given->no_timing && request->timing.spares_long_cases};

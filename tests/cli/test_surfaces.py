@@ -6,7 +6,7 @@ import numpy
 import pytest
 from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_POSITIONS, QUAD_UVS, Gltf, noise
 from PIL import Image
-from tools import bench, judged, pixels, refusal, render, table
+from tools import bench, judged, pixels, refusal, render, script, table
 
 NEAREST = (*FACING_QUAD, "--method=nearest")
 WALL, FENCE = noise(64, 1), noise(64, 2)
@@ -260,3 +260,13 @@ def test_native_driver_is_given_the_same_scene(view):
     ) == references(scene, *view)
     bench(scene, *view, "--plugin=llvmpipe", "--filter=llvmpipe/n:1/", "--no-timing", "--out=run")
     assert pixels("run/frames/0.png").std() > 10
+
+
+@pytest.mark.parametrize("flag", ["--camera=1", "--map=base-color", "--wrap=repeat"])
+def test_shards_that_saw_a_model_otherwise_do_not_merge(flag):
+    flags = (*with_cameras(), "--filter=isotropic/nearest/", "--no-timing", "--no-sweep")
+    bench(*flags, "--shard=1/2", "--out=first")
+    bench(*flags, "--shard=2/2", "--out=same")
+    bench(*flags, "--shard=2/2", flag, "--out=other")
+    script("merge", "first", "same", "--out=merged")
+    script("merge", "first", "other", "--out=mixed", status=2)
