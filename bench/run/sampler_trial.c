@@ -103,6 +103,10 @@ static void start_draw(const bench_trial *trial, bench_workload *workload, int32
     if (entry->draw) {
         draw->triangles = triangles_of_material(workload, index, &draw->own_vertices);
         draw->job.plugin.triangles = &draw->triangles;
+        if (draw->own_vertices && config->is_timed)
+            warn_once("%s: '%s' also shades the holes of masks and what they hide, so its times "
+                      "are for more pixels than the other samplers'",
+                      workload->textured->scene->label, entry->name);
     }
     draw->job.frame = &draw->frame;
     if (trial->refusal && entry->create) {

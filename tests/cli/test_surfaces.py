@@ -6,7 +6,7 @@ import numpy
 import pytest
 from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_POSITIONS, QUAD_UVS, Gltf, noise
 from PIL import Image
-from tools import bench, judged, pixels, refusal, render, script, table
+from tools import BRIEF, bench, judged, pixels, refusal, render, script, table
 
 NEAREST = (*FACING_QUAD, "--method=nearest")
 WALL, FENCE = noise(64, 1), noise(64, 2)
@@ -258,7 +258,8 @@ def test_native_driver_is_given_the_same_scene(view):
     assert references(
         scene, *view, "--plugin=llvmpipe", "--n=1", "--count=occlusion"
     ) == references(scene, *view)
-    bench(scene, *view, "--plugin=llvmpipe", "--filter=llvmpipe/n:1/", "--no-timing", "--out=run")
+    done = bench(scene, *view, "--plugin=llvmpipe", "--filter=llvmpipe/n:1/", *BRIEF, "--out=run")
+    assert "also shades the holes" in done.stderr
     assert pixels("run/frames/0.png").std() > 10
 
 
