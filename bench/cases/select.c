@@ -1,9 +1,9 @@
 #include "select.h"
 
+#include "inputs.h"
 #include "names.h"
 #include "scene/settling.h"
-
-#include <math.h>
+#include "unused_flags.h"
 
 typedef enum breadth {
     ASKED_FOR,       /* the flags' own cases, which get a note if they cannot run */
@@ -42,14 +42,6 @@ static bool is_selected(const lister *self, const char *name, size_t before_refe
     return true;
 }
 
-/* Takes the text. */
-static void add_obstacle(lister *self, char *obstacle) {
-    if (g_ptr_array_find_with_equal_func(self->obstacles, obstacle, g_str_equal, NULL))
-        g_free(obstacle);
-    else
-        g_ptr_array_add(self->obstacles, obstacle);
-}
-
 static void add_row(lister *self, const bench_case *row, breadth reach) {
     const bench_contender *contender = row->config.contender;
     bench_case *item = g_memdup2(row, sizeof *row);
@@ -66,7 +58,7 @@ static void add_row(lister *self, const bench_case *row, breadth reach) {
         return;
     }
     if (obstacle && reach == ASKED_FOR)
-        add_obstacle(self, g_steal_pointer(&obstacle));
+        add_name_once(self->obstacles, obstacle);
     g_free(obstacle);
     bench_case_free(item);
 }
@@ -161,46 +153,10 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
     }
 }
 
-/* NULL for a variant that the texture cannot have. */
-static bench_input *add_input(lister *self, const char *texture, const char *scene_spec,
-                              const texture_request *request, bool is_variant) {
-    const selection *wanted = self->wanted;
-    bench_input *input = g_new0(bench_input, 1);
-    input->scene = scene_spec ? get_scene(self->list->sources, scene_spec) : NULL;
-    input->group = self->group;
-    input->first_kernel = input;
-    input->is_variant = is_variant;
-    bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
-    input->texture = has_own_textures ? NULL : get_texture(self->list->sources, texture);
-    if (!settle_textures(input->scene, input->texture, request, !is_variant, &input->settled)) {
-        g_free(input);
-        return NULL;
-    }
-    g_ptr_array_add(self->list->inputs, input);
-    input->desc = input->settled;
-    input->desc.color = stored_color(input->desc.format, input->desc.color);
-    if (!input->scene) {
-        input->viewport =
-            (bench_viewport){.width = input->texture->width, .height = input->texture->height};
-        return input;
-    }
-    const uv_buffer *dump = input->scene->dump;
-    input->viewport = dump ? (bench_viewport){.width = dump->width, .height = dump->height}
-                      : wanted->viewport.width
-                          ? wanted->viewport
-                          : (bench_viewport){.width = DEFAULT_WIDTH, .height = DEFAULT_HEIGHT};
-    input->camera = choose_camera(input->scene, input->viewport, &wanted->camera);
-    if (has_own_textures && has_alpha_mode(input->scene->model, ALPHA_BLEND))
-        warn_once("%s: one face a pixel is sampled, so a blended one counts where it is at least "
-                  "half opaque, or has nothing behind it",
-                  input->scene->label);
-    return input;
-}
-
 /* What a variant leaves at its default is the texture's own. */
 static bench_input *add_variant_input(lister *self, const char *texture, const char *scene_spec,
                                       const graze_texture_desc *desc) {
-    return add_input(self, texture, scene_spec,
+    return add_input(self->wanted, self->list, self->group, texture, scene_spec,
                      &(texture_request){*desc, desc->format, desc->color}, true);
 }
 
@@ -217,7 +173,8 @@ static bench_input *add_kernel_input(lister *self, const char *texture, const ch
         return NULL;
     const texture_request request = {with_kernel(wanted->desc, kernel), wanted->has_format,
                                      wanted->has_color};
-    bench_input *input = add_input(self, texture, scene_spec, &request, false);
+    bench_input *input =
+        add_input(self->wanted, self->list, self->group, texture, scene_spec, &request, false);
     input->has_file_levels = kernel->is_file;
     if (earlier)
         input->first_kernel = earlier->first_kernel;
@@ -429,56 +386,6 @@ static void add_set(lister *self, case_set set, bool with_extras) {
     self->backends = self->threads = NULL;
 }
 
-static void note_unused_camera(const camera_flags *camera, const case_list *list) {
-    for (size_t i = 0; i < list->cases->len; i++)
-        if (case_at(list, i)->input->scene && case_at(list, i)->input->scene->model)
-            return;
-    if (has_camera_flags(camera))
-        warn(UNUSED_CAMERA_NOTE);
-}
-
-static void note_unused_bias(float lod_bias, const case_list *list) {
-    g_autoptr(GPtrArray) unbiased = g_ptr_array_new();
-    bool is_used = false;
-    for (size_t i = 0; i < list->cases->len; i++) {
-        const run_config *config = &case_at(list, i)->config;
-        const char *name = config->contender->entry.name;
-        is_used |= config->asked_bias == lod_bias;
-        if (config->asked_bias != lod_bias && lacks_levels(config->contender) &&
-            !g_ptr_array_find(unbiased, name, NULL))
-            g_ptr_array_add(unbiased, (char *)name);
-    }
-    g_autofree char *names = first_few(unbiased);
-    if (unbiased->len)
-        warn("--lod-bias is ignored by filters with no levels: %s", names);
-    else if (!is_used)
-        warn("every case is a build, so --lod-bias is ignored");
-}
-
-static void note_unused_layout(const GArray *layouts, const case_list *list) {
-    if (!layouts || g_array_index(layouts, uint32_t, layouts->len - 1) != GRAZE_LAYOUT_FAST)
-        return;
-    g_autoptr(GPtrArray) unmoved = g_ptr_array_new_with_free_func(g_free);
-    bool has_other_texels = false;
-    for (size_t i = 0; i < list->cases->len; i++) {
-        const bench_case *item = case_at(list, i);
-        const bench_contender *contender = item->config.contender;
-        g_autofree char *name = g_strdup_printf("%s/%s", contender->family, contender->entry.name);
-        if (!has_fast_layout(&item->input->desc))
-            has_other_texels = true;
-        else if (!takes_layout(contender) &&
-                 !g_ptr_array_find_with_equal_func(unmoved, name, g_str_equal, NULL))
-            g_ptr_array_add(unmoved, g_steal_pointer(&name));
-    }
-    if (has_other_texels)
-        warn(FAST_LAYOUT_NOTE);
-    g_autofree char *names = first_few(unmoved);
-    if (unmoved->len)
-        warn("--layout=fast changes nothing for what holds no texture, or does not declare "
-             "GRAZE_PLUGIN_LAYOUT: %s",
-             names);
-}
-
 static bool found_nothing(const lister *self) {
     return self->list->cases->len == 0 && self->obstacles->len == 0;
 }
@@ -501,15 +408,11 @@ case_list *select_cases(const selection *wanted) {
     if (found_nothing(&self))
         fail("no case matches the filter '%s'; --list shows their names",
              wanted->patterns->len ? g_regex_get_pattern(wanted->patterns->pdata[0]) : "");
-    if (list->cases->len == 0) {
-        g_ptr_array_add(obstacles, NULL);
-        fail("no case is left to run: %s", g_strjoinv("; ", (char **)obstacles->pdata));
-    }
+    if (list->cases->len == 0)
+        fail("no case is left to run: %s", join_names(obstacles, "; "));
     for (size_t i = 0; i < obstacles->len; i++)
         warn("%s, so those cases are left out", (char *)obstacles->pdata[i]);
-    note_unused_camera(&wanted->camera, list);
-    note_unused_bias(wanted->lod_bias, list);
-    note_unused_layout(wanted->layouts, list);
+    note_unused_flags(wanted, list);
     return list;
 }
 

@@ -55,8 +55,7 @@ static void add_use(inventory *self, texture_use use) {
     GPtrArray *roles = self->images[use.image].roles;
     g_auto(GStrv) own = g_strsplit(use.role, "+", -1);
     for (char **role = own; *role; role++)
-        if (!g_ptr_array_find_with_equal_func(roles, *role, g_str_equal, NULL))
-            g_ptr_array_add(roles, g_strdup(*role));
+        add_name_once(roles, *role);
     g_array_append_vals(texture->uses, &(uint32_t){(uint32_t)self->use_count}, 1);
     self->uses[self->use_count++] = use;
 }
@@ -138,13 +137,6 @@ void inventory_free(inventory *self) {
     g_free(self->textures);
     release(self->uses);
     g_free(self);
-}
-
-char *roles_of(const shipped_image *shipped) {
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < shipped->roles->len; i++)
-        g_string_append_printf(text, "%s%s", i ? "+" : "", (char *)shipped->roles->pdata[i]);
-    return g_string_free(text, FALSE);
 }
 
 pyramid *tail_of(sampled_texture *texture, uint32_t first_level) {

@@ -48,8 +48,6 @@ inventory *inventory_new(const bench_scene *scene, texture_source *texture,
                          const texture_request *request, bool has_file_levels,
                          const bench_contender *contender);
 void inventory_free(inventory *self);
-/* Joined by +. The caller frees it. */
-char *roles_of(const shipped_image *shipped);
 /* Its mip chain from a level on. */
 pyramid *tail_of(sampled_texture *texture, uint32_t first_level);
 /* Frees its levels, which are made again if they are asked for. */

@@ -33,7 +33,7 @@ static GString *residency_csv(const level_report *report) {
         const shipped_image *shipped = &report->contents->images[i];
         const image_history *history = &report->images[i];
         uint32_t level = report->drops[AS_ASKED][0].first_levels[i];
-        g_autofree char *roles = roles_of(shipped);
+        g_autofree char *roles = join_names(shipped->roles, "+");
         csv_row(csv, "sufffuuufsussuuush", shipped->source->label, level, shipped->bytes[0],
                 shipped->bytes[level], mae_of(&report->drops[AS_ASKED][0].errors[i]),
                 shipped->source->width, shipped->source->height, history->frames_seen > 0,

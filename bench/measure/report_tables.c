@@ -36,7 +36,7 @@ static void print_images(const level_report *report) {
         }
         g_autofree char *size =
             g_strdup_printf("%ux%u", shipped->source->width, shipped->source->height);
-        g_autofree char *roles = roles_of(shipped);
+        g_autofree char *roles = join_names(shipped->roles, "+");
         printf("%11s  level %2u ", size, report->drops[AS_ASKED][0].first_levels[i]);
         print_cost(report, i);
         printf(" | %9u %10u %9u | %s\n", report->drops[AS_TRILINEAR][0].first_levels[i],

@@ -1,5 +1,6 @@
 #include "assimp_reader.h"
 
+#include "affine.h"
 #include "assimp_io.h"
 #include "assimp_materials.h"
 
@@ -8,14 +9,9 @@
 #include <float.h>
 #include <math.h>
 
-/* Where a node's axes and origin lie in the world. */
-typedef struct placement {
-    vec3 x, y, z, origin;
-} placement;
-
 typedef struct placed_node {
     const struct aiNode *node;
-    placement place;
+    affine place;
 } placed_node;
 
 typedef struct assimp_reader {
@@ -29,14 +25,6 @@ static vec3 vec3_of(struct aiVector3D given) {
     return (vec3){given.x, given.y, given.z};
 }
 
-static vec3 direction_in(const placement *place, vec3 own) {
-    return plus(plus(times(place->x, own.x), times(place->y, own.y)), times(place->z, own.z));
-}
-
-static vec3 point_in(const placement *place, vec3 own) {
-    return plus(direction_in(place, own), place->origin);
-}
-
 /* Parents come before their children. */
 static GArray *place_nodes(const struct aiNode *root) {
     GArray *placed = g_array_new(FALSE, FALSE, sizeof(placed_node));
@@ -46,11 +34,11 @@ static GArray *place_nodes(const struct aiNode *root) {
         placed_node next = g_array_index(waiting, placed_node, waiting->len - 1);
         g_array_set_size(waiting, waiting->len - 1);
         const struct aiMatrix4x4 *m = &next.node->mTransformation;
-        placement parent = next.place;
-        next.place = (placement){direction_in(&parent, (vec3){m->a1, m->b1, m->c1}),
-                                 direction_in(&parent, (vec3){m->a2, m->b2, m->c2}),
-                                 direction_in(&parent, (vec3){m->a3, m->b3, m->c3}),
-                                 point_in(&parent, (vec3){m->a4, m->b4, m->c4})};
+        affine local = {{m->a1, m->b1, m->c1},
+                        {m->a2, m->b2, m->c2},
+                        {m->a3, m->b3, m->c3},
+                        {m->a4, m->b4, m->c4}};
+        next.place = affine_product(&next.place, &local);
         g_array_append_val(placed, next);
         for (unsigned i = next.node->mNumChildren; i--;) {
             placed_node child = {next.node->mChildren[i], next.place};
@@ -98,10 +86,10 @@ static void add_mesh(assimp_reader *reader, const struct aiMesh *given, const pl
     /* No such format says whether a vertex's alpha is opacity. */
     if (material.mode == ALPHA_UNKNOWN && has_vertex_alpha(given))
         material.mode = ALPHA_DOUBTFUL;
-    const placement *place = &owner->place;
+    const affine *place = &owner->place;
     g_autofree vec3 *positions = g_new(vec3, given->mNumVertices);
     for (unsigned i = 0; i < given->mNumVertices; i++)
-        positions[i] = point_in(place, vec3_of(given->mVertices[i]));
+        positions[i] = moved_by(place, vec3_of(given->mVertices[i]));
     g_autofree uint32_t *corners = g_new(uint32_t, 3 * (size_t)given->mNumFaces);
     size_t triangles = 0;
     for (const struct aiFace *face = given->mFaces; face < given->mFaces + given->mNumFaces; face++)
@@ -120,7 +108,7 @@ static void add_mesh(assimp_reader *reader, const struct aiMesh *given, const pl
                        .uv_set_count = G_N_ELEMENTS(uvs),
                        .corners = corners,
                        .triangle_count = triangles,
-                       .is_mirrored = dot(cross(place->x, place->y), place->z) < 0};
+                       .is_mirrored = mirrors(place)};
     if (triangles)
         add_part(reader->builder, &part);
     if (triangles < given->mNumFaces)
@@ -133,16 +121,12 @@ static void add_mesh(assimp_reader *reader, const struct aiMesh *given, const pl
     reader->coarse += is_coarse(given);
 }
 
-static double half_tangent(double turns) {
-    return sine_of_turns(turns / 2) / cosine_of_turns(turns / 2);
-}
-
 /* In degrees, by bisection: libm's atan differs by platform. */
 static double vertical_fov(double horizontal_turns, double aspect) {
-    double wanted = half_tangent(horizontal_turns) / aspect, low = 0, high = 0.5;
+    double wanted = tangent_of_turns(horizontal_turns / 2) / aspect, low = 0, high = 0.5;
     for (int i = 0; i < 50; i++) {
         double middle = (low + high) / 2;
-        *(half_tangent(middle) < wanted ? &low : &high) = middle;
+        *(tangent_of_turns(middle / 2) < wanted ? &low : &high) = middle;
     }
     return 360 * high;
 }
@@ -156,7 +140,7 @@ static void add_cameras(const assimp_reader *reader, const GArray *nodes) {
     }
     for (unsigned i = 0; i < reader->file->mNumCameras; i++) {
         const struct aiCamera *given = reader->file->mCameras[i];
-        const placement *place = g_hash_table_lookup(places, given->mName.data);
+        const affine *place = g_hash_table_lookup(places, given->mName.data);
         file_camera camera = {
             .name = given->mName.data,
             .aspect = given->mAspect > 0 && isfinite(given->mAspect) ? given->mAspect : 0,
@@ -174,10 +158,9 @@ static void add_cameras(const assimp_reader *reader, const GArray *nodes) {
             /* A 3DS camera whose node has moved comes with its position twice. */
             bool is_in_node = has_suffix(path, "3ds|prj") && length_of(place->origin) > 0;
             camera.view.eye =
-                is_in_node ? place->origin : point_in(place, vec3_of(given->mPosition));
-            camera.view.target =
-                plus(camera.view.eye, direction_in(place, vec3_of(given->mLookAt)));
-            camera.view.up = direction_in(place, vec3_of(given->mUp));
+                is_in_node ? place->origin : moved_by(place, vec3_of(given->mPosition));
+            camera.view.target = plus(camera.view.eye, turned_by(place, vec3_of(given->mLookAt)));
+            camera.view.up = turned_by(place, vec3_of(given->mUp));
         }
         add_camera(reader->builder, &camera);
     }

@@ -9,7 +9,7 @@ model_builder *builder_new(const char *path, const model_options *options) {
         .model = mesh_new(),
         .textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .alpha_textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .roles = g_ptr_array_new(),
+        .roles = g_ptr_array_new_with_free_func(g_free),
         .mapped_objects = g_array_new(FALSE, FALSE, sizeof(guint))};
     start_images(builder);
     return builder;
@@ -42,14 +42,6 @@ void add_camera(model_builder *builder, const file_camera *camera) {
     g_array_append_val(builder->model->cameras, kept);
 }
 
-static char *join_roles(const GPtrArray *roles, const char *left_out) {
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < roles->len; i++)
-        if (g_strcmp0(roles->pdata[i], left_out) != 0)
-            g_string_append_printf(text, "%s%s", text->len ? ", " : "", (char *)roles->pdata[i]);
-    return g_string_free(text, FALSE);
-}
-
 static void give_every_face_a_stand_in(model_builder *builder) {
     int32_t texture = mesh_add_plain_texture(builder->model, stand_in_image(NULL));
     for (guint i = 0; i < builder->mapped_objects->len; i++) {
@@ -63,9 +55,12 @@ static void give_every_face_a_stand_in(model_builder *builder) {
 static void check_maps(model_builder *builder) {
     const model_options *options = &builder->options;
     const char *shown = options->shown_role ? options->shown_role : BASE_COLOR;
-    g_autofree char *others = join_roles(builder->roles, shown);
-    if (options->shown_role &&
-        !g_ptr_array_find_with_equal_func(builder->roles, shown, g_str_equal, NULL))
+    guint place;
+    bool has_shown = g_ptr_array_find_with_equal_func(builder->roles, shown, g_str_equal, &place);
+    if (has_shown)
+        g_ptr_array_remove_index(builder->roles, place);
+    g_autofree char *others = join_names(builder->roles, ", ");
+    if (options->shown_role && !has_shown)
         fail("--map: %s has no %s map%s%s", builder->path, shown, *others ? ", only " : "", others);
     if (options->replaces_textures)
         return;

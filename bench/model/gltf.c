@@ -38,12 +38,6 @@ static GPtrArray *unread_extensions(const gltf_file *file, const char *list,
     return names;
 }
 
-/* All of them, as each may matter. */
-static char *joined(GPtrArray *names) {
-    g_ptr_array_add(names, NULL);
-    return g_strjoinv(", ", (char **)names->pdata);
-}
-
 static void note_ignored(gltf_file *file) {
     g_autoptr(GPtrArray) names = unread_extensions(file, "extensionsUsed", NULL);
     if (gltf_count(file, "animations"))
@@ -52,7 +46,7 @@ static void note_ignored(gltf_file *file) {
         g_ptr_array_add(names, g_strdup(file->ignored->pdata[i]));
     if (names->len == 0)
         return;
-    g_autofree char *text = joined(names);
+    g_autofree char *text = join_names(names, ", ");
     warn("%s: ignored: %s", file->path, text);
 }
 
@@ -63,7 +57,7 @@ bool read_gltf(model_builder *builder) {
     /* First, as any other fault may come of these. */
     g_autoptr(GPtrArray) lacking = unread_extensions(&file, "extensionsRequired", HARMLESS);
     if (lacking->len)
-        fail("%s: it requires what is not supported: %s", file.path, joined(lacking));
+        fail("%s: it requires what is not supported: %s", file.path, join_names(lacking, ", "));
     check_gltf(&file);
     load_gltf_core(&file);
     read_gltf_buffers(&file);

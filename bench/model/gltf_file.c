@@ -98,7 +98,7 @@ bool open_gltf(gltf_file *file, model_builder *builder) {
                         .arrays = index_arrays(json),
                         .binary = is_glb ? find_chunk(path, whole, "BIN") : NULL,
                         .buffers = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref),
-                        .ignored = g_ptr_array_new()};
+                        .ignored = g_ptr_array_new_with_free_func(g_free)};
     return true;
 }
 
@@ -151,6 +151,5 @@ const cJSON *gltf_item(const gltf_file *file, const char *array, size_t index) {
 }
 
 void gltf_ignore(gltf_file *file, const char *what) {
-    if (!g_ptr_array_find_with_equal_func(file->ignored, what, g_str_equal, NULL))
-        g_ptr_array_add(file->ignored, (char *)what);
+    add_name_once(file->ignored, what);
 }

@@ -28,7 +28,6 @@ void close_gltf(gltf_file *file);
 
 size_t gltf_count(const gltf_file *file, const char *array);
 const cJSON *gltf_item(const gltf_file *file, const char *array, size_t index);
-/* `what` must live as long as the file. */
 void gltf_ignore(gltf_file *file, const char *what);
 
 /* Each of these takes NULL for an object that is not there. */

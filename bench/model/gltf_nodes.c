@@ -25,11 +25,6 @@ affine affine_of_steps(const double *translation, const double *rotation, const 
         translation ? (vec3){translation[0], translation[1], translation[2]} : (vec3){0}};
 }
 
-affine affine_product(const affine *outer, const affine *inner) {
-    return (affine){turned_by(outer, inner->x), turned_by(outer, inner->y),
-                    turned_by(outer, inner->z), moved_by(outer, inner->origin)};
-}
-
 static const double *given(gltf_numbers numbers) {
     return numbers.count ? numbers.at : NULL;
 }

@@ -2,27 +2,13 @@
 #ifndef BENCH_MODEL_GLTF_NODES_H
 #define BENCH_MODEL_GLTF_NODES_H
 
+#include "affine.h"
 #include "gltf_file.h"
-
-typedef struct affine {
-    vec3 x, y, z, origin;
-} affine;
 
 /* From 16 numbers, by columns. */
 affine affine_of_matrix(const double *matrix);
 /* The rotation is a quaternion. NULL leaves a step out. */
 affine affine_of_steps(const double *translation, const double *rotation, const double *scale);
-affine affine_product(const affine *outer, const affine *inner);
-
-static inline vec3 turned_by(const affine *by, vec3 v) {
-    return plus(plus(times(by->x, v.x), times(by->y, v.y)), times(by->z, v.z));
-}
-static inline vec3 moved_by(const affine *by, vec3 point) {
-    return plus(turned_by(by, point), by->origin);
-}
-static inline bool mirrors(const affine *by) {
-    return dot(cross(by->x, by->y), by->z) < 0;
-}
 
 typedef struct placed_node {
     affine world;

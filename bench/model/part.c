@@ -242,8 +242,7 @@ static const model_map *find_shown_map(model_builder *builder, const model_part 
     const model_map *shown = bare;
     for (size_t i = 0; i < part->material->map_count; i++) {
         const model_map *map = &part->material->maps[i];
-        if (!g_ptr_array_find_with_equal_func(builder->roles, map->role, g_str_equal, NULL))
-            g_ptr_array_add(builder->roles, (char *)g_intern_string(map->role));
+        add_name_once(builder->roles, map->role);
         if (shown == bare && g_str_equal(map->role, role) && can_sample(part, map))
             shown = map;
     }

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static double half_fov_tangent(double degrees) {
-    return sine_of_turns(degrees / 720) / cosine_of_turns(degrees / 720);
-}
-
 camera_axes axes_of(const bench_camera *camera, bench_viewport viewport) {
     vec3 sight = minus(camera->target, camera->eye);
     if (!(length_of(sight) > 0))
@@ -17,7 +13,7 @@ camera_axes axes_of(const bench_camera *camera, bench_viewport viewport) {
         right = cross(forward, fabs(forward.z) < 0.9 ? (vec3){0, 0, -1} : (vec3){0, 1, 0});
     right = unit(right);
     double zoom =
-        1 / (camera->half_height > 0 ? camera->half_height : half_fov_tangent(camera->fov));
+        1 / (camera->half_height > 0 ? camera->half_height : tangent_of_turns(camera->fov / 720));
     return (camera_axes){times(right, zoom * viewport.height / viewport.width),
                          times(cross(forward, right), zoom), forward};
 }

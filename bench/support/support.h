@@ -64,6 +64,10 @@ void parse_size(const char *what, const char *text, uint32_t limit, uint32_t *wi
 bool has_suffix(const char *path, const char *suffixes);
 /* With commas between them, and a count of the rest. The caller frees it. */
 char *first_few(const GPtrArray *names);
+/* All of them. The caller frees it. */
+char *join_names(const GPtrArray *names, const char *separator);
+/* Adds a copy, unless an equal one is there. */
+void add_name_once(GPtrArray *names, const char *name);
 /* For what the caller will tell the user. `notes` may be NULL. */
 void add_note(GPtrArray *notes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* As valid UTF-8 on one line. */
@@ -77,6 +81,9 @@ const char *unique_label(GHashTable *taken, char *label);
 double sine_of_turns(double turns);
 static inline double cosine_of_turns(double turns) {
     return sine_of_turns(turns + 0.25);
+}
+static inline double tangent_of_turns(double turns) {
+    return sine_of_turns(turns) / cosine_of_turns(turns);
 }
 
 #endif

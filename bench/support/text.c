@@ -100,6 +100,18 @@ char *first_few(const GPtrArray *names) {
     return g_string_free(text, FALSE);
 }
 
+char *join_names(const GPtrArray *names, const char *separator) {
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < names->len; i++)
+        g_string_append_printf(text, "%s%s", i ? separator : "", (char *)names->pdata[i]);
+    return g_string_free(text, FALSE);
+}
+
+void add_name_once(GPtrArray *names, const char *name) {
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+        g_ptr_array_add(names, g_strdup(name));
+}
+
 /* A label's value is the last number that it was given, so that many namesakes take linear time. */
 const char *unique_label(GHashTable *taken, char *label) {
     char *unique = g_strdup(label);

@@ -1,0 +1,13 @@
+/* From a texture, a scene and their settings to what cases run on. */
+#ifndef BENCH_CASES_INPUTS_H
+#define BENCH_CASES_INPUTS_H
+
+#include "select.h"
+
+/* The list owns it. NULL for a variant that the texture cannot have. A build has no `scene_spec`.
+ */
+bench_input *add_input(const selection *wanted, case_list *list, uint32_t group,
+                       const char *texture, const char *scene_spec, const texture_request *request,
+                       bool is_variant);
+
+#endif
