@@ -54,6 +54,14 @@ LLVMPIPE_NEEDS=(
     "file:/usr/share/glvnd/egl_vendor.d/50_mesa.json|libegl-mesa0|mesa-libEGL|mesa"
     "file:/usr/lib*/dri/swrast_dri.so /usr/lib/*/dri/swrast_dri.so|libgl1-mesa-dri|mesa-dri-drivers|mesa"
 )
+VULKAN_NEEDS=(
+    "module:vulkan|libvulkan-dev|vulkan-loader-devel|vulkan-devel"
+    "command:glslangValidator|glslang-tools|glslang|glslang"
+)
+# Browsers ship it, and no distribution packages it alone.
+SWIFTSHADER_NEEDS=(
+    "file:/usr/lib*/chromium*/vk_swiftshader_icd.json /opt/google/chrome/vk_swiftshader_icd.json|chromium-common|chromium-common|chromium"
+)
 LIBYUV_NEEDS=("header:libyuv.h|libyuv-dev|libyuv-devel|libyuv")
 OIIO_NEEDS=("module:OpenImageIO|libopenimageio-dev|OpenImageIO-devel|openimageio")
 TEST_NEEDS=(
@@ -78,6 +86,7 @@ LINT_NEEDS=(
     "python:mypy|mypy|python3-mypy|mypy"
 )
 export GIT_NEEDS TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
+export VULKAN_NEEDS SWIFTSHADER_NEEDS
 
 # Prints a Python that has all these modules: the first on the PATH may not see the system's.
 find_python() {

@@ -1,0 +1,12 @@
+set(tools_dir ${CMAKE_INSTALL_DATADIR}/graze)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(bench PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS bench)
+install(TARGETS ${GRAZE_PLUGINS} DESTINATION lib/graze)
+install(DIRECTORY scripts/ DESTINATION ${tools_dir} USE_SOURCE_PERMISSIONS
+        REGEX "/(bench|test|lint|install|with-new-mesa|__pycache__|experiments)$" EXCLUDE)
+file(RELATIVE_PATH bin_to_tools ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/graze)
+foreach(tool plot compare gate merge history each-commit)
+  file(CREATE_LINK ${bin_to_tools}/${tool} ${PROJECT_BINARY_DIR}/graze-${tool} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/graze-${tool} TYPE BIN)
+endforeach()
