@@ -52,7 +52,8 @@ LLVMPIPE_NEEDS=(
     "module:opengl|libopengl-dev|libglvnd-devel|libglvnd"
     "header:GL/glcorearb.h|libgl-dev|libglvnd-devel|libglvnd"
     "file:/usr/share/glvnd/egl_vendor.d/50_mesa.json|libegl-mesa0|mesa-libEGL|mesa"
-    "file:/usr/lib*/dri/swrast_dri.so /usr/lib/*/dri/swrast_dri.so|libgl1-mesa-dri|mesa-dri-drivers|mesa"
+    # From Mesa 24.2, EGL's drivers are in libgallium.
+    "file:/usr/lib*/dri/swrast_dri.so /usr/lib/*/dri/swrast_dri.so /usr/lib*/libgallium-*.so /usr/lib/*/libgallium-*.so|libgl1-mesa-dri|mesa-dri-drivers|mesa"
 )
 VULKAN_NEEDS=(
     "module:vulkan|libvulkan-dev|vulkan-loader-devel|vulkan-devel"
@@ -70,12 +71,12 @@ TEST_NEEDS=(
     "python:skimage|python3-skimage|python3-scikit-image|python-scikit-image"
     "python:tifffile|python3-tifffile|python3-tifffile|python-tifffile"
     "${GIT_NEEDS[@]}"
-    "command:chromium|chromium|chromium|chromium"
     "command:oiiotool|openimageio-tools|OpenImageIO-utils|openimageio"
     "file:/usr/share/assimp/models/glTF2|assimp-testmodels||"
     "command:draco_encoder|draco|draco|draco"
     "command:npm|npm|npm|npm"
 )
+BROWSER_NEEDS=("command:chromium chromium-browser google-chrome google-chrome-stable|chromium|chromium|chromium")
 LINT_NEEDS=(
     "command:clang-format|clang-format|clang-tools-extra|clang"
     "command:clang-tidy|clang-tidy|clang-tools-extra|clang"
@@ -86,7 +87,7 @@ LINT_NEEDS=(
     "python:mypy|mypy|python3-mypy|mypy"
 )
 export GIT_NEEDS TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
-export VULKAN_NEEDS SWIFTSHADER_NEEDS
+export VULKAN_NEEDS SWIFTSHADER_NEEDS BROWSER_NEEDS
 
 # Prints a Python that has all these modules: the first on the PATH may not see the system's.
 find_python() {
@@ -99,9 +100,9 @@ find_python() {
 }
 
 is_present() {
-    local name=${1#*:} pattern
+    local name=${1#*:} names pattern
     case $1 in
-    command:*) command -v "$name" ;;
+    command:*) read -ra names <<<"$name" && command -v "${names[@]}" ;;
     module:*) pkg-config --exists "$name" ;;
     header:*) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$name" | cc -E - ;;
     python:*) "${GRAZE_PYTHON:-/usr/bin/python3}" -c "import $name" ;;
@@ -109,9 +110,24 @@ is_present() {
     esac >/dev/null 2>&1
 }
 
+# The installed tools leave packages to whoever installed them.
+may_install() { [[ -f $root/CMakeLists.txt ]] && command -v apt-get >/dev/null; }
+
+apt_as_root() {
+    local as_root=()
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+}
+
+apt_install() {
+    echo "Installing what is missing: $*" >&2
+    apt_as_root update >&2 || true
+    apt_as_root install -y --no-install-recommends "$@" >/dev/null
+}
+
 # Takes needs. Sets `python` to an interpreter that meets those of them that are its modules.
 install_missing() {
-    local need check deb rpm pkg modules=() debian=() fedora=() arch=() as_root=()
+    local need check deb rpm pkg modules=() debian=() fedora=() arch=()
     for need in "$@"; do
         [[ $need != python:* ]] || { check=${need%%|*} && modules+=("${check#*:}"); }
     done
@@ -122,20 +138,34 @@ install_missing() {
             { debian+=("$deb") && fedora+=("$rpm") && arch+=("$pkg"); }
     done
     ((${#debian[@]})) || return 0
-    ((EUID == 0)) || as_root=(sudo)
-    # The installed tools leave packages to whoever installed them.
-    if [[ -f $root/CMakeLists.txt ]] && command -v apt-get >/dev/null; then
-        echo "Installing what is missing: ${debian[*]}" >&2
-        { "${as_root[@]}" apt-get -qq update || true; } >&2
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-            apt-get -qq install -y --no-install-recommends "${debian[@]}" >/dev/null &&
-            python=$(find_python "${modules[@]}") && return
-    fi
+    may_install && apt_install "${debian[@]}" && python=$(find_python "${modules[@]}") && return
     printf '%s\n' "Some packages are missing. Install them, and run this again:" \
         "  Debian, Ubuntu: apt-get install ${debian[*]}" \
         "  Fedora:         dnf install ${fedora[*]}" \
         "  Arch:           pacman -S ${arch[*]}" >&2
     exit 2
+}
+
+# Under that very name: on Ubuntu, apt would take `chromium` for a stub that fetches a snap, and
+# that can hang or leave dpkg broken in a container.
+is_offered() {
+    [[ $(apt-get indextargets) ]] || apt_as_root update >&2
+    [[ $(apt-cache show "$1" 2>/dev/null) ]]
+}
+
+# Takes needs that the work can go on without, unless GRAZE_NO_SKIPS is 1.
+install_optional() {
+    local need check deb
+    for need in "$@"; do
+        IFS='|' read -r check deb _ <<<"$need"
+        is_present "$check" && continue
+        may_install && is_offered "$deb" && apt_install "$deb" && is_present "$check" && continue
+        if [[ ${GRAZE_NO_SKIPS-} == 1 ]]; then
+            echo "$deb cannot be installed, and GRAZE_NO_SKIPS=1 lets nothing be left out." >&2
+            exit 2
+        fi
+        echo "note: $deb cannot be installed here, so what needs it is left out" >&2
+    done
 }
 
 # Takes a folder and CMake's options. Its output is shown only if it fails.

@@ -5,7 +5,8 @@ import json
 import shutil
 from pathlib import Path
 
-from tools import ROOT, commit, git, script, strict_json, table, use_in_chromium
+from browser import use_in_chromium
+from tools import ROOT, commit, git, script, strict_json, table
 
 STORED = ROOT / "tests/formats/schema-1"
 CASE = next(row for row in table(STORED / "results.csv") if row["mae"] and row["scene"])["name"]

@@ -7,7 +7,7 @@ import numpy
 import pytest
 from PIL import Image
 from tools import BENCH, ROOT, TINY, bench, pixels, render, run, script, scripted, table
-from tools import use_in_chromium
+from browser import use_in_chromium
 
 STEPS, SHRINK_A_STEP = 16, 0.98
 UNTIMED = ("--no-timing", "--no-sweep", "--isa=best", "--threads=1")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import BRIEF, ROOT, TINY, pixels, results, run, script, use_in_chromium
+from browser import use_in_chromium
+from tools import BRIEF, ROOT, TINY, pixels, results, run, script
 
 from grazetools.advice import default_budget, frame_ms, usage_of
 from grazetools.error_figures import error_against_time

@@ -1,10 +1,8 @@
 """Running the product as a user does, and reading what it writes."""
 
 import csv
-import html
 import json
 import os
-import re
 import subprocess
 from pathlib import Path
 
@@ -126,24 +124,3 @@ def commit(subject):
     git("add", "--all")
     git("commit", "--allow-empty", "-m", subject)
     return git("rev-parse", "HEAD")
-
-
-def use_in_chromium(report, actions, *flags):
-    """What the script `actions` leaves in the title, as JSON."""
-    Path("alone.html").write_text(report.read_text() + actions)
-    page = run(
-        "chromium",
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--user-data-dir=profile",
-        *["--no-sandbox"] * (os.geteuid() == 0),
-        *flags,
-        "--dump-dom",
-        Path("alone.html").resolve().as_uri(),
-    ).stdout
-    return json.loads(html.unescape(re.search("<title>(.*?)</title>", page)[1]))
