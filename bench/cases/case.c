@@ -79,6 +79,15 @@ bool takes_wraps_from_file(const bench_input *input) {
            has_own_wraps(input->scene->model);
 }
 
+static char *driver_lacks(const run_config *config, const graze_texture_desc *desc) {
+    const driver_facts *driver = config->contender->driver;
+    if (!driver)
+        return NULL;
+    g_autofree char *texels = g_strconcat(FORMAT_NAMES[desc->format], " texels",
+                                          desc->color == GRAZE_COLOR_SRGB ? " in sRGB" : "", NULL);
+    return g_strdup(driver->lacks(desc, texels, config->n, config->lod_bias));
+}
+
 char *find_obstacle(const run_config *config, const bench_input *input) {
     const bench_contender *contender = config->contender;
     char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
@@ -103,6 +112,7 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
                                contender->origin, contender->entry.name, input->scene->label);
     g_autofree char *lack =
         contender_lacks(contender, &input->desc, !input->scene || !input->scene->dump);
+    lack = lack ? lack : driver_lacks(config, &input->desc);
     return lack ? g_strdup_printf("%s '%s' cannot take %s", contender->origin,
                                   contender->entry.name, lack)
                 : NULL;

@@ -67,6 +67,10 @@ static int count_cases(const flags *given) {
              "install valgrind (on Fedora, valgrind-devel) and build again");
     selection wanted = selection_of(given, SET_GATE);
     wanted.contenders = load_plugin(given->operands[0]);
+    if (g_array_index(wanted.contenders, bench_contender, 0).driver)
+        fail("plug-in '%s' hands its work to a driver, so the calling thread's instructions say "
+             "nothing of it",
+             given->operands[0]);
     case_list *list = select_cases(&wanted);
     keep_named_cases(given, list);
     if (given->shrink)

@@ -21,11 +21,21 @@ static void note_serial_entries(const selection *wanted, GHashTable *used) {
     const GArray *threads = wanted->threads;
     for (size_t i = 0; i < wanted->contenders->len; i++) {
         const bench_contender *contender = &g_array_index(wanted->contenders, bench_contender, i);
-        if (contender->plugin && !takes_threads(contender) &&
+        if (contender->plugin && !takes_threads(contender) && !is_on_gpu(contender) &&
             g_hash_table_contains(used, contender) && threads &&
             g_array_index(threads, uint32_t, threads->len - 1) > 1)
             warn("plug-in '%s' does not declare GRAZE_PLUGIN_THREADS, so it runs on one thread",
                  contender->entry.name);
+    }
+}
+
+static void note_gpus(const selection *wanted, GHashTable *used) {
+    for (size_t i = 0; i < wanted->contenders->len; i++) {
+        const bench_contender *contender = &g_array_index(wanted->contenders, bench_contender, i);
+        if (is_on_gpu(contender) && g_hash_table_contains(used, contender))
+            warn_once("'%s' does not run on the CPU: threads do not apply, its times include "
+                      "submitting the work and waiting, and it is kept off the frontier",
+                      contender->entry.name);
     }
 }
 
@@ -62,5 +72,6 @@ void note_shortfalls(const selection *wanted, const case_list *list) {
     }
     note_unused_entries(wanted, used);
     note_serial_entries(wanted, used);
+    note_gpus(wanted, used);
     note_slow_cores(most_threads);
 }

@@ -2,6 +2,7 @@
 #ifndef BENCH_CONTENDERS_CONTENDER_H
 #define BENCH_CONTENDERS_CONTENDER_H
 
+#include "driver_facts.h"
 #include "image/pyramid.h"
 #include "scene/uv_buffer.h"
 #include "shader_calls.h"
@@ -43,6 +44,7 @@ enum {
 typedef struct bench_contender {
     graze_plugin_entry entry;
     const shader_calls *shader; /* optional: for batches and quads, in place of the entry's call */
+    const driver_facts *driver; /* of a Vulkan plug-in */
     contender_role role;
     const char *family;
     const char *origin; /* for messages */
@@ -84,6 +86,9 @@ static inline bool takes_n(const bench_contender *contender) {
 }
 static inline bool takes_layout(const bench_contender *contender) {
     return contender->entry.flags & GRAZE_PLUGIN_LAYOUT || has_trait(contender, HOLDS_TEXTURE);
+}
+static inline bool is_on_gpu(const bench_contender *contender) {
+    return contender->plugin && g_str_has_prefix(contender->entry.name, GPU_PREFIX);
 }
 /* A plug-in that is given level 0 alone may still make levels of its own. */
 static inline bool lacks_levels(const bench_contender *contender) {

@@ -16,8 +16,8 @@ static char *find_plugin(const char *spec) {
     char *path = g_strdup_printf("%s/../lib/graze/%s.so", folder, spec);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         fail("plug-in '%s': no such file, and none of that name was built. llvmpipe needs "
-             "libegl-dev, "
-             "libgl-dev and libopengl-dev; oiio needs libopenimageio-dev; libyuv needs libyuv-dev",
+             "libegl-dev, libgl-dev and libopengl-dev; swiftshader and gpu need libvulkan-dev and "
+             "glslang-tools; oiio needs libopenimageio-dev; libyuv needs libyuv-dev",
              spec);
     return path;
 }
@@ -54,6 +54,23 @@ static void *open_plugin(const char *spec) {
     return library;
 }
 
+/* NULL unless the plug-in has a driver to find. Fails if it found none. */
+static const driver_facts *heed_driver(const char *spec, void *library) {
+    const driver_facts *(*get_facts)(void) = dlsym(library, "graze_get_driver_facts");
+    if (!get_facts)
+        return NULL;
+    const driver_facts *facts = get_facts();
+    const char *said = facts->refusal ? facts->refusal : facts->note;
+    g_autofree char *line = said ? label_of_text(said) : NULL;
+    if (facts->refusal)
+        fail("plug-in '%s': %s", spec, line);
+    if (line)
+        warn("plug-in '%s': %s", spec, line);
+    if (facts->file)
+        note_plugin_file(facts->file);
+    return facts;
+}
+
 static GArray *list_entries(const char *spec, void *library) {
     const graze_plugin *(*get_plugin)(void) = dlsym(library, "graze_get_plugin");
     if (!get_plugin)
@@ -64,6 +81,7 @@ static GArray *list_entries(const char *spec, void *library) {
     if (plugin && (plugin->version == 0 || plugin->version > GRAZE_PLUGIN_VERSION))
         fail("plug-in '%s' is for interface version %u, but this bench has version %d", spec,
              plugin->version, GRAZE_PLUGIN_VERSION);
+    const driver_facts *driver = heed_driver(spec, library);
     if (!plugin || !plugin->entries || plugin->entry_count == 0)
         fail("plug-in '%s' has no entries", spec);
     const shader_calls *(*get_shader_calls)(const graze_plugin_entry *) =
@@ -72,6 +90,7 @@ static GArray *list_entries(const char *spec, void *library) {
     for (uint32_t i = 0; i < plugin->entry_count; i++) {
         bench_contender contender = checked_contender(spec, &plugin->entries[i]);
         contender.shader = get_shader_calls ? get_shader_calls(&plugin->entries[i]) : NULL;
+        contender.driver = driver;
         g_array_append_val(entries, contender);
     }
     return entries;

@@ -20,6 +20,15 @@ if(HEADLESS_GL_FOUND AND GRAZE_GL_DIR)
   graze_add_plugin(llvmpipe SOURCES llvmpipe.c egl.c LIBRARIES PkgConfig::HEADLESS_GL m)
 endif()
 
+# Only the headers: each plug-in opens its driver, or the loader, when it is loaded.
+find_path(GRAZE_VULKAN_DIR vulkan/vulkan_core.h)
+find_program(GRAZE_GLSLANG glslangValidator)
+if(GRAZE_VULKAN_DIR AND GRAZE_GLSLANG)
+  add_subdirectory(vulkan)
+  graze_add_plugin(swiftshader SOURCES swiftshader.c swiftshader_threads.c LIBRARIES graze_vulkan)
+  graze_add_plugin(gpu SOURCES gpu.c LIBRARIES graze_vulkan)
+endif()
+
 find_library(GRAZE_YUV_LIBRARY yuv)
 find_path(GRAZE_YUV_DIR libyuv/scale_argb.h)
 if(GRAZE_YUV_LIBRARY AND GRAZE_YUV_DIR)

@@ -1,11 +1,9 @@
 /* OpenGL's sampler and glGenerateMipmap, as Mesa's llvmpipe runs them on the CPU. */
+#include "drivers.h"
 #include "egl.h"
-
-#include <graze/plugin.h>
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -51,22 +49,8 @@ static const struct gl_format {
                [GRAZE_FORMAT_RGBA32F] = {GL_RGBA32F, GL_NONE, GL_RGBA, GL_FLOAT},
                [GRAZE_FORMAT_R32F] = {GL_R32F, GL_NONE, GL_RED, GL_FLOAT}};
 
-enum {
-    EVERY_FORMAT = GRAZE_PLUGIN_RGBA16 | GRAZE_PLUGIN_R8 | GRAZE_PLUGIN_RG8 | GRAZE_PLUGIN_BGRA8 |
-                   GRAZE_PLUGIN_RGBA16F | GRAZE_PLUGIN_RGBA32F | GRAZE_PLUGIN_R32F |
-                   GRAZE_PLUGIN_SRGB | GRAZE_PLUGIN_8BIT_SRGB
-};
-
 static const struct gl_format *format_of(const graze_plugin_job *job) {
     return &FORMATS[job->texture->format];
-}
-
-static bool is_srgb(const graze_plugin_job *job) {
-    return job->texture->color == GRAZE_COLOR_SRGB;
-}
-
-static GLsizei side_at(uint32_t side, uint32_t level) {
-    return side >> level ? (GLsizei)(side >> level) : 1;
 }
 
 static const char *upload(const graze_plugin_job *job, void **state) {
@@ -87,30 +71,20 @@ static const char *upload(const graze_plugin_job *job, void **state) {
     glGenTextures(1, &self->texture);
     glBindTexture(GL_TEXTURE_2D, self->texture);
     glTexStorage2D(GL_TEXTURE_2D, (GLsizei)job->level_count,
-                   is_srgb(job) ? format_of(job)->srgb : format_of(job)->internal,
-                   side_at(desc->width, 0), side_at(desc->height, 0));
-    for (uint32_t level = 0; level < (job->triangles ? job->level_count : 1); level++)
-        glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, side_at(desc->width, level),
-                        side_at(desc->height, level), format_of(job)->channels,
+                   is_srgb(desc) ? format_of(job)->srgb : format_of(job)->internal,
+                   (GLsizei)side_at(desc->width, 0), (GLsizei)side_at(desc->height, 0));
+    for (uint32_t level = 0; level < given_levels(job); level++)
+        glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, (GLsizei)side_at(desc->width, level),
+                        (GLsizei)side_at(desc->height, level), format_of(job)->channels,
                         format_of(job)->type, job->levels[level].data);
     return gl_failure();
-}
-
-/* OpenGL takes the border as it is after decoding, and the job has it as a texel. */
-static GLfloat linear_border(const graze_texture_desc *desc, int channel) {
-    GLfloat stored = (GLfloat)desc->border[channel] /
-                     (FORMATS[desc->format].type == GL_UNSIGNED_BYTE ? 255.0f : 65535.0f);
-    if (desc->color != GRAZE_COLOR_SRGB || channel == 3)
-        return stored;
-    return stored <= 0.04045f ? stored / 12.92f : powf((stored + 0.055f) / 1.055f, 2.4f);
 }
 
 static void set_sampler(const graze_plugin_job *job) {
     static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT,
                                   GL_CLAMP_TO_BORDER};
     GLfloat border[4];
-    for (int c = 0; c < 4; c++)
-        border[c] = linear_border(job->texture, c);
+    decode_border(job->texture, format_of(job)->type == GL_UNSIGNED_BYTE, border);
     glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, WRAPS[job->texture->wrap_u]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, WRAPS[job->texture->wrap_v]);
@@ -156,7 +130,7 @@ static void upload_triangles(gl_state *self) {
 
 static void make_framebuffer(gl_state *self) {
     const graze_plugin_job *job = self->job;
-    GLenum colour = is_srgb(job) ? GL_SRGB8_ALPHA8 : format_of(job)->internal;
+    GLenum colour = is_srgb(job->texture) ? GL_SRGB8_ALPHA8 : format_of(job)->internal;
     glGenFramebuffers(1, &self->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
     glGenRenderbuffers(2, self->targets);
@@ -273,23 +247,22 @@ static const char *describe(void *state) {
 }
 
 const graze_plugin *graze_get_plugin(void) {
-    static const graze_plugin_entry entries[] = {{.name = "llvmpipe",
-                                                  .flags = GRAZE_PLUGIN_N | GRAZE_PLUGIN_THREADS |
-                                                           EVERY_FORMAT | GRAZE_PLUGIN_WRAP |
-                                                           GRAZE_PLUGIN_LOD_BIAS,
-                                                  .create = create_sampler,
-                                                  .destroy = destroy,
-                                                  .draw = draw,
-                                                  .read = read_frame,
-                                                  .count_fragments = count_fragments,
-                                                  .describe = describe},
-                                                 {.name = "llvmpipe",
-                                                  .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT,
-                                                  .create = upload,
-                                                  .destroy = destroy,
-                                                  .build = build,
-                                                  .read = read_levels,
-                                                  .describe = describe}};
+    static const graze_plugin_entry entries[] = {
+        {.name = "llvmpipe",
+         .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT | EVERY_SAMPLER_STATE,
+         .create = create_sampler,
+         .destroy = destroy,
+         .draw = draw,
+         .read = read_frame,
+         .count_fragments = count_fragments,
+         .describe = describe},
+        {.name = "llvmpipe",
+         .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT,
+         .create = upload,
+         .destroy = destroy,
+         .build = build,
+         .read = read_levels,
+         .describe = describe}};
     static const graze_plugin plugin = {GRAZE_PLUGIN_VERSION, 2, entries};
     return &plugin;
 }

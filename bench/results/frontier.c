@@ -113,13 +113,14 @@ static GPtrArray *shared_cases(const case_list *list) {
     return shared;
 }
 
-/* Golden is usually on one thread, and says nothing of what the run asked for. */
+/* Golden is usually on one thread, as a GPU is, and says nothing of what the run asked for. */
 static uint32_t fewest_threads(const GPtrArray *cases) {
     uint32_t fewest[2] = {UINT32_MAX, UINT32_MAX};
     for (size_t i = 0; i < cases->len; i++) {
         const run_config *config = &nth(cases, i)->config;
         bool on_golden = g_str_equal(backend_name(config), "golden");
-        fewest[on_golden] = MIN(fewest[on_golden], config->threads);
+        if (!is_on_gpu(config->contender))
+            fewest[on_golden] = MIN(fewest[on_golden], config->threads);
     }
     return fewest[0] < UINT32_MAX ? fewest[0] : fewest[1];
 }
@@ -154,6 +155,10 @@ static frontier_point point_of(const GPtrArray *filter_cases, uint32_t threads) 
     return point;
 }
 
+static bool competes(const bench_contender *contender) {
+    return !g_str_equal(contender->family, "control") && !is_on_gpu(contender);
+}
+
 static void clear_point(void *point) {
     g_ptr_array_unref(((frontier_point *)point)->cases);
 }
@@ -176,7 +181,7 @@ GArray *find_frontier(const case_list *list, uint32_t *threads) {
             count_groups(by_filter->pdata[i], same_input) < inputs)
             continue;
         frontier_point point = point_of(by_filter->pdata[i], *threads);
-        if (point.ns > 0 && !g_str_equal(nth(point.cases, 0)->config.contender->family, "control"))
+        if (point.ns > 0 && competes(nth(point.cases, 0)->config.contender))
             g_array_append_val(points, point);
         else
             clear_point(&point);
