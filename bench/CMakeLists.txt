@@ -10,8 +10,7 @@ set(recorded_modules glib-2.0 libpng libjpeg libcjson assimp libzstd zlib
 pkg_check_modules(HARNESS REQUIRED IMPORTED_TARGET hwloc icu-i18n icu-uc ${recorded_modules})
 # Debian's libsquish.pc names a folder that is not there.
 find_library(GRAZE_SQUISH_LIBRARY squish REQUIRED)
-# Only some releases of these have a file for pkg-config.
-find_library(GRAZE_TINYGLTF_LIBRARY tinygltf REQUIRED)
+# Only some releases of it have a file for pkg-config.
 find_library(GRAZE_DRACO_LIBRARY draco REQUIRED)
 # Only some systems give stb a library, so its header is compiled in.
 find_path(GRAZE_STB_DIR stb/stb_image.h REQUIRED)
@@ -54,7 +53,7 @@ target_include_directories(graze_harness PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY
 target_include_directories(graze_harness SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/src/external
                            ${GRAZE_STB_DIR})
 target_link_libraries(graze_harness PUBLIC
-  graze PkgConfig::HARNESS ${GRAZE_SQUISH_LIBRARY} ${GRAZE_TINYGLTF_LIBRARY} ${GRAZE_DRACO_LIBRARY}
+  graze PkgConfig::HARNESS ${GRAZE_SQUISH_LIBRARY} ${GRAZE_DRACO_LIBRARY}
   benchmark::benchmark OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 add_executable(bench main.c)

@@ -28,7 +28,6 @@ BUILD_NEEDS=(
     "module:OpenEXR|libopenexr-dev|openexr-devel|openexr"
     "module:libcjson|libcjson-dev|cjson-devel|cjson"
     "module:assimp|libassimp-dev|assimp-devel|assimp"
-    "header:tiny_gltf.h|libtinygltf-dev|tinygltf-devel|tinygltf"
     "header:draco/compression/decode.h|libdraco-dev|draco-devel|draco"
     "header:valgrind/callgrind.h|valgrind|valgrind-devel|valgrind"
 )

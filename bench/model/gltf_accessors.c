@@ -38,7 +38,7 @@ gltf_column packed_column(const uint8_t *values, size_t count, int width, int co
 static gltf_column column_in_view(const gltf_file *file, int accessor, gltf_range range,
                                   size_t count, int width) {
     gltf_column column = packed_column(NULL, count, width, range.component_type);
-    if ((size_t)range.view == gltf_count(file, "bufferViews") || count == 0)
+    if (range.view < 0 || count == 0)
         return column;
     size_t element = column.stride, size;
     size_t stride = (size_t)number_of(gltf_item(file, "bufferViews", range.view), "byteStride", 0);

@@ -102,38 +102,8 @@ bool open_gltf(gltf_file *file, model_builder *builder) {
     return true;
 }
 
-/* tinygltf is shown no buffers and no images: it takes + for a space, knows few MIME types, refuses
- * a padded buffer, and looks in the working folder. Printing also turns 1.0 into the 1 that it
- * needs. */
-void load_gltf_core(gltf_file *file) {
-    static const char *const SHOWN[] = {"scene", "scenes",  "nodes",     "meshes",   "accessors",
-                                        "skins", "cameras", "materials", "textures", "samplers"};
-    cJSON *shown = cJSON_CreateObject();
-    for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++)
-        cJSON_AddItemReferenceToObject(shown, SHOWN[i], member_of(file->json, SHOWN[i]));
-    /* It wants a view for all indices, even Draco's, so one past the last stands for none. */
-    size_t view_count = gltf_count(file, "bufferViews");
-    cJSON *views = cJSON_AddArrayToObject(shown, "bufferViews");
-    for (size_t i = 0; i <= view_count; i++)
-        cJSON_AddItemToArray(views, cJSON_CreateRaw("{\"buffer\":0,\"byteLength\":1}"));
-    cJSON *accessor;
-    cJSON_ArrayForEach(accessor, member_of(file->json, "accessors")) {
-        if (!member_of(accessor, "bufferView"))
-            cJSON_AddNumberToObject(accessor, "bufferView", (double)view_count);
-    }
-    char *printed = cJSON_PrintUnformatted(shown);
-    if (!printed)
-        fail("%s: its JSON is too large", file->path);
-    g_autofree char *text = g_utf8_make_valid(printed, -1);
-    cJSON_free(printed);
-    cJSON_Delete(shown);
-    file->core = gltf_load_core(text);
-    if (file->core->error)
-        fail("%s: cannot read it as glTF: %s", file->path, file->core->error);
-}
-
 void close_gltf(gltf_file *file) {
-    gltf_free_core(file->core);
+    free_gltf_core(file->core);
     g_ptr_array_unref(file->ignored);
     g_ptr_array_unref(file->buffers);
     g_bytes_unref(file->binary);

@@ -1,10 +1,10 @@
-/* A glTF file while it is read. tinygltf gives the core; extensions, and all that leads to bytes,
+/* A glTF file while it is read. Extensions, and all that leads to bytes, are not in the core, and
  * are taken from the JSON. */
 #ifndef BENCH_MODEL_GLTF_FILE_H
 #define BENCH_MODEL_GLTF_FILE_H
 
 #include "builder.h"
-#include "gltf_shim.h"
+#include "gltf_core.h"
 
 #include <cjson/cJSON.h>
 
@@ -22,8 +22,6 @@ typedef struct gltf_file {
 /* Parses the JSON. False, with nothing to close, if it is not glTF 2.0 and another reader may try.
  */
 bool open_gltf(gltf_file *file, model_builder *builder);
-/* The JSON must have passed check_gltf. */
-void load_gltf_core(gltf_file *file);
 void close_gltf(gltf_file *file);
 
 size_t gltf_count(const gltf_file *file, const char *array);

@@ -36,10 +36,11 @@ static const rule VIEW[] = {{"buffer", INDEX, .into = "buffers", REQUIRED},
                             {"byteStride", .kind = WHOLE},
                             {0}};
 
-static const rule SPARSE_RANGE[] = {{"bufferView", INDEX, .into = "bufferViews", REQUIRED},
-                                    {"byteOffset", .kind = WHOLE},
-                                    {"componentType", WHOLE, .among = " 5121 5123 5125 "},
-                                    {0}};
+static const rule SPARSE_RANGE[] = {
+    {"bufferView", INDEX, .into = "bufferViews", REQUIRED}, {"byteOffset", .kind = WHOLE}, {0}};
+
+static const rule SPARSE_INDICES[] = {
+    {"componentType", WHOLE, .among = " 5121 5123 5125 ", REQUIRED}, {0}};
 
 static const rule ACCESSOR[] = {
     {"bufferView", INDEX, .into = "bufferViews"},
@@ -47,9 +48,9 @@ static const rule ACCESSOR[] = {
     {"componentType", WHOLE, .among = " 5120 5121 5122 5123 5124 5125 5126 ", REQUIRED},
     {"normalized", .kind = FLAG},
     {"count", WHOLE, REQUIRED},
-    {"type", TEXT, REQUIRED},
+    {"type", TEXT, .among = " SCALAR VEC2 VEC3 VEC4 MAT2 MAT3 MAT4 ", REQUIRED},
     ONE("sparse", RULES({"count", WHOLE, REQUIRED}, ONE("indices", SPARSE_RANGE, REQUIRED),
-                        ONE("values", SPARSE_RANGE, REQUIRED))),
+                        ONE("indices", SPARSE_INDICES), ONE("values", SPARSE_RANGE, REQUIRED))),
     {0}};
 
 static const rule DRACO[] = {{"bufferView", INDEX, .into = "bufferViews", REQUIRED},
@@ -89,7 +90,13 @@ static const rule SKIN[] = {{"joints", INDEX, .into = "nodes", .length = ANY_LEN
                             {"inverseBindMatrices", INDEX, .into = "accessors"},
                             {0}};
 
-static const rule LENS[] = {{"aspectRatio", .kind = NUMBER}, {"zfar", .kind = NUMBER}, {0}};
+static const rule CAMERA[] = {
+    {"type", TEXT, .among = " perspective orthographic ", REQUIRED},
+    ONE("perspective", RULES({"yfov", NUMBER, REQUIRED}, {"znear", NUMBER, REQUIRED},
+                             {"aspectRatio", .kind = NUMBER}, {"zfar", .kind = NUMBER})),
+    ONE("orthographic", RULES({"xmag", NUMBER, REQUIRED}, {"ymag", NUMBER, REQUIRED},
+                              {"znear", NUMBER, REQUIRED}, {"zfar", NUMBER, REQUIRED})),
+    {0}};
 
 static const rule TRANSFORM[] = {{"offset", NUMBER, .length = 2},
                                  {"rotation", .kind = NUMBER},
@@ -140,7 +147,7 @@ static const rule DOCUMENT[] = {
     MANY("materials", MATERIAL),
     MANY("meshes", MESH),
     MANY("skins", SKIN),
-    MANY("cameras", RULES(ONE("perspective", LENS))),
+    MANY("cameras", CAMERA),
     MANY("nodes", NODE),
     MANY("scenes", RULES({"nodes", INDEX, .into = "nodes", .length = ANY_LENGTH})),
     {"scene", INDEX, .into = "scenes"},
@@ -171,10 +178,12 @@ static bool is_of_kind(const cJSON *value, value_kind kind) {
     }
 }
 
-static bool is_among(const cJSON *value, const char *allowed) {
-    g_autofree char *word = cJSON_IsString(value) ? g_strdup_printf(" %s ", value->valuestring)
-                                                  : g_strdup_printf(" %.0f ", value->valuedouble);
-    return strstr(allowed, word);
+static void check_among(const checker *check, const cJSON *value, const char *allowed) {
+    g_autofree char *word = cJSON_IsString(value) ? g_strdup(value->valuestring)
+                                                  : g_strdup_printf("%.0f", value->valuedouble);
+    g_autofree char *spaced = g_strdup_printf(" %s ", word);
+    if (strchr(word, ' ') || !strstr(allowed, spaced))
+        refuse(check, "is not one of", g_strdup_printf("%sbut '%s'", allowed, label_of_text(word)));
 }
 
 static void check_object(checker *check, cJSON *object, const rule *rules);
@@ -186,8 +195,8 @@ static void check_value(checker *check, cJSON *value, const rule *by) {
         refuse(check, "is not ", KINDS[by->kind]);
     if (by->into && value->valuedouble >= (double)gltf_count(check->file, by->into))
         refuse(check, "is past the end of ", by->into);
-    if (by->among && !is_among(value, by->among))
-        refuse(check, "is not one of", g_strchomp(g_strdup(by->among)));
+    if (by->among)
+        check_among(check, value, by->among);
     if (by->inner)
         check_object(check, value, by->inner);
 }

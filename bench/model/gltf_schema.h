@@ -1,5 +1,5 @@
-/* Checks the type of every property that is read, and that every index names something. tinygltf
- * would take a default instead, or leave a primitive out, and say nothing. */
+/* Checks the type of every property that is read, and that every index names something, so that the
+ * readers need not. */
 #ifndef BENCH_MODEL_GLTF_SCHEMA_H
 #define BENCH_MODEL_GLTF_SCHEMA_H
 

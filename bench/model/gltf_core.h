@@ -1,14 +1,8 @@
-/* tinygltf, from C: the core of a glTF file, with its defaults. An index of -1 is none. */
-#ifndef BENCH_MODEL_GLTF_SHIM_H
-#define BENCH_MODEL_GLTF_SHIM_H
+/* The core of a glTF file, with the specification's defaults. An index of -1 is none. */
+#ifndef BENCH_MODEL_GLTF_CORE_H
+#define BENCH_MODEL_GLTF_CORE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "support/support.h"
 
 #define GLTF_LIST(type)                                                                            \
     struct {                                                                                       \
@@ -86,7 +80,7 @@ typedef struct gltf_sampler {
 } gltf_sampler;
 
 typedef struct gltf_core {
-    const char *error; /* NULL, or else the rest is empty */
+    GPtrArray *blocks; /* that hold the lists and names */
     int scene;
     GLTF_LIST(gltf_indices) scenes;
     GLTF_LIST(gltf_node) nodes;
@@ -99,12 +93,9 @@ typedef struct gltf_core {
     GLTF_LIST(gltf_sampler) samplers;
 } gltf_core;
 
-/* The JSON must have no buffers and no images, which tinygltf would open. */
-const gltf_core *gltf_load_core(const char *json);
-void gltf_free_core(const gltf_core *core);
-
-#ifdef __cplusplus
-}
-#endif
+struct gltf_file;
+/* Sets the file's core. Its JSON must have passed check_gltf. */
+void load_gltf_core(struct gltf_file *file);
+void free_gltf_core(const gltf_core *core);
 
 #endif
