@@ -2,9 +2,11 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <sstream>
+#include <string_view>
 
 namespace {
 
@@ -41,10 +43,25 @@ void time_case(benchmark::State &state, const shim_case *timed) {
         static_cast<int64_t>(timed->items * static_cast<double>(state.iterations())));
 }
 
+/* From 1.7 on, a bad value goes to a callback. The last argument prefers this overload. */
+template <typename Callback>
+auto initialize(int *argc, char **argv, Callback on_bad_value, int)
+    -> decltype(benchmark::Initialize(argc, argv, on_bad_value)) {
+    benchmark::Initialize(argc, argv, on_bad_value);
+}
+
+/* 1.6 would print its usage and exit 0. Of the flags that reach it, only this one can cause that.
+ */
+template <typename Callback> void initialize(int *argc, char **argv, Callback on_bad_value, long) {
+    if (std::count(argv, argv + *argc, std::string_view("--benchmark_color=")))
+        on_bad_value();
+    benchmark::Initialize(argc, argv);
+}
+
 } // namespace
 
 const char *shim_initialize(int argc, char **argv, void (*on_bad_value)(void)) {
-    benchmark::Initialize(&argc, argv, on_bad_value);
+    initialize(&argc, argv, on_bad_value, 0);
     return argc > 1 ? argv[1] : nullptr;
 }
 
