@@ -5,7 +5,17 @@ import statistics
 
 from grazetools.files import number, read_table
 from grazetools.points import grouped, mean_of
-from target_runs import BOTH_REFERENCES, BOX, GAUSSIAN, GRAZE, GRAZING, PEER, TIMES_ONLY, Bench
+from target_runs import (
+    BOTH_REFERENCES,
+    BOX,
+    GAUSSIAN,
+    GRAZE,
+    GRAZING,
+    PEER,
+    SWIFTSHADER,
+    TIMES_ONLY,
+    Bench,
+)
 
 AIMS = {"graze": BOX, "graze-smooth": GAUSSIAN}
 FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
@@ -14,8 +24,9 @@ FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
 def frontier(bench: Bench) -> None:
     inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
     rivals = "(vulkan(-sharp)?|feline)/n:16|ewa|trilinear"
-    cases = f"--filter=(aniso|isotropic)/((graze.*|{rivals})/.*uv:plane|{PEER})"
-    bench.run(*inputs, cases, "--isa=best", BOTH_REFERENCES, "--benchmark_repetitions=15")
+    cases = f"--filter=(aniso|isotropic)/((graze.*|{rivals})/.*uv:plane|{PEER}|{SWIFTSHADER})"
+    options = ("--plugin=swiftshader", "--isa=best", BOTH_REFERENCES, "--benchmark_repetitions=15")
+    bench.run(*inputs, cases, *options)
     print(
         "  over llvmpipe's:   MAE box  Gaussian  speed | flicker box  Gaussian  worst pop  probes"
     )

@@ -10,6 +10,7 @@ from grazetools.programs import output_of
 GRAZING = ("--scene=floor-turned", "--scene=floor-rolled")
 TIMES_ONLY = ("--no-quality", "--benchmark_repetitions=31")
 GRAZE, PEER = "graze/n:16/.*uv:plane", "llvmpipe/n:16"
+SWIFTSHADER = "swiftshader/n:16"
 BOTH_REFERENCES = "--reference=box,gaussian"
 BOX, GAUSSIAN = "(?!.*reference:)", ".*reference:gaussian"
 

@@ -23,6 +23,7 @@ COLOURS = {
     "trilinear": "#56b4e9",
     "supersample": "#8c6d31",
     "llvmpipe": "#111111",
+    "swiftshader": "#1f3fff",
     "oiio": "#6a3d9a",
     "libyuv": "#6a3d9a",
     "mip": "#d55e00",
@@ -42,6 +43,7 @@ MARKERS = {
     "rip-major": "+",
     "rip-minor": "1",
 }
+PLUGIN_MARKERS = {"swiftshader": "P"}
 FAMILY_MARKERS = {"isotropic": "^", "control": "x"}
 KERNEL_MARKERS = "osD^vP<>hX"
 DOTS_AN_INCH = 130
@@ -73,7 +75,7 @@ def look_of(key: Filter) -> dict[str, Any]:
     marker = MARKERS.get(key.method) or FAMILY_MARKERS.get(key.family, "o")
     return {
         "color": colour_of(key.method),
-        "marker": "s" if key.is_plugin else marker,
+        "marker": PLUGIN_MARKERS.get(key.method, "s") if key.is_plugin else marker,
         "markersize": 5 if marker == "D" else 6,
         "linestyle": "--" if key.method == SHARP_VULKAN else "-",
         "linewidth": 2.2 if key.method in ("graze", "graze-smooth") else 1.2,
