@@ -9,6 +9,7 @@ import numpy
 import pytest
 from PIL import Image
 from tools import bench, judged, pixels, refusal, render, script, table
+from vulkan_drivers import need_swiftshader
 
 TERRAIN = ("--scene=terrain", "--size=480x270")
 FACING = ("--eye=0,0,1", "--look-at=0,0,0", "--fov=90", "--size=32x32")
@@ -78,6 +79,12 @@ def test_native_occlusion_queries_agree_too(scene):
     found = ratios(*view, "--plugin=llvmpipe", "--n=1", "--count=occlusion")
     for way in ("derivatives", "calibration"):
         assert found == pytest.approx(ratios(*view, f"--count={way}"), abs=0.03)
+
+
+def test_native_swiftshaders_queries_agree_too():
+    view = ("--scene=floor-rolled", "--texture=brick:256", "--size=320x180")
+    found = ratios(*view, need_swiftshader(), "--n=1", "--count=occlusion")
+    assert len(set(found.values())) > 4 and found == pytest.approx(ratios(*view), abs=0.03)
 
 
 def test_calibration_sees_inside_a_plugin():

@@ -7,6 +7,7 @@ import pytest
 from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_POSITIONS, QUAD_UVS, Gltf, noise
 from PIL import Image
 from tools import BRIEF, bench, judged, pixels, refusal, render, script, table
+from vulkan_drivers import need_swiftshader
 
 NEAREST = (*FACING_QUAD, "--method=nearest")
 WALL, FENCE = noise(64, 1), noise(64, 2)
@@ -236,9 +237,11 @@ def test_map_chooses_what_is_drawn():
     assert "only base-color, normal" in refusal("render", scene, "--map=sheen", "--out=a.png")
 
 
+@pytest.mark.parametrize("driver", ["llvmpipe", "swiftshader"])
 @pytest.mark.parametrize("view", [FACING_QUAD, ("--camera=0", "--size=64x64")])
-def test_native_driver_is_given_the_same_scene(view):
+def test_native_driver_is_given_the_same_scene(view, driver):
     """Two fences of one texture, a culled face before them, and a wall behind."""
+    plugin = need_swiftshader() if driver == "swiftshader" else "--plugin=llvmpipe"
     model = Gltf()
     fence = model.material(model.texture(noise(64, 2, 255 * BARS)), alphaMode="MASK")
     wall = model.material(model.texture(WALL))
@@ -254,11 +257,11 @@ def test_native_driver_is_given_the_same_scene(view):
     scene = f"--scene={model.save()}"
     expected = numpy.where(numpy.roll(BARS, -8, 1)[..., None], numpy.roll(FENCE, -8, 1), WALL)
     expected = numpy.where(BARS[..., None], FENCE, expected)
-    assert abs(render(scene, *view, "--plugin=llvmpipe", "--n=1")[..., :3] - expected).max() <= 2
-    assert references(
-        scene, *view, "--plugin=llvmpipe", "--n=1", "--count=occlusion"
-    ) == references(scene, *view)
-    done = bench(scene, *view, "--plugin=llvmpipe", "--filter=llvmpipe/n:1/", *BRIEF, "--out=run")
+    assert abs(render(scene, *view, plugin, "--n=1")[..., :3] - expected).max() <= 2
+    assert references(scene, *view, plugin, "--n=1", "--count=occlusion") == references(
+        scene, *view
+    )
+    done = bench(scene, *view, plugin, f"--filter={driver}/n:1/", *BRIEF, "--out=run")
     assert "also shades the holes" in done.stderr
     assert pixels("run/frames/0.png").std() > 10
 
