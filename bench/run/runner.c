@@ -39,6 +39,7 @@ typedef struct interleaving {
     GArray *cases;
     run_progress progress;
     gint64 start_us;
+    bool follows_driver;
     /* Cases that must give one output follow each other: the first finds its figures for all. */
     const bench_case *last_judged[REFERENCE_KINDS];
 } interleaving;
@@ -147,8 +148,16 @@ static void prepare(interleaving *together, timed_case *timed) {
     plan_timing(together->run, timed);
 }
 
+/* SwiftShader's workers spin for a millisecond after a draw, on the cores of the next case. */
+static void let_workers_settle(interleaving *together, const bench_contender *next) {
+    if (together->follows_driver && !next->driver)
+        g_usleep(2000);
+    together->follows_driver = next->driver;
+}
+
 static void warm_up(void *data) {
     timed_case *timed = data;
+    let_workers_settle(timed->within, timed->item->config.contender);
     place_threads(timed->item->config.threads);
     advance(&timed->within->progress, STAGE_TIMING, timed->item,
             timed->starts++ < timed->repetitions ? (double)timed->row_count / timed->repetitions

@@ -10,8 +10,8 @@ BESIDE_DRIVERS = ("--plugin=llvmpipe", "--plugin=swiftshader", "--threads=1", "-
 SHARP, SMOOTH = "graze/n:16", "graze-smooth/n:16"
 
 
-def own(stem: str, colour: str, ending: str = "") -> str:
-    return case(stem, f"{colour}/uv:plane{ending}")
+def on_plane(colour: str, ending: str) -> str:
+    return f"{colour}/uv:plane{ending}"
 
 
 def show_errors(bench: Bench, driver: str) -> None:
@@ -20,19 +20,19 @@ def show_errors(bench: Bench, driver: str) -> None:
             for stem in (SHARP, SMOOTH):
                 label = f"{space} {stem}, {name} MAE over {driver}'s"
                 theirs = case(DRIVERS[driver], colour + reference)
-                bench.show(label, own(stem, colour, reference), theirs, "mae")
+                bench.show(label, case(stem, on_plane(colour, reference)), theirs, "mae")
 
 
 def show_speeds(bench: Bench, driver: str, isa: str) -> None:
     ways = {"linear": ("", "")} | {f"sRGB {name}": (SRGB, end) for name, end in LAYOUTS.items()}
     for way, (colour, ending) in ways.items():
         label = f"{isa}: graze, {way}, speed over {driver}'s"
-        bench.show(label, case(DRIVERS[driver], colour), own(SHARP, colour, ending))
+        bench.show(label, case(DRIVERS[driver], colour), case(SHARP, on_plane(colour, ending)))
 
 
 def drivers(bench: Bench) -> None:
     colours = f"({SRGB})?"
-    ours = own(f"({SHARP}|{SMOOTH})", colours, "(/layout:fast)?")
+    ours = case(f"({SHARP}|{SMOOTH})", on_plane(colours, "(/layout:fast)?"))
     cases = f"--filter={ours}|{case('(' + '|'.join(DRIVERS.values()) + ')', colours)}"
     for isa in backends(bench):
         quality = BOTH_REFERENCES if isa == "best" else "--no-quality"
