@@ -58,4 +58,6 @@ target_link_libraries(graze_harness PUBLIC
 
 add_executable(bench main.c)
 target_link_libraries(bench PRIVATE graze_harness)
+add_custom_command(TARGET bench POST_BUILD VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E create_symlink bench $<TARGET_FILE_DIR:bench>/graze-bench)
 add_subdirectory(peers)

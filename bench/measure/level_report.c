@@ -159,8 +159,8 @@ level_report *level_report_new(inventory *contents, const report_settings *setti
         sees_any |= report->images[i].frames_seen > 0;
     if (!sees_any)
         warn("%s: no textured face is in view, so nothing was measured; check the camera with "
-             "bench render",
-             contents->scene->label);
+             "%s render",
+             contents->scene->label, program_name());
     return report;
 }
 

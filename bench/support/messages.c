@@ -9,6 +9,10 @@ static bool progress_is_shown;
 static char position[80];
 static const char *subject;
 
+const char *program_name(void) {
+    return g_str_equal(program_invocation_short_name, "graze-bench") ? "graze-bench" : "bench";
+}
+
 void set_subject(const char *name) {
     subject = name;
 }
@@ -55,7 +59,8 @@ G_GNUC_PRINTF(2, 0) static void say(const char *prefix, const char *format, va_l
     g_autofree char *start = subject ? g_strconcat(subject, ": ", NULL) : g_strdup("");
     g_autofree char *line = g_strconcat(g_str_has_prefix(text, start) ? "" : start, text, NULL);
     clear_progress();
-    fprintf(stderr, "bench: %s%s\n", prefix, g_strdelimit(g_strchomp(line), "\r\n\033", ' '));
+    fprintf(stderr, "%s: %s%s\n", program_name(), prefix,
+            g_strdelimit(g_strchomp(line), "\r\n\033", ' '));
 }
 
 void fail(const char *format, ...) {

@@ -10,6 +10,9 @@
 
 enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
+/* graze-bench if it was run by that name, which is the only one that a package has, or else bench.
+ */
+const char *program_name(void);
 /* Prints one line and exits with EXIT_BAD_INPUT. */
 _Noreturn void fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void warn(const char *format, ...) G_GNUC_PRINTF(1, 2);

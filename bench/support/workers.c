@@ -95,7 +95,7 @@ static void report(const outcome *result, const char *name) {
     flush_output();
     if (WIFSIGNALED(result->status)) {
         g_autofree char *label = label_of_text(name);
-        fprintf(stderr, "bench: %s: its worker was ended: %s\n", label,
+        fprintf(stderr, "%s: %s: its worker was ended: %s\n", program_name(), label,
                 g_strsignal(WTERMSIG(result->status)));
     }
 }

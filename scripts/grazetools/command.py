@@ -4,9 +4,13 @@ import argparse
 import contextlib
 import signal
 import sys
+from pathlib import Path
 from typing import Any, Callable, NoReturn
 
 from .files import InputError
+
+# A checkout has scripts/gate and build/bin/bench, where an install has graze-gate and graze-bench.
+PREFIX = "" if (Path(__file__).parents[2] / "CMakeLists.txt").exists() else "graze-"
 
 
 class KeepLast(argparse.Action):
@@ -35,7 +39,7 @@ def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
         status = main()
         sys.stdout.flush()
     except (InputError, OSError) as error:
-        print(f"{name}: {error}", file=sys.stderr)
+        print(f"{PREFIX}{name}: {error}", file=sys.stderr)
         with contextlib.suppress(OSError):
             # Python would try a full disk again as it exits, and change the status.
             sys.stdout.close()

@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from typing import Callable
 
-from .command import new_parser, run_tool
+from .command import PREFIX, new_parser, run_tool
 from .files import Record, number
 from .findings import Finding, Rank, Section, conclude, skipped_section
 from .output import check_named_file
@@ -103,9 +103,9 @@ def share(text: str) -> float:
 
 def main() -> int:
     parser = new_parser(
-        prog="compare",
+        prog=f"{PREFIX}compare",
         description=__doc__,
-        epilog="Example: compare results/before results/latest. "
+        epilog=f"Example: {PREFIX}compare results/before results/latest. "
         "Exit status: 0 passed, 1 failed, 2 bad input.",
     )
     parser.add_argument("old", type=Path, help="a run's folder, or its CSV")

@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from .command import new_parser
+from .command import PREFIX, new_parser
 from .compare import share
 from .files import InputError
 from .linking import is_archive
@@ -21,17 +21,18 @@ THRESHOLD, SECONDS = 0.02, 70
 # The layer that alone uses each of these.
 LAYER_OF = {"tolerance": 1, "reference": 1, "threshold": 3, "seconds": 3}
 
-DESCRIPTION = """Judges a change in three layers: exact figures, instruction counts and wall time.
+GATE = f"{PREFIX}gate"
+DESCRIPTION = f"""Judges a change in three layers: exact figures, instruction counts and wall time.
 
-  gate --plugins OLD.so NEW.so            two builds of your plug-in
-  gate --plugin=FILE --baseline=DIR       one build, against the files in DIR: layers 1 and 2
-  gate [REF]                              a checkout of graze, against its baseline and REF
+  {GATE} --plugins OLD.so NEW.so            two builds of your plug-in
+  {GATE} --plugin=FILE --baseline=DIR       one build, against the files in DIR: layers 1 and 2
+  {GATE} [REF]                              a checkout of graze, against its baseline and REF
 
 A build may be a static archive (.a), which is then timed in a new link order in every round."""
-EXAMPLES = """Examples:
-  gate --plugin=mine.so --baseline=baseline --batch=4 --color=srgb --accept
-  gate --plugin=mine.so --baseline=baseline --strict
-  gate --plugins old/mine.so new/mine.so --texture=textures/ --markdown=comment.md
+EXAMPLES = f"""Examples:
+  {GATE} --plugin=mine.so --baseline=baseline --batch=4 --color=srgb --accept
+  {GATE} --plugin=mine.so --baseline=baseline --strict
+  {GATE} --plugins old/mine.so new/mine.so --texture=textures/ --markdown=comment.md
 
 Exit status: 0 passed, 1 failed, 2 bad usage or input."""
 
@@ -50,8 +51,8 @@ def layers(text: str) -> set[int]:
 
 def new_gate_parser() -> argparse.ArgumentParser:
     parser = new_parser(
-        prog="gate",
-        usage="gate [REF | --plugins OLD.so NEW.so | --plugin=FILE --baseline=DIR] [flags]",
+        prog=GATE,
+        usage="%(prog)s [REF | --plugins OLD.so NEW.so | --plugin=FILE --baseline=DIR] [flags]",
         description=DESCRIPTION,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog=EXAMPLES,
@@ -75,7 +76,8 @@ def new_gate_parser() -> argparse.ArgumentParser:
     add("--all", action="store_true", help="list every change")
     add("--out", type=Path, metavar="DIR", help="also keep a run of the new build, for history")
     add("--revision", metavar="ID", help="your own commit, which that run is named by")
-    inputs = parser.add_argument_group("inputs of a plug-in's cases, as for bench").add_argument
+    title = f"inputs of a plug-in's cases, as for {PREFIX}bench"
+    inputs = parser.add_argument_group(title).add_argument
     for name in INPUT_FLAGS:
         inputs(f"--{name}", action="append", default=[], metavar="VALUE")
     for name in SET_FLAGS:

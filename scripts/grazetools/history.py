@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .baseline import with_schema
-from .command import new_parser, run_tool
+from .command import PREFIX, new_parser, run_tool
 from .compare import DRIFT, share
 from .output import replace_result
 from .pages import render_page
@@ -104,12 +104,14 @@ def note_changes_of_truth(snapshots: list[Snapshot]) -> None:
 
 def main() -> int:
     parser = new_parser(
-        prog="history",
+        prog=f"{PREFIX}history",
         description=__doc__,
-        epilog="Example: history runs/* --out=history. Exit status: 0 written, 2 bad input.",
+        epilog=f"Example: {PREFIX}history runs/* --out=history. "
+        "Exit status: 0 written, 2 bad input.",
     )
     add = parser.add_argument
-    add("runs", nargs="+", type=Path, metavar="DIR", help="from bench or gate --out, or a baseline")
+    sources = f"from {PREFIX}bench or {PREFIX}gate --out, or a baseline"
+    add("runs", nargs="+", type=Path, metavar="DIR", help=sources)
     add("--out", type=Path, required=True, metavar="DIR", help="for history.html and changes.csv")
     add("--repo", type=Path, metavar="DIR", help="whose commits order the runs (.)")
     add("--keep-order", action="store_true", help="take the runs in the order given")

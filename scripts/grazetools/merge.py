@@ -1,4 +1,4 @@
-"""Joins the shards that `bench --shard=I/N` wrote into one run."""
+"""Joins the shards of a run, written with `--shard=I/N`, into one."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
-from .command import new_parser, run_tool
+from .command import PREFIX, new_parser, run_tool
 from .files import InputError, Record, format_table, read_table
 from .output import replace_result
 from .points import grouped
@@ -41,7 +41,9 @@ def read_shard(folder: Path) -> Shard:
         groups = [int(group) for group, rows in share["groups"] for _ in range(rows)]
         shard = Shard(run, int(share["index"]), int(share["count"]), groups)
     except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{folder} has no run.json that `bench --shard=I/N` wrote") from error
+        raise InputError(
+            f"{folder} has no run.json that `{PREFIX}bench --shard=I/N` wrote"
+        ) from error
     if len(groups) != len(run.rows):
         raise InputError(f"{folder}/results.csv has {len(run.rows)} rows of its {len(groups)}")
     return shard
@@ -175,9 +177,10 @@ def merge(shards: list[Shard], may_mix: bool) -> dict[str, bytes]:
 
 def main() -> int:
     parser = new_parser(
-        prog="merge",
+        prog=f"{PREFIX}merge",
         description=__doc__,
-        epilog="Example: merge shard-* --out=results/full. Exit status: 0 merged, 2 bad input.",
+        epilog=f"Example: {PREFIX}merge shard-* --out=results/full. "
+        "Exit status: 0 merged, 2 bad input.",
     )
     parser.add_argument("shards", nargs="+", type=Path, metavar="DIR")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the whole run")

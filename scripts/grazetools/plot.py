@@ -1,11 +1,11 @@
-"""Draws the figures and report.html for a folder that `bench` or `bench measure` wrote."""
+"""Draws the figures and report.html for the output folder of a run, or of `measure`."""
 
 import sys
 from pathlib import Path
 from typing import Any
 
 from . import build_figures, error_figures, filter_figures, measure_figures
-from .command import new_parser, run_tool
+from .command import PREFIX, new_parser, run_tool
 from .files import InputError, from_header, read_optional_table, read_text
 from .headline import headline_figure, headline_of
 from .output import locked, replace_figures
@@ -91,7 +91,9 @@ def kinds_in(folder: Path) -> list[str]:
 
 
 def main() -> int:
-    parser = new_parser(prog="plot", description=__doc__, epilog="Example: plot results/latest")
+    parser = new_parser(
+        prog=f"{PREFIX}plot", description=__doc__, epilog=f"Example: {PREFIX}plot results/latest"
+    )
     parser.add_argument("folder", type=Path, metavar="DIR")
     folder = parser.parse_args().folder
     kinds = kinds_in(folder)

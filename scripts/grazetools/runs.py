@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .command import PREFIX
 from .files import InputError, Record, number, read_table, read_text
 from .output import locked
 
@@ -50,7 +51,7 @@ def without_reference(name: str) -> str:
 def read_run(place: Path) -> Run:
     path, details = files_of(place)
     if not path.exists() and (path.parent / UNFINISHED).exists():
-        raise InputError(f"{place} holds an unfinished run; `bench --resume` finishes it")
+        raise InputError(f"{place} holds an unfinished run; `{PREFIX}bench --resume` finishes it")
     rows = read_table(path, ("schema", "name", "family", "method", "backend", "ns_per_item"))
     names = set()
     for row in rows:

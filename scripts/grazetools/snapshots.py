@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .baseline import COUNTS, EXACT, read_rows
+from .command import PREFIX
 from .files import InputError, Record
 from .programs import call, note_once
 from .runs import UNFINISHED, Run, machine_text, read_details, read_whole_run
@@ -47,7 +48,7 @@ def read_snapshot(place: Path) -> Snapshot:
     if not (run.rows or counts):
         raise InputError(f"{place} has no cases in a results.csv, {EXACT} or {COUNTS}")
     if "shard" in run.details:
-        note_once(f"{place} is one shard; `merge` makes a whole run of them")
+        note_once(f"{place} is one shard; `{PREFIX}merge` makes a whole run of them")
     return Snapshot(place, run, counts)
 
 
