@@ -75,6 +75,7 @@ TEST_NEEDS=(
     "command:draco_encoder|draco|draco|draco"
     "command:npm|npm|npm|npm"
 )
+PACKAGE_NEEDS=("command:dpkg-shlibdeps|dpkg-dev|dpkg-dev|dpkg")
 BROWSER_NEEDS=("command:chromium chromium-browser google-chrome google-chrome-stable|chromium|chromium|chromium")
 LINT_NEEDS=(
     "command:clang-format|clang-format|clang-tools-extra|clang"
@@ -86,7 +87,7 @@ LINT_NEEDS=(
     "python:mypy|mypy|python3-mypy|mypy"
 )
 export GIT_NEEDS TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
-export VULKAN_NEEDS SWIFTSHADER_NEEDS BROWSER_NEEDS
+export VULKAN_NEEDS SWIFTSHADER_NEEDS BROWSER_NEEDS PACKAGE_NEEDS
 
 # Prints a Python that has all these modules: the first on the PATH may not see the system's.
 find_python() {

@@ -46,7 +46,7 @@ if(NOT GRAZE_BUILD_BENCH)
   return()
 endif()
 # A peer whose library is missing is not built, which must not pass unseen.
-foreach(peer llvmpipe libyuv oiio)
+foreach(peer llvmpipe swiftshader gpu libyuv oiio)
   if(NOT TARGET plugin_${peer})
     add_test(NAME peer_${peer} COMMAND ${CMAKE_COMMAND} -E echo
              "SKIPPED the plug-in was not built, as its library's headers were not found")

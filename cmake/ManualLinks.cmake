@@ -1,0 +1,25 @@
+# For the installed manual: a link to a header or a script follows it to where it was installed, and
+# one to what only a checkout has becomes plain text. The last two folders are relative to the first.
+function(mend_manual_links manual include_dir tools_dir)
+  cmake_path(ABSOLUTE_PATH manual BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  get_filename_component(manual "$ENV{DESTDIR}${manual}" ABSOLUTE)
+  file(GLOB pages "${manual}/README.md" "${manual}/CHANGELOG.md" "${manual}/docs/*.md"
+                  "${manual}/examples/*/README.md")
+  foreach(page IN LISTS pages)
+    cmake_path(GET page PARENT_PATH folder)
+    file(READ "${page}" text)
+    string(REGEX MATCHALL "\\]\\([A-Za-z0-9_./-]+\\)" links "${text}")
+    # As a list is not split after a lone bracket.
+    string(REGEX REPLACE "[]()]" "" links "${links}")
+    foreach(link IN LISTS links)
+      string(REGEX REPLACE "^([./]*)include/" "\\1${include_dir}/" moved "${link}")
+      string(REGEX REPLACE "^([./]*)scripts/" "\\1${tools_dir}/" moved "${moved}")
+      if(EXISTS "${folder}/${moved}")
+        string(REPLACE "](${link})" "](${moved})" text "${text}")
+      else()
+        string(REGEX REPLACE "\\[([^]]*)\\]\\(${link}\\)" "\\1" text "${text}")
+      endif()
+    endforeach()
+    file(WRITE "${page}" "${text}")
+  endforeach()
+endfunction()

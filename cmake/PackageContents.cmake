@@ -1,0 +1,46 @@
+# cpack runs this on the installed files, before it packs them.
+cmake_policy(VERSION 3.21)
+set(staged "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
+set(program "${staged}/${CPACK_GRAZE_BIN_DIR}/graze-bench")
+set(libraries "${staged}/${CPACK_GRAZE_LIB_DIR}")
+set(plugins "${staged}/${CPACK_GRAZE_PLUGINS_DIR}")
+
+# `bench` is too common a name for /usr/bin.
+file(RENAME "${staged}/${CPACK_GRAZE_BIN_DIR}/bench" "${program}")
+# Whatever the packer's umask is.
+execute_process(COMMAND chmod -R u=rwX,go=rX "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+  return()
+endif()
+
+find_program(shlibdeps dpkg-shlibdeps)
+if(NOT shlibdeps)
+  message(FATAL_ERROR "The package's dependencies are found by dpkg-shlibdeps: install dpkg-dev")
+endif()
+# CPack's own use of it would make every peer's libraries a hard dependency.
+set(files -dDepends "${program}" "${libraries}/libgraze.so")
+file(GLOB plugin_names RELATIVE "${plugins}" "${plugins}/*.so")
+foreach(name IN LISTS plugin_names)
+  if(name MATCHES "^(llvmpipe|libyuv)")
+    list(APPEND files -dRecommends)
+  elseif(name MATCHES "^oiio")
+    list(APPEND files -dSuggests)
+  else()
+    list(APPEND files -dDepends)
+  endif()
+  list(APPEND files "${plugins}/${name}")
+endforeach()
+file(WRITE "${CPACK_TOPLEVEL_DIRECTORY}/debian/control" "")
+execute_process(COMMAND ${shlibdeps} -O -xgraze "-L${CPACK_GRAZE_SHLIBS}" "-l${libraries}" ${files}
+                WORKING_DIRECTORY "${CPACK_TOPLEVEL_DIRECTORY}"
+                OUTPUT_VARIABLE found ERROR_VARIABLE complaints RESULT_VARIABLE status)
+if(NOT status EQUAL 0)
+  message(FATAL_ERROR "Every library must come from a Debian package:\n${complaints}")
+endif()
+foreach(field Depends Recommends Suggests)
+  string(TOUPPER CPACK_DEBIAN_PACKAGE_${field} variable)
+  if(found MATCHES "shlibs:${field}=([^\n]+)")
+    list(APPEND ${variable} "${CMAKE_MATCH_1}")
+  endif()
+  list(JOIN ${variable} ", " ${variable})
+endforeach()
