@@ -44,7 +44,6 @@ def add_legend(panels: Any, title: str = "") -> None:
         panels[-1],
         handles=list(named.values()),
         title=title,
-        alignment="left",
         fontsize=9,
         labelspacing=0.35,
     )
@@ -131,8 +130,10 @@ def error_against(
         panels[0].set_yscale("log")
         plain_log_ticks(panels[0].yaxis)
     add_legend(panels, "Numbers are N" * any(point.n for point in shown[0]))
-    figure.get_layout_engine().execute(figure)
-    figure.set_layout_engine("none")
+    figure.draw_without_rendering()
+    for axes in panels:
+        # Which takes it out of the layout, so that the labels cannot move it.
+        axes.set_position(axes.get_position())
     for axes, points in zip(panels, shown):
         # Another kernel's points lie just above or below these.
         numbered = [one for one in points if one.n and one.filter.kernel == kernels[0]]

@@ -64,7 +64,7 @@ def pops(field: Field) -> Any:
     )
     axes.grid(axis="y", visible=False)
     if kernels != ["box"]:
-        legend_beside(axes, title="Mip kernel", alignment="left")
+        legend_beside(axes, title="Mip kernel")
     return figure
 
 
@@ -188,7 +188,7 @@ def sweep(records: list[Record], field: Field) -> Any:
             draw_sweep(axes, [row for row in rows if row["ratio"] == ratio], filters, top)
             axes.set_title(f"{ratio}:1, against {reference_text(reference)}", loc="center", size=9)
     handles, labels = panels[0][0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="lower center", ncols=5, fontsize=9)
-    below = (0.15 + 0.2 * math.ceil(len(labels) / 5)) / height
-    figure.get_layout_engine().set(rect=(0, below, 1, 1 - below - 0.65 / height))
+    figure.legend(handles, labels, loc="lower center", ncol=5, fontsize=9)
+    # Room for the legend, which the layout does not see.
+    figure.supxlabel(" ", size=8 + 15 * math.ceil(len(labels) / 5))
     return figure
