@@ -1,7 +1,7 @@
 # For the installed manual: a link to a header or a script follows it to where it was installed, and
 # one to what only a checkout has becomes plain text. The last two folders are relative to the first.
 function(mend_manual_links manual include_dir tools_dir)
-  cmake_path(ABSOLUTE_PATH manual BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+  cmake_path(ABSOLUTE_PATH manual BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}/")
   get_filename_component(manual "$ENV{DESTDIR}${manual}" ABSOLUTE)
   file(GLOB pages "${manual}/README.md" "${manual}/CHANGELOG.md" "${manual}/docs/*.md"
                   "${manual}/examples/*/README.md")
