@@ -1,8 +1,9 @@
 #include "decoders.h"
 
-#include <jerror.h>
 #include <jpeglib.h>
 #include <setjmp.h>
+/* After jpeglib.h, whose version decides the messages' numbers: Ubuntu's is 8, and Debian's 6b. */
+#include <jerror.h>
 
 enum { EXIF_MARKER = JPEG_APP0 + 1 };
 
