@@ -1,6 +1,7 @@
 """DDS and KTX2 files, made and taken apart without graze."""
 
 import json
+import re
 import struct
 from pathlib import Path
 
@@ -87,6 +88,12 @@ def read_back(data, *flags):
     Path("in").write_bytes(data)
     done = bench("mips", "in", *flags, "--out=read.ktx2")
     return ktx2_levels("read.ktx2")[0], done.stdout + done.stderr
+
+
+def openimageio_reads_more_than_dxt():
+    """From 2.4 on. Before, Pillow is the only other decoder of BC4, BC5 and BC7."""
+    major, minor = re.search(r"OpenImageIO (\d+)\.(\d+)", run("oiiotool", "--help").stdout).groups()
+    return (int(major), int(minor)) >= (2, 4)
 
 
 def dumped(path, shape, *flags):

@@ -1,4 +1,4 @@
-"""TGA, BMP and Radiance HDR files in the forms that Pillow and oiiotool cannot write."""
+"""TGA, BMP, TIFF and Radiance HDR files in the forms that Pillow and oiiotool may not write."""
 
 import itertools
 import struct
@@ -48,6 +48,17 @@ def bmp_rows(rows):
 
 def packed(indices, bits):
     return numpy.packbits(indices[..., None] >> numpy.arange(bits)[::-1] & 1)
+
+
+def packed_tiff(rgb, bits):
+    """One strip, whose rows each start on a byte."""
+    height, width, _ = rgb.shape
+    strip = b"".join(packed(row, bits).tobytes() for row in rgb)
+    tags = {256: width, 257: height, 258: bits, 259: 1, 262: 2, 273: 8, 277: 3, 279: len(strip)}
+    entries = b"".join(struct.pack("<2HI2H", tag, 3, 1, value, 0) for tag, value in tags.items())
+    strip += bytes(len(strip) % 2)
+    header = struct.pack("<2sHI", b"II", 42, 8 + len(strip))
+    return header + strip + struct.pack("<H", len(tags)) + entries + bytes(4)
 
 
 def bmp_runs(indices, bits):

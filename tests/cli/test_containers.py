@@ -15,6 +15,7 @@ from containers import (
     dumped,
     ktx2,
     ktx2_levels,
+    openimageio_reads_more_than_dxt,
     parse_ktx2,
     patched,
     read_back,
@@ -83,8 +84,8 @@ def test_every_mode_and_partition_of_bc7_decodes_as_in_pillow_and_openimageio():
     )
     level, _ = read_back(dds((256, 128), blocks, dxgi=98))
     assert numpy.array_equal(level, by_pillow("BC7", (256, 128), blocks))
-    Path("in").rename("in.dds")
-    assert numpy.array_equal(level, dumped("in.dds", level.shape))
+    if openimageio_reads_more_than_dxt():
+        assert numpy.array_equal(level, dumped(Path("in").rename("in.dds"), level.shape))
     assert not read_back(dds((4, 4), bytes(1) + random_bytes(15), dxgi=98))[0].any()
 
 
@@ -98,8 +99,11 @@ def test_legacy_codes_decode_as_in_openimageio(code, name):
     level, said = read_back(dds((16, 16), blocks, code.encode()), "--color=srgb")
     assert numpy.array_equal(level, by_pillow(name, (16, 16), blocks))
     assert ("premultiplied" in said) == (code in ("DXT2", "DXT4")) and "it says" not in said
-    if code in ("DXT1", "DXT3", "DXT5", "ATI1", "ATI2"):
-        Path("in").rename("in.dds")
+    if code in ("DXT1", "DXT3", "DXT5") or (
+        code.startswith("ATI") and openimageio_reads_more_than_dxt()
+    ):
+        # Some releases want a bit depth even for blocks.
+        Path("in.dds").write_bytes(patched(Path("in").read_bytes(), 88, "<I", 32))
         # Decoders may round a blend either way.
         assert abs(level - dumped("in.dds", level.shape)).max() <= 1
 
@@ -171,7 +175,16 @@ def test_masked_texels_keep_their_values(masks, name, dxgi, vk_format):
         assert numpy.array_equal(level, expected) and f", {name}," in said
 
 
-@pytest.mark.parametrize("mode", ["L", "LA", "RGB", "RGBA"])
+def pillow_writes(mode):
+    try:
+        Image.new(mode, (1, 1)).save(io.BytesIO(), "DDS")
+    except OSError:
+        return False
+    return True
+
+
+# Pillow 9.0 writes no grey.
+@pytest.mark.parametrize("mode", [*filter(pillow_writes, ["L", "LA"]), "RGB", "RGBA"])
 def test_what_pillow_writes_is_read(mode):
     picture = Image.frombytes(mode, (7, 5), random_bytes(35 * len(mode)))
     file = io.BytesIO()

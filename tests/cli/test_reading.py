@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy
 import pytest
 import tifffile
-from image_writers import bmp, bmp_rows, bmp_runs, hdr, packed, tga
+from image_writers import bmp, bmp_rows, bmp_runs, hdr, packed, packed_tiff, tga
 from PIL import Image
 from tools import BENCH, ROOT, bench, pixels, refusal, render, run
 
@@ -177,7 +177,7 @@ def test_bmp_bit_fields_from_the_top_down(kind, info, compression, fields):
 def tiff(samples, planar=False, **options):
     channels = samples.shape[2]
     options.setdefault("photometric", "rgb" if channels > 2 else "minisblack")
-    options.setdefault("extrasamples", ["unassalpha"] * (1 - channels % 2))
+    options.setdefault("extrasamples", ["unassalpha"] * (1 - channels % 2) or None)
     if channels > 1:
         options["planarconfig"] = "separate" if planar else "contig"
     file = io.BytesIO()
@@ -218,10 +218,9 @@ def test_unusual_tiffs():
 
 @pytest.mark.parametrize("bits", [4, 12])
 def test_tiff_samples_that_are_not_whole_bytes(bits):
-    values = noise(3, "u2", 2**bits) / (2**bits - 1)
-    Path("in.tif").write_bytes(tiff(values.astype("f4")))
-    run("oiiotool", "in.tif", "-d", f"uint{bits}", "-o", "packed.tif")
-    texels = read("packed.tif").texels
+    codes = noise(3, "u2", 2**bits)
+    values = codes / (2**bits - 1)
+    texels = read(packed_tiff(codes, bits)).texels
     assert texels.dtype == ("u2" if bits > 8 else "u1")
     assert numpy.abs(texels / numpy.iinfo(texels.dtype).max - as_rgba(values)).max() < 2**-bits
 
@@ -262,7 +261,9 @@ def test_oiiotool_agrees_on_radiance_hdr():
 
 
 def exr(samples, *options):
-    Path("source.tif").write_bytes(tiff(samples, extrasamples=[1] * (1 - samples.shape[2] % 2)))
+    Path("source.tif").write_bytes(
+        tiff(samples, extrasamples=[1] * (1 - samples.shape[2] % 2) or None)
+    )
     run("oiiotool", "source.tif", *options, "-o", "in.exr")
     return Path("in.exr").read_bytes()
 
@@ -311,14 +312,14 @@ def test_an_orientation_is_noted_and_not_applied(kind):
     exif = Image.Exif()
     for orientation, note in [(6, "orientation, 6,"), (1, "")]:
         exif[274] = orientation
-        expect(saved("RGB", kind, exif=exif), by_pillow(saved("RGB", kind)), note)
+        expect(saved("RGB", kind, exif=exif), read(saved("RGB", kind)).texels, note)
 
 
 @pytest.mark.parametrize("progressive", [False, True])
 def test_a_jpeg_may_lack_its_end_marker_but_no_more(progressive):
     data = saved("RGB", "JPEG", progressive=progressive)
     for missing in (1, 2):
-        expect(data[:-missing], by_pillow(data))
+        expect(data[:-missing], read(data).texels)
     for end in (-4, data.rindex(b"\xff\xc4"), data.rindex(b"\xff\xda")):
         assert "truncated" in refused(data[:end])
 
@@ -334,7 +335,12 @@ def test_libjpegs_warning_is_shown():
         (saved("CMYK", "TIFF"), "CMYK TIFF"),
         (saved("CMYK", "JPEG"), "CMYK JPEG"),
         (saved("I", "TIFF"), "signed"),
-        (saved("RGB", "WEBP", save_all=True, append_images=[Image.new("L", (21, 19))]), "animated"),
+        (
+            saved(
+                "RGB", "WEBP", save_all=True, duration=100, append_images=[Image.new("L", (21, 19))]
+            ),
+            "animated",
+        ),
         (saved("P", "GIF"), "unknown image format; the supported formats are PNG, JPEG, TGA"),
         (bmp(b"", 1, 1, 0, 5), "wraps a PNG"),
         (bmp(bytes(4), 1, 1, 32, 3, masks=[1023 << 20, 1023 << 10, 1023]), "over 8 bits"),
