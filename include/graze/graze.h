@@ -14,13 +14,15 @@
 extern "C" {
 #endif
 
-#if defined(GRAZE_BUILDING_SHARED)
-#define GRAZE_API __attribute__((visibility("default")))
-#else
+#if !defined(GRAZE_BUILDING_SHARED)
 #define GRAZE_API
+#elif defined(_WIN32)
+#define GRAZE_API __declspec(dllexport)
+#else
+#define GRAZE_API __attribute__((visibility("default")))
 #endif
 
-#define GRAZE_VERSION "0.1.0"
+#define GRAZE_VERSION "0.2.0"
 #define GRAZE_MAX_SIDE 32768        /* of a mip chain or a frame */
 #define GRAZE_MAX_RIPMAP_SIDE 16384 /* of a ripmap */
 #define GRAZE_MAX_MIP_LEVELS 16
@@ -55,7 +57,8 @@ typedef enum graze_backend {
     GRAZE_BACKEND_SSE4,
     GRAZE_BACKEND_AVX2,
     GRAZE_BACKEND_AVX512,
-    GRAZE_BACKEND_NEON
+    GRAZE_BACKEND_NEON,
+    GRAZE_BACKEND_PORTABLE /* WebAssembly SIMD, and any CPU that has none of the above */
 } graze_backend;
 
 /* NULL past the last back end, so that callers can enumerate them. */
@@ -63,13 +66,36 @@ GRAZE_API const char *graze_backend_name(graze_backend which);
 GRAZE_API bool graze_backend_available(graze_backend which);
 GRAZE_API graze_backend graze_backend_best(void);
 
+typedef void graze_task(void *job, uint32_t index);
+
+/* The caller's own threads, in place of OpenMP's. */
+typedef struct graze_thread_pool {
+    /* Calls task(job, index) once for each index below `count`, and returns when all have returned.
+     * `count` is from 2 to the execution's `threads`. No task waits for another, so they may run on
+     * any threads and in any order, even one after another on the calling thread. */
+    void (*run)(void *context, graze_task *task, void *job, uint32_t count);
+    void *context;
+    const void *reserved[2];
+} graze_thread_pool;
+
+/* Without OpenMP, a call that has no pool runs on the calling thread, whatever its `threads`. */
+GRAZE_API bool graze_has_openmp(void);
+
+/* Keeps the alignment that programs were built for, but not where the linker would refuse it. */
+#ifdef __APPLE__
+#pragma pack(push, 8)
+#else
+#pragma pack(push, 4)
+#endif
 /* How a call runs; never what it computes. NULL stands for the defaults. */
 typedef struct graze_execution {
     graze_backend backend;
-    uint32_t threads;     /* OpenMP threads for builds and frames; 0 is the calling thread alone */
+    uint32_t threads;     /* for builds, updates and frames; 0 is the calling thread alone */
     uint32_t cache_bytes; /* one core's own cache, which sizes tiles; 0 is 512 KiB */
-    uint32_t reserved[5];
+    uint32_t reserved[5 - sizeof(void *) / sizeof(uint32_t)];
+    const graze_thread_pool *pool; /* optional; `threads` must then be 1 or more */
 } graze_execution;
+#pragma pack(pop)
 
 /* ---- Pyramids ---- */
 

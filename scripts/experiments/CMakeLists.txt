@@ -1,3 +1,9 @@
+add_executable(backend_speed backend_speed.c)
+target_link_libraries(backend_speed PRIVATE graze_static $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
+if(NOT GRAZE_BUILD_BENCH)
+  return()
+endif()
+
 # The static library comes first, so that fit_graze.c's own copy of the constants replaces its one.
 add_executable(fit_graze fit_graze.c fit_search.c fit_views.c)
 target_include_directories(fit_graze PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -2,7 +2,7 @@
 
 enum { DEFAULT_CACHE_BYTES = 512 << 10 };
 
-static const char *const NAMES[] = {"auto", "golden", "sse4", "avx2", "avx512", "neon"};
+static const char *const NAMES[] = {"auto", "golden", "sse4", "avx2", "avx512", "neon", "portable"};
 
 static bool is_runnable(graze_backend which) {
 #define ROW(constant, id, is_supported)                                                            \
@@ -35,9 +35,17 @@ graze_status graze_resolve_execution(const graze_execution *execution, executor 
         execution = &defaults;
     if (execution->threads > GRAZE_MAX_THREADS || !RESERVED_IS_CLEAR(execution))
         return GRAZE_ERROR_OPTION;
+    const graze_thread_pool *pool = execution->pool;
+    if (pool && !pool->run)
+        return GRAZE_ERROR_NULL;
+    /* With no threads, a pool would lie idle unnoticed. */
+    if (pool && (execution->threads == 0 || !RESERVED_IS_CLEAR(pool)))
+        return GRAZE_ERROR_OPTION;
+    run->pool = pool;
     run->backend =
         execution->backend == GRAZE_BACKEND_AUTO ? graze_backend_best() : execution->backend;
-    run->threads = max_int(1, (int)execution->threads);
+    run->threads =
+        execution->threads > 1 && (pool || graze_has_openmp()) ? (int)execution->threads : 1;
     run->cache_bytes = execution->cache_bytes ? execution->cache_bytes : DEFAULT_CACHE_BYTES;
     run->keeps_team = false;
     return is_runnable(run->backend) ? GRAZE_OK : GRAZE_ERROR_BACKEND;

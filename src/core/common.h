@@ -4,7 +4,13 @@
 
 #include <graze/graze.h>
 
+#include <float.h>
 #include <string.h>
+
+/* 16 and 32 differ from 0 only for half floats. */
+#if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16 && FLT_EVAL_METHOD != 32
+#error "Excess precision would change results. On 32-bit x86, compile with -msse2 -mfpmath=sse."
+#endif
 
 enum { CACHE_LINE = 64 };
 

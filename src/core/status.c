@@ -17,7 +17,7 @@ const char *graze_status_text(graze_status status) {
     case GRAZE_ERROR_STRIDE:
         return "a stride is shorter than its row, or splits a value";
     case GRAZE_ERROR_OPTION:
-        return "an option is out of range, or a reserved field is not 0";
+        return "an option is out of range, a reserved field is not 0, or a pool has 0 threads";
     case GRAZE_ERROR_WEIGHTS:
         return "a custom kernel needs 1 to 32 finite weights, whose sum is at least 1/16 of "
                "the sum of their magnitudes";

@@ -14,10 +14,9 @@ const span_functions *graze_span_functions(graze_backend backend) {
         FOR_EACH_BACKEND(ROW)
 #undef ROW
     };
-#if defined(__x86_64__) && !defined(GRAZE_PLAIN_AVX512)
+#ifdef GRAZE_WITH_AVX512VBMI
     extern const span_functions graze_avx512vbmi_span_functions;
-    if (backend == GRAZE_BACKEND_AVX512 && __builtin_cpu_supports("avx512vbmi") &&
-        __builtin_cpu_supports("avx512vnni"))
+    if (backend == GRAZE_BACKEND_AVX512 && cpu_runs(X86_AVX512_VBMI))
         return &graze_avx512vbmi_span_functions;
 #endif
     return BY_BACKEND[backend];

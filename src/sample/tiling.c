@@ -20,8 +20,8 @@ static graze_status resolve_frame(const graze_frame *given, graze_frame *frame) 
         RETURN_IF_ERROR(graze_check_coordinates(&frame->coordinates));
     if (frame->stride % (ptrdiff_t)sizeof(float) != 0)
         return GRAZE_ERROR_STRIDE;
-    RETURN_IF_ERROR(resolve_stride(&frame->stride, frame->width * (ptrdiff_t)sizeof(float)));
-    return resolve_stride(&frame->coverage.stride, frame->width);
+    RETURN_IF_ERROR(resolve_stride(&frame->stride, (ptrdiff_t)(frame->width * sizeof(float))));
+    return resolve_stride(&frame->coverage.stride, (ptrdiff_t)frame->width);
 }
 
 static const uint8_t *coverage_row(const graze_frame *frame, int y) {

@@ -46,6 +46,7 @@ ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
     return (vu16)simde_mm256_mulhi_epu16((native)a, (native)b);
 }
 
+#define HAS_STREAMS
 ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
     simde_mm256_stream_si256(at, (native)lanes);
 }

@@ -122,6 +122,7 @@ ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
 #endif
 }
 
+#define HAS_STREAMS
 ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
 #ifdef GRAZE_EMULATE_AVX512
     memcpy(at, &lanes, sizeof lanes);

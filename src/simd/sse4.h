@@ -40,6 +40,8 @@ ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
     return (vu16)simde_mm_mulhi_epu16((native)a, (native)b);
 }
 
+/* An aligned store that bypasses the caches. */
+#define HAS_STREAMS
 ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
     simde_mm_stream_si128(at, (native)lanes);
 }

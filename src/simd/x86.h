@@ -2,6 +2,7 @@
 #ifndef GRAZE_SIMD_X86_H
 #define GRAZE_SIMD_X86_H
 
+#ifndef HAS_OWN_FLOATS
 ALWAYS_INLINE vfloat square_root(vfloat x) {
     return X86(sqrt_ps)(x);
 }
@@ -12,6 +13,8 @@ ALWAYS_INLINE vfloat min_floats(vfloat a, vfloat b) {
 ALWAYS_INLINE vfloat max_floats(vfloat a, vfloat b) {
     return X86(max_ps)(a, b);
 }
+#endif
+
 ALWAYS_INLINE vint min_ints(vint a, vint b) {
     return (vint)X86(min_epi32)((native)a, (native)b);
 }
@@ -74,9 +77,6 @@ ALWAYS_INLINE vu16 add_byte_pairs(vint bytes) {
 ALWAYS_INLINE vint pack_words(vu16 front, vu16 back) {
     return (vint)X86(packus_epi16)((native)front, (native)back);
 }
-
-/* Each width gives stream_lanes, an aligned store that bypasses the caches. */
-#define HAS_STREAMS
 
 /* Picks bytes within each group; 255 gives 0. */
 #define SHUFFLE_BYTES(vector, ...)                                                                 \

@@ -420,14 +420,25 @@ static ptrdiff_t first_difference(const uint8_t *a, const uint8_t *b) {
     return byte;
 }
 
-static void compare_backends(rng *random, trial *call, uint64_t *checksum) {
+/* A pool with no threads, so that work is split on every platform. */
+static void run_last_task_first(void *context, graze_task *task, void *job, uint32_t count) {
+    (void)context;
+    while (count-- > 0)
+        task(job, count);
+}
+
+static void compare_backends(rng *inputs, trial *call, uint64_t *checksum) {
+    static const graze_thread_pool pool = {.run = run_last_task_first};
+    /* Apart from the inputs' own, so that a new back end changes no checksum. */
+    rng *random = &(rng){next_bits(inputs)};
     uint8_t *golden = run_guarded(call, (graze_execution){.backend = GRAZE_BACKEND_GOLDEN});
     for (size_t i = 0; i < call->out_bytes; i++)
         *checksum = (*checksum ^ golden[i]) * 0x100000001b3U;
     for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); backend++) {
         /* A tiny cache makes small inputs split into bands and tiles as large ones do. */
         graze_execution execution = {.backend = backend, .cache_bytes = 256};
-        execution.threads = below(random, 8) ? 1 : 2 + below(random, 2);
+        execution.threads = below(random, 4) ? 1 : 2 + below(random, 2);
+        execution.pool = below(random, 3) || !graze_has_openmp() ? &pool : NULL;
         if (!graze_backend_available(backend))
             continue;
         uint8_t *out = run_guarded(call, execution);

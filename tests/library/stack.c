@@ -91,6 +91,7 @@ static graze_status status;
     PLAIN(graze_backend_name, GRAZE_BACKEND_GOLDEN)                                                \
     PLAIN(graze_backend_available, GRAZE_BACKEND_AVX2)                                             \
     PLAIN(graze_backend_best, )                                                                    \
+    PLAIN(graze_has_openmp, )                                                                      \
     CHECKED(graze_get_layout, &desc, &layout)                                                      \
     CHECKED(graze_get_level_size, &desc, 1, &width, &height)                                       \
     CHECKED(graze_build, &desc, source, targets, &execution)                                       \
@@ -292,6 +293,7 @@ static void measure_the_rest(void) {
     MEASURE(graze_backend_name);
     MEASURE(graze_backend_available);
     MEASURE(graze_backend_best);
+    MEASURE(graze_has_openmp);
     MEASURE(graze_get_method_info);
     MEASURE(graze_get_footprint);
     MEASURE(graze_first_level_to_keep);

@@ -206,7 +206,7 @@ static graze_execution random_execution(rng *random) {
     graze_execution execution = {.threads = below(random, 8) ? 1 : 2 + below(random, 2)};
     execution.cache_bytes = below(random, 3) ? 64U << below(random, 9) : 0;
     do
-        execution.backend = below(random, GRAZE_BACKEND_NEON + 1);
+        execution.backend = below(random, GRAZE_BACKEND_PORTABLE + 1);
     while (!graze_backend_available(execution.backend));
     return execution;
 }

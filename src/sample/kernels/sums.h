@@ -112,6 +112,25 @@ ALWAYS_INLINE void add_srgb_rows(vint stored[2][4], const vu16 weights[2], vint 
 
 #endif
 
+/* Without a multiply that keeps its high half, the curve costs more than golden's table. */
+#ifdef LOOKS_UP_SRGB
+ALWAYS_INLINE void look_up_srgb_row(const uint8_t *row, const uint32_t *indices, vu16 weights,
+                                    vint sums[CHANNELS]) {
+    vu16 planes[CHANNELS] = {{0}};
+    UNROLL
+    for (int k = 0; k < 2 * LANES; k++) {
+        const uint8_t *texel = row + (size_t)indices[k / 2] * CHANNELS + k % 2 * CHANNELS;
+        UNROLL
+        for (int c = 0; c < ALPHA; c++)
+            planes[c][k] = graze_srgb8_to_probe[texel[c]];
+        planes[ALPHA][k] = texel[ALPHA];
+    }
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        sums[c] = add_products(sums[c], c == ALPHA ? planes[c] : planes[c] ^ SIGN_OFFSET, weights);
+}
+#endif
+
 ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_indices,
                            const uint8_t *bottom, const uint32_t *bottom_indices,
                            const vu16 weights[2], vint sums[MAX_SUMS]) {
@@ -120,6 +139,13 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
                       sums);
         return;
     }
+#ifdef LOOKS_UP_SRGB
+    if (from.kind == SRGB8 && !from.is_decoded) {
+        look_up_srgb_row(top, top_indices, weights[0], sums);
+        look_up_srgb_row(bottom, bottom_indices, weights[1], sums);
+        return;
+    }
+#endif
     size_t size = bytes_of(from);
     vint stored[2][4];
     UNROLL
