@@ -51,6 +51,8 @@ def add_legend(panels: Any, title: str = "") -> None:
 
 def legend_text(key: Filter) -> str:
     label = key.series.label.lstrip("_")
+    if key.is_on_gpu:
+        return f"{label}\n(not on the CPU)"
     if key.is_plugin or key.family == "control":
         return f"{label} ({'plug-in' if key.is_plugin else 'control'})"
     if key.method == "vulkan":

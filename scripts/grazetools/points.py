@@ -22,6 +22,8 @@ INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "roundi
 SHARP_VULKAN = "vulkan-sharp"
 # In place of a mip kernel: the levels that a DDS or KTX2 brings.
 FILE_KERNEL = "file"
+# A plug-in's method that starts so does not run on the CPU.
+GPU_PREFIX = "gpu:"
 
 
 class Filter(NamedTuple):
@@ -33,6 +35,10 @@ class Filter(NamedTuple):
     bias: float
     is_fast: bool = False  # in its layout
     is_guest: bool = False  # in sRGB, among filters on linear textures
+
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.is_plugin and self.method.startswith(GPU_PREFIX)
 
     @property
     def library_method(self) -> str:
@@ -195,7 +201,8 @@ def shared_rows(rows: list[Record]) -> list[Record]:
 def mark_frontier(points: list[Point]) -> None:
     least_error = math.inf
     for point in sorted((point for point in points if point.ns > 0), key=lambda point: point.ns):
-        if point.filter.family != "control" and point.mae < least_error * (1 - ERROR_SLACK):
+        competes = point.filter.family != "control" and not point.filter.is_on_gpu
+        if competes and point.mae < least_error * (1 - ERROR_SLACK):
             point.on_frontier = True
             least_error = point.mae
 
@@ -209,7 +216,8 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
     if not samplers:
         return Field([], [])
     rows = shared_rows(samplers)
-    fast = [row for row in rows if row["backend"] != "golden"] or rows
+    on_cpu = [row for row in rows if not filter_of(row).is_on_gpu] or rows
+    fast = [row for row in on_cpu if row["backend"] != "golden"] or on_cpu
     field = Field([], rows, reference, min(int(number(row, "threads")) for row in fast))
     inputs = set(map(input_of, rows))
     for key, group in grouped(rows, filter_of).items():
@@ -220,7 +228,7 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
         covers_all = set(map(input_of, own_uvs)) == set(map(input_of, group))
         field.counts_uv_work |= covers_all
         chosen = own_uvs if covers_all else [row for row in group if row["uv"] != "plane"]
-        timed = [row for row in chosen if number(row, "threads") == field.threads]
+        timed = [row for row in chosen if key.is_on_gpu or number(row, "threads") == field.threads]
         times = [
             mean_of(part, "ns_per_item")
             for part in grouped(timed, lambda row: row["backend"]).values()

@@ -9,7 +9,7 @@ import matplotlib
 from matplotlib import ticker
 from matplotlib.figure import Figure
 
-from .points import SHARP_VULKAN, Filter
+from .points import GPU_PREFIX, SHARP_VULKAN, Filter
 
 COLOURS = {
     "graze": "#d55e00",
@@ -34,6 +34,7 @@ COLOURS = {
     "mip-nearest": "#9a8fd0",
 }
 OTHER_COLOURS = ("#3f2fb0", "#1b5e37", "#00a6b8", "#a0522d")
+GPU_COLOUR = "#00441b"
 MUTED = "#8a8a8a"
 # Colour alone would not part these from their neighbours, for every reader.
 MARKERS = {
@@ -68,15 +69,19 @@ warnings.filterwarnings("ignore", "Glyph .* missing")
 def colour_of(method: str) -> str:
     if method.startswith(("memory-floor", "lod-", "rip-")):
         return MUTED
+    if method.startswith(GPU_PREFIX):
+        return GPU_COLOUR
     return COLOURS.get(method) or OTHER_COLOURS[zlib.crc32(method.encode()) % len(OTHER_COLOURS)]
 
 
 def look_of(key: Filter) -> dict[str, Any]:
-    marker = MARKERS.get(key.method) or FAMILY_MARKERS.get(key.family, "o")
+    marker = MARKERS.get(key.method, FAMILY_MARKERS.get(key.family, "o"))
+    if key.is_plugin:
+        marker = "*" if key.is_on_gpu else PLUGIN_MARKERS.get(key.method, "s")
     return {
         "color": colour_of(key.method),
-        "marker": PLUGIN_MARKERS.get(key.method, "s") if key.is_plugin else marker,
-        "markersize": 5 if marker == "D" else 6,
+        "marker": marker,
+        "markersize": {"D": 5, "P": 7, "*": 9}.get(marker, 6),
         "linestyle": "--" if key.method == SHARP_VULKAN else "-",
         "linewidth": 2.2 if key.method in ("graze", "graze-smooth") else 1.2,
     }
