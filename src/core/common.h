@@ -15,8 +15,13 @@
 enum { CACHE_LINE = 64 };
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* For code that is specialised by a constant argument. */
+/* For code that is specialised by a constant argument. With no optimiser to prune the copies, they
+ * would take minutes to compile, and far more stack. */
+#ifdef __OPTIMIZE__
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
 
 #define UNROLL _Pragma("GCC unroll 8")
 

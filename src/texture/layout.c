@@ -15,7 +15,7 @@ static bool weights_are_usable(const graze_texture_desc *desc) {
         sum += desc->weights[i];
         magnitude += fabsf(desc->weights[i]);
     }
-    return isfinite(magnitude) && sum > 0 && 16 * sum >= magnitude;
+    return magnitude <= DBL_MAX && sum > 0 && 16 * sum >= magnitude;
 }
 
 static bool options_are_in_range(const graze_texture_desc *desc) {

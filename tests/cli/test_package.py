@@ -1,45 +1,16 @@
-"""The installed package and FetchContent, used from outside the checkout."""
+"""The installed package, used from outside the checkout."""
 
 import re
 from pathlib import Path
 
 import pytest
+from projects import build_and_run, copy_example_of
 from tools import BRIEF, BUILD, ROOT, TINY, run
-
-PROJECT = """cmake_minimum_required(VERSION 3.21)
-project(user C)
-{}
-add_executable(user user.c)
-target_link_libraries(user {})
-"""
-
-
-def copy_example_of(page):
-    text = (ROOT / page).read_text()
-    Path("user.c").write_text(re.search(r"```c\n(.*?)```", text, re.S)[1])
-    return text
 
 
 @pytest.fixture(autouse=True)
 def readme_example(in_scratch_folder):
     copy_example_of("README.md")
-
-
-def build_and_run(lookup, target, *options):
-    Path("CMakeLists.txt").write_text(PROJECT.format(lookup, target))
-    run(
-        "cmake",
-        "-S",
-        ".",
-        "-B",
-        "build",
-        "-G",
-        "Ninja",
-        "-DCMAKE_C_FLAGS=-Wall -Wextra -Werror",
-        *options,
-    )
-    run("cmake", "--build", "build")
-    return run("build/user").stdout
 
 
 @pytest.mark.parametrize("target", ["graze::graze", "graze::graze_static"])
@@ -50,21 +21,11 @@ def test_find_package(prefix, target):
     )
 
 
-def test_the_shader_example_prints_what_its_page_says(prefix):
-    shown = re.search(r"```text\n(.*?)```", copy_example_of("docs/shaders.md"), re.S)[1]
-    lookup = "find_package(graze REQUIRED)"
-    assert build_and_run(lookup, "graze::graze", f"-DCMAKE_PREFIX_PATH={prefix}") == shown
-
-
-def test_fetch_content_needs_none_of_the_harness():
-    lookup = f"""include(FetchContent)
-        FetchContent_Declare(graze SOURCE_DIR "{ROOT}")
-        FetchContent_MakeAvailable(graze)"""
-    # One copy of the kernels less to compile.
-    assert build_and_run(lookup, "graze::graze_static", "-DGRAZE_PLAIN_AVX512=ON") == "128\n"
-    assert not re.search(
-        "hwloc|benchmark_DIR|CXX_COMPILER", Path("build/CMakeCache.txt").read_text()
-    )
+@pytest.mark.parametrize("page", ["library", "shaders", "threads"])
+def test_a_program_prints_what_its_page_says(prefix, page):
+    shown = re.search(r"```text\n(.*?)```", copy_example_of(f"docs/{page}.md"), re.S)[1]
+    lookup = "find_package(graze 0.2 REQUIRED)"
+    assert build_and_run(lookup, "graze::graze -pthread", f"-DCMAKE_PREFIX_PATH={prefix}") == shown
 
 
 def test_pkg_config(prefix):

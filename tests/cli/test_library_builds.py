@@ -1,0 +1,111 @@
+"""The library alone, as other projects configure it. `.ci/platforms` runs it on other systems."""
+
+import re
+from pathlib import Path
+
+import pytest
+from projects import build_and_run, configure, copy_example_of
+from tools import ROOT, run, strict_json
+
+FETCH = f"""include(FetchContent)
+    FetchContent_Declare(graze SOURCE_DIR "{ROOT}")
+    FetchContent_MakeAvailable(graze)"""
+
+
+@pytest.fixture(autouse=True)
+def readme_example(in_scratch_folder):
+    copy_example_of("README.md")
+
+
+def fetched(*options, settings="", status=0):
+    """What CMake printed, on one line."""
+    lookup = f"{settings}\n{FETCH}"
+    options += ("-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",)
+    done = configure(lookup, "graze::graze_static", *options, status=status)
+    return " ".join((done.stdout + done.stderr).split())
+
+
+def commands(pattern):
+    entries = strict_json("build/compile_commands.json")
+    found = [entry["command"] for entry in entries if re.search(pattern, entry["command"])]
+    assert found
+    return found
+
+
+def test_fetch_content_needs_none_of_the_harness_and_installs_nothing():
+    fetched()
+    cache = Path("build/CMakeCache.txt").read_text()
+    assert not re.search("hwloc|benchmark_DIR|CXX_COMPILER", cache)
+    run("cmake", "--install", "build", "--prefix=prefix")
+    assert not Path("prefix").exists()
+
+
+@pytest.mark.parametrize("build_type", ["", "Debug"])
+def test_fetched_code_is_optimised_and_the_users_own_is_left_alone(build_type):
+    fetched(f"-DCMAKE_BUILD_TYPE={build_type}")
+    for command in commands(r"/src/\w+/(golden/|kernels/)?\w+\.c$"):
+        assert re.findall(r" (-O\w*)", command)[-1] == "-O3"
+    assert not re.search(" -O|-ffp-contract", *commands(r"user\.c$"))
+
+
+def test_without_openmp_it_installs_and_is_found_again():
+    """With one back end, unoptimised, as the whole takes minutes to compile."""
+    settings = "set(GRAZE_OPENMP OFF)\nset(GRAZE_INSTALL ON)\nset(GRAZE_BACKENDS portable)\n"
+    copy_example_of("docs/threads.md")
+    lookup = settings + FETCH
+    quickly = "-DGRAZE_KERNEL_OPTIONS=-O0"
+    assert build_and_run(lookup, "graze::graze -pthread", quickly) == "success\n"
+    run("cmake", "--install", "build", "--prefix=prefix")
+    (library,) = Path("prefix").glob("**/libgraze.so")
+    assert not re.search("omp", run("readelf", "--dynamic", "--dyn-syms", library).stdout)
+    assert "omp" not in next(Path("prefix").glob("**/graze.pc")).read_text()
+
+    # Threads with no pool are then the calling one.
+    source = Path("user.c").read_text().replace(".pool = &pool", ".pool = 0 ? &pool : NULL")
+    Path("user.c").write_text(source.replace("status != GRAZE_OK;", "graze_has_openmp();"))
+    found = (
+        f"-DCMAKE_PREFIX_PATH={Path('prefix').resolve()}",
+        "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=1",
+    )
+    lookup = "find_package(graze REQUIRED)"
+    assert build_and_run(lookup, "graze::graze_static -pthread", *found) == "success\n"
+
+
+def test_openmp_is_the_default_and_can_be_missing():
+    assert "threads: OpenMP" in fetched()
+    missing = "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON"
+    assert "only the caller's pool" in fetched(missing)
+    assert "has no OpenMP" in fetched(missing, "-DGRAZE_OPENMP=ON", status=1)
+    assert "bench needs OpenMP" in fetched(missing, "-DGRAZE_BUILD_BENCH=ON", status=1)
+
+
+def test_a_missing_simde_says_how_to_get_it():
+    said = fetched("-DGRAZE_SIMDE_DIR=nowhere", status=1)
+    assert "apt-get install libsimde-dev" in said and "brew install simde" in said
+
+
+@pytest.mark.parametrize(
+    "macros, back_ends",
+    [
+        ("-U__x86_64__ -D__aarch64__", "golden, neon"),
+        ("-U__aarch64__ -D__x86_64__", "golden, sse4, avx2, avx512"),
+        ("-U__aarch64__ -D__x86_64__ -D_M_ARM64EC", "golden, portable"),
+        ("-U__x86_64__ -U__aarch64__", "golden, portable"),
+    ],
+)
+def test_back_ends_follow_the_compiler_and_not_the_host(macros, back_ends):
+    settings = f'set(CMAKE_C_FLAGS "{macros}")\nset(GRAZE_OPENMP OFF)'
+    assert f"back ends: {back_ends} --" in fetched(settings=settings)
+
+
+def test_a_universal_build_keeps_each_isa_to_its_slice():
+    fetched(settings='set(APPLE ON)\nset(CMAKE_OSX_ARCHITECTURES "arm64;x86_64")')
+    for command in commands("graze_avx2.dir"):
+        assert " -Xarch_x86_64 -mavx2 " in command and "/slices/" in command
+    for command in commands("graze_static.dir"):
+        assert " -Xarch_arm64 -DGRAZE_WITH_NEON " in command
+
+
+def test_back_ends_can_be_chosen():
+    assert "back ends: golden, portable --" in fetched("-DGRAZE_BACKENDS=portable")
+    assert "GRAZE_BACKENDS has 'avx3'" in fetched("-DGRAZE_BACKENDS=avx2;avx3", status=1)
