@@ -22,7 +22,8 @@ list(LENGTH CMAKE_OSX_ARCHITECTURES slice_count)
 if(APPLE AND slice_count GREATER 1)
   set(GRAZE_CPU universal)
 else()
-  try_compile(GRAZE_CPU_PROBE ${PROJECT_BINARY_DIR}/probe ${CMAKE_CURRENT_LIST_DIR}/target_cpu.in.c
+  configure_file(${CMAKE_CURRENT_LIST_DIR}/target_cpu.c.in probe/target_cpu.c COPYONLY)
+  try_compile(GRAZE_CPU_PROBE ${PROJECT_BINARY_DIR}/probe ${PROJECT_BINARY_DIR}/probe/target_cpu.c
               OUTPUT_VARIABLE complaint)
   unset(GRAZE_CPU_PROBE CACHE)
   if(NOT complaint MATCHES "target_cpu=([a-z0-9_]+)")

@@ -12,6 +12,7 @@ static const struct {
     bool is_plain; /* its mean is, as a 0 on one input would swamp a geometric one */
 } FIGURES[] = {{"MAE", offsetof(figures, error.mae), 2, false},
                {"alpha", offsetof(figures, alpha_mae), 2, true},
+               {"coverage", offsetof(figures, coverage_error), 3, true},
                {"SSIM", offsetof(figures, ssim), 3, true},
                {"flicker", offsetof(figures, flicker), 2, false},
                {"pop", offsetof(figures, pop), 2, false},

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from projects import build_and_run, configure, copy_example_of
-from tools import ROOT, run, strict_json
+from tools import BUILD, ROOT, run, strict_json
 
 FETCH = f"""include(FetchContent)
     FetchContent_Declare(graze SOURCE_DIR "{ROOT}")
@@ -48,7 +48,7 @@ def test_fetched_code_is_optimised_and_the_users_own_is_left_alone(build_type):
     assert not re.search(" -O|-ffp-contract", *commands(r"user\.c$"))
 
 
-def test_without_openmp_it_installs_and_is_found_again():
+def test_portable_and_without_openmp_it_keeps_its_bits_and_installs():
     """With one back end, unoptimised, as the whole takes minutes to compile."""
     settings = "set(GRAZE_OPENMP OFF)\nset(GRAZE_INSTALL ON)\nset(GRAZE_BACKENDS portable)\n"
     copy_example_of("docs/threads.md")
@@ -59,6 +59,10 @@ def test_without_openmp_it_installs_and_is_found_again():
     (library,) = Path("prefix").glob("**/libgraze.so")
     assert not re.search("omp", run("readelf", "--dynamic", "--dyn-syms", library).stdout)
     assert "omp" not in next(Path("prefix").glob("**/graze.pc")).read_text()
+
+    sources = (ROOT / "tests/library/equivalence.c", f"-I{ROOT}/include", f"-I{ROOT}/src")
+    run("cc", "-ffp-contract=off", *sources, library.with_suffix(".a"), "-lm", "-o", "portable")
+    assert run("./portable", "40").stdout == run(BUILD / "bin/equivalence", "40").stdout
 
     # Threads with no pool are then the calling one.
     source = Path("user.c").read_text().replace(".pool = &pool", ".pool = 0 ? &pool : NULL")
