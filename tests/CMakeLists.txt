@@ -3,16 +3,21 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 
 add_executable(equivalence library/equivalence.c)
 target_link_libraries(equivalence PRIVATE graze)
-add_test(NAME equivalence COMMAND equivalence)
-# A cross build has no cmocka; its checksums tie it to the build that does.
-if(CMAKE_CROSSCOMPILING)
+# What x86-64 Linux gives. After a deliberate change, put in what `equivalence 1000` prints.
+add_test(NAME same_bits COMMAND equivalence 1000)
+set_tests_properties(same_bits PROPERTIES PASS_REGULAR_EXPRESSION
+                     "builds 7fc3551725a95c2b[\r\n]+frames 328ca97c86886950")
+# The rest need cmocka and Linux. The checksums tie other builds to one that has passed them.
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()
 endif()
+add_test(NAME equivalence COMMAND equivalence 2000 1001)
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 add_library(graze_fixtures STATIC)
-target_link_libraries(graze_fixtures PUBLIC graze PkgConfig::CMOCKA m)
+target_link_libraries(graze_fixtures PUBLIC graze PkgConfig::CMOCKA Threads::Threads m)
 
 function(graze_add_test_program folder name)
   add_executable(test_${name} ${folder}/${name}.c)
