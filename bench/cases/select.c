@@ -50,8 +50,8 @@ static void add_row(lister *self, const bench_case *row, breadth reach) {
     char *obstacle = is_wanted ? find_obstacle(&item->config, item->input) : NULL;
     const bench_case *twin = g_hash_table_lookup(self->names, item->name);
     if (twin && twin->config.contender != contender)
-        fail("two plug-in entries are both named '%s'; use `bench pair` to compare two builds",
-             contender->entry.name);
+        fail("two plug-in entries are both named '%s'; use `%s pair` to compare two builds",
+             contender->entry.name, program_name());
     if (is_wanted && !obstacle && !twin) {
         g_hash_table_insert(self->names, item->name, item);
         g_ptr_array_add(self->list->cases, item);

@@ -173,7 +173,7 @@ static char *describe_choices(const command *chosen) {
 static char **split_off_benchmark_flags(const command *chosen, char **arguments, flags *given) {
     g_autoptr(GStrvBuilder) own = g_strv_builder_new();
     g_autoptr(GStrvBuilder) passed = g_strv_builder_new();
-    g_autofree char *title = g_strjoin(" ", "bench", chosen->name, NULL);
+    g_autofree char *title = g_strjoin(" ", program_name(), chosen->name, NULL);
     g_strv_builder_add(own, title);
     for (char **argument = arguments; *argument; argument++) {
         if (chosen != &RUN || !g_str_has_prefix(*argument, "--benchmark_")) {
@@ -190,6 +190,16 @@ static char **split_off_benchmark_flags(const command *chosen, char **arguments,
     return g_strv_builder_end(own);
 }
 
+/* GLib's own --help would put a question mark for each character that the C locale lacks. */
+static void print_help(GOptionContext *context) {
+    g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+    g_auto(GStrv) around_names = g_strsplit(text, " bench ", -1);
+    g_autofree char *name = g_strdup_printf(" %s ", program_name());
+    g_autofree char *help = g_strjoinv(name, around_names);
+    fputs(help, stdout);
+    flush_output();
+}
+
 void read_flags(const command *chosen, char **arguments, flags *given) {
     given->arguments = arguments;
     g_auto(GStrv) own = split_off_benchmark_flags(chosen, arguments, given);
@@ -201,13 +211,9 @@ void read_flags(const command *chosen, char **arguments, flags *given) {
     g_option_context_set_help_enabled(context, FALSE);
     g_autoptr(GPtrArray) singles = g_ptr_array_new_with_free_func(g_free);
     add_entries(context, chosen, given, singles);
-    /* GLib's own --help would put a question mark for each character that the C locale lacks. */
     if (g_strv_contains((const char *const *)own, "--help") ||
         g_strv_contains((const char *const *)own, "-h")) {
-        char *help = g_option_context_get_help(context, TRUE, NULL);
-        fputs(help, stdout);
-        g_free(help);
-        flush_output();
+        print_help(context);
         exit(EXIT_SUCCESS);
     }
     GError *error = NULL;

@@ -169,7 +169,7 @@ texture_request texture_request_of(const flags *given, graze_wrap default_wrap) 
     bool wants_file_levels;
     texture_request request = sampling_request_of(given, default_wrap, &wants_file_levels);
     if (wants_file_levels)
-        fail("--kernel=file builds nothing; it is for bench, bench render and bench measure");
+        fail("--kernel=file builds nothing; it is for a run, for render and for measure");
     return request;
 }
 

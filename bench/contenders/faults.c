@@ -30,7 +30,8 @@ void abandon_call(const char *deed) {
     while (atomic_flag_test_and_set(&is_reported))
         pause();
     const char *words[] = {isatty(STDERR_FILENO) ? "\r\033[K" : "",
-                           "bench: fault in ",
+                           program_name(),
+                           ": fault in ",
                            running.case_name,
                            ": plug-in '",
                            running.plugin,

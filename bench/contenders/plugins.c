@@ -4,6 +4,7 @@
 #include "support/input_files.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <link.h>
 
 static char *find_plugin(const char *spec) {
@@ -49,8 +50,12 @@ static void *open_plugin(const char *spec) {
     enter_loading(spec);
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     leave_loading();
-    if (!library)
-        fail("plug-in '%s' cannot be loaded: %s", spec, dlerror());
+    if (!library) {
+        const char *cause = dlerror();
+        bool lacks_another = !g_str_has_prefix(cause, path) && strstr(cause, g_strerror(ENOENT));
+        fail("plug-in '%s' cannot be loaded: %s%s", spec, cause,
+             lacks_another ? "; install the package that has that library" : "");
+    }
     return library;
 }
 

@@ -84,7 +84,7 @@ static void hold_to_golden(interleaving *together, timed_case *timed) {
     if (is_what_was_judged || trial_check(timed->trial) == item->found.checksum)
         return;
     clear_progress();
-    fprintf(stderr, "bench: mismatch: %s differs from golden\n", item->name);
+    fprintf(stderr, "%s: mismatch: %s differs from golden\n", program_name(), item->name);
     together->run->mismatches++;
 }
 
@@ -114,7 +114,7 @@ static void hold_to_one_thread(interleaving *together, const timed_case *timed) 
         g_strdup_printf("gives other output on %u threads than on one", item->config.threads);
     g_autofree char *fault = describe_fault(item->config.contender, item->name, deed);
     clear_progress();
-    fprintf(stderr, "bench: %s\n", fault);
+    fprintf(stderr, "%s: %s\n", program_name(), fault);
     together->run->mismatches++;
 }
 

@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib
 from matplotlib import ticker
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from .points import GPU_PREFIX, SHARP_VULKAN, Filter
 
@@ -60,9 +61,10 @@ matplotlib.rcParams.update(
         "legend.frameon": False,
         "axes.titlesize": 10,
         "axes.titlelocation": "left",
-        "text.parse_math": False,
     }
 )
+# A `$` in a name is no formula. matplotlib 3.5 has no setting for that.
+setattr(Text, "get_parse_math", lambda _: False)
 warnings.filterwarnings("ignore", "Glyph .* missing")
 
 
@@ -111,7 +113,8 @@ def reference_text(reference: str) -> str:
 
 def new_figure(title: str, subtitle: str, width: float = 9, height: float = 5.6) -> Any:
     figure = Figure(figsize=(width, height), dpi=DOTS_AN_INCH, layout="constrained")
-    figure.get_layout_engine().set(rect=(0, 0, 1, 1 - 0.65 / height))
+    # Room for the two lines: in matplotlib 3.5, the layout can be given no margin.
+    figure.suptitle(" ", size=46)
     figure.text(0.012, 1 - 0.1 / height, title, va="top", size=13, weight="bold")
     figure.text(0.012, 1 - 0.38 / height, subtitle, va="top", size=9, color="#555555")
     return figure

@@ -64,9 +64,9 @@ def test_anyone_can_read_it_and_it_has_nothing_of_the_checkout(package, usr):
 def test_commands_go_by_the_names_that_it_has(usr):
     names = {f"graze-{name}" for name in ("bench", *TOOLS)}
     assert {path.name for path in (usr / "bin").iterdir()} == names
-    for name in names - {"graze-bench"}:
+    for name in names:
         text = run(usr / "bin" / name, "--help").stdout
-        assert f"sage: {name} " in text
+        assert re.search(rf"sage:\s+{name} ", text)
         assert not re.search(r"scripts/|(?<!graze-)\bbench\b|(Example: |^  )(?!graze-)\w+ --", text)
     assert run(usr / "bin/graze-bench", "--size=0", status=2).stderr.startswith("graze-bench: ")
 

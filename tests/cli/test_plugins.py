@@ -122,6 +122,13 @@ def test_native_llvmpipe_gets_as_many_cores_as_the_library(binding):
     assert masks and {int(mask.replace(",", ""), 16).bit_count() for mask in masks} == {2}
 
 
+def test_a_library_that_a_plugin_lacks_is_named():
+    gone = shared_object(FAULTY, "libgone.so")
+    mine = shared_object(FAULTY, "mine.so", "-Wl,--no-as-needed", "-L.", "-lgone")
+    Path(gone).unlink()
+    assert re.search("libgone.so: .*; install the package", refusal(f"--plugin={mine}"))
+
+
 def test_a_pair_must_be_two_builds():
     mine = shared_object(FAULTY, "mine.so")
     assert "one file" in refusal("pair", mine, mine)
