@@ -45,6 +45,9 @@ add_compile_definitions(_GNU_SOURCE)
 graze_add_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 if(GRAZE_CPU STREQUAL "x86")
   graze_add_options(-msse2 -mfpmath=sse)
+elseif(GRAZE_CPU STREQUAL "armv7" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # Its vectoriser turns an unaligned memcpy into a vstr, which faults. The kernels do not need it.
+  graze_add_options(-fno-tree-vectorize)
 endif()
 
 # To clang-cl, -Wall means every warning that there is.

@@ -45,7 +45,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        platform: [wasi, mingw, clang-cl, x86, armv7, riscv]
+        platform: [wasi, mingw, clang-cl, x86, armv7, 'riscv:portable']
     steps:
       - uses: actions/checkout@v4
       - run: .ci/platforms ${{ matrix.platform }}

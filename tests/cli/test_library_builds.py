@@ -94,7 +94,8 @@ def test_a_missing_simde_says_how_to_get_it():
         ("-U__x86_64__ -D__aarch64__", "golden, neon"),
         ("-U__aarch64__ -D__x86_64__", "golden, sse4, avx2, avx512"),
         ("-U__aarch64__ -D__x86_64__ -D_M_ARM64EC", "golden, portable"),
-        ("-U__x86_64__ -U__aarch64__", "golden, portable"),
+        ("-U__x86_64__ -U__aarch64__ -U__ARM_NEON -D__ALTIVEC__", "golden, portable"),
+        ("-U__x86_64__ -U__aarch64__ -U__ARM_NEON", "golden"),
     ],
 )
 def test_back_ends_follow_the_compiler_and_not_the_host(macros, back_ends):
