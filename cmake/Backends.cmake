@@ -7,6 +7,7 @@ file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
 # ---- Which back ends ----
 
 set(x86_64_backends sse4 avx2 avx512)
+set(x86_backends sse4)
 set(arm64_backends neon)
 set(universal_backends ${x86_64_backends} ${arm64_backends})
 set(native_backends ${${GRAZE_CPU}_backends})

@@ -1,7 +1,7 @@
 /* __builtin_cpu_supports would need compiler-rt, which clang-cl does not link. */
 #include "x86_features.h"
 
-#if defined(__x86_64__) && !defined(_M_ARM64EC)
+#if defined(__i386__) || (defined(__x86_64__) && !defined(_M_ARM64EC))
 #include <cpuid.h>
 
 /* Bits of XCR0: the registers that the operating system saves. */

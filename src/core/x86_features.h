@@ -1,4 +1,4 @@
-/* Which kernels an x86-64 CPU and its operating system can run. */
+/* Which kernels an x86 CPU and its operating system can run. */
 #ifndef GRAZE_CORE_X86_FEATURES_H
 #define GRAZE_CORE_X86_FEATURES_H
 
