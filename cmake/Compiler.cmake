@@ -52,3 +52,8 @@ endif()
 
 # To clang-cl, -Wall means every warning that there is.
 add_compile_options($<IF:$<BOOL:${MSVC}>,/W3,-Wall> -Wextra -Wshadow $<$<BOOL:${GRAZE_WERROR}>:-Werror>)
+
+# For graze's own programs, whose textures outgrow the default 16 MiB.
+if(EMSCRIPTEN)
+  add_link_options(-sALLOW_MEMORY_GROWTH)
+endif()
