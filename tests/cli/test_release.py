@@ -16,13 +16,18 @@ RELEASES = sorted((ROOT / "tests/release").iterdir())
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
 # Since each release: filters that were corrected, and those that differ only in the rounding of a
 # coordinate, which now loses its whole repeats first.
-REDRAWN = {"0.1": {"graze"}}
-ROUNDED = {"0.1": {"nsample", "vulkan", "ewa", "bicubic"}}
+REDRAWN = {"0.1": {"graze"}, "0.2": set()}
+ROUNDED = {"0.1": {"nsample", "vulkan", "ewa", "bicubic"}, "0.2": set()}
 
 
 @pytest.fixture(name="release", params=RELEASES, ids=lambda folder: folder.name)
 def each_release(request):
     return request.param
+
+
+def up_to(release, name):
+    """That file of this release and of earlier ones, newest last."""
+    return [old / name for old in RELEASES if old <= release and (old / name).exists()]
 
 
 def declarations(release):
@@ -32,7 +37,7 @@ def declarations(release):
 
 def fields(body):
     """A `reserved` field is there to be grown into."""
-    plain = re.sub(r"\[\w+\]|(?<=\))\([^()]*\)", "", body)
+    plain = re.sub(r"\[[^]]*\]|(?<=\))\([^()]*\)", "", body)
     return [name for name in re.findall(r"(\w+)\)?\s*[,;]", plain) if name != "reserved"]
 
 
@@ -78,16 +83,19 @@ def test_functions_are_exported_with_their_types(release):
 @pytest.mark.parametrize("headers", ["released", "today's"])
 def test_native_program_still_runs(release, headers):
     include = (release if headers == "released" else ROOT) / "include"
-    run("cc", *STRICT, f"-I{include}", release / "program.c", f"-L{BUILD}/lib", "-lgraze")
-    run("./a.out", env={"LD_LIBRARY_PATH": str(BUILD / "lib")})
-    called = run("nm", "-D", "--undefined-only", "-j", "a.out").stdout.split()
+    called = []
+    for program in up_to(release, "program.c"):
+        run("cc", *STRICT, f"-I{include}", program, f"-L{BUILD}/lib", "-lgraze")
+        run("./a.out", env={"LD_LIBRARY_PATH": str(BUILD / "lib")})
+        called += run("nm", "-D", "--undefined-only", "-j", "a.out").stdout.split()
     assert set((release / "symbols.txt").read_text().split()) <= set(called)
 
 
 @pytest.mark.parametrize("headers", ["released", "today's"])
 def test_a_plugin_still_runs(release, headers):
     include = (release if headers == "released" else ROOT) / "include"
-    run("cc", *STRICT, f"-I{include}", "-shared", "-fPIC", release / "plugin.c", "-oold.so", "-lm")
+    source = up_to(release, "plugin.c")[-1]
+    run("cc", *STRICT, f"-I{include}", "-shared", "-fPIC", source, "-oold.so", "-lm")
     rows = results(
         *("--plugin=./old.so", "--filter=plugin|isotropic/nearest/|build/mip/", *BRIEF),
         *("--texture=noise:64", "--scene=head-on", "--size=64x32", "--rounding=floor"),
@@ -150,7 +158,10 @@ def test_a_run_and_a_measurement_still_plot(release):
     script("plot", "old/measure")
     report = Path("old/run/report.html").read_text()
     assert all(row["name"] in report for row in table("old/run/results.csv"))
-    assert report.count('<div class="frame">') == len(table("old/run/frames.csv")) - 1
+    stills = [
+        row for row in table("old/run/frames.csv") if not re.match("truth|dolly", row["name"])
+    ]
+    assert report.count('<div class="frame">') == len(stills) > 0
     assert Path("old/measure/memory-saved.png").exists()
 
 
@@ -192,6 +203,7 @@ def test_only_the_corrected_filters_have_other_pictures(release):
     assert redrawn == REDRAWN[release.name]
 
 
+@pytest.mark.parametrize("release", [old for old in RELEASES if ROUNDED[old.name]])
 def test_filters_that_only_round_otherwise_keep_their_errors(release):
     """Truth has moved too, and by more than these pictures have."""
     methods = f"--filter=^(aniso|isotropic)/({'|'.join(ROUNDED[release.name])})/(?!n:[1248]/)"
@@ -217,3 +229,19 @@ def test_a_run_and_a_baseline_join_a_history(release):
     page = Path("history/history.html").read_text()
     assert all(row["name"] in page for row in table(stored / "results.csv"))
     assert strict_json(stored / "run.json")["commit"] in page and not table("history/changes.csv")
+
+
+@pytest.mark.parametrize(
+    "export, flags",
+    [
+        ("0.2/written/mips/foliage.ktx2", "--color=srgb --alpha=premultiply"),
+        ("0.2/written/mips/bumps.dds", "--color=normal --format=rg8"),
+        ("0.2/written/mips/noise.ktx2", "--format=rgba16f"),
+    ],
+)
+def test_an_export_samples_as_the_texture_that_it_was_made_from(export, flags):
+    """The view reads every level."""
+    view = ("render", "--method=trilinear", "--scene=floor", "--size=32x18")
+    bench(*view, f"--texture={ROOT}/tests/release/{export}", "--kernel=file", "--out=stored.png")
+    bench(*view, f"--texture={Path(export).stem}:8", *flags.split(), "--out=built.png")
+    assert Path("stored.png").read_bytes() == Path("built.png").read_bytes()
