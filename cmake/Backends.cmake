@@ -127,6 +127,4 @@ if("portable" IN_LIST backends AND GRAZE_CPU STREQUAL "wasm")
   graze_add_isa(portable HEADER wasm OPTIONS -msimd128)
 elseif("portable" IN_LIST backends)
   graze_add_isa(portable HEADER portable)
-  # GCC takes SIMDe's lane-by-lane loops to leave lanes unset.
-  target_compile_options(graze_portable PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 endif()

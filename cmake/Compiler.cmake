@@ -45,8 +45,9 @@ add_compile_definitions(_GNU_SOURCE)
 graze_add_options(-fno-fast-math -ffp-contract=off -fno-math-errno)
 if(GRAZE_CPU STREQUAL "x86")
   graze_add_options(-msse2 -mfpmath=sse)
-elseif(GRAZE_CPU STREQUAL "armv7" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  # Its vectoriser turns an unaligned memcpy into a vstr, which faults. The kernels do not need it.
+elseif(GRAZE_CPU MATCHES "armv7|scalar" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  # GCC 12's vectoriser makes an unaligned memcpy fault on ARMv7, and gets SIMDe's loops wrong on
+  # RISC-V. The kernels' own vectors do not need it.
   graze_add_options(-fno-tree-vectorize)
 endif()
 
