@@ -59,8 +59,11 @@ ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const 
             total += weight;
         }
     }
-    for (int c = 0; c < CHANNELS; c++)
-        linear[c] += sums[c] * (share / total);
+    for (int c = 0; c < CHANNELS; c++) {
+        vfloat part = sums[c] * (share / total);
+        /* Floats' sums can overflow, and no share of an infinity would be a NaN. */
+        linear[c] += is_float(kind) ? masked(share > 0, part) : part;
+    }
 }
 
 ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, const pattern *probes,
