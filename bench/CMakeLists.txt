@@ -2,6 +2,8 @@ if(GRAZE_EMULATE_AVX512)
   message(FATAL_ERROR "An emulated back end must not be timed: set GRAZE_BUILD_BENCH=OFF")
 endif()
 set(CMAKE_CXX_STANDARD 17)
+# Assertions name their files, and must not name the checkout.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 find_package(PkgConfig REQUIRED)
 find_package(benchmark REQUIRED)
 

@@ -81,6 +81,7 @@ LINT_NEEDS=(
     "command:clang-format|clang-format|clang-tools-extra|clang"
     "command:clang-tidy|clang-tidy|clang-tools-extra|clang"
     "file:/usr/lib/llvm-*/lib/clang/*/include/omp.h /usr/lib/clang/*/include/omp.h /usr/include/omp.h|libomp-dev|libomp-devel|openmp"
+    "command:jq|jq|jq|jq"
     "command:shellcheck|shellcheck|ShellCheck|shellcheck"
     "python:flake8|flake8|python3-flake8|flake8"
     "python:black|black|python3-black|python-black"
