@@ -70,7 +70,7 @@ typedef struct figures {
     double items, ns, ns_low, ns_high, speedup;
     char reference[16]; /* no pointers, as a journal stores these */
     error_figures error;
-    double alpha_mae, coverage_error, ssim, pop;
+    double alpha_mae, coverage_error, ssim, pop, dropout, copy_error, shimmer;
     double flicker, left_out, probes, texels, bytes, overhead;
     uint64_t input_hash, checksum;
 } figures;

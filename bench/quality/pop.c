@@ -11,7 +11,7 @@
 #define TURN_DEGREES 0.13
 
 /* A path is four octaves or half a turn. Each leg of it has scouts of its own. */
-enum { POINTS = 256, SCOUTS = 8, LEGS = 8, LEG_STEPS = 174, STEPS = LEGS * LEG_STEPS };
+enum { POINTS = 256, SCOUTS = BLOCK_SAMPLES, LEGS = 8, LEG_STEPS = 174, STEPS = LEGS * LEG_STEPS };
 
 /* An ellipse: its minor axis in texels, and its major axis's angle from u. With a roll, the pixel's
  * sides are not its axes: they are sheared, and past 45 degrees dy is the longer. No ratio is
@@ -27,10 +27,6 @@ enum { PATH_COUNT = G_N_ELEMENTS(PATHS) };
 
 static const struct { size_t steps, points; } ROUNDS[] = {{256, 32}, {48, POINTS}};
 
-typedef struct pixel_sides {
-    float dudx, dvdx, dudy, dvdy;
-} pixel_sides;
-
 /* Some points under one footprint. Their count is a multiple of SCOUTS. */
 typedef struct view {
     const pixel_sides *sides;
@@ -38,7 +34,7 @@ typedef struct view {
 } view;
 
 typedef struct search {
-    pop_renderer *render;
+    frame_renderer *render;
     void *data;
     pixel_sides sides[PATH_COUNT][STEPS + 1];
     /* For each leg, with those that differ most between its ends first. The first few are its
@@ -76,34 +72,16 @@ static float point_coordinate(uint32_t point, int axis) {
     return (float)(value - floor(value));
 }
 
-/* Samples lie in blocks of 4x2, so that a filter which shares a footprint over a quad, or over four
- * pixels of a row, is given only one there. */
-static size_t pixel_of_sample(size_t sample) {
-    size_t block = sample / SCOUTS;
-    size_t row = block / (POINTS / 4) * 2 + sample % SCOUTS / 4;
-    return row * POINTS + block % (POINTS / 4) * 4 + sample % 4;
-}
-
 static image *render_views(const search *self, const view *views, size_t count, size_t points) {
-    const size_t two_rows = 2UL * POINTS;
-    g_autoptr(uv_buffer) uvs =
-        uv_buffer_new(POINTS, 2 * (uint32_t)((count * points + two_rows - 1) / two_rows));
+    g_autoptr(uv_buffer) uvs = sample_frame_new(count * points);
     float places[POINTS][2];
     for (uint32_t point = 0; point < POINTS; point++)
         for (int axis = 0; axis < 2; axis++)
             places[point][axis] = point_coordinate(point, axis);
     for (size_t first = 0; first < uv_buffer_pixels(uvs); first += points) {
         const view *seen = &views[MIN(first / points, count - 1)];
-        for (size_t i = 0; i < points; i++) {
-            size_t pixel = pixel_of_sample(first + i);
-            uvs->objects[pixel] = 0;
-            uvs->at[AT_U][pixel] = places[seen->points[i]][0];
-            uvs->at[AT_V][pixel] = places[seen->points[i]][1];
-            uvs->at[AT_DUDX][pixel] = seen->sides->dudx;
-            uvs->at[AT_DVDX][pixel] = seen->sides->dvdx;
-            uvs->at[AT_DUDY][pixel] = seen->sides->dudy;
-            uvs->at[AT_DVDY][pixel] = seen->sides->dvdy;
-        }
+        for (size_t i = 0; i < points; i++)
+            set_sample(uvs, first + i, places[seen->points[i]], seen->sides);
     }
     return self->render(uvs, self->data);
 }
@@ -179,7 +157,7 @@ static bool take_again(const search *self, change *steps, size_t count, size_t p
     return picture != NULL;
 }
 
-double measure_pop(uint32_t width, uint32_t height, pop_renderer *render, void *data) {
+double measure_pop(uint32_t width, uint32_t height, frame_renderer *render, void *data) {
     g_autofree search *self = g_new(search, 1);
     self->render = render;
     self->data = data;

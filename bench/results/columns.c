@@ -54,7 +54,10 @@ static double unless_zero(uint32_t count) {
     COLUMN(ssim, number, found->ssim)                                                              \
     COLUMN(coverage_error, number, found->coverage_error)                                          \
     COLUMN(truth_version, text, *found->reference ? truth_version : "")                            \
-    COLUMN(layout, text, LAYOUT_NAMES[config->layout])
+    COLUMN(layout, text, LAYOUT_NAMES[config->layout])                                             \
+    COLUMN(dropout, number, found->dropout)                                                        \
+    COLUMN(copy_error, number, found->copy_error)                                                  \
+    COLUMN(shimmer, number, found->shimmer)
 
 static void add_row(GString *csv, const bench_case *item, const char *truth_version) {
     const run_config *config = &item->config;

@@ -15,7 +15,10 @@ static const struct {
                {"coverage", offsetof(figures, coverage_error), 3, true},
                {"SSIM", offsetof(figures, ssim), 3, true},
                {"flicker", offsetof(figures, flicker), 2, false},
+               {"shimmer", offsetof(figures, shimmer), 2, false},
                {"pop", offsetof(figures, pop), 2, false},
+               {"dropout", offsetof(figures, dropout), 2, true},
+               {"copy", offsetof(figures, copy_error), 2, true},
                {"probes", offsetof(figures, probes), 2, false},
                {"memory", offsetof(figures, overhead), 2, false}};
 

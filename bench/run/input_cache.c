@@ -1,5 +1,6 @@
 #include "input_cache.h"
 
+#include "quality/shimmer.h"
 #include "scene/file_chain.h"
 #include "scene/settling.h"
 #include "topology.h"
@@ -49,6 +50,7 @@ void input_cache_free(input_cache *cache) {
     g_rc_box_release_full(cache->truths, clear_truths);
     g_clear_pointer(&cache->workload, workload_free);
     g_clear_pointer(&cache->shifted, workload_free);
+    g_clear_pointer(&cache->half_shifted, workload_free);
     g_clear_pointer(&cache->textured, textured_scene_free);
     for (int kind = 0; kind < PYRAMID_KINDS; kind++)
         pyramid_free(cache->chains[kind]);
@@ -96,13 +98,18 @@ static void find_truths(const input_cache *cache, reference weighting) {
              REFERENCE_NAMES[weighting]);
 }
 
+static bench_workload *shifted_by(const input_cache *cache, double x, double y) {
+    bench_viewport viewport = cache->input->viewport;
+    viewport.shift_x = x;
+    viewport.shift_y = y;
+    return workload_new(cache->textured, viewport, &cache->input->camera);
+}
+
 void cache_truth(input_cache *cache, reference weighting) {
     if (!cache->shifted) {
-        bench_viewport viewport = cache->input->viewport;
-        viewport.shift_x = 0.3;
-        viewport.shift_y = 0.2;
         place_threads(get_topology()->threads);
-        cache->shifted = workload_new(cache->textured, viewport, &cache->input->camera);
+        cache->shifted = shifted_by(cache, 0.3, 0.2);
+        cache->half_shifted = shifted_by(cache, SHIMMER_SHIFT, SHIMMER_SHIFT);
     }
     if (!cache->truths->exact[weighting])
         find_truths(cache, weighting);

@@ -12,7 +12,8 @@ typedef struct input_cache {
     const bench_input *input;
     uint64_t hash;
     textured_scene *textured;
-    bench_workload *workload, *shifted;
+    bench_workload *workload;
+    bench_workload *shifted, *half_shifted; /* for flicker, and for shimmer */
     truth_set *truths;
     const truth *exact, *shifted_exact; /* of those, the reference's that was last asked for */
     pyramid *chains[PYRAMID_KINDS];
@@ -27,7 +28,7 @@ input_cache *input_cache_for(input_cache *cache, const bench_input *input);
 /* Covered pixels, or a build's level-0 texels. */
 double input_items(const input_cache *cache);
 bench_trial *start_trial(input_cache *cache, const run_config *config);
-/* Makes the shifted frame that flicker needs, and finds both frames' truth. */
+/* Makes the shifted frames, and finds truth for the two that flicker needs. */
 void cache_truth(input_cache *cache, reference weighting);
 
 #endif

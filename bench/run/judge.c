@@ -1,9 +1,10 @@
 #include "judge.h"
 
-#include "pop_trial.h"
 #include "quality/area.h"
+#include "quality/shimmer.h"
 #include "quality/ssim.h"
 #include "topology.h"
+#include "viewless_figures.h"
 
 #include <math.h>
 
@@ -69,8 +70,10 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
     config.backend = GRAZE_BACKEND_AUTO;
     config.threads = untimed_threads(&config, cache->shifted);
     render_once(&config, cache->shifted);
+    render_once(&config, cache->half_shifted);
     judge_against_truth(rules, item, cache);
-    item->found.pop = find_pop(&item->config, cache);
+    item->found.shimmer = measure_shimmer(cache->workload, cache->half_shifted);
+    find_viewless_figures(&item->config, cache, &item->found);
 }
 
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {
@@ -107,6 +110,9 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
                        .coverage_error = NAN,
                        .ssim = NAN,
                        .pop = NAN,
+                       .dropout = NAN,
+                       .copy_error = NAN,
+                       .shimmer = NAN,
                        .flicker = NAN,
                        .left_out = NAN,
                        .probes = NAN,

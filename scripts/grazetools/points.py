@@ -72,7 +72,10 @@ class Point:
     ns: float
     mae: float
     flicker: float
+    shimmer: float
     pop: float
+    dropout: float
+    copy_error: float
     ssim: float
     alpha_mae: float
     probes: float
@@ -238,7 +241,10 @@ def field_of(all_rows: list[Record], reference: str = "") -> Field:
             ns=min(times, default=math.nan),
             mae=mean_of(chosen, "mae"),
             flicker=mean_of(chosen, "flicker"),
+            shimmer=mean_of(chosen, "shimmer"),
             pop=mean_of(chosen, "pop"),
+            dropout=plain_mean_of(chosen, "dropout"),
+            copy_error=plain_mean_of(chosen, "copy_error"),
             ssim=plain_mean_of(chosen, "ssim"),
             alpha_mae=plain_mean_of(chosen, "alpha_mae"),
             probes=mean_of(chosen, "probes_per_pixel"),

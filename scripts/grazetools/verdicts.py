@@ -39,6 +39,9 @@ FURTHER_FIGURES = (
     Figure("alpha_mae", "more alpha error", "less alpha error", uses_truth=True),
     Figure("coverage_error", "more coverage error", "less coverage error"),
     Figure("ssim", "less similar", "more similar", perfect=1, uses_truth=True),
+    Figure("dropout", "more dropout", "less dropout"),
+    Figure("copy_error", "more copy error", "less copy error"),
+    Figure("shimmer", "more shimmer", "less shimmer"),
 )
 FIGURES = (*MAIN_FIGURES, *FURTHER_FIGURES)
 

@@ -1,0 +1,88 @@
+#include "lone_frames.h"
+
+#include "guards.h"
+#include "scene/sheet.h"
+
+static bench_trial *start_on(lone_renderer *self, lone_frame *frame, uv_buffer *uvs,
+                             image *canvas) {
+    region whole = {.width = uvs->width, .height = uvs->height, .count = uv_buffer_pixels(uvs)};
+    return refusable_trial_new(
+        &self->config, lone_workload(frame, self->material, uvs, whole, canvas), &self->refusal);
+}
+
+static void render_whole(lone_renderer *self, uv_buffer *uvs, image *picture) {
+    lone_frame frame;
+    bench_trial *trial = start_on(self, &frame, uvs, picture);
+    if (!self->refusal)
+        trial_produce(trial);
+    trial_free(trial);
+}
+
+static void copy_as_plane(const uv_buffer *uvs, size_t pixel, uv_buffer *one) {
+    for (int k = AT_U; k <= AT_DVDY; k++)
+        *one->at[k] = uvs->at[k][pixel];
+    for (ptrdiff_t axis = 0; axis < 2; axis++) {
+        float *row = one->plane + 3 * axis;
+        row[0] = *one->at[AT_DUDX + axis];
+        row[1] = *one->at[AT_DUDY + axis];
+        row[2] = *one->at[AT_U + axis] - (row[0] + row[1]) / 2;
+    }
+    one->plane[8] = 1;
+}
+
+/* No plane passes through unrelated samples, so each is a frame. */
+static void render_pixel_by_pixel(lone_renderer *self, const uv_buffer *uvs, image *picture) {
+    size_t bytes = pixel_bytes(picture->format);
+    g_autoptr(uv_buffer) one = uv_buffer_new(1, 1);
+    one->objects[0] = 0;
+    /* Only the first call is checked; these margins keep a later overrun out of the heap. */
+    g_auto(guarded) pixel = guarded_new(bytes);
+    image canvas = {1, 1, picture->format, pixel.bytes};
+    lone_frame frame;
+    g_autoptr(bench_trial) trial = start_on(self, &frame, one, &canvas);
+    for (size_t i = 0; i < pixel_count(picture) && !self->refusal; i++) {
+        copy_as_plane(uvs, i, one);
+        (i ? trial->run : trial_produce)(trial);
+        memcpy(picture->pixels + i * bytes, pixel.bytes, bytes);
+    }
+}
+
+static bool is_one_colour(const image *picture) {
+    size_t bytes = pixel_bytes(picture->format);
+    return memcmp(picture->pixels, picture->pixels + bytes, image_bytes(picture) - bytes) == 0;
+}
+
+/* Takes the picture, and returns it unless the entry refused. */
+static image *unless_refused(lone_renderer *self, image *picture, const char *given) {
+    if (!self->refusal)
+        return picture;
+    g_autofree char *said = self->refusal;
+    self->refusal = g_strdup_printf("%s: %s", given, said);
+    image_free(picture);
+    return NULL;
+}
+
+image *render_plane(uv_buffer *uvs, void *data) {
+    lone_renderer *self = data;
+    image *picture = image_new(uvs->width, uvs->height, self->material->desc.format);
+    render_whole(self, uvs, picture);
+    return unless_refused(self, picture, "a frame of the texture's size");
+}
+
+image *render_samples(uv_buffer *uvs, void *data) {
+    lone_renderer *self = data;
+    image *picture = image_new(uvs->width, uvs->height, self->material->desc.format);
+    if (self->config.uv == UV_PLANE) {
+        render_pixel_by_pixel(self, uvs, picture);
+        return unless_refused(self, picture, "frames of one pixel");
+    }
+    /* A driver is given a triangle for each pixel of a frame that has none. */
+    render_whole(self, uvs, picture);
+    if (!self->config.contender->entry.draw)
+        return unless_refused(self, picture, "a footprint for each pixel");
+    /* A rasterizer that culls tiny triangles must not get a score. */
+    if (!self->refusal && self->frames++ == 0 && is_one_colour(picture) &&
+        !is_one_colour(self->material->picture))
+        self->refusal = g_strdup("it drew no texture");
+    return unless_refused(self, picture, "a triangle for each pixel");
+}
