@@ -16,6 +16,8 @@ ALWAYS_INLINE void normalise(texel_kind kind, bool is_bgra, vfloat sums[CHANNELS
     vfloat mean[] = {sums[0] - zero, sums[1] - zero, sums[2] - zero};
     vfloat length = square_root((mean[0] * mean[0] + mean[2] * mean[2]) + mean[1] * mean[1]);
     vint has_direction = (length > SHORTEST_NORMAL * zero) & is_finite(length);
+    /* Lanes whose result is not used must not divide by 0 either, as a host may trap that. */
+    length = select_floats(has_direction, length, floats(1));
     UNROLL
     for (int c = 0; c < ALPHA; c++)
         sums[c] = select_floats(has_direction, mean[c] * (zero / length) + zero,
@@ -33,6 +35,8 @@ ALWAYS_INLINE void divide_by_alpha(const vfloat unsigned_sums[CHANNELS], vfloat 
         for (int c = 0; c < ALPHA; c++)
             sums[c] = select_floats(cancels, unsigned_sums[c], sums[c]);
     }
+    /* Lanes past the end of a row have no weight, and a host may trap 0 / 0. */
+    alpha = select_floats(alpha == 0, floats(1), alpha);
     UNROLL
     for (int c = 0; c < ALPHA; c++)
         sums[c] /= alpha;
