@@ -125,7 +125,8 @@ uv_buffer *plane_uvs(const double plane[9], bench_viewport viewport) {
         float y = (float)row + 0.5f;
         /* In the order of graze_frame's own plane, so that both give the same image. */
         float w = p[6] * x + (p[7] * y + p[8]);
-        if (plane[6] * (x + viewport.shift_x) + plane[7] * (y + viewport.shift_y) + plane[8] <= 0)
+        if (!(w > 0) ||
+            plane[6] * (x + viewport.shift_x) + plane[7] * (y + viewport.shift_y) + plane[8] <= 0)
             continue;
         float per_w = 1 / w;
         for (ptrdiff_t axis = 0; axis < 2; axis++) {
@@ -137,7 +138,7 @@ uv_buffer *plane_uvs(const double plane[9], bench_viewport viewport) {
             uvs->at[AT_SLOPE_X + axis][i] = p[6 + axis] * per_w;
         }
         uvs->objects[i] = 0;
-        least_w = w > 0 ? fmin(least_w, w) : least_w;
+        least_w = fmin(least_w, w);
     }
     if (isfinite(least_w))
         triangulate(uvs, least_w / 2);

@@ -89,10 +89,30 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
     walk->visit(walk, &pixels, totals);
 }
 
+/* In the order of the samplers' own sums, so that they never divide by 0. */
+static bool is_in_front(const float *plane, int x, int y) {
+    return plane[6] * ((float)x + 0.5f) + (plane[7] * ((float)y + 0.5f) + plane[8]) > 0;
+}
+
+/* The horizon crosses a row once at most. */
+static void clip_to_horizon(const float *plane, int y, int *x, int *end) {
+    bool starts_in_front = is_in_front(plane, *x, y),
+         ends_in_front = is_in_front(plane, *end - 1, y);
+    if (!starts_in_front && !ends_in_front)
+        *end = *x;
+    while (!starts_in_front && ends_in_front && !is_in_front(plane, *x, y))
+        ++*x;
+    while (starts_in_front && !ends_in_front && !is_in_front(plane, *end - 1, y))
+        --*end;
+}
+
 static void visit_row(const frame_walk *walk, const graze_frame *frame, int x, int end, int y,
                       tally *totals) {
+    if (frame->plane)
+        clip_to_horizon(frame->plane, y, &x, &end);
     if (!frame->coverage.data) {
-        visit_run(walk, frame, x, y, end - x, totals);
+        if (x < end)
+            visit_run(walk, frame, x, y, end - x, totals);
         return;
     }
     const uint8_t *covered = coverage_row(frame, y);
