@@ -101,6 +101,7 @@ if("sse4" IN_LIST backends)
 endif()
 if("avx2" IN_LIST backends)
   graze_add_isa(avx2 CPU x86_64 HEADER avx2 OPTIONS ${avx2})
+  list(APPEND avx512 -DHALF_WIDTH_ISA=avx2)
 endif()
 if("avx2" IN_LIST backends OR ("avx512" IN_LIST backends AND NOT GRAZE_EMULATE_AVX512))
   # The wider back ends give a few pixels to four lanes. SSE's own encoding would cost more copies,

@@ -17,7 +17,7 @@ typedef simde__m512i native;
 
 #if defined(__AVX512VBMI__) && defined(__AVX512VNNI__)
 #include "avx512_extensions.h"
-#elif !defined(GRAZE_EMULATE_AVX512)
+#elif defined(HALF_WIDTH_ISA)
 /* On Skylake, a call of a few pixels at this width would lower the clock for its caller too. */
 #define SPARES_QUADS
 #endif
@@ -33,7 +33,6 @@ ALWAYS_INLINE bool any_bit(vint x) {
 #ifdef GRAZE_EMULATE_AVX512
 #define FOUR_LANE_ISA sse4
 #else
-#define HALF_WIDTH_ISA avx2
 #define FOUR_LANE_ISA avx2x4
 #define HAS_MASKED_TAILS
 #define HAS_SELECT
@@ -132,6 +131,17 @@ ALWAYS_INLINE void stream_lanes(void *at, vint lanes) {
 }
 
 ALWAYS_INLINE vint load_groups(const uint8_t *base, const uint32_t *indices, size_t texel_size) {
+#ifndef GRAZE_EMULATE_AVX512
+    /* Half as much is less often split between cache lines. */
+    if (texel_size <= 4) {
+#define PAIR(lane) _mm_loadl_epi64((const void *)(base + indices[lane] * texel_size))
+        native pairs = _mm512_broadcastq_epi64(PAIR(0));
+        pairs = _mm512_mask_broadcastq_epi64(pairs, 0x0c, PAIR(4));
+        pairs = _mm512_mask_broadcastq_epi64(pairs, 0x30, PAIR(8));
+        return (vint)_mm512_mask_broadcastq_epi64(pairs, 0xc0, PAIR(12));
+#undef PAIR
+    }
+#endif
 #define GROUP(lane) simde_mm_loadu_si128((const void *)(base + indices[lane] * texel_size))
     native groups = simde_mm512_castsi128_si512(GROUP(0));
     groups = simde_mm512_inserti32x4(groups, GROUP(4), 1);

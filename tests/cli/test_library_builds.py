@@ -1,5 +1,6 @@
 """The library alone, as other projects configure it. `.ci/platforms` runs it on other systems."""
 
+import platform
 import re
 from pathlib import Path
 
@@ -73,6 +74,13 @@ def test_portable_and_without_openmp_it_keeps_its_bits_and_installs():
     )
     lookup = "find_package(graze REQUIRED)"
     assert build_and_run(lookup, "graze::graze_static -pthread", *found) == "success\n"
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these back ends are x86-64's")
+def test_avx512_links_without_avx2():
+    """Unoptimised, as that takes seconds."""
+    lookup = f"set(GRAZE_BACKENDS avx512)\nset(GRAZE_PLAIN_AVX512 ON)\n{FETCH}"
+    assert build_and_run(lookup, "graze::graze_static", "-DGRAZE_KERNEL_OPTIONS=-O0") == "128\n"
 
 
 def test_openmp_is_the_default_and_can_be_missing():
