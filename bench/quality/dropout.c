@@ -4,20 +4,22 @@
 
 #include <math.h>
 
-enum { SIDE = 512, ACROSS_STEPS = 48, RATIO_STEPS = 12 };
+enum { SIDE = 512, ACROSS_STEPS = 48, RATIO_STEPS = 12, FEWEST_PHASES = 10 };
 
 /* Their low bits differ, so that each lies elsewhere within the texels of coarser levels. */
 static const uint32_t LINES[] = {59, 184, 318, 453};
 
-/* In texels. A crossing reaches past the blur of the longest side, and stops short of the next
- * line's. */
+/* In texels. A crossing reaches past the blur of a level that is four times too coarse, but stops
+ * short of the next line's. */
 #define LONGEST_ALONG 32.0
-#define REACH 56.0
+#define REACH_A_TEXEL 8.0
+#define LONGEST_REACH 56.0
 /* A gap that loses a third of a line is wide enough for a sample to fall in. */
 #define SAMPLES_A_TEXEL 2.5
 
 typedef struct crossing {
     double across, along; /* the pixel's sides, in texels */
+    double reach;         /* to each side of the line */
     size_t first, count, phases;
 } crossing;
 
@@ -37,11 +39,12 @@ static size_t list_crossings(int fineness, GArray *crossings) {
     size_t samples = 0;
     for (int i = 0; i < ACROSS_STEPS * fineness; i++) {
         crossing next = {.across = log_step(1, 14, i, ACROSS_STEPS * fineness)};
-        next.phases = (size_t)MAX(ceil(next.across * SAMPLES_A_TEXEL), 4);
-        next.count = (size_t)ceil(2 * REACH / next.across) * next.phases;
+        next.phases = (size_t)MAX(ceil(next.across * SAMPLES_A_TEXEL), FEWEST_PHASES * fineness);
         for (int k = 0; k < RATIO_STEPS * fineness && next.along < LONGEST_ALONG; k++) {
             next.along =
                 MIN(next.across * log_step(0.1, 9, k, RATIO_STEPS * fineness), LONGEST_ALONG);
+            next.reach = MIN(REACH_A_TEXEL * MAX(next.across, next.along), LONGEST_REACH);
+            next.count = (size_t)ceil(2 * next.reach / next.across) * next.phases;
             next.first = samples;
             samples += (next.count + BLOCK_SAMPLES - 1) / BLOCK_SAMPLES * BLOCK_SAMPLES;
             g_array_append_val(crossings, next);
@@ -71,7 +74,7 @@ line_chart line_chart_new(int across, int fineness) {
         const float lengths[] = {(float)(next->across / SIDE), (float)(next->along / SIDE)};
         const pixel_sides sides = {.dudx = lengths[across != AT_U],
                                    .dvdy = lengths[across == AT_U]};
-        double start = LINES[i % G_N_ELEMENTS(LINES)] + 0.5 - REACH;
+        double start = LINES[i % G_N_ELEMENTS(LINES)] + 0.5 - next->reach;
         size_t end = i + 1 < crossings->len ? next[1].first : uv_buffer_pixels(samples);
         for (size_t k = 0; next->first + k < end; k++) {
             float place[] = {0.37f, 0.37f};

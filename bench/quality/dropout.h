@@ -12,7 +12,7 @@ typedef struct line_chart {
 } line_chart;
 
 /* `across` is AT_U or AT_V. A `fineness` of 1 gives the published figure's footprints, and 2 gives
- * twice as many steps of each side. */
+ * twice as many steps of each side, and of phase. */
 line_chart line_chart_new(int across, int fineness);
 /* From a filter's pixels for the chart's samples. */
 double measure_dropout(const line_chart *chart, const image *picture);

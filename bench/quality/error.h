@@ -37,6 +37,9 @@ error_figures figures_of(const error_sum *sum);
 error_figures measure_error(const image *picture, const truth *exact);
 /* NaN unless a texture in the frame, or its border, has some alpha below 1. */
 double measure_alpha_error(const bench_workload *workload, const truth *exact);
+/* In pixels, from the first frame to the second. */
+#define FLICKER_SHIFT_X 0.3
+#define FLICKER_SHIFT_Y 0.2
 double measure_flicker(const image *first, const truth *first_exact, const image *second,
                        const truth *second_exact);
 

@@ -108,7 +108,7 @@ static bench_workload *shifted_by(const input_cache *cache, double x, double y) 
 void cache_truth(input_cache *cache, reference weighting) {
     if (!cache->shifted) {
         place_threads(get_topology()->threads);
-        cache->shifted = shifted_by(cache, 0.3, 0.2);
+        cache->shifted = shifted_by(cache, FLICKER_SHIFT_X, FLICKER_SHIFT_Y);
         cache->half_shifted = shifted_by(cache, SHIMMER_SHIFT, SHIMMER_SHIFT);
     }
     if (!cache->truths->exact[weighting])

@@ -312,7 +312,8 @@ typedef struct graze_sampler {
     float border[4];
     uint8_t address_u, address_v; /* each a graze_address */
     /* Each a graze_filter, as in Vulkan. Only `trilinear`, `vulkan`, `feline` and the `graze`
-     * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less. */
+     * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less;
+     * under `vulkan`, where its own is. */
     uint8_t mag_filter, min_filter, mip_filter;
     /* Of a mip chain: levels of detail count from this level, and no finer one is read. */
     uint8_t base_level;
@@ -341,7 +342,8 @@ typedef struct graze_frame {
     graze_coordinates coordinates;
     ptrdiff_t stride; /* of every array in `coordinates`; a multiple of 4 */
     /* In place of `coordinates`, nine numbers a..i: pixel centre (x, y) sees
-     * u = (ax + by + c) / w and v = (dx + ey + f) / w, where w = gx + hy + i. */
+     * u = (ax + by + c) / w and v = (dx + ey + f) / w, where w = gx + hy + i. A pixel is covered
+     * only where w > 0, as the rest of the plane lies behind the camera. */
     const float *plane;
     graze_const_pixels coverage; /* optional: a byte a pixel, 0 where it is not covered */
     uint32_t reserved[8];

@@ -2,9 +2,12 @@
 
 import re
 import statistics
+import tempfile
+from pathlib import Path
 
 from grazetools.files import number, read_table
 from grazetools.points import grouped, mean_of
+from PIL import Image
 from target_runs import (
     BOTH_REFERENCES,
     BOX,
@@ -18,30 +21,29 @@ from target_runs import (
 )
 
 AIMS = {"graze": BOX, "graze-smooth": GAUSSIAN}
+VIEWLESS_FIGURES = ("pop", "dropout", "copy_error")
 FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
 
 
 def frontier(bench: Bench) -> None:
     inputs = (*bench.textures, *GRAZING, "--plugin=llvmpipe", "--threads=1", "--no-sweep")
-    rivals = "(vulkan(-sharp)?|feline)/n:16|ewa|trilinear"
+    rivals = "nsample/n:[248]|(vulkan(-sharp)?|feline)/n:16|ewa|trilinear"
     cases = f"--filter=(aniso|isotropic)/((graze.*|{rivals})/.*uv:plane|{PEER}|{SWIFTSHADER})"
     options = ("--plugin=swiftshader", "--isa=best", BOTH_REFERENCES, "--benchmark_repetitions=15")
     bench.run(*inputs, cases, *options)
     print(
-        "  over llvmpipe's:   MAE box  Gaussian  speed | flicker box  Gaussian  worst pop  probes"
+        "  over llvmpipe's:   MAE box  Gaussian  speed  shimmer | worst pop  dropout  copy  probes"
     )
     for stem in dict.fromkeys(re.sub(r"/[^/]*/threads.*", "/", row["name"]) for row in bench.rows):
-        errors = [
-            bench.mean(stem + reference, column) / bench.mean(PEER + reference, column)
-            for column in ("mae", "flicker")
-            for reference in (BOX, GAUSSIAN)
-        ]
+        box, gaussian = (
+            bench.mean(stem + aim, "mae") / bench.mean(PEER + aim, "mae") for aim in (BOX, GAUSSIAN)
+        )
         rows = [row for row in bench.rows if row["name"].startswith(stem)]
+        worst = [max(number(row, name) for row in rows) for name in VIEWLESS_FIGURES]
         print(
-            f"  {stem:26}{errors[0]:6.3f}{errors[1]:7.3f}"
-            f"{bench.mean(PEER) / bench.mean(stem):7.2f} |"
-            f"{errors[2]:7.2f}{errors[3]:7.2f}{max(number(row, 'pop') for row in rows):7.2f}"
-            f"{mean_of(rows, 'probes_per_pixel'):7.1f}"
+            f"  {stem:26}{box:6.3f}{gaussian:7.3f}{bench.mean(PEER) / bench.mean(stem):7.2f}"
+            f"{bench.mean(stem, 'shimmer') / bench.mean(PEER, 'shimmer'):7.2f} |"
+            f"{worst[0]:7.2f}{worst[1]:7.2f}{worst[2]:7.2f}{mean_of(rows, 'probes_per_pixel'):7.1f}"
         )
     print(
         f"  llvmpipe: {bench.mean(PEER):.0f} ns a pixel, MAE {bench.mean(PEER + BOX, 'mae'):.2f}"
@@ -75,13 +77,37 @@ def no_more_error(bench: Bench) -> None:
         bench.show("  its MAE over llvmpipe's", fastest + reference, PEER + reference, "mae")
 
 
-def other_errors(bench: Bench) -> None:
+def mosaic(bench: Bench, folder: Path) -> Path:
+    """2048x2048, of the two photographs in turn."""
+    tiles = [Image.open(path) for path in bench.photographs]
+    whole = Image.new("L", (2048, 2048))
+    for i in range(16):
+        whole.paste(tiles[(i + i // 4) % 2].rotate(90 * (i // 2)), (i % 4 * 512, i // 4 * 512))
+    whole.save(folder / "mosaic.png")
+    return folder / "mosaic.png"
+
+
+def errors_by_view(bench: Bench) -> None:
+    options = ("--no-timing", "--no-sweep", "--isa=best", "--threads=1", BOTH_REFERENCES)
+    cases = ("--plugin=llvmpipe", f"--filter=aniso/(graze(-smooth)?/n:16|ewa|{PEER})/")
+    with tempfile.TemporaryDirectory() as folder:
+        larger = (mosaic(bench, Path(folder)), "brick:2048", "zone-plate:2048")
+        views = {
+            "floors": (*bench.textures, *GRAZING),
+            "floors, photographs alone": (*bench.textures[:2], *GRAZING),
+            "far floors": (*bench.textures, *GRAZING, "--size=160x90"),
+            "2048x2048": (*(f"--texture={name}" for name in larger), *GRAZING),
+            "a wall": (*bench.textures, "--scene=wall"),
+            "head-on": (*bench.textures, "--scene=head-on", "--size=192x108"),
+        }
+        for view, inputs in views.items():
+            bench.run(*inputs, *options, *cases, "--color=linear")
+            for stem, aim in (("graze/", BOX), ("graze-smooth/", GAUSSIAN), ("ewa/", GAUSSIAN)):
+                bench.show(f"{view}: {stem} MAE over llvmpipe's", stem + aim, PEER + aim, "mae")
+
+
+def kernel_errors(bench: Bench) -> None:
     options = (*GRAZING, "--no-timing", "--no-sweep", "--isa=best", "--threads=1", BOTH_REFERENCES)
-    larger = ("--texture=zone-plate:1024", "--texture=brick:2048")
-    cases = f"--filter=aniso/(graze(-smooth)?/n:16|ewa|{PEER})/"
-    bench.run(*larger, *options, "--plugin=llvmpipe", cases)
-    for stem, aim in (("graze/", BOX), ("graze-smooth/", GAUSSIAN), ("ewa/", GAUSSIAN)):
-        bench.show(f"{stem} MAE over llvmpipe's, larger textures", stem + aim, PEER + aim, "mae")
     chains = ("lanczos", "kaiser", FITTED_KERNEL)
     flags = [f"--kernel={kernel}" for kernel in ("box", *chains)]
     bench.run(*bench.textures, *options, *flags, "--filter=aniso/graze(-smooth)?/n:16/")

@@ -20,6 +20,7 @@ typedef struct fit {
     graze_sampler sampler;
     float weights[GRAZE_MAX_WEIGHTS];
     uint32_t taps;
+    frame_figures limits;
 } fit;
 
 static reference aim_of(graze_method method) {
@@ -27,50 +28,86 @@ static reference aim_of(graze_method method) {
 }
 
 static double excess(double value, double limit) {
-    double over = fmax(log(value / limit), 0);
-    return over + 4 * over * over;
+    double over = value > limit ? log(value / limit) : 0;
+    return 0.6 * over + 2 * over * over;
 }
 
-/* Error, with a price on probes, of which set-up costs about four. The limit on noise's pop leaves
- * room for textures of more contrast; the checker is already as bad as a texture gets. */
+/* What a row of constants may take, for N = 1, 2, 4, 8 and 16. Probes are a mean over the views. */
+static const struct {
+    double probes[TUNED_FILTERS], dropout;
+} LIMITS[TUNED_BUDGETS] = {{{1.5, 1.5}, 0.28},
+                           {{2.8, 2.35}, 0.45},
+                           {{4.6, 4.4}, 0.28},
+                           {{7.6, 7.0}, 0.28},
+                           {{11.8, 9.7}, 0.28}};
+/* The limit on noise leaves room for textures of more contrast; the checker is already as bad as a
+ * texture gets. */
+static const double MOST_POP[] = {0.35, 0.43};
+
+static double jumps_and_gaps(const view_set *views, const graze_sampler *sampler) {
+    double cost =
+        excess(fine_dropout(views, sampler), LIMITS[tuned_budget((int)sampler->n)].dropout);
+    for (size_t i = 0; i < G_N_ELEMENTS(MOST_POP); i++)
+        cost += excess(worst_pop(views, i, sampler), MOST_POP[i]);
+    return cost;
+}
+
+/* Error, with a price on probes, of which set-up costs about six, and a limit on every other
+ * figure. `copy_error` is 0 whatever the constants. */
 static double filter_cost(void *data) {
     const fit *self = data;
-    reference aim = aim_of(self->sampler.method);
-    double probes = mean_probes(self->views, &self->sampler);
-    return log(mean_error(self->views, &self->sampler, aim)) + 0.4 * log(4 + probes) +
-           excess(probes, aim == REFERENCE_BOX ? 12 : 7.8) +
-           excess(worst_pop(self->views, 0, &self->sampler), 0.38) +
-           0.3 * excess(worst_pop(self->views, 1, &self->sampler), 0.48);
+    const graze_sampler *sampler = &self->sampler;
+    reference aim = aim_of(sampler->method);
+    int row = tuned_budget((int)sampler->n);
+    double probes = mean_probes(self->views, sampler);
+    frame_figures found = mean_frame_figures(self->views, sampler, aim);
+    double cost = log(mean_error(self->views, sampler, aim)) + 0.2 * log(6 + probes) +
+                  2 * excess(probes, LIMITS[row].probes[aim == REFERENCE_GAUSSIAN]) +
+                  excess(found.flicker, self->limits.flicker) +
+                  excess(found.shimmer, self->limits.shimmer) +
+                  excess(found.dissimilarity, self->limits.dissimilarity) +
+                  jumps_and_gaps(self->views, sampler);
+    /* The row also serves every N below the next row's, whose grids have other shapes. */
+    graze_sampler larger = {.method = sampler->method, .n = 3U << row >> 1};
+    bool serves_it = larger.n > sampler->n && larger.n <= GRAZE_MAX_N;
+    return serves_it ? cost + jumps_and_gaps(self->views, &larger) : cost;
 }
 
 static void fit_filter(fit *self, int generations) {
-    uint32_t n = self->sampler.n;
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
-    grid_tuning *tuning = &graze_tunings[is_smooth][(n >= 4) + (n >= 8) + (n >= 16)];
-    /* A fade leaves a square grid of four with one cell, which aliases on a finer level. */
-    float least_area = n >= 4 && n < 8 ? 1.8f : 0.1f;
-    /* In the order of the fields. The bounds cover what the views seldom show: probes on a bare
-     * line stand under four texels apart, a fade is too slow to show as an edge, and a pixel that
-     * is magnified four times takes one probe. */
-    const unknown unknowns[] = {{&tuning->area, least_area, 50},
-                                {&tuning->length, 0.3f, 50},
-                                {&tuning->shear, 0, 50},
-                                {&tuning->fade, 1, 1.7f},
-                                {&tuning->yield, 0.1f, 20},
-                                {&tuning->recover, 0.1f, 20},
-                                {&tuning->blur, 0, 10},
-                                {&tuning->lone, 0.26f, 1},
-                                {&tuning->density, 0.2f, 5},
-                                {&tuning->overlap, 0, 4},
-                                {&tuning->ramp, 1, 10},
-                                {&tuning->ramp_loss, 0, 5},
-                                {&tuning->reach, is_smooth ? 0.5f : 1, is_smooth ? 3 : 1},
-                                {&tuning->stretch, -1, 2},
-                                {&tuning->taper, 0, is_smooth ? 0.45f : 0}};
-    minimise(unknowns, G_N_ELEMENTS(unknowns), generations, filter_cost, self);
+    grid_tuning *tuning = &graze_tunings[is_smooth][tuned_budget((int)self->sampler.n)];
+    /* A tenth more than the filter that these stand in for. */
+    graze_sampler rival = {.method = GRAZE_METHOD_VULKAN, .n = self->sampler.n};
+    frame_figures theirs = mean_frame_figures(self->views, &rival, aim_of(self->sampler.method));
+    self->limits =
+        (frame_figures){1.1 * theirs.flicker, 1.1 * theirs.shimmer, 1.1 * theirs.dissimilarity};
+#define UNKNOWN(name, low, high)                                                                   \
+    { &tuning->name, low, high, #name }
+    /* The bounds cover what the views seldom show: the turn's sine stays below 1, and probes on
+     * sides that lean together stay within two texels of each other. The last five are for a
+     * Gaussian. */
+    const unknown unknowns[] = {UNKNOWN(onset, 0.5f, 8),
+                                UNKNOWN(overlap, 0, 4),
+                                UNKNOWN(coarseness, 0.3f, 20),
+                                UNKNOWN(interleaving, 0, 0.45f),
+                                UNKNOWN(fade_rate, 1, 8),
+                                UNKNOWN(level_blur, 0, 2),
+                                UNKNOWN(cells_per_texel, 0.5f, 5),
+                                UNKNOWN(extra_cells, -1, 1),
+                                UNKNOWN(ramp, 1, 20),
+                                UNKNOWN(ramp_loss, 0, 5),
+                                UNKNOWN(few_cells_stretch, -1, 2),
+                                UNKNOWN(turn, 0, 1.25f),
+                                UNKNOWN(turn_shear_damping, 0.4f, 10),
+                                UNKNOWN(turn_circle_damping, 0.02f, 1),
+                                UNKNOWN(reach, 1, 3),
+                                UNKNOWN(taper, 0, 0.48f)};
+    minimise(unknowns, G_N_ELEMENTS(unknowns) - (is_smooth ? 0 : 5), generations, filter_cost,
+             self);
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
-        printf("%s%.3ff", i ? ", " : "{", *unknowns[i].value);
-    puts("}");
+        if (*unknowns[i].value != 0)
+            printf("%s.%s = %.3ff", i ? ", " : "{", unknowns[i].name, *unknowns[i].value);
+    printf(", .most_rows = %d}\n", tuning->most_rows);
 }
 
 static void use_weights(fit *self, view_set *views) {
@@ -100,7 +137,7 @@ static void fit_kernel(fit *self, int generations) {
     uint32_t outer = self->taps / 2 - 1;
     self->weights[outer] = 1;
     for (uint32_t i = 0; i < outer; i++)
-        unknowns[i] = (unknown){&self->weights[i], -0.3f, 0.5f};
+        unknowns[i] = (unknown){.value = &self->weights[i], .low = -0.3f, .high = 0.5f};
     minimise(unknowns, outer, generations, kernel_cost, self);
     use_weights(self, self->views);
     for (uint32_t i = 0; i < self->taps; i++)
@@ -109,18 +146,21 @@ static void fit_kernel(fit *self, int generations) {
 }
 
 static void print_scores(const char *title, const view_set *views, const graze_sampler *sampler) {
-    printf("%s, %s at N = %u: MAE %.3f (box) and %.3f (Gaussian), %.1f probes, pop %.2f and %.2f\n",
+    frame_figures found = mean_frame_figures(views, sampler, aim_of(sampler->method));
+    printf("%s, %s at N = %u: MAE %.3f (box) and %.3f (Gaussian), %.1f probes, pop %.2f and %.2f, "
+           "dropout %.2f, flicker %.2f, shimmer %.2f, SSIM %.3f\n",
            title, graze_get_method_info(sampler->method)->name, sampler->n,
            mean_error(views, sampler, REFERENCE_BOX),
            mean_error(views, sampler, REFERENCE_GAUSSIAN), mean_probes(views, sampler),
-           worst_pop(views, 0, sampler), worst_pop(views, 1, sampler));
+           worst_pop(views, 0, sampler), worst_pop(views, 1, sampler), fine_dropout(views, sampler),
+           found.flicker, found.shimmer, 1 - found.dissimilarity);
 }
 
 int main(int argc, char **argv) {
     static const char *const SUBJECTS[] = {"graze", "graze-smooth", "kernel", NULL};
     guint64 count, generations;
     if (argc != 6 || !g_strv_contains(SUBJECTS, argv[1]) ||
-        !g_ascii_string_to_unsigned(argv[2], 10, 2, GRAZE_MAX_N, &count, NULL) ||
+        !g_ascii_string_to_unsigned(argv[2], 10, 1, GRAZE_MAX_N, &count, NULL) ||
         !g_ascii_string_to_unsigned(argv[3], 10, 0, 1000, &generations, NULL) ||
         !strchr(argv[4], ',') || !strchr(argv[5], ',')) {
         fputs("usage: fit_graze graze|graze-smooth|kernel N|TAPS GENERATIONS FIT,FIT,... "
@@ -131,7 +171,7 @@ int main(int argc, char **argv) {
     fit self = {.views = view_set_new(g_strsplit(argv[4], ",", -1), 1), .sampler.n = GRAZE_MAX_N};
     view_set *check = view_set_new(g_strsplit(argv[5], ",", -1), 2);
     if (g_str_equal(argv[1], "kernel")) {
-        self.taps = (uint32_t)count / 2 * 2;
+        self.taps = MAX((uint32_t)count / 2 * 2, 2);
         fit_kernel(&self, (int)generations);
         use_weights(&self, check);
     } else {

@@ -9,6 +9,7 @@ enum { MAX_UNKNOWNS = 16 };
 typedef struct unknown {
     float *value;
     float low, high;
+    const char *name;
 } unknown;
 
 /* Leaves the best values that it met, to three decimals. `cost` reads them through the pointers. */

@@ -1,11 +1,15 @@
 #include "fit_views.h"
 
+#include "quality/dropout.h"
 #include "quality/error.h"
 #include "quality/pop.h"
+#include "quality/shimmer.h"
+#include "quality/ssim.h"
 
 #include <math.h>
 
-enum { VIEWS_PER_TEXTURE = 32, PIXELS = 192, WIDTH = 480, HEIGHT = 270 };
+enum { VIEWS_PER_TEXTURE = 32, PIXELS = 192, WIDTH = 480, HEIGHT = 270, FRAME_SIDE = 40 };
+enum { STILL, FOR_FLICKER, FOR_SHIMMER, SHIFTS };
 
 typedef struct fit_view {
     bench_scene scene;
@@ -15,8 +19,12 @@ typedef struct fit_view {
 
 struct view_set {
     fit_view *views;
+    fit_view (*frames)[SHIFTS]; /* of each texture */
     size_t count;
     graze_texture **textures;
+    line_chart chart;
+    image *wide_lines;
+    graze_texture *lines[2]; /* the chart's own, and the wide ones */
 };
 
 static void turn(double first[3], double second[3], double angle) {
@@ -61,12 +69,45 @@ static uv_buffer *scatter(GRand *random, const double plane[9]) {
     return chosen;
 }
 
+static void start_view(fit_view *view, texture_source *texture, bench_viewport viewport) {
+    textured_scene *textured = textured_scene_new(&view->scene, texture, &(graze_texture_desc){0});
+    view->workload = workload_new(textured, viewport, NULL);
+    for (reference weighting = 0; REFERENCE_NAMES[weighting]; weighting++)
+        view->truths[weighting] = truth_cached(view->workload, weighting);
+}
+
+/* The middle of the plane's frame. */
+static void start_frames(fit_view frames[SHIFTS], texture_source *texture, const double plane[9]) {
+    const double shifts[SHIFTS][2] = {[FOR_FLICKER] = {FLICKER_SHIFT_X, FLICKER_SHIFT_Y},
+                                      [FOR_SHIMMER] = {SHIMMER_SHIFT, SHIMMER_SHIFT}};
+    for (int i = 0; i < SHIFTS; i++) {
+        memcpy(frames[i].scene.plane, plane, sizeof frames[i].scene.plane);
+        start_view(&frames[i], texture,
+                   (bench_viewport){FRAME_SIDE, FRAME_SIDE, WIDTH / 2.0 + shifts[i][0],
+                                    HEIGHT / 2.0 + shifts[i][1]});
+    }
+}
+
+/* From level 2 on, a line that is four texels wide is read as a thin one is, with four times the
+ * light. So the same samples then judge the coarser levels, within the precision of 8 bits. */
+static image *enlarged(const image *lines) {
+    image *wide = image_new(4 * lines->width, 4 * lines->height, lines->format);
+    for (uint32_t y = 0; y < wide->height; y++)
+        for (uint32_t x = 0; x < wide->width; x++)
+            memcpy(pixels_at(wide, x, y).data, pixels_at(lines, x / 4, y / 4).data,
+                   pixel_bytes(lines->format));
+    return wide;
+}
+
 view_set *view_set_new(char **textures, uint32_t seed) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    view_set *set = g_new(view_set, 1);
+    view_set *set = g_new0(view_set, 1);
     set->count = (size_t)VIEWS_PER_TEXTURE * g_strv_length(textures);
     set->views = g_new0(fit_view, set->count);
     set->textures = g_new0(graze_texture *, g_strv_length(textures));
+    set->frames = g_malloc0_n(g_strv_length(textures), sizeof *set->frames);
+    set->chart = line_chart_new(AT_U, 3);
+    set->wide_lines = enlarged(set->chart.texture);
     for (size_t t = 0; t < set->count / VIEWS_PER_TEXTURE; t++) {
         texture_source *texture = texture_open(textures[t]);
         for (size_t i = 0; i < VIEWS_PER_TEXTURE; i++) {
@@ -74,11 +115,9 @@ view_set *view_set_new(char **textures, uint32_t seed) {
             double plane[9];
             random_plane(random, i, texture, plane);
             next->scene.dump = scatter(random, plane);
-            textured_scene *textured =
-                textured_scene_new(&next->scene, texture, &(graze_texture_desc){0});
-            next->workload = workload_new(textured, (bench_viewport){0}, NULL);
-            for (reference weighting = 0; REFERENCE_NAMES[weighting]; weighting++)
-                next->truths[weighting] = truth_new(next->workload, weighting, 1);
+            start_view(next, texture, (bench_viewport){0});
+            if (i == t % VIEWS_PER_TEXTURE)
+                start_frames(set->frames[t], texture, plane);
         }
     }
     clear_progress();
@@ -90,31 +129,74 @@ static const bench_material *material_of(const view_set *views, size_t texture) 
     return views->views[texture * VIEWS_PER_TEXTURE].workload->textured->materials;
 }
 
+static void rebuild(graze_texture **texture, const image *picture, const graze_texture_desc *desc) {
+    const graze_texture_desc own = describe_image(picture, desc, GRAZE_PYRAMID_MIP);
+    graze_texture_destroy(*texture);
+    require_ok(graze_texture_create(&own, const_pixels(picture), NULL, texture), "building");
+}
+
 void view_set_rebuild(view_set *views, const graze_texture_desc *desc) {
-    for (size_t t = 0; t < views->count / VIEWS_PER_TEXTURE; t++) {
-        graze_texture_desc own = material_of(views, t)->desc;
-        own.kernel = desc->kernel;
-        own.weights = desc->weights;
-        own.weight_count = desc->weight_count;
-        graze_texture_destroy(views->textures[t]);
-        require_ok(graze_texture_create(
-                       &own, (graze_const_pixels){material_of(views, t)->picture->pixels, 0}, NULL,
-                       &views->textures[t]),
-                   "building");
-    }
+    for (size_t t = 0; t < views->count / VIEWS_PER_TEXTURE; t++)
+        rebuild(&views->textures[t], material_of(views, t)->picture, desc);
+    rebuild(&views->lines[0], views->chart.texture, desc);
+    rebuild(&views->lines[1], views->wide_lines, desc);
+}
+
+static const image *drawn(const fit_view *view, const graze_texture *texture,
+                          const graze_sampler *sampler) {
+    const bench_workload *workload = view->workload;
+    graze_frame frame = frame_of(workload->uvs, workload->regions);
+    graze_pixels target = pixels_at(workload->canvas, workload->regions->x, workload->regions->y);
+    require_ok(graze_sample_frame(texture, sampler, &frame, target, NULL), "sampling");
+    return workload->canvas;
+}
+
+static image *sampled(const uv_buffer *uvs, const graze_texture *texture,
+                      const graze_sampler *sampler) {
+    image *picture = image_new(uvs->width, uvs->height, GRAZE_FORMAT_RGBA8);
+    graze_coordinates at = coordinates_at(uvs, 0);
+    require_ok(graze_sample(texture, sampler, &at, uv_buffer_pixels(uvs), picture->pixels, NULL),
+               "sampling");
+    return picture;
 }
 
 double mean_error(const view_set *views, const graze_sampler *sampler, reference weighting) {
     double sum = 0;
     for (size_t i = 0; i < views->count; i++) {
-        const bench_workload *workload = views->views[i].workload;
-        graze_frame frame = frame_of(workload->uvs, workload->regions);
-        require_ok(graze_sample_frame(views->textures[i / VIEWS_PER_TEXTURE], sampler, &frame,
-                                      pixels_at(workload->canvas, 0, 0), NULL),
-                   "sampling");
-        sum += log(measure_error(workload->canvas, views->views[i].truths[weighting]).mae);
+        const fit_view *view = &views->views[i];
+        const image *picture = drawn(view, views->textures[i / VIEWS_PER_TEXTURE], sampler);
+        sum += log(measure_error(picture, view->truths[weighting]).mae);
     }
     return exp(sum / (double)views->count);
+}
+
+frame_figures mean_frame_figures(const view_set *views, const graze_sampler *sampler,
+                                 reference weighting) {
+    frame_figures means = {0};
+    const size_t count = views->count / VIEWS_PER_TEXTURE;
+    for (size_t t = 0; t < count; t++) {
+        const fit_view *frames = views->frames[t];
+        const image *pictures[SHIFTS];
+        for (int i = 0; i < SHIFTS; i++)
+            pictures[i] = drawn(&frames[i], views->textures[t], sampler);
+        const truth *exact = frames[STILL].truths[weighting];
+        means.flicker += measure_flicker(pictures[STILL], exact, pictures[FOR_FLICKER],
+                                         frames[FOR_FLICKER].truths[weighting]) /
+                         (double)count;
+        means.shimmer +=
+            measure_shimmer(frames[STILL].workload, frames[FOR_SHIMMER].workload) / (double)count;
+        means.dissimilarity += (1 - measure_ssim(pictures[STILL], exact)) / (double)count;
+    }
+    return means;
+}
+
+double fine_dropout(const view_set *views, const graze_sampler *sampler) {
+    double worst = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(views->lines); i++) {
+        g_autoptr(image) picture = sampled(views->chart.samples, views->lines[i], sampler);
+        worst = fmax(worst, measure_dropout(&views->chart, picture));
+    }
+    return worst;
 }
 
 double mean_probes(const view_set *views, const graze_sampler *sampler) {
@@ -126,42 +208,57 @@ double mean_probes(const view_set *views, const graze_sampler *sampler) {
         graze_work work;
         require_ok(graze_count_work(views->textures[i / VIEWS_PER_TEXTURE], sampler, &frame, &work),
                    "counting");
-        sum += log((double)work.probes / frame.width);
+        sum += (double)work.probes / frame.width;
     }
-    return exp(sum / (double)views->count);
+    return sum / (double)views->count;
 }
 
-typedef struct rolled_filter {
+/* `pop`'s own paths keep their shape, so these change them. */
+typedef struct path_change {
+    float roll;
+    float shorter_side; /* in texels; 0 leaves it, and any other makes the growth a stretch */
+    double weight;
+} path_change;
+
+typedef struct changed_filter {
     const graze_texture *texture;
     const graze_sampler *sampler;
-    graze_format format;
-    float sine, cosine;
-} rolled_filter;
+    const image *picture;
+    path_change change;
+} changed_filter;
 
-static image *render_rolled(uv_buffer *uvs, void *data) {
-    const rolled_filter *filter = data;
-    for (int axis = 0; axis < 2; axis++)
-        for (size_t i = 0; i < uv_buffer_pixels(uvs); i++) {
-            float x = uvs->at[AT_DUDX + axis][i], y = uvs->at[AT_DUDY + axis][i];
-            uvs->at[AT_DUDX + axis][i] = filter->cosine * x + filter->sine * y;
-            uvs->at[AT_DUDY + axis][i] = filter->cosine * y - filter->sine * x;
+static image *render_changed(uv_buffer *uvs, void *data) {
+    const changed_filter *filter = data;
+    const float sine = sinf(filter->change.roll), cosine = cosf(filter->change.roll);
+    const float sizes[] = {(float)filter->picture->width, (float)filter->picture->height};
+    for (size_t i = 0; i < uv_buffer_pixels(uvs); i++) {
+        float squares[2] = {0};
+        for (int axis = 0; axis < 2; axis++) {
+            float *x = &uvs->at[AT_DUDX + axis][i], *y = &uvs->at[AT_DUDY + axis][i];
+            float rolled_x = cosine * *x + sine * *y;
+            *y = cosine * *y - sine * *x;
+            *x = rolled_x;
+            squares[0] += *x * *x * sizes[axis] * sizes[axis];
+            squares[1] += *y * *y * sizes[axis] * sizes[axis];
         }
-    image *picture = image_new(uvs->width, uvs->height, filter->format);
-    graze_coordinates at = coordinates_at(uvs, 0);
-    require_ok(graze_sample(filter->texture, filter->sampler, &at, uv_buffer_pixels(uvs),
-                            picture->pixels, NULL),
-               "sampling");
-    return picture;
+        int shorter = squares[0] < squares[1] ? AT_DUDX : AT_DUDY;
+        for (int axis = 0; axis < 2 && filter->change.shorter_side > 0; axis++)
+            uvs->at[shorter + axis][i] *=
+                filter->change.shorter_side / sqrtf(MIN(squares[0], squares[1]));
+    }
+    return sampled(uvs, filter->texture, filter->sampler);
 }
 
 double worst_pop(const view_set *views, size_t texture, const graze_sampler *sampler) {
-    static const float ROLLS[] = {0, 0.3f, 0.76f};
-    const graze_texture_desc *desc = &material_of(views, texture)->desc;
+    /* A stretch cuts new cells, which a zoom seldom does, so it may step further: about one code.
+     */
+    static const path_change CHANGES[] = {{0, 0, 1}, {0.3f, 0, 1}, {0.76f, 0, 1}, {0, 2.3f, 0.35}};
+    const image *picture = material_of(views, texture)->picture;
     double worst = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(ROLLS); i++)
-        worst = fmax(worst,
-                     measure_pop(desc->width, desc->height, render_rolled,
-                                 &(rolled_filter){views->textures[texture], sampler, desc->format,
-                                                  sinf(ROLLS[i]), cosf(ROLLS[i])}));
+    for (size_t i = 0; i < G_N_ELEMENTS(CHANGES); i++) {
+        changed_filter filter = {views->textures[texture], sampler, picture, CHANGES[i]};
+        worst = fmax(worst, CHANGES[i].weight * measure_pop(picture->width, picture->height,
+                                                            render_changed, &filter));
+    }
     return worst;
 }

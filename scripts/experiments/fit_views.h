@@ -10,10 +10,22 @@ view_set *view_set_new(char **textures, uint32_t seed);
 /* Builds the textures' levels again, with this descriptor's kernel. */
 void view_set_rebuild(view_set *views, const graze_texture_desc *desc);
 
-/* Geometric means over the views. */
+/* Over the views: a geometric mean, and a plain one. */
 double mean_error(const view_set *views, const graze_sampler *sampler, reference weighting);
 double mean_probes(const view_set *views, const graze_sampler *sampler);
-/* On one of the textures: the worst of `pop` and of some copies with the camera rolled. */
+
+/* The figures that need neighbouring pixels, as means over a small frame of each texture. */
+typedef struct frame_figures {
+    double flicker, shimmer, dissimilarity; /* the last is 1 less `ssim` */
+} frame_figures;
+frame_figures mean_frame_figures(const view_set *views, const graze_sampler *sampler,
+                                 reference weighting);
+
+/* On one of the textures: the worst of `pop` and of copies with the camera rolled, or with only one
+ * side growing. */
 double worst_pop(const view_set *views, size_t texture, const graze_sampler *sampler);
+/* With three times the published figure's steps, so that no peak lies between them, and on
+ * footprints up to four times as large. */
+double fine_dropout(const view_set *views, const graze_sampler *sampler);
 
 #endif

@@ -19,7 +19,8 @@ class Bench:
     def __init__(self, program: Path, photos: Path, folder: Path, old: Path | None) -> None:
         self.program, self.folder, self.old = program, folder, old
         # The graze filters were fitted on none of these.
-        names = (photos / "grass.png", photos / "camera.png", "brick", "zone-plate")
+        self.photographs = (photos / "grass.png", photos / "camera.png")
+        names = (*self.photographs, "brick", "zone-plate")
         self.textures = [f"--texture={name}" for name in names]
         self.rows: list[Record] = []
 

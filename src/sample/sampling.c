@@ -77,29 +77,27 @@ static float scale_of_lod(int32_t lod) {
     return (float)ldexp(power, lod >> WEIGHT_BITS);
 }
 
-static float per_columns(int budget, int rows) {
-    return 1 / (float)max_int(budget / rows, 1);
-}
-
-static void prepare_cells(sampling *settings) {
+static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
     int n = (int)settings->n;
-    const grid_tuning *tuning = &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH]
-                                              [(n >= 4) + (n >= 8) + (n >= 16)];
-    float per_n = 1 / settings->n;
+    const grid_tuning *tuning =
+        &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH][tuned_budget(n)];
+    float base_texel_area = (float)(1 << 2 * sampler->base_level);
+    int32_t fade_rate = (int32_t)(tuning->fade_rate * (1 << FADE_RATE_BITS));
     grid_settings *grid = &settings->grid;
     *grid = (grid_settings){.tuning = tuning,
                             .footprint_scale = 1,
-                            .area = tuning->area * per_n,
-                            .length = tuning->length * per_n * per_n,
-                            .shear = tuning->shear * per_n,
-                            .fade_start = 1 - 1 / tuning->fade,
-                            .fade_less_one = (int32_t)((tuning->fade - 1) * 32768),
+                            .base_texel_area = base_texel_area,
+                            .onset = tuning->onset / base_texel_area,
+                            .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
+                            .fade_rate = fade_rate,
                             .twice_taper = (int32_t)(2 * tuning->taper * 32768)};
-    UNROLL
-    for (int i = 0; i < MAX_GRID_ROWS; i++) {
-        grid->per_columns[i] = per_columns(n, i + 1);
-        grid->per_columns_yielded[i] = per_columns(n - 1, i + 1) - grid->per_columns[i];
+    for (int rows = 1; rows * rows <= n && rows <= tuning->most_rows; rows++) {
+        int columns = n / rows;
+        grid->per_columns[grid->most_rows++] = 1 / (float)columns;
     }
+    /* Mirrored as `bilinear` does it, which keeps more bits of a negative coordinate. */
+    settings->period_u %= 2;
+    settings->period_v %= 2;
     if (settings->lod_bias && settings->level_rule != GRAZE_LEVEL_EXPLICIT) {
         grid->footprint_scale = scale_of_lod(settings->lod_bias);
         settings->lod_bias = 0;
@@ -187,7 +185,11 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .reader = METHODS[sampler->method].reader,
         .takes_lone_probes =
             METHODS[sampler->method].reader == READ_LINE && !METHODS[sampler->method].info.takes_n,
-        .level_rule = sampler->level_rule,
+        /* The axis rule would call a long, turned pixel magnified, and take its probes away. */
+        .level_rule =
+            sampler->level_rule == GRAZE_LEVEL_AXIS && METHODS[sampler->method].info.anisotropic
+                ? GRAZE_LEVEL_LENGTH
+                : sampler->level_rule,
         .n = (float)(sampler->n ? sampler->n : GRAZE_MAX_N),
         .width = (float)shape->width,
         .height = (float)shape->height,
@@ -212,7 +214,7 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         prepared->period_v = period_of(prepared->address_v);
     }
     if (prepared->reader == READ_CELLS)
-        prepare_cells(prepared);
+        prepare_cells(sampler, prepared);
     return GRAZE_OK;
 }
 

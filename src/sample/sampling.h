@@ -24,6 +24,9 @@ enum {
     /* Its length in a level's texels has so many bits below the point, and is at most this long. */
     GRID_SIDE_BITS = 8,
     MAX_GRID_SIDE = 127,
+    /* From a side times a cell's centre, which has 16 bits below the side, to a position. */
+    GRID_OFFSET_SHIFT = GRID_SIDE_BITS + 16 - SUBTEXEL_BITS,
+    FADE_RATE_BITS = 8,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. A grid
      * takes long enough to pay for more prefetching. */
@@ -43,9 +46,6 @@ enum {
 /* log2(1 + m) / m on [0, 1). The product stays below 1, so whole levels come from the exponent. */
 static const float LOG2_SERIES[] = {1.43887893f, -0.67892279f, 0.32349801f, -0.08350415f};
 
-/* log2(1 + m) is near m + bow m (1 - m). This is the bow, in 1 / 32768. */
-enum { LOG2_BOW = 11357 };
-
 /* (exp(-2 r^2) - exp(-2)) / s, where s = 1 - r^2. */
 static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 #define EWA_MAX_RATIO 16.0f
@@ -58,15 +58,17 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 
 #define EXP_MINUS_2 0.13533528f
 
-/* A grid_tuning, worked out for one N. */
+/* A grid_tuning, worked out for one sampler. */
 typedef struct grid_settings {
     const grid_tuning *tuning;
     float footprint_scale;
-    float area, length, shear;
-    float fade_start;
-    int32_t fade_less_one, twice_taper; /* in 1 / 32768 */
-    /* One over the columns that fit in 1, 2, ... rows; and how that grows with a probe less. */
-    float per_columns[MAX_GRID_ROWS], per_columns_yielded[MAX_GRID_ROWS];
+    float base_texel_area; /* in level-0 texels */
+    float onset;           /* for each of those */
+    int32_t fade_start;    /* in 1 / WEIGHT_ONE of an octave */
+    int32_t fade_rate;     /* with FADE_RATE_BITS below the point */
+    int32_t twice_taper;   /* in 1 / 32768 */
+    int32_t most_rows;
+    float per_columns[MAX_GRID_ROWS]; /* one over the columns that fit in 1, 2, ... rows */
 } grid_settings;
 
 typedef struct sampling {
@@ -90,7 +92,7 @@ typedef struct sampling {
     uint8_t border[sizeof(any_texel)];
     /* The sampler names a filter that differs from the method's; the next five then apply. */
     bool has_filter_modes;
-    /* A pixel is magnified if `trilinear`'s level of detail, before any bias or clamp, is at most
+    /* A pixel is magnified if its level of detail, before any bias or clamp, is at most
      * this. */
     int32_t magnified_lod;
     bool magnifies_one_probe;             /* its derivatives then count as 0 */

@@ -1,20 +1,63 @@
 /* Printed by scripts/experiments/fit_graze.c. */
 #include "tuning.h"
 
-TUNING_CONST grid_tuning graze_tunings[TUNED_FILTERS][TUNED_BUDGETS] = {
-    {{0.672f, 0.733f, 0.166f, 1.700f, 1.284f, 2.245f, 1.132f, 0.719f, 5.000f, 1.813f, 2.168f,
-      0.135f, 1.000f, 0.188f, 0.000f},
-     {1.800f, 0.300f, 0.000f, 1.700f, 0.544f, 0.304f, 1.268f, 0.430f, 1.525f, 1.393f, 3.349f,
-      0.153f, 1.000f, 0.398f, 0.000f},
-     {0.937f, 0.340f, 0.113f, 1.700f, 1.009f, 1.715f, 0.361f, 0.417f, 2.185f, 1.287f, 5.193f,
-      0.760f, 1.000f, 0.268f, 0.000f},
-     {0.907f, 0.410f, 0.072f, 1.700f, 0.300f, 0.260f, 0.361f, 0.489f, 1.680f, 0.738f, 10.000f,
-      1.009f, 1.000f, 0.329f, 0.000f}},
-    {{1.913f, 0.985f, 0.268f, 1.000f, 2.664f, 1.937f, 0.405f, 0.260f, 1.422f, 1.790f, 1.548f,
-      0.000f, 1.777f, 0.293f, 0.181f},
-     {3.991f, 0.347f, 0.310f, 1.700f, 0.908f, 0.851f, 0.565f, 0.359f, 2.210f, 2.380f, 2.519f,
-      0.123f, 1.672f, 0.194f, 0.193f},
-     {5.085f, 0.404f, 0.327f, 1.539f, 1.402f, 1.232f, 0.596f, 0.262f, 1.403f, 0.720f, 3.214f,
-      0.216f, 1.702f, 0.386f, 0.266f},
-     {7.792f, 0.377f, 0.273f, 1.000f, 3.965f, 0.636f, 0.767f, 0.260f, 1.170f, 0.979f, 7.037f,
-      0.389f, 1.825f, 0.120f, 0.325f}}};
+// clang-format off
+TUNING_CONST grid_tuning graze_tunings[TUNED_FILTERS][TUNED_BUDGETS] = {{
+    /* `graze`, N = 1 */
+    {.onset = 2.417f, .overlap = 1.055f, .coarseness = 1.255f, .interleaving = 0.027f,
+     .fade_rate = 1.721f, .level_blur = 0.382f, .cells_per_texel = 1.385f, .extra_cells = 0.112f,
+     .ramp = 5.326f, .ramp_loss = 0.053f, .few_cells_stretch = 0.130f, .reach = 1.000f,
+     .most_rows = 4},
+    /* `graze`, N = 2 */
+    {.onset = 4.425f, .overlap = 1.907f, .coarseness = 0.770f, .interleaving = 0.241f,
+     .fade_rate = 1.564f, .level_blur = 0.524f, .cells_per_texel = 1.192f, .extra_cells = 0.092f,
+     .ramp = 2.270f, .ramp_loss = 0.018f, .few_cells_stretch = 0.189f, .reach = 1.000f,
+     .most_rows = 4},
+    /* `graze`, N = 4 */
+    {.onset = 2.602f, .overlap = 1.432f, .coarseness = 1.347f, .interleaving = 0.416f,
+     .fade_rate = 2.315f, .level_blur = 0.528f, .cells_per_texel = 1.101f, .extra_cells = 0.370f,
+     .ramp = 4.812f, .ramp_loss = 0.065f, .few_cells_stretch = 0.189f, .reach = 1.000f,
+     .most_rows = 4},
+    /* `graze`, N = 8 */
+    {.onset = 2.478f, .overlap = 1.150f, .coarseness = 1.432f, .interleaving = 0.407f,
+     .fade_rate = 2.816f, .level_blur = 0.574f, .cells_per_texel = 1.352f, .extra_cells = 0.167f,
+     .ramp = 4.902f, .ramp_loss = 0.170f, .few_cells_stretch = 0.232f, .reach = 1.000f,
+     .most_rows = 4},
+    /* `graze`, N = 16 */
+    {.onset = 2.468f, .overlap = 1.216f, .coarseness = 1.696f, .interleaving = 0.368f,
+     .fade_rate = 4.421f, .level_blur = 0.812f, .cells_per_texel = 0.908f, .extra_cells = 0.421f,
+     .ramp = 5.592f, .ramp_loss = 0.578f, .few_cells_stretch = 0.315f, .reach = 1.000f,
+     .most_rows = 4},
+}, {
+    /* `graze-smooth`, N = 1 */
+    {.onset = 1.436f, .overlap = 1.291f, .coarseness = 1.385f, .interleaving = 0.227f,
+     .fade_rate = 2.453f, .level_blur = 0.677f, .cells_per_texel = 1.696f, .extra_cells = -0.095f,
+     .ramp = 3.491f, .ramp_loss = 0.710f, .few_cells_stretch = 0.073f, .turn = 1.085f,
+     .turn_shear_damping = 0.618f, .turn_circle_damping = 0.167f, .reach = 1.937f, .taper = 0.115f,
+     .most_rows = 3},
+    /* `graze-smooth`, N = 2 */
+    {.onset = 1.501f, .overlap = 1.021f, .coarseness = 1.471f, .interleaving = 0.448f,
+     .fade_rate = 2.600f, .level_blur = 0.442f, .cells_per_texel = 0.969f, .extra_cells = 0.173f,
+     .ramp = 2.594f, .ramp_loss = 0.033f, .few_cells_stretch = 0.210f, .turn = 1.025f,
+     .turn_shear_damping = 0.451f, .turn_circle_damping = 0.255f, .reach = 1.148f, .taper = 0.097f,
+     .most_rows = 3},
+    /* `graze-smooth`, N = 4 */
+    {.onset = 0.908f, .overlap = 1.072f, .coarseness = 3.031f, .interleaving = 0.349f,
+     .fade_rate = 2.671f, .level_blur = 0.070f, .cells_per_texel = 1.181f, .extra_cells = 0.182f,
+     .ramp = 3.788f, .ramp_loss = 0.487f, .few_cells_stretch = 0.213f, .turn = 0.981f,
+     .turn_shear_damping = 0.426f, .turn_circle_damping = 0.184f, .reach = 1.267f, .taper = 0.049f,
+     .most_rows = 3},
+    /* `graze-smooth`, N = 8 */
+    {.onset = 0.756f, .overlap = 1.091f, .coarseness = 4.818f, .interleaving = 0.198f,
+     .fade_rate = 3.804f, .level_blur = 0.140f, .cells_per_texel = 1.460f, .extra_cells = 0.006f,
+     .ramp = 7.555f, .ramp_loss = 3.804f, .few_cells_stretch = 0.126f, .turn = 1.250f,
+     .turn_shear_damping = 0.402f, .turn_circle_damping = 0.247f, .reach = 1.351f, .taper = 0.017f,
+     .most_rows = 3},
+    /* `graze-smooth`, N = 16 */
+    {.onset = 0.851f, .overlap = 0.882f, .coarseness = 8.169f, .interleaving = 0.323f,
+     .fade_rate = 5.595f, .level_blur = 0.581f, .cells_per_texel = 1.837f, .extra_cells = 0.143f,
+     .ramp = 5.316f, .ramp_loss = 1.787f, .few_cells_stretch = 0.073f, .turn = 1.171f,
+     .turn_shear_damping = 0.540f, .turn_circle_damping = 0.202f, .reach = 1.956f, .taper = 0.463f,
+     .most_rows = 3},
+}};
+// clang-format on

@@ -36,12 +36,6 @@ ALWAYS_INLINE vint min_unsigned(vint a, vint b) {
 ALWAYS_INLINE vu16 subtract_to_zero(vu16 a, vu16 b) {
     return vqsubq_u16(a, b);
 }
-ALWAYS_INLINE vu16 max_i16(vu16 a, vu16 b) {
-    return (vu16)vmaxq_s16((vi16)a, (vi16)b);
-}
-ALWAYS_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return (vu16)vqaddq_s16((vi16)a, (vi16)b);
-}
 ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
     return vpaddq_s32(vmull_s16(vget_low_s16((vi16)a), vget_low_s16((vi16)b)),
                       vmull_high_s16((vi16)a, (vi16)b));

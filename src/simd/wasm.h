@@ -39,12 +39,6 @@ ALWAYS_INLINE vint min_unsigned(vint a, vint b) {
 ALWAYS_INLINE vu16 subtract_to_zero(vu16 a, vu16 b) {
     return BINARY(vu16, u16x8_sub_sat, a, b);
 }
-ALWAYS_INLINE vu16 max_i16(vu16 a, vu16 b) {
-    return BINARY(vu16, i16x8_max, a, b);
-}
-ALWAYS_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return BINARY(vu16, i16x8_add_sat, a, b);
-}
 ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {
     return BINARY(vint, i32x4_dot_i16x8, a, b);
 }

@@ -44,13 +44,6 @@ ALWAYS_INLINE vint average_u16s(vint a, vint b) {
 ALWAYS_INLINE vu16 subtract_to_zero(vu16 a, vu16 b) {
     return (vu16)X86(subs_epu16)((native)a, (native)b);
 }
-ALWAYS_INLINE vu16 max_i16(vu16 a, vu16 b) {
-    return (vu16)X86(max_epi16)((native)a, (native)b);
-}
-/* Signed. */
-ALWAYS_INLINE vu16 add_saturating(vu16 a, vu16 b) {
-    return (vu16)X86(adds_epi16)((native)a, (native)b);
-}
 
 /* Each lane's two signed 16-bit products, added. */
 ALWAYS_INLINE vint multiply_pairs(vu16 a, vu16 b) {

@@ -1,4 +1,4 @@
-"""`pop`, `alpha_mae`, `ssim` and `coverage_error`, and the tools that watch them."""
+"""The figures beyond `mae`, and the tools that watch them."""
 
 import csv
 import shutil
@@ -12,6 +12,7 @@ from tools import ROOT, TINY, bench, gate, judged, render, script, scripted, sha
 
 FLAT = ("--scene=head-on", "--size=16x16", "--no-sweep")
 ONLY_MINE = ("--only-plugins", "--plugin=./mine.so")
+KINDS = ("runs", "frames", "planes", "triangles")
 RANDOM = numpy.random.default_rng(12)
 NOISE = RANDOM.integers(0, 256, (24, 48, 4), dtype=numpy.uint8)
 
@@ -47,8 +48,7 @@ def saved(texels, name="texture.png"):
 def test_pop_is_the_jump_of_every_kind_of_entry(when, expected):
     stepping(WHEN=when)
     found = figure("pop", *ONLY_MINE, "--texture=noise:8x16", *FLAT)
-    kinds = ("runs", "frames", "planes", "triangles")
-    assert found == pytest.approx(dict.fromkeys(kinds, expected), rel=0.1 * (expected == 4))
+    assert found == pytest.approx(dict.fromkeys(KINDS, expected), rel=0.1 * (expected == 4))
 
 
 def test_pop_tells_continuous_filters_from_the_rest():
@@ -68,6 +68,64 @@ def test_pop_follows_the_texture_and_not_the_scene_or_the_call():
         bench(*flags, *textures, *more, "--out=out")
         found.append({(row["texture"], row["n"], row["pop"]) for row in table("out/results.csv")})
     assert found[0] == found[1] and len({pop for _, _, pop in found[0]}) == len(found[0]) == 4
+
+
+def test_dropout_tells_filters_that_leave_gaps_from_the_rest():
+    chosen = "--filter=/(bilinear|trilinear|ewa|(nsample|graze)/n:16)/"
+    found = figure("dropout", "--texture=noise:8", *FLAT, chosen, "--filter=^(?!measure)")
+    assert found["bilinear"] == found["nsample"] == 1 and 0.1 < found["graze"] <= 0.3
+    assert found["trilinear"] == pytest.approx(0.16, abs=0.02)
+    assert found["ewa"] == pytest.approx(0.06, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    "dimmed, expected",
+    [("0", 0), ("fabs(x_u)>13.5&&fabs(y_v)<1.5", 0.5), ("fabs(y_v)<1.1&&fabs(x_u)>8.9", 0.5)],
+)
+def test_dropout_is_the_light_that_every_kind_of_entry_loses(dimmed, expected):
+    """A box filter loses none. At the corners of the sweep, along u or along v, this one dims."""
+    stepping(BOX=1, WHEN=f"({dimmed})")
+    found = figure("dropout", *ONLY_MINE, "--texture=noise:8", *FLAT)
+    assert found == pytest.approx(dict.fromkeys(KINDS, expected), abs=0.06)
+
+
+@pytest.mark.parametrize("shape", [(24, 48), (3, 700)])
+def test_copy_error_is_the_mae_at_the_textures_own_size(shape):
+    texels = RANDOM.integers(0, 256, (*shape, 3), dtype=numpy.uint8)
+    stepping(WHEN=0)
+    found = figure("copy_error", *ONLY_MINE, saved(texels), *FLAT)
+    assert found == pytest.approx(dict.fromkeys(KINDS, numpy.mean(texels - texels // 2)))
+
+
+@pytest.mark.parametrize("flags", ["--color=srgb", "--format=rgba16f", "--format=r8 --wrap=border"])
+def test_the_graze_filters_copy_as_bilinear_does_and_ewa_does_not(flags):
+    chosen = "--filter=^(aniso|isotropic)/(bilinear|graze|graze-smooth|ewa)/"
+    rows = judged("--texture=noise:64x32", *FLAT, *flags.split(), chosen).values()
+    assert len(rows) >= 12
+    assert all((float(row["copy_error"]) > 0) == (row["method"] == "ewa") for row in rows)
+
+
+def test_shimmer_is_what_a_windowed_sinc_cannot_move():
+    def drawn(shift):
+        plane = f"--scene=plane:0.07,0,{0.07 * shift},0,0.03,{0.03 * shift},0,0,1"
+        return plane, render(texture, plane, "--size=40x30", "--method=bilinear")[..., :3]
+
+    texture = saved(NOISE[..., :3])
+    (plane, still), (_, moved) = drawn(0), drawn(0.5)
+    weights = numpy.sinc(numpy.arange(-3.5, 4)) * numpy.sinc(numpy.arange(-3.5, 4) / 4)
+    for axis in (0, 1):
+        still = numpy.apply_along_axis(numpy.convolve, axis, still, weights / sum(weights), "valid")
+    flags = (texture, plane, "--size=40x30", "--no-sweep", "--filter=isotropic/(bi|tri)linear")
+    found = figure("shimmer", *flags)
+    assert found["bilinear"] == pytest.approx(numpy.mean(abs(still - moved[3:-4, 3:-4])), rel=1e-3)
+    assert found["trilinear"] < found["bilinear"] / 4
+
+
+def test_shimmer_leaves_out_the_edge_of_what_is_covered():
+    flags = (saved(numpy.full((8, 8, 3), 200)), "--no-sweep", "--filter=isotropic/trilinear")
+    horizon = "--scene=plane:1,0,0,0,1,0,0.02,0.05,-1"
+    assert figure("shimmer", *flags, horizon, "--size=40x40") == {"trilinear": 0}
+    assert figure("shimmer", *flags, FLAT[0], "--size=40x7") == {"trilinear": None}
 
 
 def test_a_mesh_pops_as_the_worst_of_its_own_textures():
@@ -97,7 +155,9 @@ def test_pop_is_empty_with_a_note_where_an_entry_cannot_give_it(macros, cause):
     done = bench(*ONLY_MINE, "--texture=noise:8", *FLAT, "--no-timing", "--out=out")
     (note,) = (line for line in done.stderr.splitlines() if "pop is left empty" in line)
     assert note.endswith(cause)
-    assert {(row["pop"], bool(row["mae"])) for row in table("out/results.csv")} == {("", True)}
+    assert "dropout is left empty" in done.stderr
+    cells = {(row["pop"], row["dropout"], bool(row["mae"])) for row in table("out/results.csv")}
+    assert cells == {("", "", True)}
 
 
 def test_alpha_has_an_error_of_its_own():
@@ -188,6 +248,17 @@ def worse_in_pop(name, is_worse):
     return stepping(name, JUMP=3 * is_worse), "--filter=/runs/"
 
 
+def worse_in_dropout(name, is_worse):
+    """Only `dropout` has sides that lie exactly along the axes, one of them so short."""
+    when = f"({int(is_worse)}&&x_v==0&&y_u==0&&fabs(y_v)<0.2&&fabs(x_u)>0.9)"
+    return stepping(name, BOX=1, WHEN=when), "--filter=/runs/"
+
+
+def worse_in_copy_error(name, is_worse):
+    when = "(x_u==1&&y_v==1&&job->texture->width==32)"
+    return stepping(name, JUMP=3 * is_worse + 120, WHEN=when), "--filter=/runs/"
+
+
 def worse_in_alpha(name, is_worse):
     spoil = f"for (size_t k = 0; k < count; k++) pixels[k] ^= {int(is_worse)}U << 31"
     return scripted(name, AT_CALL=spoil), "--batch=4"
@@ -195,7 +266,12 @@ def worse_in_alpha(name, is_worse):
 
 @pytest.mark.parametrize(
     "make, column, verdict",
-    [(worse_in_pop, "pop", "more pop"), (worse_in_alpha, "alpha_mae", "more alpha error")],
+    [
+        (worse_in_pop, "pop", "more pop"),
+        (worse_in_dropout, "dropout", "more dropout"),
+        (worse_in_copy_error, "copy_error", "more copy error"),
+        (worse_in_alpha, "alpha_mae", "more alpha error"),
+    ],
 )
 def test_every_tool_names_the_one_figure_that_got_worse(make, column, verdict):
     (old, flag), (new, _) = make("old.so", False), make("new.so", True)
@@ -227,7 +303,11 @@ def rewritten(source, folder, change):
 
 @pytest.mark.parametrize(
     "column, worse, verdict",
-    [("ssim", 0.99, "less similar"), ("coverage_error", 1.01, "more coverage error")],
+    [
+        ("ssim", 0.99, "less similar"),
+        ("coverage_error", 1.01, "more coverage error"),
+        ("shimmer", 1.01, "more shimmer"),
+    ],
 )
 def test_compare_knows_which_way_a_figure_is_better(column, worse, verdict):
     judged("--texture=foliage:32", *FLAT, "--filter=isotropic/nearest|build/mip/")
@@ -240,7 +320,7 @@ def test_what_an_earlier_release_lacks_is_noted_and_not_judged():
     released = table(ROOT / "tests/formats/schema-1/results.csv")[0]
     judged("--texture=foliage:32", *FLAT, "--filter=isotropic/trilinear|build/mip/")
     rewritten("out", "old", lambda row: {column: row[column] for column in released})
-    lacking = "lacks them: pop, alpha_mae, coverage_error, ssim."
+    lacking = "lacks them: pop, alpha_mae, coverage_error, ssim, dropout, copy_error, shimmer."
     assert f"the old run {lacking}" in script("compare", "old", "out").stdout
     assert f"the new run {lacking}" in script("compare", "out", "old").stdout
     assert "Not judged" not in script("compare", "out", "out").stdout
@@ -251,7 +331,10 @@ def test_what_an_earlier_release_lacks_is_noted_and_not_judged():
     exact = Path("baseline/exact.csv")
     lines = [line.split(",") for line in exact.read_text().splitlines()]
     exact.write_text("\n".join(",".join(cells[: lines[0].index("pop")]) for cells in lines))
-    assert "the baseline lacks them: pop, ssim." in gate(*stored, "--strict").stdout
+    assert (
+        "the baseline lacks them: pop, ssim, dropout, copy_error, shimmer."
+        in gate(*stored, "--strict").stdout
+    )
 
 
 @pytest.mark.parametrize("version", ["", "h0000000000000001"], ids=["release 0.1's", "any other"])

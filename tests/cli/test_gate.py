@@ -35,7 +35,9 @@ def test_all_three_layers_run_unless_told_otherwise():
 def test_more_error_fails(macros):
     verdict = pair(*FEW, "--layers=1", "--markdown=gate.md", status=1, **macros)
     assert "more error  aniso/mine/" in verdict and "| more error |" in Path("gate.md").read_text()
-    assert "Passed" in pair(*FEW, "--layers=1", "--tolerance=100", **macros)
+    # No share of an error of 0 allows any, and the plain plug-in copies exactly.
+    assert "(1 more copy error)" in pair(*FEW, "--layers=1", "--tolerance=100", status=1, **macros)
+    assert "Passed" in pair(*FEW, "--layers=1", "--tolerance=100", old={"COARSER": 1}, **macros)
 
 
 @pytest.mark.parametrize("layer", ["--layers=1", "--layers=3"])

@@ -127,10 +127,12 @@ def test_a_bad_shard_is_refused(text):
 
 
 def kill_after_the_first_texture():
-    """The plug-in logs each texture that it is given, and holds on to the second if told to."""
+    """The plug-in logs each texture that it is given, but for `dropout`'s lines, and holds on to
+    the second if told to."""
     scripted(
         AT_CREATE='FILE *log = fopen("log", "a");'
-        'fprintf(log, "%u ", *(uint8_t *)job->levels[0].data); fclose(log);'
+        'if (job->texture->width < 512) fprintf(log, "%u ", *(uint8_t *)job->levels[0].data);'
+        "fclose(log);"
         'while (!access("hold", F_OK) && !access("out/unfinished-run", F_OK)) usleep(1000)'
     )
     Path("hold").touch()

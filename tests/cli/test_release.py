@@ -16,7 +16,7 @@ RELEASES = sorted((ROOT / "tests/release").iterdir())
 STRICT = ("-std=c11", "-Wall", "-Wextra", "-Werror")
 # Since each release: filters that were corrected, and those that differ only in the rounding of a
 # coordinate, which now loses its whole repeats first.
-REDRAWN = {"0.1": {"graze"}, "0.2": set()}
+REDRAWN = {"0.1": {"graze"}, "0.2": {"graze", "graze-smooth"}}
 ROUNDED = {"0.1": {"nsample", "vulkan", "ewa", "bicubic"}, "0.2": set()}
 
 
@@ -144,11 +144,14 @@ def test_a_run_compares_with_the_same_run_today(release):
     shutil.copytree(stored, "old")
     today = results(*arguments, *BRIEF, "--isa=golden,best")
     for row in table(stored / "results.csv"):
-        assert row["checksum"] in {other["checksum"] for other in today}
+        is_unchanged = row["checksum"] in {other["checksum"] for other in today}
+        assert is_unchanged != (row["method"] in REDRAWN[release.name])
     ours = strict_json("out/run.json")["best_backend"]
     Path("old/results.csv").write_text((stored / "results.csv").read_text().replace(best, ours))
-    verdict = script("compare", "old", "out", "--threshold=1e6").stdout
-    assert f"Exact figures: passed ({len(today)} same)" in verdict
+    redrawn = sum(row["method"] in REDRAWN[release.name] for row in today)
+    # A new picture is better in some figures and worse in others, which fails.
+    verdict = script("compare", "old", "out", "--threshold=1e6", status=int(redrawn > 0)).stdout
+    assert re.search(rf"Exact figures: .*\b{len(today) - redrawn} same\)", verdict)
 
 
 def test_a_run_and_a_measurement_still_plot(release):
@@ -228,7 +231,9 @@ def test_a_run_and_a_baseline_join_a_history(release):
     script("history", *places, "--out=history", "--threshold=1e6")
     page = Path("history/history.html").read_text()
     assert all(row["name"] in page for row in table(stored / "results.csv"))
-    assert strict_json(stored / "run.json")["commit"] in page and not table("history/changes.csv")
+    assert strict_json(stored / "run.json")["commit"] in page
+    changed = {row["name"].split("/")[1] for row in table("history/changes.csv")}
+    assert changed <= REDRAWN[release.name]
 
 
 @pytest.mark.parametrize(

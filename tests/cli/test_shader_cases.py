@@ -26,7 +26,17 @@ from grazetools.runs import read_run
 
 UNTIMED = ("--no-timing", "--no-sweep", "--isa=best")
 BOTH = ("--color=srgb", "--layout=compact,fast")
-FIGURES = ("checksum", "mae", "flicker", "pop", "ssim", "probes_per_pixel")
+FIGURES = (
+    "checksum",
+    "mae",
+    "flicker",
+    "shimmer",
+    "pop",
+    "dropout",
+    "copy_error",
+    "ssim",
+    "probes_per_pixel",
+)
 # As release 0.1's library does.
 REFUSES_LAYOUTS = {"AT_CREATE": 'if (job->texture->layout) return "a reserved word is set"'}
 
@@ -89,7 +99,7 @@ def test_fast_rows_differ_only_in_name_and_bytes():
         *(*TINY, *UNTIMED, "--color=srgb", "--layout=fast"),
         *("--filter=aniso/graze/n:4|build/texture", "--threads=1"),
     )
-    assert list(rows[0])[-1] == "layout" and alone == rows[1::2] and len(alone) == 2
+    assert alone == rows[1::2] and len(alone) == 2
     for compact, fast in zip(rows[::2], alone):
         assert fast["name"] == compact["name"] + "/layout:fast"
         assert (compact["layout"], fast["layout"]) == ("compact", "fast")

@@ -147,6 +147,7 @@ TEST(an_anisotropic_filter_magnifies_with_one_probe_of_level_0) {
         assert_int_equal(work_at(texture, &SQUARE, sampler, at).texels, snaps ? 1 : 4);
 
         at.dx[1] *= 3;
+        at.dy[0] = 3 * longest;
         rgba minified = sample_at(texture, &SQUARE, sampler, at);
         sampler.mag_filter = GRAZE_FILTER_METHOD;
         assert_memory_equal(sample_at(texture, &SQUARE, sampler, at).code, &minified, sizeof(rgba));
@@ -169,11 +170,34 @@ TEST(an_anisotropic_filter_snaps_every_probe) {
         assert_int_equal(sample_at(texture, &desc, sampler, at).code[0], 150);
         graze_work linear = work_at(texture, &desc, sampler, at);
         sampler.min_filter = GRAZE_FILTER_NEAREST;
+        if (sampler.method == GRAZE_METHOD_VULKAN)
+            sampler.mag_filter = GRAZE_FILTER_NEAREST;
         assert_int_equal(sample_at(texture, &desc, sampler, at).code[0], 200);
         graze_work snapped = work_at(texture, &desc, sampler, at);
         assert_true(linear.probes > 1 && linear.texels == 4 * linear.probes);
         assert_true(snapped.probes == linear.probes && snapped.texels == linear.probes);
     }
+    graze_texture_destroy(texture);
+}
+
+/* Rows alternate, and the pixel is a quarter of a row from its own row's centre. */
+TEST(vulkan_magnifies_by_its_anisotropic_level) {
+    static int rows[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++)
+        rows[i] = i / SIDE % 2 ? 0 : 200;
+    graze_texture *texture = make_grey(SQUARE, rows);
+    graze_sampler sampler = {.method = GRAZE_METHOD_VULKAN,
+                             .mag_filter = GRAZE_FILTER_NEAREST,
+                             .min_filter = GRAZE_FILTER_LINEAR};
+    pixel at = {0.5f, 10.75f / SIDE, {4, 0}, {0, 0.25f}, 0};
+    assert_int_equal(sample_at(texture, &SQUARE, sampler, at).code[0], 200);
+    assert_int_equal(probes_at(texture, &SQUARE, sampler, at), 16);
+    sampler.mag_filter = GRAZE_FILTER_LINEAR;
+    sampler.min_filter = GRAZE_FILTER_NEAREST;
+    assert_int_equal(sample_at(texture, &SQUARE, sampler, at).code[0], 150);
+    /* Two probes leave each a length of two texels, which is minified. */
+    sampler.n = 2;
+    assert_int_equal(work_at(texture, &SQUARE, sampler, at).texels, 2);
     graze_texture_destroy(texture);
 }
 
@@ -228,6 +252,7 @@ int main(void) {
         cmocka_unit_test(level_0_is_magnified_and_a_half_rounds_down),
         cmocka_unit_test(an_anisotropic_filter_magnifies_with_one_probe_of_level_0),
         cmocka_unit_test(an_anisotropic_filter_snaps_every_probe),
+        cmocka_unit_test(vulkan_magnifies_by_its_anisotropic_level),
         cmocka_unit_test(the_nearest_mip_filter_reads_one_level_and_the_counts_name_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

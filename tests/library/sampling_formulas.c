@@ -153,36 +153,43 @@ static double unit_clamp(double x) {
     return fmin(fmax(x, 0), 1);
 }
 
-/* A side of the pixel, scaled along each of the ellipse's axes. */
-static place less_blur(const query *q, const float side[2], double blur) {
-    double c = cos(q->angle), s = sin(q->angle);
-    double along = (side[0] * c + side[1] * s) / (1 + blur / pow(q->major, 2));
-    double across = (side[1] * c - side[0] * s) / (1 + blur / pow(q->minor, 2));
-    return (place){along * c - across * s, along * s + across * c};
+/* The pixel's sides, turned; the lengths that need cells; and the probes' closest spacing. */
+typedef struct grid {
+    const grid_tuning *tuning;
+    place sides[2];
+    double lengths[2], spread, spacing;
+} grid;
+
+static double dot_of(place a, place b) {
+    return a.x * b.x + a.y * b.y;
 }
 
-/* Along dx and dy, for sides in texels of the level. */
-static void count_cells(const query *q, const grid_tuning *tuning, const place sides[2],
-                        double texel, double yielded, double cells[2]) {
-    double lengths[] = {hypot(sides[0].x, sides[0].y), hypot(sides[1].x, sides[1].y)};
-    int longer = lengths[1] > lengths[0], shorter = !longer;
-    double shadow = (sides[0].x * sides[1].x + sides[0].y * sides[1].y) / lengths[longer];
-    lengths[shorter] = sqrt(
-        fmax(0, pow(lengths[shorter], 2) - tuning->overlap * shadow * shadow *
-                                               (1 - pow(lengths[shorter] / lengths[longer], 2))));
-    for (int side = 0; side < 2; side++)
-        cells[side] = 1 + tuning->density * fmax(lengths[side] / texel - tuning->lone, 0);
-    double scale = 0;
-    for (int rows = 1; rows <= 4; rows++) {
-        double columns = 1 / ((1 - yielded) / fmax(floor((double)q->n / rows), 1) +
-                              yielded / fmax(floor((q->n - 1.0) / rows), 1));
-        scale = fmax(scale, fmin(1, fmin(rows / cells[shorter], columns / cells[longer])));
+static grid grid_of(const query *q, const grid_tuning *tuning) {
+    const place a = {q->at.dx[0], q->at.dx[1]}, b = {q->at.dy[0], q->at.dy[1]};
+    double gap = dot_of(a, a) - dot_of(b, b), total = pow(q->major, 2) + pow(q->minor, 2);
+    double sine = tuning->turn * dot_of(a, b) * gap /
+                  (gap * gap + tuning->turn_shear_damping * pow(dot_of(a, b), 2) +
+                   tuning->turn_circle_damping * total * total + 1e-30);
+    double cosine = 1 - sine * sine / 2;
+    grid found = {tuning,
+                  {{cosine * a.x + sine * b.x, cosine * a.y + sine * b.y},
+                   {cosine * b.x - sine * a.x, cosine * b.y - sine * a.y}},
+                  .spread = unit_clamp(((total + fabs(gap)) / 2 - 1) * tuning->onset),
+                  .spacing = INFINITY};
+    const place *sides = found.sides;
+    double longer = fmax(dot_of(sides[0], sides[0]), dot_of(sides[1], sides[1]));
+    double shear = pow(dot_of(sides[0], sides[1]) / longer, 2);
+    for (int i = 0; i < 2; i++) {
+        double own = dot_of(sides[i], sides[i]);
+        found.lengths[i] = sqrt(fmax(0, own * (1 - tuning->interleaving * shear) -
+                                            tuning->overlap * shear * (longer - own)));
     }
-    for (int side = 0; side < 2; side++) {
-        double count = fmax(cells[side] * scale - 0x1p-10, 1);
-        double ramp = fmax(tuning->ramp - tuning->ramp_loss * floor(count), 1);
-        cells[side] = floor(count) + fmin(fmod(count, 1) * ramp, 1);
-    }
+    for (int rows = 1; rows <= tuning->most_rows; rows++)
+        for (int columns = rows; rows * columns <= q->n; columns++)
+            found.spacing =
+                fmin(found.spacing, fmax(fmin(found.lengths[0], found.lengths[1]) / rows,
+                                         fmax(found.lengths[0], found.lengths[1]) / columns));
+    return found;
 }
 
 typedef struct cell {
@@ -191,49 +198,53 @@ typedef struct cell {
 
 static cell cell_of(const grid_tuning *tuning, int index, double count) {
     double from = index / count - 0.5, to = fmin((index + 1) / count, 1) - 0.5;
-    return (cell){(from + to) / 2 * (tuning->reach + tuning->stretch / (count * count)),
+    return (cell){-(from + to) / 2 * (tuning->reach + tuning->few_cells_stretch / (count * count)),
                   (1 + tuning->taper) * (to - from) -
                       4 * tuning->taper * (pow(to, 3) - pow(from, 3))};
 }
 
+static double grid_mean(const query *q, const grid *planned, int level) {
+    const grid_tuning *tuning = planned->tuning;
+    const place *sides = planned->sides;
+    double cells[2], scales[2];
+    for (int i = 0; i < 2; i++) {
+        double kept =
+            fmax(0, 1 - tuning->level_blur * (pow(4, level) - 1) / dot_of(sides[i], sides[i]));
+        double wanted = kept * planned->lengths[i] / pow(2, level) * tuning->cells_per_texel +
+                        tuning->extra_cells;
+        double count =
+            fmax(1, fmin(wanted, planned->lengths[i] / planned->spacing * (1 - 0x1p-10)));
+        double ramp = fmax(tuning->ramp - tuning->ramp_loss * floor(count), 1);
+        cells[i] = floor(count) + fmin(fmod(count, 1) * ramp, 1);
+        scales[i] = kept * planned->spread;
+    }
+    double sum = 0;
+    for (int i = 0; i < cells[0]; i++)
+        for (int j = 0; j < cells[1]; j++) {
+            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
+            double along_x = x.offset * scales[0], along_y = y.offset * scales[1];
+            sum += x.weight * y.weight *
+                   reconstruct(q, tent, level, along_x * sides[0].x + along_y * sides[1].x,
+                               along_x * sides[0].y + along_y * sides[1].y);
+        }
+    return sum;
+}
+
+/* Straight between powers of two. */
 static double rough_log2(double x) {
-    double octave = floor(log2(x)), mantissa = x / exp2(octave) - 1;
-    return octave + mantissa + 0.3466 * mantissa * (1 - mantissa);
+    double octave = floor(log2(x));
+    return octave + x / exp2(octave) - 1;
 }
 
 /* The steps of docs/graze-filter.md. */
 static double graze(query *q, bool is_smooth) {
-    const grid_tuning *tuning = &graze_tunings[is_smooth][q->n < 4 ? 0 : (int)log2(q->n) - 1];
-    const float *dx = q->at.dx, *dy = q->at.dy;
-    double own =
-        0.5 * rough_log2(tuning->area * q->major * q->minor / q->n +
-                         tuning->shear * fabsf(dx[0] * dy[0] + dx[1] * dy[1]) / q->n +
-                         tuning->length * pow(fmax(length_of(dx), length_of(dy)) / q->n, 2));
-    int last = (int)q->layout.level_count - 1;
-    int level = (int)fmin(fmax(q->n > 1 ? floor(own) : whole(q, own), 0), last);
-    double until_fade = level + 1 - 1 / tuning->fade - own;
-    double blend = level < last && q->n > 1 ? unit_clamp(-until_fade * tuning->fade) : 0;
-    double yielded = unit_clamp(
-        fmax(1 - until_fade * tuning->yield, level > 0 ? 1 - (own - level) * tuning->recover : 0));
-
-    double blur = tuning->blur * ((1 - blend) * pow(4, level) + blend * pow(4, level + 1) - 1);
-    const place sides[] = {less_blur(q, dx, blur), less_blur(q, dy, blur)};
-    double cells[2];
-    count_cells(q, tuning, sides, pow(2, level) / (1 - blend / 2), yielded, cells);
-
-    int even = level + (level % 2 && blend > 0), odd = level + (level % 2 == 0 && blend > 0);
-    double sum = 0, even_left = level % 2 ? blend : 1 - blend;
-    for (int i = 0; i < cells[0]; i++)
-        for (int j = 0; j < cells[1]; j++) {
-            cell x = cell_of(tuning, i, cells[0]), y = cell_of(tuning, j, cells[1]);
-            double du = x.offset * sides[0].x + y.offset * sides[1].x;
-            double dv = x.offset * sides[0].y + y.offset * sides[1].y;
-            double on_even = fmin(x.weight * y.weight, even_left);
-            even_left -= on_even;
-            sum += on_even * reconstruct(q, tent, even, du, dv) +
-                   (x.weight * y.weight - on_even) * reconstruct(q, tent, odd, du, dv);
-        }
-    return sum;
+    const grid planned = grid_of(q, &graze_tunings[is_smooth][(int)log2(q->n)]);
+    double texel_area = planned.tuning->coarseness * planned.spread * pow(planned.spacing, 2);
+    double lod = fmin(rough_log2(fmax(texel_area, 1)) / 2, q->layout.level_count - 1);
+    int level = (int)lod;
+    double blend = unit_clamp(1 - (level + 1 - lod) * planned.tuning->fade_rate);
+    return (1 - blend) * grid_mean(q, &planned, level) +
+           (blend > 0 ? blend * grid_mean(q, &planned, level + 1) : 0);
 }
 
 static double expected_linear(query *q, graze_method method) {

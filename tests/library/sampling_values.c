@@ -87,8 +87,8 @@ TEST(bias_limits_and_explicit_levels_apply) {
 
 TEST(graze_blends_levels_as_trilinear_does) {
     const graze_method methods[] = {GRAZE_METHOD_GRAZE, GRAZE_METHOD_GRAZE_SMOOTH};
-    for (uint32_t round = 0; round < 2 * (GRAZE_MAX_N - 1); round++) {
-        graze_sampler plain = {.method = methods[round % 2], .n = 2 + round / 2};
+    for (uint32_t round = 0; round < 2 * GRAZE_MAX_N; round++) {
+        graze_sampler plain = {.method = methods[round % 2], .n = 1 + round / 2};
         graze_sampler given = plain, floored = plain, biased = plain;
         given.level_rule = GRAZE_LEVEL_EXPLICIT;
         given.lod_bias = 0.5f;

@@ -1,5 +1,6 @@
 /* A sampler of each kind that gives half the nearest texel, and adds JUMP where WHEN holds: so that
- * is its pop. WHEN may use u, v, and the pixel's sides in texels. */
+ * is its pop. WHEN may use u, v, and the pixel's sides in texels. With BOX, it is instead a box
+ * filter for sides that lie along the axes, whose light is halved where WHEN holds. */
 #include <graze/plugin.h>
 
 #include <math.h>
@@ -12,13 +13,34 @@
 #define WHEN (fabs(x_u * y_v - x_v * y_u) > 50)
 #endif
 
+#ifndef BOX
+#define BOX 0
+#endif
+
+/* The mean red over some texels of a row or a column, about a place in it. */
+static double mean_along(const uint32_t *texels, long count, long step, double at, double length) {
+    double sum = 0, low = at - length / 2, high = at + length / 2;
+    for (long i = (long)floor(low); (double)i < high; i++)
+        sum += (fmin((double)i + 1, high) - fmax((double)i, low)) *
+               (texels[(i % count + count) % count * step] & 0xff);
+    return sum / length;
+}
+
 static uint32_t shade(const graze_plugin_job *job, double u, double v, const double slopes[4]) {
     uint32_t width = job->texture->width, height = job->texture->height;
     double x_u = slopes[0] * width, x_v = slopes[1] * height;
     double y_u = slopes[2] * width, y_v = slopes[3] * height;
     size_t x = (size_t)((u - floor(u)) * width) % width;
     size_t y = (size_t)((v - floor(v)) * height) % height;
-    uint32_t texel = ((const uint32_t *)job->levels[0].data)[y * width + x];
+    const uint32_t *texels = job->levels[0].data;
+    uint32_t texel = texels[y * width + x];
+    if (BOX) {
+        /* On a texture of lines, one of the two means is the texel itself. */
+        double mean = mean_along(texels + y * width, width, 1, u * width, fabs(x_u) + 1e-9) +
+                      mean_along(texels + x, height, width, v * height, fabs(y_v) + 1e-9) -
+                      (texel & 0xff);
+        return (uint32_t)lround(fmin(fmax(mean, 0), 255) / (WHEN ? 2 : 1)) * 0x010101U + 0xff000000;
+    }
     return (texel >> 1 & 0x7f7f7f) + (WHEN ? JUMP * 0x010101U : 0) + 0xff000000;
 }
 

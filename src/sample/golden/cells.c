@@ -1,22 +1,43 @@
-/* Reads a `graze` filter's grid: a probe at the centre of each cell, weighted by the cell's area.
+/* Cuts a `graze` filter's grid into cells, and reads a probe at the centre of each, weighted by the
+ * cell's area. In a fade, each level has cells of its own: one count for both would have to halve
+ * within the fade, which pops. With 3.5 by 2 cells, in the order of reading:
  *
- * To blend two levels in the usual way would halve the probes on each. Here they share out one
- * grid. An even level takes cells from its start until it has its weight, and an odd level from its
- * end, so that only the cell where they meet is read twice. With 3.5 by 2 cells, down each column:
- *
- *   dy |  even  |  even  |  both  | odd |
- *      |  even  |  even  |  odd   | odd |
+ *   dy |   0   |   2   |   4   | 6 |
+ *      |   1   |   3   |   5   | 7 |
  *        dx
  *
- * A new cell starts with no width, at the end of its side, and the order is the screen's, whichever
- * side is longer. So neither moves the front by a jump. */
+ * A new cell starts with no width, at the end of its side, so nothing jumps when it appears. */
 #include "sum.h"
 
 #include <stdlib.h>
 
+/* A side on one level: a line through the pixel's centre. */
+typedef struct cell_line {
+    vec2 side; /* in u and v */
+    int cell;  /* of GRID_END; the last one is as narrow as what is left */
+} cell_line;
+
+static cell_line cut_side(const grid_tuning *tuning, const grid_side *along, float most_density,
+                          int level) {
+    /* The level has blurred the texture already, so the probes cover only the rest. */
+    float blur = tuning->level_blur * (power_of_two(2 * level) - 1);
+    float kept = max_float(1 - blur * along->per_squared, 0);
+    float wanted = along->length * (tuning->cells_per_texel * power_of_two(-level)) * kept +
+                   tuning->extra_cells;
+    float cells = max_float(min_float(wanted, along->length * most_density), 1);
+    /* Part of a cell costs a whole probe, so a new one grows to full size early. */
+    float whole = (float)(int)cells;
+    float ramp = max_float(tuning->ramp - tuning->ramp_loss * whole, 1);
+    float share = 1 / (whole + min_float((cells - whole) * ramp, 1));
+    /* A few points at the centres of cells have less variance than the cells do. */
+    float reach = tuning->reach + tuning->few_cells_stretch * share * share;
+    /* Rounded up, so that no sliver is left over. */
+    return (cell_line){scaled(along->side, kept * reach), (int)((GRID_END - 0.5f) * share) + 1};
+}
+
 /* The grid along one of a level's axes, in fixed point. */
 typedef struct grid_axis {
-    int corner;         /* where the walk starts, as position_of would give it but for wrapping */
+    int centre;         /* as position_of would give it, but for wrapping */
     int side_x, side_y; /* with GRID_SIDE_BITS below the texel */
     int texels;
     graze_address address;
@@ -28,22 +49,20 @@ static int fixed_side(float side, float scale) {
 }
 
 /* A mirror turns the grid with the texture. Further out than a grid reaches, all is edge. */
-ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, bool is_reversed,
-                                   int texels, graze_address address) {
+ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, int texels,
+                                   graze_address address) {
+    float side_scale = (float)(texels * (1 << GRID_SIDE_BITS));
     if (address == GRAZE_ADDRESS_MIRROR)
         centre -= 2 * whole_part(centre * 0.5f + 0.5f);
     if (centre < 0 && (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE)) {
         centre = -centre;
-        is_reversed = !is_reversed;
+        side_scale = -side_scale;
     }
     const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
     float scale = (float)(texels * SUBTEXEL_ONE);
-    float side_scale = (float)((is_reversed ? -texels : texels) * (1 << GRID_SIDE_BITS));
-    grid_axis axis = {0, fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), texels,
-                      address};
-    axis.corner = (int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2 -
-                  (axis.side_x + axis.side_y) * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS);
-    return axis;
+    return (grid_axis){(int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2,
+                       fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), texels,
+                       address};
 }
 
 static int wrapped(int position, int texels, graze_address address) {
@@ -61,65 +80,67 @@ static int wrapped(int position, int texels, graze_address address) {
 }
 
 ALWAYS_INLINE int position_in_grid(const grid_axis *axis, int x, int y) {
-    int position = axis->corner + ((x * axis->side_x + y * axis->side_y) >> GRID_SIDE_BITS);
+    int position = axis->centre + ((x * axis->side_x + y * axis->side_y) >> GRID_OFFSET_SHIFT);
     bool is_inside = position >= SUBTEXEL_ONE / 2 && position < axis->texels * SUBTEXEL_ONE;
     return is_inside ? position : wrapped(position, axis->texels, axis->address);
 }
 
 /* The weight of a side up to x, with both from 0 to 1: x + 2 taper x (1 - x) (2x - 1). */
-static int weight_before(int x, int twice_taper) {
+static int weight_up_to(int x, int twice_taper) {
     int rest = GRID_END - x;
-    return x + multiply_q15(multiply_q15(multiply_q15(x, rest), x - rest), twice_taper);
+    return twice_taper
+               ? x + multiply_q15(multiply_q15(multiply_q15(x, rest), x - rest), twice_taper)
+               : x;
 }
 
+/* Along one side, where places count down from GRID_END. */
 typedef struct cell {
-    int end, centre, weight;
+    int end;
+    int centre; /* from the middle of the side, in half steps */
+    int weight, weight_left;
 } cell;
 
-/* Where a walk's first cell ends. Backwards, that is the narrow one. */
-static int first_end(const cell_line *line, bool is_reversed) {
-    return is_reversed ? (GRID_END - 1) % line->cell + 1 : line->cell;
+ALWAYS_INLINE cell cell_after(cell last, const cell_line *line, int twice_taper) {
+    int end = max_int(last.end - line->cell, 0);
+    int weight_left = weight_up_to(end, twice_taper);
+    return (cell){end, last.end + end - GRID_END, last.weight_left - weight_left, weight_left};
 }
 
-ALWAYS_INLINE cell cell_between(int start, int end, int twice_taper) {
-    end = min_int(end, GRID_END);
-    int weight =
-        twice_taper
-            ? max_int(weight_before(end, twice_taper) - weight_before(start, twice_taper), 0)
-            : end - start;
-    return (cell){end, (start + end + 1) / 2, weight};
-}
-
-/* Weights are rounded up, and the last probe takes what is left, so that they add up exactly. A
- * taper's own rounding needs one more. Returns the probes taken; `sum` may be NULL. */
+/* Each probe's weight is the drop in what is left, so that rounding loses none. Returns the probes
+ * taken; `sum` may be NULL. */
 ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pattern *probes,
-                             int level, int left, probe_sum *sum) {
+                             int level, int weight, probe_sum *sum) {
     const level_place *place = &settings->texture->levels[level];
-    vec2 side_x = probes->along_x.side, side_y = probes->along_y.side;
-    grid_axis u = place_axis(probes->first.u, side_x.u, side_y.u, level % 2, place->width,
+    const grid_tuning *tuning = settings->grid.tuning;
+    cell_line along_x = cut_side(tuning, &probes->along_x, probes->most_density, level);
+    cell_line along_y = cut_side(tuning, &probes->along_y, probes->most_density, level);
+    grid_axis u = place_axis(probes->first.u, along_x.side.u, along_y.side.u, place->width,
                              settings->address_u);
-    grid_axis v = place_axis(probes->first.v, side_x.v, side_y.v, level % 2, place->height,
+    grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, place->height,
                              settings->address_v);
     int twice_taper = settings->grid.twice_taper;
-    const cell first_y = cell_between(0, first_end(&probes->along_y, level % 2), twice_taper);
-    cell x = cell_between(0, first_end(&probes->along_x, level % 2), twice_taper), y = first_y;
-    for (int count = 1;; count++) {
-        int weight = min_int((x.weight * y.weight >> 16) + (twice_taper ? 2 : 1), left);
+    const cell before_all = {.end = GRID_END, .weight_left = GRID_END};
+    const cell top = cell_after(before_all, &along_y, twice_taper);
+    cell x = cell_after(before_all, &along_x, twice_taper), y = top;
+    for (int count = 1, left = weight;; count++) {
+        int left_after =
+            multiply_q15(x.weight_left + multiply_q15(x.weight, y.weight_left), weight);
         if (sum)
             add_probe_at(kind, settings, place, position_in_grid(&u, x.centre, y.centre),
-                         position_in_grid(&v, x.centre, y.centre), weight, sum);
-        left -= weight;
+                         position_in_grid(&v, x.centre, y.centre), left - left_after, sum);
+        left = left_after;
         if (left == 0)
             return count;
-        if (y.end < GRID_END) {
-            y = cell_between(y.end, y.end + probes->along_y.cell, twice_taper);
+        if (y.end > 0) {
+            y = cell_after(y, &along_y, twice_taper);
         } else {
-            x = cell_between(x.end, x.end + probes->along_x.cell, twice_taper);
-            y = first_y;
+            x = cell_after(x, &along_x, twice_taper);
+            y = top;
         }
     }
 }
 
+/* The even level comes first, which matters to sums of floats. */
 ALWAYS_INLINE int walk_levels(texel_kind kind, const sampling *settings, const pattern *probes,
                               probe_sum *sum) {
     int count = 0;

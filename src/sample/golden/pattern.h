@@ -15,11 +15,12 @@ typedef struct footprint {
     float lod;   /* as given: any float */
 } footprint;
 
-/* A side of a grid: a line through the pixel's centre, cut into cells with a probe in each. */
-typedef struct cell_line {
-    vec2 side; /* in u and v */
-    int cell;  /* of GRID_END; the last one is as narrow as what is left */
-} cell_line;
+/* A side of a grid, before it is cut into cells for a level. */
+typedef struct grid_side {
+    vec2 side;         /* in u and v */
+    float length;      /* of the part that needs cells of its own, in level-0 texels */
+    float per_squared; /* one over the square of its whole length */
+} grid_side;
 
 typedef struct pattern {
     int level;
@@ -35,7 +36,8 @@ typedef struct pattern {
         };
         /* For READ_CELLS, round `first`. */
         struct {
-            cell_line along_x, along_y;
+            grid_side along_x, along_y;
+            float most_density; /* the cells a level-0 texel that N allows */
         };
         /* For READ_ELLIPSE, in level-0 texels. */
         struct {

@@ -22,16 +22,20 @@ ALWAYS_INLINE void plan_by_method(graze_method method, const sampling *settings,
     __builtin_unreachable();
 }
 
-static inline bool is_magnified(const sampling *settings, const footprint *pixel) {
-    int lod = biased_lod(settings, pixel, isotropic_squared(settings, pixel));
-    return lod - settings->lod_bias <= settings->magnified_lod;
+static inline bool is_magnified(const sampling *settings, const footprint *pixel, float squared) {
+    return biased_lod(settings, pixel, squared) - settings->lod_bias <= settings->magnified_lod;
 }
 
 ALWAYS_INLINE void plan(graze_method method, const sampling *settings, footprint pixel,
                         pattern *probes) {
-    bool magnified = settings->has_filter_modes && is_magnified(settings, &pixel);
+    bool magnified = settings->has_filter_modes &&
+                     is_magnified(settings, &pixel, isotropic_squared(settings, &pixel));
     if (magnified && settings->magnifies_one_probe)
         pixel.dx = pixel.dy = (vec2){0, 0};
+    /* The specification chooses by the anisotropic level, so a long, thin pixel can be magnified.
+     * It keeps its probes. */
+    else if (settings->has_filter_modes && method == GRAZE_METHOD_VULKAN)
+        magnified = is_magnified(settings, &pixel, vulkan_squared(settings, &pixel));
     plan_by_method(method, settings, &pixel, probes);
     probes->snaps = settings->has_filter_modes &&
                     (magnified ? settings->snaps_magnified : settings->snaps_minified);

@@ -24,6 +24,11 @@ typedef struct footprint {
     vfloat lod;
 } footprint;
 
+typedef struct grid_side {
+    vec2 side;
+    vfloat length, per_squared;
+} grid_side;
+
 typedef struct pattern {
     vint level, blend;
     vint snaps; /* set only under filter modes */
@@ -35,9 +40,8 @@ typedef struct pattern {
             vfloat radii_a_step;
         };
         struct {
-            vec2 side_x, side_y;
-            /* Along x, then along y: a cell's width, and how much less the last one has. */
-            vu16 cell, overhang;
+            grid_side along_x, along_y;
+            vfloat most_density;
         };
         struct {
             vec2 major_axis, minor_axis;
@@ -66,10 +70,6 @@ read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(r
 bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
                               uint8_t *out);
 
-/* For up to four pixels: these write and read a pattern of four lanes. */
-void FOUR_LANES(plan_quad)(const sampling *settings, const span *pixels, void *planned);
-void FOUR_LANES(queue_quad)(const sampling *settings, const void *planned, const span *pixels,
-                            uint8_t *out);
 span_function KERNEL(sample), KERNEL(sample_folded), KERNEL(sample_in_lanes),
     FOUR_LANES(sample_in_lanes);
 pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
@@ -125,7 +125,13 @@ ALWAYS_INLINE vfloat isotropic_squared(const sampling *settings, const footprint
                                                     : larger(dot(dx, dx), dot(dy, dy));
 }
 
-/* `lod` is `trilinear`'s, with its bias but not yet clamped. */
+ALWAYS_INLINE vfloat vulkan_squared(const sampling *settings, const footprint *pixel) {
+    vfloat x_squared = dot(pixel->dx, pixel->dx), y_squared = dot(pixel->dy, pixel->dy);
+    return max_floats(at_least(min_floats(x_squared, y_squared), TINY),
+                      max_floats(x_squared, y_squared) / (settings->n * settings->n));
+}
+
+/* `lod` has its bias, but is not yet clamped. */
 ALWAYS_INLINE vint is_magnified(const sampling *settings, vint lod) {
     return lod - settings->lod_bias <= settings->magnified_lod;
 }

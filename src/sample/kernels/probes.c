@@ -31,7 +31,7 @@ ALWAYS_INLINE void queue_line(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_line)(const sampling *settings, const pattern *probes, const span *pixels,
                        uint8_t *out) {
-    read_by_address(queue_line, settings, probes, pixels, out);
+    read_by_address(queue_line, settings, probes, NULL, pixels, out);
 }
 
 ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
@@ -61,7 +61,7 @@ ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_bell)(const sampling *settings, const pattern *probes, const span *pixels,
                        uint8_t *out) {
-    read_by_address(queue_bell, settings, probes, pixels, out);
+    read_by_address(queue_bell, settings, probes, NULL, pixels, out);
 }
 
 ALWAYS_INLINE void cubic_probes(vfloat t, vfloat side, vfloat places[3], vfloat weights[3]) {
@@ -95,7 +95,7 @@ ALWAYS_INLINE void queue_cubic(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const span *pixels,
                         uint8_t *out) {
-    read_by_address(queue_cubic, settings, probes, pixels, out);
+    read_by_address(queue_cubic, settings, probes, NULL, pixels, out);
 }
 
 /* Texels of several words would only be taken apart and put together again. */

@@ -86,6 +86,7 @@ typedef struct tap_writer {
     tap *next;
     tap_run *run;
     vint *border_weight;
+    const void *context; /* whatever else the queue_function needs */
 } tap_writer;
 
 /* Turns a tap that touches a foreign apron into two, whose four rows are its four texels. Returns
@@ -142,13 +143,14 @@ typedef void queue_function(tap_writer *writer, const pattern *probes);
 
 /* `queue_vector` must be a constant, so that it is inlined. */
 ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
-                               const sampling *settings, const pattern *probes, const span *pixels,
-                               uint8_t *out) {
+                               const sampling *settings, const pattern *probes, const void *context,
+                               const span *pixels, uint8_t *out) {
     tap_queue queue;
     for (int x = 0; x < pixels->count;) {
         int first = x;
         vint border_weight;
-        tap_writer writer = {settings, address, NULL, queue.taps, queue.runs, &border_weight};
+        tap_writer writer = {settings,   address,        NULL,   queue.taps,
+                             queue.runs, &border_weight, context};
         do {
             writer.snaps = &probes->snaps;
             border_weight = ints(0);
@@ -163,13 +165,14 @@ ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
 }
 
 ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling *settings,
-                                   const pattern *probes, const span *pixels, uint8_t *out) {
+                                   const pattern *probes, const void *context, const span *pixels,
+                                   uint8_t *out) {
     if (has_plain_taps(settings) && repeats(settings))
-        read_probes(queue_vector, REPEATING, settings, probes, pixels, out);
+        read_probes(queue_vector, REPEATING, settings, probes, context, pixels, out);
     else if (has_plain_taps(settings) && stops_at_edges(settings))
-        read_probes(queue_vector, CLAMPING, settings, probes, pixels, out);
+        read_probes(queue_vector, CLAMPING, settings, probes, context, pixels, out);
     else
-        read_probes(queue_vector, any_addressing(settings), settings, probes, pixels, out);
+        read_probes(queue_vector, any_addressing(settings), settings, probes, context, pixels, out);
 }
 
 #endif

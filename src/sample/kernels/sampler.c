@@ -1,5 +1,6 @@
 /* One ISA's entry points: a span goes from inputs to footprints to patterns to pixels. */
 #include "footprints.h"
+#include "grid_runs.h"
 #include "prefetch.h"
 
 static plan_function *const PLANS[] = {
@@ -25,6 +26,9 @@ static vint choose_filters(const sampling *settings, footprint *pixel) {
         pixel->dx = select_vec2(magnified, (vec2){0}, pixel->dx);
         pixel->dy = select_vec2(magnified, (vec2){0}, pixel->dy);
     }
+    if (settings->method == GRAZE_METHOD_VULKAN)
+        magnified |= is_magnified(
+            settings, biased_lod(settings, pixel, vulkan_squared(settings, pixel), false));
     return snapping_of(settings, magnified);
 }
 
@@ -75,10 +79,25 @@ void KERNEL(sample_in_lanes)(const sampling *settings, const span *pixels, uint8
 }
 
 #if LANES == 4
-void KERNEL(plan_quad)(const sampling *settings, const span *pixels, void *planned) {
+int KERNEL(place_quad)(const sampling *settings, const span *pixels, quad_run placed[2],
+                       uint8_t *out) {
     footprint pixel;
+    pattern probes;
+    grid_run runs[MAX_GRID_RUNS];
     load_quad(settings, pixels, &pixel);
-    plan_span(settings, &pixel, 1, planned);
+    plan_span(settings, &pixel, 1, &probes);
+    KERNEL(place_grids)(settings, &probes, 1, runs);
+    const grid_run *end = next_vector(runs);
+    if (!placed || needs_queue(runs, end)) {
+        KERNEL(queue_cells)(settings, runs, pixels, 0, out);
+        return 0;
+    }
+    for (const grid_run *run = runs; run < end; run++, placed++) {
+        memcpy(placed->lanes, &run->grids, sizeof placed->lanes);
+        placed->place = run->place;
+        placed->wraps = run->wraps;
+    }
+    return (int)(end - runs);
 }
 #endif
 
