@@ -63,7 +63,7 @@ typedef struct grid_settings {
     const grid_tuning *tuning;
     float footprint_scale;
     float base_texel_area; /* in level-0 texels */
-    float onset;           /* for each of those */
+    float onset;           /* the tuning's, over that area */
     int32_t fade_start;    /* in 1 / WEIGHT_ONE of an octave */
     int32_t fade_rate;     /* with FADE_RATE_BITS below the point */
     int32_t twice_taper;   /* in 1 / 32768 */

@@ -3,7 +3,7 @@
 #define GRAZE_SAMPLE_TUNING_H
 
 typedef struct grid_tuning {
-    /* The probes spread fully once the longer side's square is 1 + 1 / onset texels. */
+    /* The probes spread fully once the longer side's square is 1 + 1 / onset square texels. */
     float onset;
     /* How far the grid turns towards the ellipse's axes, where 1 reaches them if they are near;
      * and how much less it turns where the sides lean together, and where the ellipse is round. */

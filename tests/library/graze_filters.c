@@ -324,8 +324,8 @@ TEST(no_thin_line_is_lost) {
         graze_sampler sampler = {.method =
                                      round % 2 ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
                                  .n = 4 + round / 2 % (GRAZE_MAX_N - 3)};
-        double across = exp2(between(&random, 0, 6));
-        double along = fmin(across * exp2(between(&random, -7, 3)), 64);
+        double across = exp2f(between(&random, 0, 6));
+        double along = fmin(across * exp2f(between(&random, -7, 3)), 64);
         assert_near(least_share(texture, &sampler, WIDE, COLUMN, across, along), 1, 1 / 3.0);
         sampler.method = GRAZE_METHOD_NSAMPLE;
         rival_losses +=

@@ -18,9 +18,8 @@ ALWAYS_INLINE grid_run *list_runs(const graze_texture *texture, const pattern *p
             run->level = probes->level + min_ints(is_next, probes->blend);
             run->probes = probes;
             int likely = likely_level(run->level, weight);
-            run->place = any_bit(on_other_levels(run->level, weight, likely))
-                             ? NULL
-                             : &texture->levels[likely];
+            run->place = &texture->levels[likely];
+            run->has_one_level = !any_bit(on_other_levels(run->level, weight, likely));
             run++;
         }
     }
@@ -83,7 +82,7 @@ ALWAYS_INLINE void place_run(addressing address, const sampling *settings, grid_
     const pattern *probes = run->probes;
     placed_grids *grids = &run->grids;
     const level_place *place = run->place;
-    lane_levels levels = __builtin_expect(place != NULL, 1)
+    lane_levels levels = __builtin_expect(run->has_one_level, 1)
                              ? levels_from(ints(place->width), ints(place->height), ints(0), 0)
                              : look_up_levels(settings->texture, run->level, run->grids.weight);
     vint reach_u, reach_v;
@@ -93,7 +92,7 @@ ALWAYS_INLINE void place_run(addressing address, const sampling *settings, grid_
                           &reach_v);
     vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
     run->wraps = ANY_WRAPPING;
-    if (!place || max_int(place->width, place->height) > WIDEST_LEVEL ||
+    if (!run->has_one_level || max_int(place->width, place->height) > WIDEST_LEVEL ||
         (!address.is_plain && settings->has_filter_modes && any(probes->snaps)))
         return;
     if (!any((room_inside(grids->u.centre, reach_u, size_u) |

@@ -27,7 +27,8 @@ typedef struct grid_run {
     vint level;
     vec2 side_x, side_y; /* in u and v */
     const pattern *probes;
-    const level_place *place; /* NULL if the lanes' levels differ */
+    bool has_one_level;
+    const level_place *place; /* of that */
     wrapping wraps;
 } grid_run;
 
