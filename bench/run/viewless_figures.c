@@ -23,34 +23,25 @@ static double copy_error_of(lone_renderer *renderer) {
     return measure_copy_error(renderer->material->picture, render_plane, renderer);
 }
 
-static graze_texture_desc kernel_alone(const graze_texture_desc *desc) {
-    return (graze_texture_desc){
-        .kernel = desc->kernel, .weights = desc->weights, .weight_count = desc->weight_count};
-}
-
-static bool has_same_kernel(const graze_texture_desc *a, const graze_texture_desc *b) {
-    return a->kernel == b->kernel && a->weights == b->weights;
-}
-
-/* The charts and their last chains are kept, as every filter asks for them in turn. */
+/* The charts are kept, as every filter asks for them in turn. */
 static double dropout_of(lone_renderer *renderer) {
     static line_chart charts[2];
-    static bench_material materials[2];
-    const graze_texture_desc kernel = kernel_alone(&renderer->material->desc);
+    bench_material *own = renderer->material;
+    const graze_texture_desc kernel = {.kernel = own->desc.kernel,
+                                       .weights = own->desc.weights,
+                                       .weight_count = own->desc.weight_count};
     double worst = 0;
     for (int across = AT_U; across <= AT_V; across++) {
         line_chart *chart = &charts[across];
-        bench_material *lines = renderer->material = &materials[across];
         if (!chart->texture)
             *chart = line_chart_new(across, 1);
-        if (!lines->picture || !has_same_kernel(&lines->desc, &kernel)) {
-            material_clear(lines);
-            *lines = (bench_material){
-                .label = "lines",
-                .picture = chart->texture,
-                .desc = describe_image(chart->texture, &kernel, GRAZE_PYRAMID_MIP)};
-        }
+        bench_material lines = {.label = "lines",
+                                .picture = chart->texture,
+                                .desc = describe_image(chart->texture, &kernel, GRAZE_PYRAMID_MIP)};
+        renderer->material = &lines;
         g_autoptr(image) picture = render_samples(chart->samples, renderer);
+        renderer->material = own;
+        material_clear(&lines);
         if (!picture)
             return NAN;
         worst = fmax(worst, measure_dropout(chart, picture));
