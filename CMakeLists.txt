@@ -16,6 +16,7 @@ option(GRAZE_PLAIN_AVX512 "Leave out the kernels for VBMI and VNNI, to test thos
 option(GRAZE_EMULATE_AVX512 "Run the AVX-512 kernels through SIMDe, for tests on any x86 CPU" OFF)
 set(GRAZE_OPENMP AUTO CACHE STRING "Use OpenMP's threads: ON, OFF, or AUTO for where it is found")
 set(GRAZE_BACKENDS auto CACHE STRING "auto, or a list of golden, sse4, avx2, avx512, neon and portable")
+set(GRAZE_FORMATS all CACHE STRING "all, or a list of rgba8, rgba16, r8, rg8, rgba16f, rgba32f and r32f")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -18,6 +18,7 @@ file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
 graze_spell(unroll -funroll-loops)
 set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIES COMPILE_OPTIONS ${unroll})
 
+include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Backends.cmake)
 
 # The static library keeps every symbol hidden, so that two plug-ins can each hold their own copy.

@@ -43,7 +43,8 @@ typedef enum graze_status {
     GRAZE_ERROR_PYRAMID,
     GRAZE_ERROR_BACKEND,
     GRAZE_ERROR_MEMORY,
-    GRAZE_ERROR_RECT
+    GRAZE_ERROR_RECT,
+    GRAZE_ERROR_FORMAT
 } graze_status;
 
 GRAZE_API const char *graze_status_text(graze_status status);
@@ -338,7 +339,8 @@ GRAZE_API graze_status graze_sample(const graze_texture *texture, const graze_sa
 typedef struct graze_frame {
     uint32_t width, height;
     /* Rows of values. Without derivatives, they are the forward differences of u and v, or the
-     * backward ones where the next pixel is not covered. */
+     * backward ones where the next pixel is not covered. There, and on a plane, the `graze` filters
+     * find one footprint for each 2x2 quad, counted from the frame's corner. */
     graze_coordinates coordinates;
     ptrdiff_t stride; /* of every array in `coordinates`; a multiple of 4 */
     /* In place of `coordinates`, nine numbers a..i: pixel centre (x, y) sees
@@ -372,16 +374,19 @@ GRAZE_API graze_status graze_prepare(const graze_texture *texture, const graze_s
                                      graze_output output, const graze_execution *execution,
                                      graze_prepared *prepared);
 
-/* These three give the results of graze_sample. They take any float, allocate nothing and check no
+/* These give the results of graze_sample. They take any float, allocate nothing and check no
  * pointer. `lod` counts only under GRAZE_LEVEL_EXPLICIT. */
 GRAZE_API void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx,
                                   float dvdx, float dudy, float dvdy, float lod, void *out);
-/* Top left, top right, bottom left and bottom right. A pixel's derivatives are the differences
- * along its own row and column, so give coordinates for uncovered pixels too. `lod` has four or is
- * NULL.
- */
+/* Top left, top right, bottom left and bottom right. Derivatives are the differences along a pixel's
+ * own row and column, so give coordinates for uncovered pixels too. The `graze` filters take the
+ * quad's mean ones, unless levels are explicit. `lod` has four or is NULL. */
 GRAZE_API void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
                                  const float *lod, void *out);
+/* Any number of quads, one after another: each array has four values a quad. Planar channels lie
+ * 4 * `quads` floats apart. */
+GRAZE_API void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,
+                                  const float *lod, size_t quads, void *out);
 /* Takes any count. Planar channels lie `count` floats apart, as a quad's lie four apart. */
 GRAZE_API void graze_sample_run(const graze_prepared *prepared,
                                 const graze_coordinates *coordinates, size_t count, void *out);

@@ -132,6 +132,15 @@ ALWAYS_INLINE bool has_shortcut(texel_kind kind, int shortcut) {
     return TEXEL_KINDS[kind].shortcuts & shortcut;
 }
 
+/* The build's GRAZE_FORMATS, as a bit for each graze_format. */
+#ifndef GRAZE_FORMAT_MASK
+#define GRAZE_FORMAT_MASK (~0)
+#endif
+
+ALWAYS_INLINE bool is_built(texel_kind kind) {
+    return GRAZE_FORMAT_MASK >> TEXEL_KINDS[kind].format & 1;
+}
+
 /* Calls `function(kind, ...)` with a constant kind, so that it is compiled once for each; or for
  * each that has the shortcut. */
 #define SPECIALISE(kind, function, ...)                                                            \
@@ -143,9 +152,20 @@ ALWAYS_INLINE bool has_shortcut(texel_kind kind, int shortcut) {
     } while (0)
 #define IF_KIND_PASS_IT(constant, format, color, channels, channel_bytes, largest_code, shortcuts, \
                         shortcut, kind, function, ...)                                             \
-    if (((shortcuts) & (shortcut)) == (shortcut) && (kind) == constant) {                          \
+    if (((shortcuts) & (shortcut)) == (shortcut) && is_built(constant) && (kind) == constant) {                          \
         function(constant, __VA_ARGS__);                                                           \
         break;                                                                                     \
     }
+
+/* The same for 8-bit RGBA alone. The other kinds share one copy, which tests the kind as it runs. */
+#define SPECIALISE_COMMON(kind, function, ...) \
+    do { \
+        if (is_built(LINEAR8) && (kind) == LINEAR8) \
+            function(LINEAR8, __VA_ARGS__); \
+        else if (is_built(SRGB8) && (kind) == SRGB8) \
+            function(SRGB8, __VA_ARGS__); \
+        else if (GRAZE_FORMAT_MASK != 1 << GRAZE_FORMAT_RGBA8) \
+            function(kind, __VA_ARGS__); \
+    } while (0)
 
 #endif

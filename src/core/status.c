@@ -32,6 +32,8 @@ const char *graze_status_text(graze_status status) {
     case GRAZE_ERROR_RECT:
         return "the rectangle reaches outside the texture, or overlaps its source at another "
                "stride";
+    case GRAZE_ERROR_FORMAT:
+        return "this build leaves out the format: see GRAZE_FORMATS";
     }
     return "unknown status";
 }

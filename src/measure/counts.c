@@ -6,15 +6,15 @@ graze_footprint graze_get_footprint(uint32_t width, uint32_t height, float dudx,
     return graze_golden_footprint(width, height, dudx, dvdx, dudy, dvdy);
 }
 
-static void count_span_work(const frame_walk *walk, const span *pixels, tally *totals) {
-    graze_golden_count_work(&walk->settings, pixels, &totals->work);
+static void count_span_work(const frame_walk *walk, const span *pixels, const uint8_t *covered, tally *totals) {
+    graze_golden_count_work(&walk->settings, pixels, covered, &totals->work);
 }
 
 graze_status graze_count_work(const graze_texture *texture, const graze_sampler *sampler,
                               const graze_frame *frame, graze_work *work) {
     if (!texture || !work)
         return GRAZE_ERROR_NULL;
-    frame_walk walk = {.visit = count_span_work};
+    frame_walk walk = {.count = count_span_work};
     RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &walk.settings));
     RETURN_IF_ERROR(graze_resolve_execution(NULL, &walk.run));
     RETURN_IF_ERROR(graze_walk_frame(&walk, frame, 0));
@@ -32,11 +32,13 @@ static graze_status prepare_level_walk(const graze_texture_desc *desc, const gra
     return graze_resolve_execution(execution, &walk->run);
 }
 
-static void count_span_levels(const frame_walk *walk, const span *pixels, tally *totals) {
+static void count_span_levels(const frame_walk *walk, const span *pixels, const uint8_t *covered, tally *totals) {
     int32_t levels[SPAN_PIXELS];
     graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
+    for (int i = 0; pixels->of_quads && i < pixels->count; i++)
+        totals->levels[levels[i]] += covered_count(covered[i]);
     /* Neighbours mostly share a level: counting runs spares a chain of increments in memory. */
-    for (int start = 0, end = 0; start < pixels->count; start = end) {
+    for (int start = 0, end = 0; !pixels->of_quads && start < pixels->count; start = end) {
         while (end < pixels->count && levels[end] == levels[start])
             end++;
         totals->levels[levels[start]] += (uint64_t)(end - start);
@@ -48,7 +50,7 @@ graze_status graze_count_levels(const graze_texture_desc *desc, const graze_samp
                                 graze_level_counts *counts) {
     if (!counts)
         return GRAZE_ERROR_NULL;
-    frame_walk walk = {.visit = count_span_levels};
+    frame_walk walk = {.count = count_span_levels};
     RETURN_IF_ERROR(prepare_level_walk(desc, sampler, execution, &walk));
     RETURN_IF_ERROR(graze_walk_frame(&walk, frame, 0));
     *counts = (graze_level_counts){.level_count = (uint32_t)walk.settings.levels_u};
@@ -61,19 +63,19 @@ graze_status graze_count_levels(const graze_texture_desc *desc, const graze_samp
     return GRAZE_OK;
 }
 
-static void map_span_levels(const frame_walk *walk, const span *pixels, tally *totals) {
-    (void)totals;
+static void map_span_levels(const frame_walk *walk, const span *pixels, uint8_t *out) {
     int32_t levels[SPAN_PIXELS];
     graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
-    uint8_t *out = target_of(walk, pixels, 1);
-    for (int i = 0; i < pixels->count; i++)
+    for (ptrdiff_t i = 0; pixels->of_quads && i < pixels->count; i++)
+        memset(out + QUAD_PIXELS * i, levels[i] % MAGNIFIED_FLAG, QUAD_PIXELS);
+    for (int i = 0; !pixels->of_quads && i < pixels->count; i++)
         out[i] = (uint8_t)(levels[i] % MAGNIFIED_FLAG);
 }
 
 graze_status graze_map_levels(const graze_texture_desc *desc, const graze_sampler *sampler,
                               const graze_frame *frame, const graze_execution *execution,
                               graze_pixels levels) {
-    frame_walk walk = {.target = levels, .visit = map_span_levels};
+    frame_walk walk = {.target = levels, .write = map_span_levels};
     RETURN_IF_ERROR(prepare_level_walk(desc, sampler, execution, &walk));
     return graze_walk_frame(&walk, frame, 1);
 }

@@ -1,11 +1,9 @@
-/* The calls that sample on the caller's thread: a batch, and a prepared sampler's three. */
+/* The calls that sample on the caller's thread: a batch, and a prepared sampler's. */
 #include "sampling.h"
 
 /* What a graze_prepared holds. */
 typedef struct __attribute__((may_alias)) bound_sampler {
     sampling settings;
-    span_function *sample_span, *sample_quad;
-    pixel_function *sample_pixel;
     /* The settings hold for this first level. Once more are dropped, each call makes them anew. */
     int first_level;
     graze_backend backend;
@@ -40,28 +38,16 @@ graze_status graze_sample(const graze_texture *texture, const graze_sampler *sam
     if (!pixels)
         return GRAZE_ERROR_NULL;
     RETURN_IF_ERROR(graze_check_coordinates(coordinates));
-    sample_spans(graze_span_functions(run.backend)->sample, &settings, coordinates, count, pixels);
+    choose_routes_of(run.backend, &settings);
+    sample_spans(settings.routes.any, &settings, coordinates, count, pixels);
     return GRAZE_OK;
-}
-
-/* `settings` is the start of a bound_sampler. */
-static void sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
-                               float dudy, float dvdy, float lod, uint8_t *out) {
-    const span pixel = {1, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
-    ((const bound_sampler *)settings)->sample_span(settings, &pixel, out);
 }
 
 static graze_status bind_sampler(const graze_texture *texture, const graze_sampler *sampler,
                                  graze_output output, graze_backend backend, bound_sampler *bound) {
     RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &bound->settings));
-    const span_functions *functions = graze_span_functions(backend);
     bound->settings.output = output;
-    bound->sample_span = functions->sample;
-    pixel_function *quick =
-        functions->choose_pixel ? functions->choose_pixel(&bound->settings) : NULL;
-    bound->sample_pixel = quick ? quick : sample_span_of_one;
-    span_function *four = functions->choose_quad ? functions->choose_quad(&bound->settings) : NULL;
-    bound->sample_quad = four ? four : functions->sample;
+    choose_routes_of(backend, &bound->settings);
     bound->first_level = texture->first_level;
     bound->backend = backend;
     bound->sampler = sampler ? *sampler : (graze_sampler){0};
@@ -97,7 +83,7 @@ __attribute__((noinline)) static void sample_pixel_afresh(const bound_sampler *s
                                                           float dudy, float dvdy, float lod,
                                                           void *out) {
     bound_sampler fresh = *stale;
-    refreshed(stale, &fresh)->sample_pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+    refreshed(stale, &fresh)->settings.routes.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
 void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx, float dvdx,
@@ -106,7 +92,7 @@ void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float 
     if (is_stale(bound))
         sample_pixel_afresh(bound, u, v, dudx, dvdx, dudy, dvdy, lod, out);
     else
-        bound->sample_pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+        bound->settings.routes.pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
 typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
@@ -119,24 +105,79 @@ static quad along_columns(quad t) {
     return (quad){t[2], t[3], t[2], t[3]} - (quad){t[0], t[1], t[0], t[1]};
 }
 
+/* For a filter whose pixels each take the differences along their own row and column. */
+ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling *settings,
+                                     const float *u, const float *v, const float *lod, int count,
+                                     ptrdiff_t plane_bytes, uint8_t *out) {
+    quad sides[4][SPAN_PIXELS / QUAD_PIXELS];
+    for (int i = 0; i < count; i++) {
+        const quad us = ((const quad *)u)[i], vs = ((const quad *)v)[i];
+        sides[0][i] = along_rows(us);
+        sides[1][i] = along_rows(vs);
+        sides[2][i] = along_columns(us);
+        sides[3][i] = along_columns(vs);
+    }
+    const span pixels = {.count = QUAD_PIXELS * count,
+                         .u = u,
+                         .v = v,
+                         .dudx = (const float *)sides[0],
+                         .dvdx = (const float *)sides[1],
+                         .dudy = (const float *)sides[2],
+                         .dvdy = (const float *)sides[3],
+                         .lod = values_at(lod, 0),
+                         .plane_bytes = plane_bytes};
+    sample_span(settings, &pixels, out);
+}
+
+ALWAYS_INLINE void sample_whole_quads(span_function *sample_span, const sampling *settings,
+                                      const float *u, const float *v, int count,
+                                      ptrdiff_t plane_bytes, uint8_t *out) {
+    span quads;
+    quads.count = count;
+    quads.of_quads = true;
+    quads.u = u;
+    quads.v = v;
+    quads.plane = NULL;
+    quads.plane_bytes = plane_bytes;
+    sample_span(settings, &quads, out);
+}
+
 void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
                        const float *lod, void *out) {
     const bound_sampler *bound = (const bound_sampler *)prepared;
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
-    const quad us = *(const quad *)u, vs = *(const quad *)v;
-    const quad sides[] = {along_rows(us), along_rows(vs), along_columns(us), along_columns(vs)};
-    const span pixels = {.count = 4,
-                         .u = u,
-                         .v = v,
-                         .dudx = (const float *)&sides[0],
-                         .dvdx = (const float *)&sides[1],
-                         .dudy = (const float *)&sides[2],
-                         .dvdy = (const float *)&sides[3],
-                         .lod = values_at(lod, 0),
-                         .plane_bytes = sizeof(quad)};
-    bound->sample_quad(&bound->settings, &pixels, out);
+    const sampling *settings = &bound->settings;
+    if (settings->plans_quads)
+        sample_whole_quads(settings->routes.quad, settings, u, v, 1, sizeof(quad), out);
+    else
+        sample_fine_quads(settings->routes.four_pixels, settings, u, v, lod, 1, sizeof(quad), out);
+}
+
+void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,
+                        const float *lod, size_t quads, void *out) {
+    if (quads == 1) {
+        graze_sample_quad(prepared, u, v, lod, out);
+        return;
+    }
+    const bound_sampler *bound = (const bound_sampler *)prepared;
+    bound_sampler fresh;
+    if (is_stale(bound))
+        bound = refreshed(bound, &fresh);
+    const sampling *settings = &bound->settings;
+    const size_t most = settings->plans_quads ? SPAN_PIXELS : SPAN_PIXELS / QUAD_PIXELS;
+    const ptrdiff_t plane_bytes = (ptrdiff_t)(quads * sizeof(quad));
+    for (size_t done = 0; done < quads; done += most) {
+        int count = (int)(quads - done < most ? quads - done : most);
+        ptrdiff_t first = (ptrdiff_t)(QUAD_PIXELS * done);
+        uint8_t *to = (uint8_t *)out + first * output_step(settings);
+        if (settings->plans_quads)
+            sample_whole_quads(settings->routes.any, settings, u + first, v + first, count, plane_bytes, to);
+        else
+            sample_fine_quads(settings->routes.any, settings, u + first, v + first,
+                              lod ? lod + first : NULL, count, plane_bytes, to);
+    }
 }
 
 __attribute__((noinline)) static void sample_long_run(const bound_sampler *bound,
@@ -145,7 +186,7 @@ __attribute__((noinline)) static void sample_long_run(const bound_sampler *bound
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
-    sample_spans(bound->sample_span, &bound->settings, coordinates, count, out);
+    sample_spans(bound->settings.routes.any, &bound->settings, coordinates, count, out);
 }
 
 void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *coordinates,
@@ -154,6 +195,6 @@ void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *c
     if (is_stale(bound) || count > SPAN_PIXELS)
         sample_long_run(bound, coordinates, count, out);
     else
-        sample_spans(count <= 4 ? bound->sample_quad : bound->sample_span, &bound->settings,
+        sample_spans(count <= 4 ? bound->settings.routes.four_pixels : bound->settings.routes.any, &bound->settings,
                      coordinates, count, out);
 }

@@ -14,23 +14,30 @@ const span_functions *graze_span_functions(graze_backend backend) {
         FOR_EACH_BACKEND(ROW)
 #undef ROW
     };
-#ifdef GRAZE_WITH_AVX512VBMI
-    extern const span_functions graze_avx512vbmi_span_functions;
-    if (backend == GRAZE_BACKEND_AVX512 && cpu_runs(X86_AVX512_VBMI))
-        return &graze_avx512vbmi_span_functions;
-#endif
     return BY_BACKEND[backend];
+}
+
+void graze_sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
+                              float dudy, float dvdy, float lod, uint8_t *out) {
+    const span pixel = {1, false, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
+    settings->routes.any(settings, &pixel, out);
 }
 
 static const struct {
     graze_method_info info;
     reader reader;
+    short_route short_route;
+    int traits;
 } METHODS[] = {
-#define ROW(constant, id, name, pyramid, read, anisotropic, takes_n)                               \
-    [GRAZE_METHOD_##constant] = {{name, GRAZE_PYRAMID_##pyramid, anisotropic, takes_n}, read},
+#define ROW(constant, id, name, pyramid, read, route, traits)                               \
+    [GRAZE_METHOD_##constant] = {{name, GRAZE_PYRAMID_##pyramid, ((traits) & ANISOTROPIC) != 0, ((traits) & TAKES_N) != 0}, read, route, traits},
     FOR_EACH_METHOD(ROW)
 #undef ROW
 };
+
+static bool has_trait(const graze_sampler *sampler, int trait) {
+    return METHODS[sampler->method].traits & trait;
+}
 
 const graze_method_info *graze_get_method_info(graze_method method) {
     return (unsigned)method < COUNT_OF(METHODS) ? &METHODS[method].info : NULL;
@@ -38,11 +45,6 @@ const graze_method_info *graze_get_method_info(graze_method method) {
 
 static bool names_a_filter(const graze_sampler *sampler) {
     return sampler->mag_filter || sampler->min_filter || sampler->mip_filter;
-}
-
-static bool blends_probes_of_two_levels(graze_method method) {
-    return method == GRAZE_METHOD_TRILINEAR || method == GRAZE_METHOD_VULKAN ||
-           method == GRAZE_METHOD_FELINE || METHODS[method].reader == READ_CELLS;
 }
 
 static bool modes_are_valid(const graze_sampler *sampler) {
@@ -53,7 +55,7 @@ static bool modes_are_valid(const graze_sampler *sampler) {
            sampler->address_v <= GRAZE_ADDRESS_MIRROR_ONCE &&
            sampler->mag_filter <= GRAZE_FILTER_LINEAR &&
            sampler->min_filter <= GRAZE_FILTER_LINEAR && sampler->mip_filter <= GRAZE_FILTER_NONE &&
-           (!names_a_filter(sampler) || blends_probes_of_two_levels(sampler->method));
+           (!names_a_filter(sampler) || has_trait(sampler, TAKES_FILTERS));
 }
 
 static bool sampler_is_valid(const graze_sampler *sampler) {
@@ -77,16 +79,32 @@ static float scale_of_lod(int32_t lod) {
     return (float)ldexp(power, lod >> WEIGHT_BITS);
 }
 
+/* A grid that is a point is one probe on each level. */
+static void prepare_points(sampling *settings) {
+    grid_settings *grid = &settings->grid;
+    bool has_one_level =
+        settings->level_rule != GRAZE_LEVEL_EXPLICIT && settings->min_lod % WEIGHT_ONE == 0;
+    /* Whether a probe snaps depends on `trilinear`'s level, which is rounded more coarsely. */
+    double limit = grid->point_squared * (may_snap(settings) ? 0.98 : 1 - RATIO_SLACK / 2) /
+                   ((double)grid->footprint_scale * grid->footprint_scale);
+    grid->point_route = has_one_level && !may_snap(settings) ? ONE_LEVEL : TWO_LEVELS;
+    grid->sure_point_squared = (float)fmin(limit, (double)MAX_COORDINATE * MAX_COORDINATE);
+    /* 16-bit sRGB is summed a texel at a time in floats, so the order of its levels would show. */
+    if (settings->texture && settings->texture->kind == SRGB16 && !has_one_level)
+        grid->sure_point_squared = -1;
+}
+
 static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
     int n = (int)settings->n;
     const grid_tuning *tuning =
-        &graze_tunings[settings->method == GRAZE_METHOD_GRAZE_SMOOTH][tuned_budget(n)];
+        &graze_tunings[has_trait(sampler, AIMS_AT_GAUSSIAN)][tuned_budget(n)];
     float base_texel_area = (float)(1 << 2 * sampler->base_level);
     int32_t fade_rate = (int32_t)(tuning->fade_rate * (1 << FADE_RATE_BITS));
     grid_settings *grid = &settings->grid;
     *grid = (grid_settings){.tuning = tuning,
                             .footprint_scale = 1,
-                            .base_texel_area = base_texel_area,
+                            /* Differences of rounded coordinates can miss 1:1 by a little. */
+                            .point_squared = base_texel_area * (1 + 2 * RATIO_SLACK),
                             .onset = tuning->onset / base_texel_area,
                             .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
                             .fade_rate = fade_rate,
@@ -102,6 +120,9 @@ static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
         grid->footprint_scale = scale_of_lod(settings->lod_bias);
         settings->lod_bias = 0;
     }
+    /* An explicit level is each pixel's own. */
+    settings->plans_quads = settings->level_rule != GRAZE_LEVEL_EXPLICIT;
+    prepare_points(settings);
 }
 
 static int period_of(graze_address address) {
@@ -145,7 +166,7 @@ static void prepare_addressing(const graze_texture *texture, const graze_sampler
 
 static void prepare_filter_modes(const graze_sampler *sampler, sampling *settings) {
     settings->magnifies_one_probe =
-        sampler->mag_filter && sampler->method != GRAZE_METHOD_TRILINEAR;
+        sampler->mag_filter && has_trait(sampler, ANISOTROPIC);
     settings->snaps_magnified = sampler->mag_filter == GRAZE_FILTER_NEAREST;
     settings->snaps_minified = sampler->min_filter == GRAZE_FILTER_NEAREST;
     settings->rounds_level = sampler->mip_filter == GRAZE_FILTER_NEAREST;
@@ -183,11 +204,11 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .texture = texture,
         .method = sampler->method,
         .reader = METHODS[sampler->method].reader,
-        .takes_lone_probes =
-            METHODS[sampler->method].reader == READ_LINE && !METHODS[sampler->method].info.takes_n,
+        .short_route = METHODS[sampler->method].short_route,
+        .has_own_magnification = has_trait(sampler, OWN_MAGNIFICATION),
         /* The axis rule would call a long, turned pixel magnified, and take its probes away. */
         .level_rule =
-            sampler->level_rule == GRAZE_LEVEL_AXIS && METHODS[sampler->method].info.anisotropic
+            sampler->level_rule == GRAZE_LEVEL_AXIS && has_trait(sampler, ANISOTROPIC)
                 ? GRAZE_LEVEL_LENGTH
                 : sampler->level_rule,
         .n = (float)(sampler->n ? sampler->n : GRAZE_MAX_N),
@@ -207,9 +228,7 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         prepare_addressing(texture, sampler, prepared);
     if (names_a_filter(sampler))
         prepare_filter_modes(sampler, prepared);
-    /* Far from 0, a float has no bits left for a probe's offset. A lone probe has none to lose. */
-    if (texture && (METHODS[sampler->method].info.takes_n || prepared->reader == READ_CUBIC ||
-                    prepared->reader == READ_ELLIPSE)) {
+    if (texture && has_trait(sampler, SPREADS)) {
         prepared->period_u = period_of(prepared->address_u);
         prepared->period_v = period_of(prepared->address_v);
     }

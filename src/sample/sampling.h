@@ -15,8 +15,10 @@ enum {
     /* Positions in a level are fixed point. */
     SUBTEXEL_BITS = 15,
     SUBTEXEL_ONE = 1 << SUBTEXEL_BITS,
-    /* The most pixels in a span. */
+    /* The most pixels in a span; or the most quads, in a span of those. */
     SPAN_PIXELS = 64,
+    QUAD_PIXELS = 4,
+    WHOLE_QUAD = (1 << QUAD_PIXELS) - 1,
     /* Along the shorter side of a grid of GRAZE_MAX_N. */
     MAX_GRID_ROWS = 4,
     /* A grid's side runs from 0 to this, in 16-bit arithmetic. */
@@ -24,8 +26,8 @@ enum {
     /* Its length in a level's texels has so many bits below the point, and is at most this long. */
     GRID_SIDE_BITS = 8,
     MAX_GRID_SIDE = 127,
-    /* From a side times a cell's centre, which has 16 bits below the side, to a position. */
-    GRID_OFFSET_SHIFT = GRID_SIDE_BITS + 16 - SUBTEXEL_BITS,
+    /* From a side times a cell's centre, which has 16 bits below the side, to an offset with 16 bits below the texel. */
+    GRID_OFFSET_SHIFT = GRID_SIDE_BITS,
     FADE_RATE_BITS = 8,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. A grid
@@ -62,8 +64,12 @@ static const float EWA_FALLOFF[] = {0.31311416f, 0.0401047f, 0.50912362f};
 typedef struct grid_settings {
     const grid_tuning *tuning;
     float footprint_scale;
-    float base_texel_area; /* in level-0 texels */
-    float onset;           /* the tuning's, over that area */
+    /* The grid is a point until a side's square passes this, in level-0 texels. */
+    float point_squared;
+    /* The same, before the bias and with a margin: up to here, `point_route` gives the same bits. */
+    float sure_point_squared;
+    short_route point_route; /* ONE_LEVEL or TWO_LEVELS */
+    float onset;           /* the tuning's, over the area of a base texel */
     int32_t fade_start;    /* in 1 / WEIGHT_ONE of an octave */
     int32_t fade_rate;     /* with FADE_RATE_BITS below the point */
     int32_t twice_taper;   /* in 1 / 32768 */
@@ -71,10 +77,44 @@ typedef struct grid_settings {
     float per_columns[MAX_GRID_ROWS]; /* one over the columns that fit in 1, 2, ... rows */
 } grid_settings;
 
-typedef struct sampling {
+typedef struct sampling sampling;
+
+/* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all.
+ *
+ * Or as many 2x2 quads, each with one footprint. `u` and `v` then have four values a quad, in
+ * graze_sample_quad's order, and the other arrays are unused. The output is in that order too. */
+typedef struct span {
+    int count;
+    bool of_quads;
+    const float *u, *v, *dudx, *dvdx, *dudy, *dvdy, *lod;
+    const float *plane;
+    int x, y;              /* of the first pixel, for `plane` */
+    ptrdiff_t plane_bytes; /* from one channel of GRAZE_OUTPUT_PLANAR to the next */
+} span;
+
+typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
+typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
+                            float dudy, float dvdy, float lod, uint8_t *out);
+
+/* A back end's quickest way to serve each size of call, under one sampler. All give the same bits. */
+typedef struct routes {
+    span_function *any;
+    span_function *four_pixels; /* a span of one to four, from arrays */
+    span_function *quad;        /* a span of one quad, from arrays */
+    pixel_function *pixel;
+    /* For the `graze` filters: those that `pixel`, and the two before it, pass their work to. */
+    pixel_function *grid_pixel, *point_pixel;
+    span_function *four_points;
+} routes;
+
+struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */
     graze_method method;
     reader reader;
+    short_route short_route;
+    bool has_own_magnification;
+    /* Derivatives that the library finds itself are found once for a quad. */
+    bool plans_quads;
     graze_level_rule level_rule;
     float n;
     float width, height;
@@ -98,51 +138,51 @@ typedef struct sampling {
     bool magnifies_one_probe;             /* its derivatives then count as 0 */
     bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
     bool rounds_level;                    /* a blend over a half takes the next level alone */
-    bool takes_lone_probes;               /* READ_LINE, with a count of 1 */
     graze_output output;
     grid_settings grid; /* for READ_CELLS */
-} sampling;
-
-/* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all. */
-typedef struct span {
-    int count;
-    const float *u, *v, *dudx, *dvdx, *dudy, *dvdy, *lod;
-    const float *plane;
-    int x, y;
-    ptrdiff_t plane_bytes; /* from one channel of GRAZE_OUTPUT_PLANAR to the next */
-} span;
+    routes routes;      /* set by the back end */
+    bool has_vbmi;      /* the same, where the back end is AVX-512 */
+};
 
 extern const float graze_zeros[SPAN_PIXELS];
 
 /* Each pixel's finest level, plus this flag. */
 enum { MAGNIFIED_FLAG = GRAZE_MAX_MIP_LEVELS };
 
-typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
-typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
-                            float dudy, float dvdy, float lod, uint8_t *out);
-
 /* What each back end gives for sampling. */
 typedef struct span_functions {
-    span_function *sample;
-    /* `levels` has room for SPAN_PIXELS. */
+    /* Once the settings have their texture and output. */
+    void (*choose_routes)(sampling *settings);
+    /* One level for each footprint. `levels` has room for SPAN_PIXELS. */
     void (*find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
-    /* A quicker way than a span of one, or NULL where these settings have none. */
-    pixel_function *(*choose_pixel)(const sampling *settings);
-    /* The same, for a span of up to four. */
-    span_function *(*choose_quad)(const sampling *settings);
 } span_functions;
 
 #define ROW(constant, id, ...) extern const span_functions graze_##id##_span_functions;
 FOR_EACH_BACKEND(ROW)
 #undef ROW
 const span_functions *graze_span_functions(graze_backend backend);
+static inline void choose_routes_of(graze_backend backend, sampling *settings) {
+    graze_span_functions(backend)->choose_routes(settings);
+}
 
-void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work);
+pixel_function graze_sample_span_of_one;
+
+/* In a span of quads, `covered` has a bit for each pixel of each. */
+void graze_golden_count_work(const sampling *settings, const span *pixels, const uint8_t *covered,
+                             graze_work *work);
 graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float dudx, float dvdx,
                                        float dudy, float dvdy);
 
 ALWAYS_INLINE bool sums_floats(texel_kind kind, const sampling *settings) {
     return !has_shortcut(kind, INTEGER_TAPS) || settings->reader == READ_ELLIPSE;
+}
+
+static inline bool may_snap(const sampling *settings) {
+    return settings->snaps_magnified || settings->snaps_minified;
+}
+
+static inline uint64_t covered_count(unsigned quad_bits) {
+    return (quad_bits & 1) + (quad_bits >> 1 & 1) + (quad_bits >> 2 & 1) + (quad_bits >> 3);
 }
 
 /* From one pixel's output to the next's. */
@@ -165,6 +205,7 @@ static inline const float *values_at(const float *values, ptrdiff_t offset) {
 static inline void span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count,
                            span *pixels) {
     pixels->count = count;
+    pixels->of_quads = false;
     pixels->u = coordinates->u + offset;
     pixels->v = coordinates->v + offset;
     pixels->dudx = values_at(coordinates->dudx, offset);

@@ -23,6 +23,11 @@ ALWAYS_INLINE bool any(vint mask) {
     return simde_mm256_movemask_ps((vfloat)mask);
 }
 
+#define HAS_SIGN_TEST
+ALWAYS_INLINE bool any_negative(vint x) {
+    return any(x);
+}
+
 ALWAYS_INLINE bool any_bit(vint x) {
     return __builtin_expect(!simde_mm256_testz_si256((native)x, (native)x), 1);
 }
@@ -30,6 +35,10 @@ ALWAYS_INLINE bool any_bit(vint x) {
 #define HAS_GROUP_LOAD
 ALWAYS_INLINE vint load_in_every_group(const void *at) {
     return (vint)simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(at));
+}
+
+ALWAYS_INLINE vint load_pair_repeated(const void *at) {
+    return (vint)simde_mm256_broadcastq_epi64(simde_mm_loadl_epi64(at));
 }
 
 #define HAS_JOIN_HALVES

@@ -17,9 +17,6 @@ typedef simde__m512i native;
 
 #if defined(__AVX512VBMI__) && defined(__AVX512VNNI__)
 #include "avx512_extensions.h"
-#elif defined(HALF_WIDTH_ISA)
-/* On Skylake, a call of a few pixels at this width would lower the clock for its caller too. */
-#define SPARES_QUADS
 #endif
 #include "x86.h"
 

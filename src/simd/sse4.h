@@ -22,6 +22,11 @@ ALWAYS_INLINE bool any(vint mask) {
     return simde_mm_movemask_ps((vfloat)mask);
 }
 
+#define HAS_SIGN_TEST
+ALWAYS_INLINE bool any_negative(vint x) {
+    return any(x);
+}
+
 ALWAYS_INLINE bool any_bit(vint x) {
     return __builtin_expect(!simde_mm_testz_si128((native)x, (native)x), 1);
 }

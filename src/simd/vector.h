@@ -78,6 +78,12 @@ ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
 }
 #endif
 
+#ifndef HAS_SIGN_TEST
+ALWAYS_INLINE bool any_negative(vint x) {
+    return any(x < 0);
+}
+#endif
+
 #ifndef HAS_FLOAT_CLASSES
 ALWAYS_INLINE bool any_not_finite(vfloat x) {
     return any((vint)absolute(x) >= 0x7f800000);
@@ -213,11 +219,6 @@ ALWAYS_INLINE vint odd_groups(vint a, vint b) {
     return PICK(a, b, FOR_GROUPS(ODD_GROUPS));
 }
 
-/* Groups before `first` come from `before`. */
-ALWAYS_INLINE vint from_group(int first, vint before, vint after) {
-    return select_ints(lane_numbers() < 4 * first, before, after);
-}
-
 /* Adds to each group all those before it. */
 ALWAYS_INLINE vint running_group_sums(vint x) {
     vint sums = x;
@@ -234,6 +235,40 @@ ALWAYS_INLINE vint load_in_every_group(const void *at) {
     return PICK(lanes, lanes, FOR_GROUPS(FIRST_GROUP));
 }
 #endif
+
+/* Fills each group with one of the values at `at`. It may read four, whatever the width. */
+ALWAYS_INLINE vint load_for_each_group(const void *at) {
+#if LANES == 4
+    int32_t value;
+    memcpy(&value, at, sizeof value);
+    return ints(value);
+#else
+    /* A shuffle of bytes stays within groups, which a compiler's own choice would not. */
+    vint bytes = (lane_numbers() >> 2) * 0x04040404 + 0x03020100;
+    return (vint)X86(shuffle_epi8)((native)load_in_every_group(at), (native)bytes);
+#endif
+}
+
+/* The GROUPS values at `at`, over and over. */
+ALWAYS_INLINE vint load_repeated(const void *at) {
+#if LANES == 8
+    return load_pair_repeated(at);
+#else
+    return LANES == 4 ? load_for_each_group(at) : load_in_every_group(at);
+#endif
+}
+
+#define CORNER_AT(i) (i) % GROUPS * 4 + (i) / GROUPS
+#define CORNERS(g) CORNER_AT(g), CORNER_AT(g + 1), CORNER_AT(g + 2), CORNER_AT(g + 3)
+#define QUADS(g) g / 4, GROUPS + g / 4, 2 * GROUPS + g / 4, 3 * GROUPS + g / 4
+
+/* From a quad in each group to every quad's first lane, then every second, and so on; and back. */
+ALWAYS_INLINE vint by_corners(vint x) {
+    return PICK(x, x, FOR_GROUPS(CORNERS));
+}
+ALWAYS_INLINE vint by_quads(vint x) {
+    return PICK(x, x, FOR_GROUPS(QUADS));
+}
 
 /* Transposes the 4x4 lanes of each group. */
 ALWAYS_INLINE void transpose_groups(vint x[4]) {

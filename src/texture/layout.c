@@ -42,6 +42,8 @@ graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape
         return GRAZE_ERROR_NULL;
     if (!options_are_in_range(desc))
         return GRAZE_ERROR_OPTION;
+    if (!is_built(kind_of(desc)))
+        return GRAZE_ERROR_FORMAT;
     if (desc->kernel == GRAZE_KERNEL_CUSTOM && !weights_are_usable(desc))
         return GRAZE_ERROR_WEIGHTS;
     if (desc->width == 0 || desc->height == 0)

@@ -39,6 +39,7 @@ static cell_line cut_side(const grid_tuning *tuning, const grid_side *along, flo
 typedef struct grid_axis {
     int centre;         /* as position_of would give it, but for wrapping */
     int side_x, side_y; /* with GRID_SIDE_BITS below the texel */
+    bool is_mirrored;
     int texels;
     graze_address address;
 } grid_axis;
@@ -54,14 +55,13 @@ ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, int
     float side_scale = (float)(texels * (1 << GRID_SIDE_BITS));
     if (address == GRAZE_ADDRESS_MIRROR)
         centre -= 2 * whole_part(centre * 0.5f + 0.5f);
-    if (centre < 0 && (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE)) {
-        centre = -centre;
-        side_scale = -side_scale;
-    }
+    bool is_mirrored =
+        centre < 0 && (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE);
+    centre = is_mirrored ? -centre : centre;
     const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
     float scale = (float)(texels * SUBTEXEL_ONE);
     return (grid_axis){(int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2,
-                       fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), texels,
+                       fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), is_mirrored, texels,
                        address};
 }
 
@@ -80,7 +80,8 @@ static int wrapped(int position, int texels, graze_address address) {
 }
 
 ALWAYS_INLINE int position_in_grid(const grid_axis *axis, int x, int y) {
-    int position = axis->centre + ((x * axis->side_x + y * axis->side_y) >> GRID_OFFSET_SHIFT);
+    int offset = (x * axis->side_x + y * axis->side_y) >> GRID_OFFSET_SHIFT;
+    int position = axis->centre + ((axis->is_mirrored ? -offset : offset) >> 1);
     bool is_inside = position >= SUBTEXEL_ONE / 2 && position < axis->texels * SUBTEXEL_ONE;
     return is_inside ? position : wrapped(position, axis->texels, axis->address);
 }
@@ -163,7 +164,7 @@ ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const p
 int graze_golden_read_cells(const sampling *settings, const pattern *probes, uint8_t *out) {
     if (!out)
         return walk_levels(settings->texture->kind, settings, probes, NULL);
-    int count;
+    int count = 0;
     SPECIALISE_READER(read_cells, settings, probes, out, &count);
     return count;
 }

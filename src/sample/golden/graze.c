@@ -27,7 +27,7 @@ static vec2 biased(const sampling *settings, vec2 side) {
 /* From 0 to 1. The grid is a point until a side is longer than a texel, so that a magnified or a
  * copied texture is exactly `bilinear`'s. */
 static float spread_of(const grid_settings *grid, const pixel_sides *sides) {
-    float past_texel = max_float(sides->x_squared, sides->y_squared) - grid->base_texel_area;
+    float past_texel = max_float(sides->x_squared, sides->y_squared) - grid->point_squared;
     return clamp_float(past_texel * grid->onset, 0, 1);
 }
 

@@ -72,13 +72,13 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
     return plain;
 }
 
-/* Calls `read(kind, settings, ...)`, compiled once for modes, and for each kind without. */
+/* Calls `read(kind, settings, ...)`, compiled once for modes, and for each common kind without. */
 #define SPECIALISE_READER(read, settings, ...)                                                     \
     do {                                                                                           \
         if (has_modes(settings))                                                                   \
             read((settings)->texture->kind, settings, __VA_ARGS__);                                \
         else                                                                                       \
-            SPECIALISE((settings)->texture->kind, read, settings, __VA_ARGS__);                    \
+            SPECIALISE_COMMON((settings)->texture->kind, read, settings, __VA_ARGS__);                    \
     } while (0)
 
 static inline float bounded(float x, float limit) {

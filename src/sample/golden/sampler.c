@@ -34,7 +34,7 @@ ALWAYS_INLINE void plan(graze_method method, const sampling *settings, footprint
         pixel.dx = pixel.dy = (vec2){0, 0};
     /* The specification chooses by the anisotropic level, so a long, thin pixel can be magnified.
      * It keeps its probes. */
-    else if (settings->has_filter_modes && method == GRAZE_METHOD_VULKAN)
+    else if (settings->has_filter_modes && settings->has_own_magnification)
         magnified = is_magnified(settings, &pixel, vulkan_squared(settings, &pixel));
     plan_by_method(method, settings, &pixel, probes);
     probes->snaps = settings->has_filter_modes &&
@@ -46,7 +46,7 @@ ALWAYS_INLINE void plan(graze_method method, const sampling *settings, footprint
 }
 
 static read_function *const READERS[] = {
-    [READ_LINE] = graze_golden_read_line,   [READ_CELLS] = graze_golden_read_cells,
+    [READ_PROBE] = graze_golden_read_line, [READ_LINE] = graze_golden_read_line,   [READ_CELLS] = graze_golden_read_cells,
     [READ_BELL] = graze_golden_read_bell,   [READ_TEXEL] = graze_golden_read_texel,
     [READ_CUBIC] = graze_golden_read_cubic, [READ_ELLIPSE] = graze_golden_read_ellipse,
 };
@@ -92,11 +92,11 @@ ALWAYS_INLINE void sample_lone_probes(texel_kind kind, graze_method method, read
 
 /* Each filter gets a loop of its own, in which its plan and its reader are constants. With so many
  * kinds, a compiler would otherwise stop inlining. */
-#define ROW(constant, id, name, pyramid, read, anisotropic, takes_n)                               \
+#define ROW(constant, id, name, pyramid, read, ...)                               \
     __attribute__((flatten)) static void sample_##constant(const sampling *settings,               \
                                                            const span *pixels, uint8_t *out) {     \
-        if (!(takes_n) && ((read) == READ_LINE || (read) == READ_TEXEL) && !has_modes(settings))   \
-            SPECIALISE(settings->texture->kind, sample_lone_probes, GRAZE_METHOD_##constant, read, \
+        if (((read) == READ_PROBE || (read) == READ_TEXEL) && !has_modes(settings))   \
+            SPECIALISE_COMMON(settings->texture->kind, sample_lone_probes, GRAZE_METHOD_##constant, read, \
                        GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, settings, pixels, out);      \
         else                                                                                       \
             sample_patterns(GRAZE_METHOD_##constant, read, settings, pixels, out);                 \
@@ -110,12 +110,37 @@ static span_function *const SAMPLERS[] = {
 #undef ROW
 };
 
+/* Out of line, for what is not timed, or is done once a quad. */
+static void plan_footprint(const sampling *settings, footprint pixel, pattern *probes) {
+    plan(settings->method, settings, pixel, probes);
+}
+
+static footprint any_footprint_at(const sampling *settings, const span *pixels, int i) {
+    return pixels->of_quads ? quad_footprint_at(settings, pixels, i) : footprint_at(settings, pixels, i);
+}
+
+static void sample_quads(const sampling *settings, const span *quads, uint8_t *out) {
+    for (int quad = 0; quad < quads->count; quad++) {
+        pattern probes;
+        plan_footprint(settings, quad_footprint_at(settings, quads, quad), &probes);
+        for (int corner = 0; corner < QUAD_PIXELS; corner++, out += output_step(settings)) {
+            probes.first = quad_pixel_centre(settings, quads, quad, corner);
+            READERS[settings->reader](settings, &probes, out);
+        }
+    }
+}
+
+static void sample_interleaved(const sampling *settings, const span *pixels, uint8_t *out) {
+    (pixels->of_quads ? sample_quads : SAMPLERS[settings->method])(settings, pixels, out);
+}
+
 static void sample_planar(const sampling *settings, const span *pixels, uint8_t *out) {
     sampling interleaved = *settings;
     interleaved.output = GRAZE_OUTPUT_FLOATS;
-    float values[SPAN_PIXELS][CHANNELS];
-    SAMPLERS[settings->method](&interleaved, pixels, (uint8_t *)values);
-    for (int i = 0; i < pixels->count; i++, out += sizeof(float))
+    float values[QUAD_PIXELS * SPAN_PIXELS][CHANNELS];
+    sample_interleaved(&interleaved, pixels, (uint8_t *)values);
+    int count = pixels->count * (pixels->of_quads ? QUAD_PIXELS : 1);
+    for (int i = 0; i < count; i++, out += sizeof(float))
         for (int c = 0; c < CHANNELS; c++)
             memcpy(out + c * pixels->plane_bytes, &values[i][c], sizeof(float));
 }
@@ -124,12 +149,12 @@ static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
     if (settings->output == GRAZE_OUTPUT_PLANAR)
         sample_planar(settings, pixels, out);
     else
-        SAMPLERS[settings->method](settings, pixels, out);
+        sample_interleaved(settings, pixels, out);
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
     for (int i = 0; i < pixels->count; i++) {
-        footprint pixel = footprint_at(settings, pixels, i);
+        footprint pixel = pixels->of_quads ? quad_footprint_at(settings, pixels, i) : footprint_at(settings, pixels, i);
         pattern probes;
         plan(settings->method, settings, pixel, &probes);
         bool magnified =
@@ -138,15 +163,17 @@ static void find_levels(const sampling *settings, const span *pixels, int32_t *l
     }
 }
 
-void graze_golden_count_work(const sampling *settings, const span *pixels, graze_work *work) {
-    bool reads_quads = settings->reader != READ_TEXEL && settings->reader != READ_ELLIPSE;
+void graze_golden_count_work(const sampling *settings, const span *pixels, const uint8_t *covered,
+                             graze_work *work) {
+    bool is_bilinear = settings->reader != READ_TEXEL && settings->reader != READ_ELLIPSE;
     for (int i = 0; i < pixels->count; i++) {
         pattern probes;
-        plan(settings->method, settings, footprint_at(settings, pixels, i), &probes);
-        uint64_t reads = (uint64_t)READERS[settings->reader](settings, &probes, NULL);
-        work->pixels++;
+        plan_footprint(settings, any_footprint_at(settings, pixels, i), &probes);
+        uint64_t sharers = pixels->of_quads ? covered_count(covered[i]) : 1;
+        uint64_t reads = sharers * (uint64_t)READERS[settings->reader](settings, &probes, NULL);
+        work->pixels += sharers;
         work->probes += reads;
-        work->texels += reads_quads && !probes.snaps ? 4 * reads : reads;
+        work->texels += is_bilinear && !probes.snaps ? 4 * reads : reads;
     }
 }
 
@@ -159,4 +186,8 @@ graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float du
                              shape.direction.u, shape.direction.v};
 }
 
-const span_functions graze_golden_span_functions = {sample, find_levels, NULL, NULL};
+static void choose_routes(sampling *settings) {
+    settings->routes = (routes){sample, sample, sample, .pixel = graze_sample_span_of_one};
+}
+
+const span_functions graze_golden_span_functions = {choose_routes, find_levels};

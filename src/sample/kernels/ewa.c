@@ -83,7 +83,7 @@ ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, cons
 #define DEFINE(kind, ...)                                                                          \
     static void read_##kind(const sampling *settings, const pattern *probes, const span *pixels,   \
                             uint8_t *out) {                                                        \
-        read_ellipses(kind, settings, probes, pixels, out);                                        \
+        if (is_built(kind)) read_ellipses(kind, settings, probes, pixels, out);                                        \
     }
 FOR_EACH_TEXEL_KIND(DEFINE, )
 

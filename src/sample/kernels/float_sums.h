@@ -62,11 +62,7 @@ ALWAYS_INLINE void add_floats(vint *sum, vfloat part) {
     *sum = (vint)((vfloat)*sum + part);
 }
 
-#define GROUP_AFTER(g) IN_ORDER((g + 4) % LANES)
-
-/* Where `is_folded`, the groups of lanes hold successive taps of four pixels. They are added in
- * that order, which gives golden's bits. */
-ALWAYS_INLINE void add_float_tap(texel_kind kind, bool is_folded, const uint8_t *top,
+ALWAYS_INLINE void add_float_tap(texel_kind kind, const uint8_t *top,
                                  const uint32_t *top_indices, const uint8_t *bottom,
                                  const uint32_t *bottom_indices, const vu16 weights[2],
                                  vint sums[MAX_SUMS]) {
@@ -74,7 +70,7 @@ ALWAYS_INLINE void add_float_tap(texel_kind kind, bool is_folded, const uint8_t 
     if (kind != R32F) {
         UNROLL
         for (int k = 0; k < MAX_SUMS; k++)
-            add_floats(&sums[is_folded ? k % (MAX_SUMS / GROUPS) : k],
+            add_floats(&sums[k],
                        weights_of_sum(upper, k) * texels_of_sum(kind, top, top_indices, k) +
                            weights_of_sum(lower, k) *
                                texels_of_sum(kind, bottom, bottom_indices, k));
@@ -84,15 +80,8 @@ ALWAYS_INLINE void add_float_tap(texel_kind kind, bool is_folded, const uint8_t 
     weigh_r32f_row(top, top_indices, upper, rows[0]);
     weigh_r32f_row(bottom, bottom_indices, lower, rows[1]);
     UNROLL
-    for (int side = 0; side < 2; side++) {
-        vint column = (vint)(rows[0][side] + rows[1][side]);
-        const int taps = is_folded ? GROUPS : 1;
-        UNROLL
-        for (int g = 0; g < taps; g++) {
-            add_floats(&sums[side], (vfloat)column);
-            column = PICK(column, column, FOR_GROUPS(GROUP_AFTER));
-        }
-    }
+    for (int side = 0; side < 2; side++)
+        add_floats(&sums[side], rows[0][side] + rows[1][side]);
 }
 
 ALWAYS_INLINE void write_float_sums(texel_kind kind, const sampling *settings, const span *pixels,

@@ -1,69 +1,191 @@
-/* A span's grids, cut and placed on their levels. */
+/* Lays a grid's cells round a vector of pixels' centres, on one level, and makes their taps. */
 #ifndef GRAZE_SAMPLE_KERNELS_GRID_RUNS_H
 #define GRAZE_SAMPLE_KERNELS_GRID_RUNS_H
 
-#include "grid.h"
+#include "grid_cells.h"
+#include "queue.h"
 
-/* How a run's positions are brought into its level, from the cheapest way to the most general. */
-typedef enum wrapping { STAYS_INSIDE, REPEATS_ONCE, ANY_WRAPPING } wrapping;
+/* Where a run's cells come from. */
+typedef enum cell_supply {
+    WALKED,
+    WALKED_TAPERED,
+    LISTED,        /* a table has one for each lane */
+    LISTED_BY_GROUP, /* or for each group of lanes, which is a quad */
+    /* Or for each quad again, where lanes go corner by corner: all the top left pixels first. A
+     * load then spreads the values by itself. */
+    LISTED_BY_CORNER
+} cell_supply;
 
-/* A grid along one of a level's axes. */
-typedef struct grid_axis {
-    vint centre; /* as position_of would give it, but for wrapping */
-    vu16 sides;  /* x's, then y's */
-} grid_axis;
-
-/* All that a walk needs of a vector's grids on one level each. */
-typedef struct placed_grids {
-    grid_axis u, v;
-    vu16 cell;
-    vint weight;
-} placed_grids;
-
-/* A vector's grids on its even levels, or on its odd ones. Neighbours on both sides of a whole
- * level then read it in the same run, and a run nearly always has one level. */
-typedef struct grid_run {
-    placed_grids grids;
-    vint level;
-    vec2 side_x, side_y; /* in u and v */
-    const pattern *probes;
-    bool has_one_level;
-    const level_place *place; /* of that */
-    wrapping wraps;
-} grid_run;
-
-/* One or two for each vector, in order, and then one with no pattern. */
-enum { MAX_GRID_RUNS = 2 * SPAN_VECTORS + 1 };
-void KERNEL(place_grids)(const sampling *settings, const pattern *probes, int vectors,
-                         grid_run runs[MAX_GRID_RUNS]);
-
-ALWAYS_INLINE const grid_run *next_vector(const grid_run *first) {
-    return first + (first[1].probes == first->probes ? 2 : 1);
+ALWAYS_INLINE vint load_listed(cell_supply supply, const void *at) {
+    return supply == LISTED_BY_CORNER  ? load_repeated(at)
+           : supply == LISTED_BY_GROUP ? load_for_each_group(at)
+                                       : load_lanes(at, LANES);
 }
 
-ALWAYS_INLINE bool needs_queue(const grid_run *first, const grid_run *end) {
-    return first->wraps == ANY_WRAPPING || end[-1].wraps == ANY_WRAPPING;
+/* The part of a table that a run takes. */
+typedef struct cell_range {
+    const int32_t *first; /* among the offsets in u */
+    int step, taps;
+} cell_range;
+
+ALWAYS_INLINE grid_cell take_listed_cell(cell_supply supply, cell_range *cells) {
+    const int32_t *at = cells->first;
+    cells->first += cells->step;
+    return (grid_cell){load_listed(supply, at + (ptrdiff_t)CELL_U * LANES), load_listed(supply, at + (ptrdiff_t)CELL_V * LANES),
+                       load_listed(supply, at + (ptrdiff_t)CELL_WEIGHT * LANES)};
 }
 
-/* A run of four lanes, in a form that kernels of any width can read. */
-typedef struct quad_run {
-    _Alignas(16) int32_t lanes[sizeof(placed_grids) / VECTOR_BYTES][4];
-    const level_place *place;
-    wrapping wraps;
-} quad_run;
+/* A grid's centre along one of a level's axes, as position_of would give it but for wrapping. */
+typedef struct grid_centre {
+    vint position, is_mirrored;
+} grid_centre;
 
-/* For up to four pixels. Returns how many runs they take; or 0 if it has read them itself, as it
- * does where they need the queue, or `placed` is NULL. */
-int FOUR_LANES(place_quad)(const sampling *settings, const span *pixels, quad_run placed[2],
-                           uint8_t *out);
+ALWAYS_INLINE grid_centre place_centre(vfloat t, vfloat scale, graze_address address) {
+    const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
+    if (address == GRAZE_ADDRESS_REPEAT)
+        return (grid_centre){truncated(t * scale) + SUBTEXEL_ONE / 2, ints(0)};
+    vint is_mirrored = ints(0);
+    if (address == GRAZE_ADDRESS_MIRROR || address == GRAZE_ADDRESS_MIRROR_ONCE) {
+        t = address == GRAZE_ADDRESS_MIRROR ? within_mirrors(t) : t;
+        is_mirrored = t < 0;
+        t = absolute(t);
+    }
+    vfloat centre = min_floats(at_least(t * scale, -beyond), scale + beyond);
+    return (grid_centre){truncated(centre) + SUBTEXEL_ONE / 2, is_mirrored};
+}
 
 /* For a position that is less than a period out. Periods reach 2^31, so this is unsigned. */
 ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
     return min_unsigned(position, (vint)((vuint)position - period));
 }
 
-/* Reads the vector that starts at pixel `x`, whatever its levels, addresses and texel kind. */
-void KERNEL(queue_cells)(const sampling *settings, const grid_run *runs, const span *pixels, int x,
-                         uint8_t *out);
+/* A vector of pixels whose grids are on one level, and keep off its edges or cross them as the apron
+ * repeats. That is nearly every vector of a picture. */
+typedef struct grid_run {
+    grid_centre u, v;
+    const level_place *place;
+    bool mirrors_or_repeats;
+    bool ends_vector;
+    cell_range cells;       /* for a walk, only `taps` is set */
+    const cut_grids *grids; /* for a walk */
+} grid_run;
+
+/* Negative where the grid could touch the apron. */
+ALWAYS_INLINE vint room_inside(vint centre, vint reach, vint size) {
+    return (centre - SUBTEXEL_ONE - reach) | (size - 1 - centre - reach);
+}
+
+/* The quick ways keep a texel's place in 16 bits, and twice a level's width must fit. */
+enum { WIDEST_LEVEL = 16384 };
+
+/* Sets the run's centres and level. Returns false where the grids make no such run. */
+ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, vint reach_u,
+                             vint reach_v, grid_run *run) {
+    if (level == SEVERAL_LEVELS)
+        return false;
+    run->place = &settings->texture->levels[level];
+    if (max_int(run->place->width, run->place->height) > WIDEST_LEVEL)
+        return false;
+    lane_levels levels = one_level(settings->texture, level);
+    vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
+    grid_centre u = place_centre(centre.u, levels.scale.u, settings->address_u);
+    grid_centre v = place_centre(centre.v, levels.scale.v, settings->address_v);
+    vint room = room_inside(u.position, reach_u, size_u) | room_inside(v.position, reach_v, size_v);
+    run->mirrors_or_repeats = any_negative(room | u.is_mirrored | v.is_mirrored);
+    if (run->mirrors_or_repeats && any_negative(room)) {
+        if (!repeats(settings) || settings->has_foreign_apron ||
+            any((2 * reach_u >= size_u) | (2 * reach_v >= size_v)))
+            return false;
+        /* A grid that could reach below 0 lies a period further on. */
+        u.position += size_u & (u.position < reach_u);
+        v.position += size_v & (v.position < reach_v);
+    }
+    run->u.position = u.position;
+    run->v.position = v.position;
+    run->u.is_mirrored = u.is_mirrored;
+    run->v.is_mirrored = v.is_mirrored;
+    return true;
+}
+
+/* One of a run's axes. Positions here have 16 bits below the texel, so that each half of a lane is
+ * of use as it is. */
+typedef struct run_axis {
+    vint centre, flips;
+    vuint period;
+} run_axis;
+
+/* Subtracting an offset is adding it between two complements. */
+ALWAYS_INLINE run_axis start_axis(bool wraps, const grid_centre *centre, int side) {
+    vint flips = wraps ? centre->is_mirrored : ints(0);
+    return (run_axis){shift_up(centre->position, 1) ^ flips, flips, (vuint)ints(side) << 16};
+}
+
+ALWAYS_INLINE vint fine_position(bool wraps, run_axis axis, vint offset) {
+    vint position = (vint)((vuint)axis.centre + (vuint)offset) ^ axis.flips;
+    return wraps ? less_one_period(position, axis.period) : position;
+}
+
+/* Its first two members are constants, for which a loop is compiled. */
+typedef struct tap_maker {
+    cell_supply supply;
+    bool wraps;
+    run_axis u, v;
+    vu16 one_and_pitch;
+    cell_range cells;
+    grid_walk walk;
+} tap_maker;
+
+ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *settings,
+                              const grid_run *run, tap_maker *maker) {
+    maker->supply = supply;
+    maker->wraps = wraps;
+    maker->u = start_axis(wraps, &run->u, run->place->width);
+    maker->v = start_axis(wraps, &run->v, run->place->height);
+    maker->one_and_pitch = (vu16)(maker->u.period + (2 * APRON << 16 | 1));
+    if (supply >= LISTED)
+        maker->cells = run->cells;
+    else
+        maker->walk = start_walk(settings, run->grids);
+}
+
+/* The index counts from the level's start. */
+ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
+    grid_cell cell = maker->supply >= LISTED ? take_listed_cell(maker->supply, &maker->cells)
+                                             : take_cell(&maker->walk, maker->supply == WALKED_TAPERED);
+    vint x = fine_position(maker->wraps, maker->u, cell.u), y = fine_position(maker->wraps, maker->v, cell.v);
+    index->vector = multiply_pairs((vu16)join_halves(shift_down(x, 16), y), maker->one_and_pitch);
+    split_weight(cell.weight, (vu16)x >> 1, (vu16)y >> 1, weights);
+}
+
+ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writer, const grid_run *run) {
+    const graze_texture *texture = writer->settings->texture;
+    tap_maker maker;
+    start_taps(supply, wraps, writer->settings, run, &maker);
+    tap *next = writer->next, *end = next + run->cells.taps;
+    _Pragma("GCC unroll 1") do
+        make_next_tap(&maker, &next->index[0], next->weights);
+    while (++next < end);
+    *writer->run++ = (tap_run){
+        .end = writer->next = end,
+        .texels = probed_texels(texture) + (size_t)run->place->start * bytes_of(source_of(texture)),
+        .pitch = pitch_of(run->place)};
+}
+
+ALWAYS_INLINE void queue_run(cell_supply supply, tap_writer *writer, const grid_run *run) {
+    if (run->mirrors_or_repeats)
+        queue_run_as(supply, true, writer, run);
+    else
+        queue_run_as(supply, false, writer, run);
+}
+
+/* Listed cells round any centres, whatever the levels, the addresses and the filter modes. */
+typedef struct any_cells {
+    vint level, weight, snaps;
+    vec2 centre;
+    cell_supply supply;
+    cell_range cells;
+} any_cells;
+
+void KERNEL(queue_any_cells)(tap_writer *writer, const any_cells *grids);
 
 #endif

@@ -8,25 +8,13 @@ ALWAYS_INLINE void place_span(addressing address, const sampling *settings, cons
         place_lone_probes(address, settings->texture, probes++, placed++);
 }
 
-#define DEFINE(id, kind, is_decoded, ...)                                                          \
-    static void write_##id(const sampling *settings, const lone_probes *placed,                    \
-                           const span *pixels, uint8_t *out) {                                     \
-        for (int x = 0; x < pixels->count; x += LANES)                                             \
-            write_lone_probes((source){kind, is_decoded, false}, settings, placed++, pixels, x,    \
-                              out);                                                                \
-    }
-FOR_EACH_DIRECT_SOURCE(DEFINE, )
-
-bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
+void KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
                               uint8_t *out) {
-    typedef void span_writer(const sampling *, const lone_probes *, const span *, uint8_t *);
-    static span_writer *const WRITERS[NO_TEXEL_KIND][2] = {
-#define LIST(id, kind, is_decoded, ...) [kind][is_decoded] = write_##id,
-        FOR_EACH_DIRECT_SOURCE(LIST, )};
-    source from = source_of(settings->texture);
-    span_writer *write = WRITERS[from.kind][from.is_decoded];
-    if (!write || !has_plain_taps(settings))
-        return false;
+    const source_sums *sums = sums_for(settings);
+    if (!sums->sum_lone_probes || settings->has_foreign_apron || may_snap(settings)) {
+        KERNEL(read_line)(settings, probes, pixels, out);
+        return;
+    }
     lone_probes placed[SPAN_VECTORS];
     if (repeats(settings))
         place_span(REPEATING, settings, probes, pixels, placed);
@@ -34,6 +22,5 @@ bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, c
         place_span(CLAMPING, settings, probes, pixels, placed);
     else
         place_span(any_addressing(settings), settings, probes, pixels, placed);
-    write(settings, placed, pixels, out);
-    return true;
+    sums->sum_lone_probes(settings, placed, pixels, out);
 }

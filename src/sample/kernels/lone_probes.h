@@ -5,11 +5,6 @@
 #include "queue.h"
 #include "sums.h"
 
-typedef struct lone_probes {
-    tap levels[2];
-    bool blends; /* or the second is unset */
-} lone_probes;
-
 ALWAYS_INLINE void place_tap(addressing address, lane_levels levels, vec2 at, vint weight,
                              tap *out) {
     make_tap(&levels, position_of(at.u, levels.width, levels.scale.u, address.u),

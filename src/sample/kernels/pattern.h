@@ -8,11 +8,12 @@
 
 enum { SPAN_VECTORS = SPAN_PIXELS / LANES };
 
-/* Four pixels or fewer are repeated in every group, and the groups share out a grid's cells. */
-#ifdef SPARES_QUADS
-enum { FOLDS_QUADS = false };
+/* Whether few_grids.c is compiled in this width. AVX-512 leaves that to AVX2 where it can: so few
+ * pixels are no quicker in 16 lanes, and on Skylake would lower the clock for the caller too. */
+#if defined(HALF_WIDTH_ISA) || defined(SERVES_WIDER_ISA)
+#define SERVES_FEW_GRIDS 0
 #else
-enum { FOLDS_QUADS = LANES > 4 };
+#define SERVES_FEW_GRIDS 1
 #endif
 
 typedef struct vec2 {
@@ -63,17 +64,15 @@ FOR_EACH_METHOD(ROW)
 
 typedef void read_function(const sampling *settings, const pattern *probes, const span *pixels,
                            uint8_t *out);
-read_function KERNEL(read_line), KERNEL(read_cells), KERNEL(read_bell), KERNEL(read_texel),
+read_function KERNEL(read_texel), KERNEL(read_lone_probes), KERNEL(read_line), KERNEL(read_bell),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
-/* For patterns of one probe. Returns false if it leaves the span to read_line. */
-bool KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
-                              uint8_t *out);
+span_function KERNEL(sample_patterns), KERNEL(sample_grids);
+void KERNEL(find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
 
-span_function KERNEL(sample), KERNEL(sample_folded), KERNEL(sample_in_lanes),
-    FOUR_LANES(sample_in_lanes);
-pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings);
-span_function *FOUR_LANES(choose_quad)(const sampling *settings);
+/* Each is NULL where the settings have no such route. */
+pixel_function *FOUR_LANES(choose_pixel)(const sampling *settings, short_route route);
+span_function *FOUR_LANES(choose_four_pixels)(const sampling *settings, short_route route);
 
 ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
     return a.u * b.u + a.v * b.v;

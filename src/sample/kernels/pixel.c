@@ -1,23 +1,11 @@
 /* One pixel a call, for the isotropic filters. There is no span and no queue: lanes hold u and v on
  * two levels, and then the pixel's channels. Whatever is rare goes the general way. */
+#include "pixel_output.h"
 #include "queue.h"
-#include "sums.h"
 
 #if LANES == 4
 
-__attribute__((noinline, cold)) static void sample_as_span(const sampling *settings, float u,
-                                                           float v, float dudx, float dvdx,
-                                                           float dudy, float dvdy, float lod,
-                                                           uint8_t *out) {
-    const span pixel = {1, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
-    KERNEL(sample_in_lanes)(settings, &pixel, out);
-}
-
 #define LANES_OF(x, ...) PICK((vint)(x), (vint)(x), __VA_ARGS__)
-
-ALWAYS_INLINE vint alpha_lane(void) {
-    return lane_numbers() == ALPHA;
-}
 
 ALWAYS_INLINE vint empty_sums(texel_kind kind) {
     return ints(is_linear8(kind) ? 0 : SIGN_OFFSET * WEIGHT_ONE);
@@ -34,35 +22,6 @@ ALWAYS_INLINE vu16 probed_pair(source from, const uint8_t *texels_at) {
     if (from.kind != SRGB8 || from.is_decoded)
         return pair_of(from, stored);
     return decode_colours_for_probes(pair_from_u8(stored) << 8, PAIR_ALPHAS) ^ SIGN_OFFSET;
-}
-
-ALWAYS_INLINE void write_channels(source from, const sampling *settings, vint sums, uint8_t *out) {
-    const texel_kind kind = from.kind;
-    vint codes = (sums + WEIGHT_ONE / 2) >> WEIGHT_BITS;
-    if (!is_linear8(kind) || settings->output != GRAZE_OUTPUT_TEXELS) {
-        const float scale = 1.0f / WEIGHT_ONE, per_white = 1 / linear_white(kind, 0);
-        vfloat linear =
-            to_float(sums) * (vfloat){scale, scale, scale, from.is_decoded ? scale / 256 : scale};
-        vfloat unit =
-            linear * (vfloat){per_white, per_white, per_white, 1 / linear_white(kind, ALPHA)};
-        if (settings->output != GRAZE_OUTPUT_TEXELS) {
-            vint channels = (vint)at_most(unit, 1);
-            if (channel_count(kind) < CHANNELS)
-                channels |= (vint)(vfloat){0, 0, 0, 1};
-            store_lanes(out,
-                        swaps_red_blue(kind, settings) ? LANES_OF(channels, 2, 1, 0, 3) : channels,
-                        LANES);
-            return;
-        }
-        if (kind == SRGB8)
-            linear = select_floats(alpha_lane(), linear,
-                                   255 * encode_srgb(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), unit));
-        codes = rounded(linear);
-    }
-    vint texel = is_16bit(kind)
-                     ? (vint)SHUFFLE_BYTES(codes, 0, 1, 4, 5, 8, 9, 12, 13, 0, 0, 0, 0, 0, 0, 0, 0)
-                     : (vint)SHUFFLE_BYTES(codes, 0, 4, 8, 12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
-    memcpy(out, &texel, (size_t)texel_bytes(kind));
 }
 
 ALWAYS_INLINE vfloat float_texel(texel_kind kind, const uint8_t *texel) {
@@ -123,15 +82,13 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings,
         write_float_channels(kind, settings, float_texel(kind, texel) + 0, out);
         return;
     }
-    const source from = {kind, false, false};
+    const source from = {kind, false};
     write_channels(from, settings,
                    weigh_pair(empty_sums(kind), probed_pair(from, texel), (vu16){WEIGHT_ONE}, 0),
                    out);
 }
 
-typedef enum pixel_filter { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS } pixel_filter;
-
-ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing address,
+ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing address,
                                 const sampling *settings, float u, float v, float dudx, float dvdx,
                                 float dudy, float dvdy, float lod, uint8_t *out) {
     const graze_texture *texture = settings->texture;
@@ -164,7 +121,8 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     places[1] = places[0] + (blend > 0);
     vint sides = {places[0]->width, places[0]->height, places[1]->width, places[1]->height};
     vint positions = positions_of(at, sides, address);
-    if (!address.is_plain && settings->has_foreign_apron && meets_apron(positions, sides))
+    /* A grid that is a point may snap to the other side of an edge that repeats. */
+    if (!address.is_plain && (settings->has_foreign_apron || (may_snap(settings) && settings->reader == READ_CELLS)) && meets_apron(positions, sides))
         goto rare;
     if (filter == ONE_TEXEL) {
         write_nearest(from.kind, settings, places[0], positions, sides, address, out);
@@ -172,7 +130,7 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
     }
     vint x = LANES_OF(positions, 0, 2, 0, 2), y = LANES_OF(positions, 1, 3, 1, 3);
     vint widths = LANES_OF(sides, 0, 2, 0, 2);
-    if (!address.is_plain && settings->has_filter_modes) {
+    if (!address.is_plain && may_snap(settings)) {
         x = snapped(x, snaps, widths, address.u);
         y = snapped(y, snaps, LANES_OF(sides, 1, 3, 1, 3), address.v);
     }
@@ -206,7 +164,7 @@ ALWAYS_INLINE void sample_pixel(source from, pixel_filter filter, addressing add
         write_channels(from, settings, sums, out);
     return;
 rare:
-    sample_as_span(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
 #define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
@@ -218,20 +176,17 @@ rare:
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
                                          float dvdx, float dudy, float dvdy, float lod,            \
                                          uint8_t *out) {                                           \
-        sample_pixel((source){kind, is_decoded, false}, filter, address, settings, u, v, dudx,     \
+        if (is_built(kind)) sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx,     \
                      dvdx, dudy, dvdy, lod, out);                                                  \
     }
 FOR_EACH_PIXEL_FUNCTION(DEFINE)
 
-pixel_function *KERNEL(choose_pixel)(const sampling *settings) {
+pixel_function *KERNEL(choose_pixel)(const sampling *settings, short_route filter) {
     static pixel_function *const FUNCTIONS[NO_TEXEL_KIND][2][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
 #define LIST(id, kind, is_decoded, filter, number, address)                                        \
     [kind][is_decoded][filter][number] = id##_##filter##_##number,
         FOR_EACH_PIXEL_FUNCTION(LIST)};
-    pixel_filter filter = settings->method == GRAZE_METHOD_NEAREST    ? ONE_TEXEL
-                          : settings->method == GRAZE_METHOD_BILINEAR ? ONE_LEVEL
-                                                                      : TWO_LEVELS;
-    if (filter == TWO_LEVELS && settings->method != GRAZE_METHOD_TRILINEAR)
+    if (filter > TWO_LEVELS)
         return NULL;
     source from = source_of(settings->texture);
     return FUNCTIONS[from.kind][from.is_decoded][filter][addressing_number(settings)];

@@ -41,4 +41,12 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, const footprint *pix
     }
 }
 
+ALWAYS_INLINE void prefetch_span(const sampling *settings, const footprint *pixels,
+                                 const pattern *probes, int count) {
+    if (!is_cached(settings, settings->min_lod >> WEIGHT_BITS))
+        for (int i = 0; i < count / LANES; i++)
+            if (!is_cached(settings, probes[i].level[0]))
+                prefetch_below(settings, &pixels[i], probes[i].level[0]);
+}
+
 #endif

@@ -2,6 +2,38 @@
 #include "output.h"
 #include "queue.h"
 
+/* Writes one vector's runs. Lanes that are done read on with no weight. */
+typedef void queue_function(tap_writer *writer, const pattern *probes);
+
+/* `queue_vector` must be a constant, so that it is inlined. */
+ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
+                               const sampling *settings, const pattern *probes, const span *pixels,
+                               uint8_t *out) {
+    tap_queue queue;
+    for (int x = 0; x < pixels->count;) {
+        int first = x;
+        vint border_weight;
+        tap_writer writer = start_queue(settings, address, &queue, &border_weight);
+        do {
+            writer.snaps = &probes->snaps;
+            queue_vector(&writer, probes++);
+            end_vector(&writer, &queue, ENDS_VECTOR);
+            x += LANES;
+        } while (x < pixels->count && !is_time_to_sum(&writer, &queue));
+        sums_for(settings)->sum_taps(settings, &queue, pixels, first, x, out);
+    }
+}
+
+ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling *settings,
+                                   const pattern *probes, const span *pixels, uint8_t *out) {
+    if (has_plain_taps(settings) && repeats(settings))
+        read_probes(queue_vector, REPEATING, settings, probes, pixels, out);
+    else if (has_plain_taps(settings) && stops_at_edges(settings))
+        read_probes(queue_vector, CLAMPING, settings, probes, pixels, out);
+    else
+        read_probes(queue_vector, any_addressing(settings), settings, probes, pixels, out);
+}
+
 ALWAYS_INLINE void queue_level(tap_writer *writer, const pattern *probes, vint level,
                                vint level_weight) {
     lane_levels levels = begin_run(writer, level, level_weight);
@@ -31,7 +63,7 @@ ALWAYS_INLINE void queue_line(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_line)(const sampling *settings, const pattern *probes, const span *pixels,
                        uint8_t *out) {
-    read_by_address(queue_line, settings, probes, NULL, pixels, out);
+    read_by_address(queue_line, settings, probes, pixels, out);
 }
 
 ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
@@ -61,7 +93,7 @@ ALWAYS_INLINE void queue_bell(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_bell)(const sampling *settings, const pattern *probes, const span *pixels,
                        uint8_t *out) {
-    read_by_address(queue_bell, settings, probes, NULL, pixels, out);
+    read_by_address(queue_bell, settings, probes, pixels, out);
 }
 
 ALWAYS_INLINE void cubic_probes(vfloat t, vfloat side, vfloat places[3], vfloat weights[3]) {
@@ -95,7 +127,7 @@ ALWAYS_INLINE void queue_cubic(tap_writer *writer, const pattern *probes) {
 
 void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const span *pixels,
                         uint8_t *out) {
-    read_by_address(queue_cubic, settings, probes, NULL, pixels, out);
+    read_by_address(queue_cubic, settings, probes, pixels, out);
 }
 
 /* Texels of several words would only be taken apart and put together again. */

@@ -12,7 +12,10 @@ ALWAYS_INLINE void sample_quad(source from, bool has_mips, addressing address,
     /* Only what may stay unset is cleared: clearing it all would cost a tenth of the time. */
     pixel.lod = floats(0);
     placed.levels[1] = (tap){0};
-    load_quad(settings, pixels, &pixel);
+    if (pixels->count == 4)
+        load_footprint(settings, pixels, 0, 4, &pixel);
+    else
+        load_footprint(settings, pixels, 0, pixels->count, &pixel);
     if (has_mips) {
         pattern probes;
         one_trilinear_read(settings, &pixel, isotropic_squared(settings, &pixel), &probes);
@@ -30,17 +33,17 @@ ALWAYS_INLINE void sample_quad(source from, bool has_mips, addressing address,
 #define DEFINE(id, kind, is_decoded, has_mips, number, address)                                    \
     static void id##_quad_##has_mips##number(const sampling *settings, const span *pixels,         \
                                              uint8_t *out) {                                       \
-        sample_quad((source){kind, is_decoded, false}, has_mips, address, settings, pixels, out);  \
+        if (is_built(kind)) sample_quad((source){kind, is_decoded}, has_mips, address, settings, pixels, out);  \
     }
 FOR_EACH_QUAD_FUNCTION(DEFINE)
 
-span_function *KERNEL(choose_quad)(const sampling *settings) {
+span_function *KERNEL(choose_four_pixels)(const sampling *settings, short_route route) {
     static span_function *const FUNCTIONS[NO_TEXEL_KIND][2][2][ADDRESSING_COUNT] = {
 #define LIST(id, kind, is_decoded, has_mips, number, address)                                      \
     [kind][is_decoded][has_mips][number] = id##_quad_##has_mips##number,
         FOR_EACH_QUAD_FUNCTION(LIST)};
-    bool has_mips = settings->method == GRAZE_METHOD_TRILINEAR;
-    if (!has_plain_taps(settings) || !(has_mips || settings->method == GRAZE_METHOD_BILINEAR))
+    bool has_mips = route == TWO_LEVELS;
+    if (!has_plain_taps(settings) || !(has_mips || route == ONE_LEVEL))
         return NULL;
     source from = source_of(settings->texture);
     return FUNCTIONS[from.kind][from.is_decoded][has_mips][addressing_number(settings)];

@@ -51,7 +51,7 @@ ALWAYS_INLINE addressing any_addressing(const sampling *settings) {
 }
 
 ALWAYS_INLINE bool has_plain_taps(const sampling *settings) {
-    return !settings->has_foreign_apron && !settings->has_filter_modes;
+    return !settings->has_foreign_apron && !may_snap(settings) && !settings->rounds_level;
 }
 
 ALWAYS_INLINE bool repeats(const sampling *settings) {
@@ -86,7 +86,6 @@ typedef struct tap_writer {
     tap *next;
     tap_run *run;
     vint *border_weight;
-    const void *context; /* whatever else the queue_function needs */
 } tap_writer;
 
 /* Turns a tap that touches a foreign apron into two, whose four rows are its four texels. Returns
@@ -102,7 +101,7 @@ ALWAYS_INLINE lane_levels begin_run(tap_writer *writer, vint level, vint weight)
     lane_levels levels = look_up_levels(texture, level, weight);
     writer->run->texels = probed_texels(texture);
     writer->run->pitch = levels.shared_pitch;
-    writer->run->ends_vector = false;
+    writer->run->ending = VECTOR_GOES_ON;
     return levels;
 }
 
@@ -117,7 +116,7 @@ ALWAYS_INLINE bool meets_apron(vint position, vint side) {
 ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *levels, vint x, vint y,
                              vint weight) {
     const sampling *settings = writer->settings;
-    if (!writer->address.is_plain && settings->has_filter_modes) {
+    if (!writer->address.is_plain && may_snap(settings)) {
         x = snapped(x, *writer->snaps, levels->width, writer->address.u);
         y = snapped(y, *writer->snaps, levels->height, writer->address.v);
     }
@@ -138,41 +137,23 @@ ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, ve
               position_of(at.v, levels->height, levels->scale.v, writer->address.v), weight);
 }
 
-/* Writes one vector's runs. Lanes that are done read on with no weight. */
-typedef void queue_function(tap_writer *writer, const pattern *probes);
-
-/* `queue_vector` must be a constant, so that it is inlined. */
-ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
-                               const sampling *settings, const pattern *probes, const void *context,
-                               const span *pixels, uint8_t *out) {
-    tap_queue queue;
-    for (int x = 0; x < pixels->count;) {
-        int first = x;
-        vint border_weight;
-        tap_writer writer = {settings,   address,        NULL,   queue.taps,
-                             queue.runs, &border_weight, context};
-        do {
-            writer.snaps = &probes->snaps;
-            border_weight = ints(0);
-            queue_vector(&writer, probes++);
-            if (!address.is_plain && settings->has_foreign_apron && any_bit(border_weight))
-                KERNEL(queue_border)(settings, border_weight, &queue, writer.next++, writer.run++);
-            writer.run[-1].ends_vector = true;
-            x += LANES;
-        } while (x < pixels->count && writer.next <= queue.taps + SUM_AFTER_TAPS);
-        KERNEL(sum_taps)(settings, &queue, pixels, first, x, out);
-    }
+ALWAYS_INLINE tap_writer start_queue(const sampling *settings, addressing address, tap_queue *queue,
+                                     vint *border_weight) {
+    *border_weight = ints(0);
+    return (tap_writer){settings, address, NULL, queue->taps, queue->runs, border_weight};
 }
 
-ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling *settings,
-                                   const pattern *probes, const void *context, const span *pixels,
-                                   uint8_t *out) {
-    if (has_plain_taps(settings) && repeats(settings))
-        read_probes(queue_vector, REPEATING, settings, probes, context, pixels, out);
-    else if (has_plain_taps(settings) && stops_at_edges(settings))
-        read_probes(queue_vector, CLAMPING, settings, probes, context, pixels, out);
-    else
-        read_probes(queue_vector, any_addressing(settings), settings, probes, context, pixels, out);
+ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue, run_ending ending) {
+    const sampling *settings = writer->settings;
+    if (!writer->address.is_plain && settings->has_foreign_apron && any_bit(*writer->border_weight)) {
+        KERNEL(queue_border)(settings, *writer->border_weight, queue, writer->next++, writer->run++);
+        *writer->border_weight = ints(0);
+    }
+    writer->run[-1].ending = ending;
+}
+
+ALWAYS_INLINE bool is_time_to_sum(const tap_writer *writer, const tap_queue *queue) {
+    return writer->next > queue->taps + SUM_AFTER_TAPS;
 }
 
 #endif

@@ -4,18 +4,20 @@
 
 #include "float_sums.h"
 
-/* ROW(id, kind, whether it is the decoded copy, ...), for each kind that is read with no queue. The
+/* ROW(source number, kind, whether it is the decoded copy, ...), for each kind that is read with no queue. The
  * rest are too rare to repay the code. */
-#define FOR_EACH_DIRECT_SOURCE(ROW, ...)                                                           \
-    ROW(linear8, LINEAR8, false, __VA_ARGS__)                                                      \
-    ROW(srgb8, SRGB8, false, __VA_ARGS__)                                                          \
-    ROW(decoded, SRGB8, true, __VA_ARGS__)                                                         \
-    ROW(linear16, LINEAR16, false, __VA_ARGS__)                                                    \
-    ROW(r8, LINEAR_R8, false, __VA_ARGS__)                                                         \
-    ROW(rg8, LINEAR_RG8, false, __VA_ARGS__)                                                       \
-    ROW(rgba16f, RGBA16F, false, __VA_ARGS__)                                                      \
-    ROW(rgba32f, RGBA32F, false, __VA_ARGS__)                                                      \
-    ROW(r32f, R32F, false, __VA_ARGS__)
+#define FOR_EACH_RGBA8_SOURCE(ROW, ...) \
+    ROW(LINEAR8, LINEAR8, false, __VA_ARGS__) \
+    ROW(SRGB8, SRGB8, false, __VA_ARGS__) \
+    ROW(DECODED_SOURCE, SRGB8, true, __VA_ARGS__)
+#define FOR_EACH_DIRECT_SOURCE(ROW, ...) \
+    FOR_EACH_RGBA8_SOURCE(ROW, __VA_ARGS__) \
+    ROW(LINEAR16, LINEAR16, false, __VA_ARGS__) \
+    ROW(LINEAR_R8, LINEAR_R8, false, __VA_ARGS__) \
+    ROW(LINEAR_RG8, LINEAR_RG8, false, __VA_ARGS__) \
+    ROW(RGBA16F, RGBA16F, false, __VA_ARGS__) \
+    ROW(RGBA32F, RGBA32F, false, __VA_ARGS__) \
+    ROW(R32F, R32F, false, __VA_ARGS__)
 
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
  * later: a pixel's weights sum to WEIGHT_ONE, so its sums start at the offset times that. */
@@ -135,7 +137,7 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
                            const uint8_t *bottom, const uint32_t *bottom_indices,
                            const vu16 weights[2], vint sums[MAX_SUMS]) {
     if (is_float(from.kind)) {
-        add_float_tap(from.kind, from.is_folded, top, top_indices, bottom, bottom_indices, weights,
+        add_float_tap(from.kind, top, top_indices, bottom, bottom_indices, weights,
                       sums);
         return;
     }
@@ -171,23 +173,18 @@ ALWAYS_INLINE void start_sums(source from, vint sums[MAX_SUMS]) {
         sums[k] =
             ints(is_linear8(from.kind) || is_float(from.kind) || (sums_planes(from) && k == ALPHA)
                      ? 0
-                     : SIGN_OFFSET * WEIGHT_ONE / (from.is_folded ? GROUPS : 1));
+                     : SIGN_OFFSET * WEIGHT_ONE);
 }
 
 /* Unless the sums are planes already, group g of sums[k] holds the channels of pixel 4g + k:
  *
  *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
  *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
-ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span *pixels, int x,
+ALWAYS_INLINE void write_sums_in_order(source from, bool is_by_corners, const sampling *settings, const span *pixels, int x,
                               vint sums[MAX_SUMS], uint8_t *out) {
     if (is_float(from.kind)) {
         write_float_sums(from.kind, settings, pixels, x, sums, out);
         return;
-    }
-    if (from.is_folded) {
-        UNROLL
-        for (int k = 0; k < 4; k++)
-            sums[k] = last_group(running_group_sums(sums[k]));
     }
     if (is_linear8(from.kind) && settings->output == GRAZE_OUTPUT_TEXELS) {
         UNROLL
@@ -196,9 +193,8 @@ ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span 
         /* Negative weights overshoot. Packing RGBA clamps it. */
         for (int c = 0; sums_planes(from) && c < channel_count(from.kind); c++)
             sums[c] = clamp_ints(sums[c], 0, UINT8_MAX);
-        write_texels(from.kind, out, x, pixels->count,
-                     sums_planes(from) ? pack_codes(from.kind, sums)
-                                       : (texels){{pack_groups(sums)}});
+        vint codes = sums_planes(from) ? pack_codes(from.kind, sums).words[0] : pack_groups(sums);
+        write_texels(from.kind, out, x, pixels->count, (texels){{is_by_corners ? by_quads(codes) : codes}});
         return;
     }
     if (!sums_planes(from))
@@ -206,9 +202,14 @@ ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span 
     vfloat linear[CHANNELS];
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        linear[c] = to_float(sums[c]) *
+        linear[c] = to_float(is_by_corners ? by_quads(sums[c]) : sums[c]) *
                     (from.is_decoded && c == ALPHA ? 1.0f / WEIGHT_ONE / 256 : 1.0f / WEIGHT_ONE);
     write_linear(from.kind, settings, pixels, x, linear, out);
+}
+
+ALWAYS_INLINE void write_sums(source from, const sampling *settings, const span *pixels, int x,
+                              vint sums[MAX_SUMS], uint8_t *out) {
+    write_sums_in_order(from, false, settings, pixels, x, sums, out);
 }
 
 #endif

@@ -10,13 +10,21 @@ typedef struct tap {
     vu16 weights[2];       /* left and right in each lane, for the same rows */
 } tap;
 
+/* What follows a run of taps. After the last two, lanes that served the same pixel are added up. */
+typedef enum run_ending {
+    VECTOR_GOES_ON,
+    ENDS_VECTOR,
+    ENDS_FOUR_PIXELS, /* which every group of lanes holds */
+    ENDS_PIXEL
+} run_ending;
+
 /* A vector's taps on one level each. */
 typedef struct tap_run {
     const tap *end;
     const uint8_t *texels;
     /* From every lane's top index to its bottom one, which then need not be loaded; or 0. */
     int32_t pitch;
-    bool ends_vector;
+    run_ending ending;
 } tap_run;
 
 enum {
@@ -32,7 +40,7 @@ enum {
 
 typedef struct tap_queue {
     tap taps[QUEUE_TAPS];
-    tap_run runs[MAX_VECTOR_RUNS * SPAN_VECTORS];
+    tap_run runs[QUEUE_TAPS - MAX_VECTOR_TAPS + MAX_VECTOR_RUNS];
     uint8_t border[2 * sizeof(any_texel) + MOST_SLACK_BYTES]; /* as a pair of probed texels */
 } tap_queue;
 
@@ -43,8 +51,6 @@ _Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's st
 typedef struct source {
     texel_kind kind;
     bool is_decoded;
-    /* Every group of lanes holds the same four pixels, and the groups take their taps in turn. */
-    bool is_folded;
 } source;
 
 ALWAYS_INLINE size_t bytes_of(source from) {
@@ -52,7 +58,7 @@ ALWAYS_INLINE size_t bytes_of(source from) {
 }
 
 ALWAYS_INLINE source source_of(const graze_texture *texture) {
-    return (source){texture->kind, decoded_texels(texture), false};
+    return (source){texture->kind, decoded_texels(texture)};
 }
 
 ALWAYS_INLINE const uint8_t *texels_of(source from, const graze_texture *texture) {
@@ -63,8 +69,49 @@ ALWAYS_INLINE const uint8_t *probed_texels(const graze_texture *texture) {
     return texels_of(source_of(texture), texture);
 }
 
-/* Writes the span's pixels from `x` up to `end`, whose taps are in the queue. */
-void KERNEL(sum_taps)(const sampling *settings, const tap_queue *queue, const span *pixels, int x,
-                      int end, uint8_t *out);
+/* A vector of pixels that each take one probe, on one level or two. */
+typedef struct lone_probes {
+    tap levels[2];
+    bool blends; /* or the second is unset */
+} lone_probes;
+
+struct grid_run;
+/* Writes the span's pixels from `x` up to `end`, making each tap just before it is summed. */
+typedef void sum_runs_function(const sampling *settings, const struct grid_run *runs,
+                               const span *pixels, int x, int end, uint8_t *out);
+
+/* The loops that know a source's texels. */
+typedef struct source_sums {
+    /* Writes the span's pixels from `x` up to `end`, whose taps are in the queue. */
+    void (*sum_taps)(const sampling *settings, const tap_queue *queue, const span *pixels, int x,
+                     int end, uint8_t *out);
+    /* NULL for the kinds that are too rare to repay the code. */
+    void (*sum_lone_probes)(const sampling *settings, const lone_probes *placed, const span *pixels,
+                            uint8_t *out);
+    sum_runs_function *sum_runs; /* for 8-bit RGBA alone */
+} source_sums;
+
+/* VBMI and VNNI repay a second copy of the sums only for 8-bit RGBA. */
+ALWAYS_INLINE bool has_vbmi_sums(texel_kind kind) {
+    return kind == LINEAR8 || kind == SRGB8;
+}
+
+/* Tables have a row for each kind, and then one for the decoded copy. */
+enum { DECODED_SOURCE = NO_TEXEL_KIND, SOURCE_COUNT };
+
+ALWAYS_INLINE int source_number(const graze_texture *texture) {
+    return decoded_texels(texture) ? DECODED_SOURCE : texture->kind;
+}
+
+extern const source_sums KERNEL(sums)[SOURCE_COUNT], graze_avx512vbmi_sums[SOURCE_COUNT];
+
+ALWAYS_INLINE const source_sums *sums_for(const sampling *settings) {
+    int number = source_number(settings->texture);
+#ifdef HAS_VBMI_SUMS
+    if (settings->has_vbmi)
+        return &graze_avx512vbmi_sums[number];
+#endif
+    return &KERNEL(sums)[number];
+}
 
 #endif

@@ -1,0 +1,124 @@
+/* One pixel, one quad or up to four pixels of the `graze` filters. So few cannot hide each other's
+ * latency, so the plan stays in registers, and the lanes share out the cells. Integer sums are the
+ * same in any order; kinds that are summed in floats take the route for spans. */
+#include "grid_plan.h"
+#include "grid_runs.h"
+#include "spans.h"
+
+#if SERVES_FEW_GRIDS
+
+typedef enum few_pixels { A_PIXEL, A_QUAD, FOUR_PIXELS } few_pixels;
+
+/* Every group of lanes holds the same four centres. But for FOUR_PIXELS, every lane has the same
+ * sides. */
+ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footprint pixel,
+                              const span *pixels, uint8_t *out) {
+    pattern probes;
+    if (settings->magnifies_one_probe)
+        choose_filters(settings, &pixel);
+    plan_grids(settings, &pixel, 1, &probes);
+    if (settings->rounds_level)
+        round_level(&probes);
+
+    tap_queue queue;
+    vint border_weight;
+    tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
+    _Pragma("GCC unroll 1") for (int next = 0; next < 2; next++) {
+        cut_grids grids;
+        int level, count;
+        if (shape == FOUR_PIXELS) {
+            if (!choose_levels(&probes, next, ints(-1), &grids))
+                continue;
+            cut_for_level(settings, &probes, &grids);
+            uint32_t summary = joined_summary((lane_indices){summary_of(&grids)}.lanes, 4);
+            level = only_level(summary);
+            count = most_cells(summary);
+        } else {
+            if (next && !probes.blend[0])
+                break;
+            grids.level = probes.level + next;
+            grids.weight = next ? probes.blend : WEIGHT_ONE - probes.blend;
+            cut_for_level(settings, &probes, &grids);
+            level = grids.level[0];
+            count = grids.count[0];
+        }
+        vint table[CELL_ROWS];
+        if (settings->grid.twice_taper)
+            list_cells_side_by_side(shape != FOUR_PIXELS, true, settings, &grids, count, table);
+        else
+            list_cells_side_by_side(shape != FOUR_PIXELS, false, settings, &grids, count, table);
+        const cell_supply supply = shape == A_QUAD ? LISTED_BY_GROUP : LISTED;
+        const unsigned cells_a_tap = shape == A_PIXEL ? LANES : GROUPS;
+        grid_run run;
+        run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
+                                 (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
+        if (place_run(settings, level, pixel.centre, grids.reach_u, grids.reach_v, &run))
+            queue_run(supply, &writer, &run);
+        else
+            KERNEL(queue_any_cells)(&writer, &(any_cells){grids.level, grids.weight, ints(0), pixel.centre, supply, run.cells});
+    }
+    end_vector(&writer, &queue, shape == A_PIXEL ? ENDS_PIXEL : ENDS_FOUR_PIXELS);
+    sums_for(settings)->sum_taps(settings, &queue, pixels, 0, 1, out);
+}
+
+static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
+                         float dudy, float dvdy, float lod, uint8_t *out) {
+    static const span ONE = {.count = 1, .plane_bytes = sizeof(float)};
+    footprint pixel = {{floats(u), floats(v)}, {floats(dudx), floats(dvdx)}, {floats(dudy), floats(dvdy)}, floats(0)};
+    settle_footprint(settings, pixel, &pixel);
+    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
+        pixel.lod = bounded(floats(lod), MAX_LOD);
+    sample_few(A_PIXEL, settings, pixel, &ONE, out);
+}
+
+static void sample_quad(const sampling *settings, const span *quad, uint8_t *out) {
+    const float *u = quad->u, *v = quad->v;
+    footprint pixel = {.centre = {(vfloat)load_in_every_group(u), (vfloat)load_in_every_group(v)}};
+    vec2 corners[QUAD_PIXELS];
+    UNROLL
+    for (int i = 0; i < QUAD_PIXELS; i++)
+        corners[i] = (vec2){floats(u[i]), floats(v[i])};
+    take_quad_differences(corners, &pixel);
+    settle_footprint(settings, pixel, &pixel);
+    static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};
+    if (is_surely_points(settings, &pixel))
+        settings->routes.four_points(settings, &(span){QUAD_PIXELS, false, u, v, graze_zeros, graze_zeros, graze_zeros, graze_zeros, graze_zeros, .plane_bytes = FOUR.plane_bytes}, out);
+    else
+        sample_few(A_QUAD, settings, pixel, &FOUR, out);
+}
+
+ALWAYS_INLINE vfloat load_few(const float *values, int count) {
+    if (count == 4)
+        return (vfloat)load_in_every_group(values);
+    vint few = {0};
+    UNROLL
+    for (int i = 0; i < 4; i++)
+        few[i] = ((vint)floats(values[i < count ? i : 0]))[0];
+    return (vfloat)PICK(few, few, FOR_GROUPS(FIRST_GROUP));
+}
+
+static void sample_four_pixels(const sampling *settings, const span *pixels, uint8_t *out) {
+    const int count = pixels->count;
+    footprint pixel = {{load_few(pixels->u, count), load_few(pixels->v, count)},
+                       {load_few(pixels->dudx, count), load_few(pixels->dvdx, count)},
+                       {load_few(pixels->dudy, count), load_few(pixels->dvdy, count)},
+                       floats(0)};
+    settle_footprint(settings, pixel, &pixel);
+    if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
+        pixel.lod = bounded(load_few(pixels->lod, count), MAX_LOD);
+    if (is_surely_points(settings, &pixel)) {
+        span points = *pixels;
+        points.dudx = points.dvdx = points.dudy = points.dvdy = graze_zeros;
+        settings->routes.four_points(settings, &points, out);
+    } else {
+        sample_few(FOUR_PIXELS, settings, pixel, pixels, out);
+    }
+}
+
+void KERNEL(route_few_grids)(sampling *settings) {
+    settings->routes.grid_pixel = sample_pixel;
+    settings->routes.quad = sample_quad;
+    settings->routes.four_pixels = sample_four_pixels;
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* Gives cut grids' cells, down each column in turn: their offsets from the pixel's centre, with 16
+ * bits below the texel, and their weights. A cell past a grid's last has no weight. */
+#ifndef GRAZE_SAMPLE_KERNELS_GRID_CELLS_H
+#define GRAZE_SAMPLE_KERNELS_GRID_CELLS_H
+
+#include "grid_cuts.h"
+
+typedef struct grid_cell {
+    vint u, v, weight;
+} grid_cell;
+
+/* A cell's edge, and the weight from there to the grid's end. */
+typedef struct cell_edge {
+    vu16 place, weight;
+} cell_edge;
+
+ALWAYS_INLINE cell_edge edge_at(vu16 place, bool tapers, vu16 twice_taper) {
+    vu16 rest = GRID_END - place;
+    return (cell_edge){place, tapers ? place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper) : place};
+}
+
+/* Its `weight` is what the grid has left after it. */
+ALWAYS_INLINE grid_cell cell_between(const cut_grids *grids, cell_edge start, cell_edge end) {
+    vu16 centre = start.place - GRID_END + end.place;
+    vu16 share_left = end.weight + multiply_q15(start.weight - end.weight, (vu16)shift_down((vint)end.weight, 16));
+    return (grid_cell){multiply_pairs(centre, grids->sides_u) >> GRID_OFFSET_SHIFT,
+                       multiply_pairs(centre, grids->sides_v) >> GRID_OFFSET_SHIFT,
+                       (vint)multiply_q15(share_left, (vu16)grids->weight)};
+}
+
+/* ---- A grid in each lane, a cell at a time ---- */
+
+typedef struct grid_walk {
+    cut_grids grids;
+    vu16 twice_taper;
+    cell_edge start;
+    vint left;
+} grid_walk;
+
+ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const cut_grids *grids) {
+    return (grid_walk){{.weight = grids->weight, .sides_u = grids->sides_u, .sides_v = grids->sides_v, .cell = grids->cell},
+                       u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids->weight};
+}
+
+/* By whether a cell that ends there is the last of its column. */
+ALWAYS_INLINE vu16 select_at_foot(vu16 end, vint yes, vint no) {
+    return (vu16)select_greater(ints(1 << 16), (vint)end, yes, no);
+}
+
+ALWAYS_INLINE grid_cell take_cell(grid_walk *walk, bool tapers) {
+    cell_edge start = {walk->start.place, tapers ? walk->start.weight : walk->start.place};
+    cell_edge end = edge_at(subtract_to_zero(start.place, walk->grids.cell), tapers, walk->twice_taper);
+    grid_cell cell = cell_between(&walk->grids, start, end);
+    vint left_before = walk->left;
+    walk->left = cell.weight;
+    walk->start = (cell_edge){
+        select_at_foot(end.place, (vint)end.place | GRID_END << 16, join_halves((vint)start.place, (vint)end.place)),
+        select_at_foot(end.place, (vint)end.weight, (vint)start.weight)};
+    return (grid_cell){cell.u, cell.v, left_before - cell.weight};
+}
+
+/* ---- Tables of cells ---- */
+
+/* Each field has a row for each cell, and then room for a load that runs past the last. */
+enum { CELL_U = 0, CELL_V = GRAZE_MAX_N, CELL_WEIGHT = 2 * GRAZE_MAX_N, CELL_ROWS = 3 * GRAZE_MAX_N + 1 };
+
+ALWAYS_INLINE void list_cell(grid_cell cell, vint *row) {
+    row[CELL_U] = cell.u;
+    row[CELL_V] = cell.v;
+    row[CELL_WEIGHT] = cell.weight;
+}
+
+/* A row holds the same cell of LANES grids. */
+void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count, vint table[CELL_ROWS]);
+
+ALWAYS_INLINE vu16 in_both_halves(vint x) {
+    return (vu16)(x | shift_up(x, 16));
+}
+
+#define LANE_BEFORE(g) IN_ORDER(LANES + g - 1)
+
+/* For one grid, or for four that every group of lanes holds. A row then has several cells of each,
+ * which are found from their numbers, with no walk. */
+ALWAYS_INLINE void list_cells_side_by_side(bool has_one_grid, bool tapers, const sampling *settings,
+                                           const cut_grids *grids, int count, vint *restrict table) {
+    const int cells_a_row = has_one_grid ? LANES : GROUPS;
+    const vu16 twice_taper = u16s(settings->grid.twice_taper);
+    const vu16 per_rows = in_both_halves(truncated(255.5f / grids->rows + 1));
+    const vu16 to_next_row = grids->cell & (vu16)ints(-0x10000);
+    const vu16 to_next_column = grids->cell * (vu16)(shift_up(truncated(-grids->rows), 16) | 1);
+    const vint last = (vint)in_both_halves(grids->count);
+    vint next = (vint)in_both_halves(lane_numbers() / (LANES / cells_a_row));
+    vint left = grids->weight;
+    int listed = 0;
+    _Pragma("GCC unroll 1") do {
+        vu16 number = (vu16)min_ints(next, last), column = number * per_rows >> 8;
+        vu16 start = subtract_to_zero(u16s(GRID_END), column * to_next_column + number * to_next_row);
+        grid_cell cell = cell_between(grids, edge_at(start, tapers, twice_taper),
+                                      edge_at(subtract_to_zero(start, grids->cell), tapers, twice_taper));
+        vint left_before = has_one_grid ? PICK(left, cell.weight, FOR_GROUPS(LANE_BEFORE))
+                                        : PICK(left, cell.weight, FOR_GROUPS(GROUP_BEFORE));
+        left = cell.weight;
+        list_cell((grid_cell){cell.u, cell.v, left_before - left}, table++);
+        next += cells_a_row * 0x10001;
+    } while ((listed += cells_a_row) < count);
+}
+
+#endif

@@ -1,0 +1,172 @@
+/* A span of the `graze` filters. One lane is one footprint until the cells are listed, and then one
+ * pixel. In a span of quads, a vector of footprints serves four vectors of pixels. */
+#include "grid_runs.h"
+#include "prefetch.h"
+#include "spans.h"
+
+/* A vector of pixels, and where its footprints lie in theirs. */
+typedef struct pixel_vector {
+    const pattern *probes;
+    const level_grids *cuts;
+    vint (*tables)[CELL_ROWS]; /* listed already for quads, and spare room for other pixels */
+    int lane;
+    vec2 centre;
+} pixel_vector;
+
+#define OF_PIXELS(supply, vector, field) load_listed(supply, (const int32_t *)&(field) + (vector)->lane)
+
+ALWAYS_INLINE bool is_snapped(cell_supply supply, const sampling *settings, const pixel_vector *vector) {
+    return may_snap(settings) && any(OF_PIXELS(supply, vector, vector->probes->snaps));
+}
+
+ALWAYS_INLINE uint32_t summary_at(cell_supply supply, const pixel_vector *vector, int i) {
+    return joined_summary(vector->cuts->summaries[i].lanes + vector->lane, supply > LISTED ? GROUPS : LANES);
+}
+
+ALWAYS_INLINE bool place_vector_run(cell_supply supply, const sampling *settings, const pixel_vector *vector,
+                                    int i, uint32_t summary, vec2 centre, grid_run *run) {
+    run->grids = &vector->cuts->on[i];
+    run->cells = (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES, most_cells(summary)};
+    return place_run(settings, only_level(summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
+                     OF_PIXELS(supply, vector, run->grids->reach_v), run);
+}
+
+ALWAYS_INLINE void queue_vector(cell_supply supply, tap_writer *writer, const pixel_vector *vector) {
+    const sampling *settings = writer->settings;
+    _Pragma("GCC unroll 1") for (int i = 0; i < vector->cuts->count; i++) {
+        uint32_t summary = summary_at(supply, vector, i);
+        grid_run run;
+        if (!summary)
+            continue;
+        if (place_vector_run(supply, settings, vector, i, summary, vector->centre, &run) &&
+            !is_snapped(supply, settings, vector)) {
+            if (supply == LISTED_BY_GROUP)
+                queue_run(supply, writer, &run);
+            else if (settings->grid.twice_taper)
+                queue_run(WALKED_TAPERED, writer, &run);
+            else
+                queue_run(WALKED, writer, &run);
+            continue;
+        }
+        if (supply == LISTED)
+            KERNEL(list_cells)(settings, run.grids, run.cells.taps, vector->tables[i]);
+        KERNEL(queue_any_cells)(writer, &(any_cells){OF_PIXELS(supply, vector, run.grids->level), OF_PIXELS(supply, vector, run.grids->weight),
+                             may_snap(settings) ? OF_PIXELS(supply, vector, vector->probes->snaps) : ints(0),
+                             vector->centre, supply, run.cells});
+    }
+}
+
+/* Reads the vector that starts at pixel `x`, whatever its levels, addresses and texel kind. */
+__attribute__((noinline)) static void read_through_queue(const sampling *settings, const pixel_vector *vector,
+                                                         const span *pixels, int x, uint8_t *out) {
+    tap_queue queue;
+    vint border_weight;
+    tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
+    if (pixels->of_quads)
+        queue_vector(LISTED_BY_GROUP, &writer, vector);
+    else
+        queue_vector(LISTED, &writer, vector);
+    end_vector(&writer, &queue, ENDS_VECTOR);
+    sums_for(settings)->sum_taps(settings, &queue, pixels, x, x + LANES, out);
+}
+
+/* Returns the end of the vector's runs, or NULL if it needs the queue. */
+ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, const pixel_vector *vector, grid_run *run) {
+    const cell_supply supply = of_quads ? LISTED_BY_CORNER : LISTED;
+    if (is_snapped(supply, settings, vector))
+        return NULL;
+    vec2 centre = vector->centre;
+    if (of_quads)
+        centre = (vec2){(vfloat)by_corners((vint)centre.u), (vfloat)by_corners((vint)centre.v)};
+    _Pragma("GCC unroll 1") for (int i = 0; i < vector->cuts->count; i++) {
+        uint32_t summary = summary_at(supply, vector, i);
+        if (!summary)
+            continue;
+        if (!place_vector_run(supply, settings, vector, i, summary, centre, run))
+            return NULL;
+        run++->ends_vector = false;
+    }
+    run[-1].ends_vector = true;
+    return run;
+}
+
+/* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
+enum { VECTORS_PLACED = QUAD_PIXELS };
+
+ALWAYS_INLINE void read_grids(bool of_quads, const sampling *settings, const span *footprints,
+                              const pattern *probes, const level_grids *cuts, uint8_t *out) {
+    const span pixels = {.count = footprints->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
+                         .plane_bytes = footprints->plane_bytes};
+    sum_runs_function *const sum_runs = sums_for(settings)->sum_runs;
+    vint tables[2][CELL_ROWS];
+    for (int x = 0; x < pixels.count;) {
+        for (int i = 0; of_quads && i < cuts->count; i++)
+            KERNEL(list_cells)(settings, &cuts->on[i], most_cells(joined_summary(cuts->summaries[i].lanes, LANES)), tables[i]);
+        grid_run runs[2 * VECTORS_PLACED], *next = runs;
+        int first = x;
+        for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
+            const pixel_vector vector = of_quads ? (pixel_vector){probes, cuts, tables, i * GROUPS, load_quad_centres(settings, footprints, x)}
+                                                 : (pixel_vector){probes + i, cuts + i, tables, 0, probes[i].first};
+            grid_run *end = sum_runs ? place_vector(of_quads, settings, &vector, next) : NULL;
+            if (end) {
+                next = end;
+                continue;
+            }
+            if (first < x)
+                sum_runs(settings, runs, &pixels, first, x, out);
+            const pixel_vector copy = vector; /* so that the usual way keeps it in registers */
+            read_through_queue(settings, &copy, &pixels, x, out);
+            first = x + LANES;
+            next = runs;
+        }
+        if (first < x)
+            sum_runs(settings, runs, &pixels, first, x, out);
+        if (x < pixels.count) {
+            probes += of_quads ? 1 : VECTORS_PLACED;
+            cuts += of_quads ? 1 : VECTORS_PLACED;
+        }
+    }
+}
+
+static bool are_points(const sampling *settings, const footprint *pixels, int vectors) {
+    for (int i = 0; i < vectors; i++)
+        if (!is_surely_points(settings, &pixels[i]))
+            return false;
+    return true;
+}
+
+static void sample_quads_of_points(const sampling *settings, const span *quads, uint8_t *out) {
+    for (int x = 0; x < QUAD_PIXELS * quads->count; x += SPAN_PIXELS) {
+        const span pixels = {.count = min_int(QUAD_PIXELS * quads->count - x, SPAN_PIXELS),
+                             .plane_bytes = quads->plane_bytes};
+        footprint points[SPAN_VECTORS];
+        for (int i = 0; i * LANES < pixels.count; i++)
+            points[i].centre = load_quad_centres(settings, quads, x + i * LANES);
+        KERNEL(sample_points)(settings, points, &pixels, out + x * output_step(settings));
+    }
+}
+
+__attribute__((noinline)) static void read_planned(const sampling *settings, const span *pixels,
+                                                   const pattern *probes, uint8_t *out) {
+    level_grids cuts[SPAN_VECTORS];
+    KERNEL(cut_span)(settings, probes, pixels->count, cuts);
+    if (pixels->of_quads)
+        read_grids(true, settings, pixels, probes, cuts, out);
+    else
+        read_grids(false, settings, pixels, probes, cuts, out);
+}
+
+void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t *out) {
+    footprint footprints[SPAN_VECTORS];
+    int vectors = KERNEL(load_footprints)(settings, pixels, footprints);
+    if (!are_points(settings, footprints, vectors)) {
+        pattern probes[SPAN_VECTORS];
+        plan_span(settings, KERNEL(plan_graze), footprints, vectors, probes);
+        prefetch_span(settings, footprints, probes, pixels->count);
+        read_planned(settings, pixels, probes, out);
+    } else if (pixels->of_quads) {
+        sample_quads_of_points(settings, pixels, out);
+    } else {
+        KERNEL(sample_points)(settings, footprints, pixels, out);
+    }
+}

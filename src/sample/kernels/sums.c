@@ -1,0 +1,146 @@
+/* The loops that know a texture's kind: they read taps' texels, add them up and write the pixels. */
+#include "lone_probes.h"
+#include "pixel_output.h"
+#include "run_sums.h"
+
+typedef struct queue_reader {
+    const tap *next;
+    const tap_run *run;
+} queue_reader;
+
+ALWAYS_INLINE void sum_stored(source from, queue_reader *at, vint sums[MAX_SUMS]) {
+    size_t size = bytes_of(from);
+    start_sums(from, sums);
+    const tap *next = at->next;
+    do {
+        const uint8_t *top = at->run->texels, *bottom = top + (size_t)at->run->pitch * size;
+        const tap *end = at->run->end;
+        if (at->run->pitch)
+            do
+                add_tap(from, top, next->index[0].lanes, bottom, next->index[0].lanes,
+                        next->weights, sums);
+            while (++next < end);
+        else
+            do
+                add_tap(from, top, next->index[0].lanes, top, next->index[1].lanes, next->weights,
+                        sums);
+            while (++next < end);
+    } while (at->run++->ending == VECTOR_GOES_ON);
+    at->next = next;
+}
+
+/* 16-bit sRGB, whose texels must be decoded before they are added. */
+ALWAYS_INLINE void sum_fetched(queue_reader *at, vfloat sums[CHANNELS]) {
+    for (int c = 0; c < CHANNELS; c++)
+        sums[c] = floats(0);
+    do
+        for (; at->next < at->run->end; at->next++)
+            for (int row = 0; row < 2; row++) {
+                vint both = (vint)at->next->weights[row];
+                const size_t size = (size_t)texel_bytes(SRGB16), pitch = (size_t)at->run->pitch;
+                texels pair = gather_groups(at->run->texels + (size_t)row * pitch * size,
+                                            at->next->index[pitch ? 0 : row].lanes, size);
+                UNROLL
+                for (ptrdiff_t right = 0; right < 2; right++) {
+                    vfloat weight = to_float((right ? both : shift_up(both, 16)) >> 16);
+                    vfloat linear[CHANNELS];
+                    fetch(SRGB16, (texels){{pair.words[2 * right], pair.words[2 * right + 1]}},
+                          linear);
+                    UNROLL
+                    for (int c = 0; c < CHANNELS; c++)
+                        sums[c] += weight * linear[c];
+                }
+            }
+    while (at->run++->ending == VECTOR_GOES_ON);
+    for (int c = 0; c < CHANNELS; c++)
+        sums[c] *= 1.0f / WEIGHT_ONE;
+}
+
+ALWAYS_INLINE vint all_groups_added(vint x) {
+    return last_group(running_group_sums(x));
+}
+
+/* Every lane's sums began with the offset for signs, which a pixel must count once. */
+ALWAYS_INLINE void add_up_shared_lanes(source from, run_ending ending, vint sums[MAX_SUMS]) {
+    vint offsets[MAX_SUMS];
+    start_sums(from, offsets);
+    UNROLL
+    for (int k = 0; k < CHANNELS; k++)
+        sums[k] -= offsets[k];
+    if (ending == ENDS_FOUR_PIXELS) {
+        UNROLL
+        for (int k = 0; k < CHANNELS; k++)
+            sums[k] = all_groups_added(sums[k]) + offsets[k];
+        return;
+    }
+    UNROLL
+    for (int c = channel_count(from.kind); c < CHANNELS; c++)
+        offsets[c] = ints(0);
+    if (sums_planes(from)) {
+        transpose_groups(sums);
+        transpose_groups(offsets);
+    }
+    sums[0] = all_groups_added((sums[0] + sums[1]) + (sums[2] + sums[3])) + offsets[0];
+}
+
+ALWAYS_INLINE void sum_queue(source from, const sampling *settings, const tap_queue *queue,
+                             const span *pixels, int x, int end, uint8_t *out) {
+    queue_reader at = {queue->taps, queue->runs};
+    for (; x < end; x += LANES) {
+        if (from.kind == SRGB16) {
+            vfloat linear[CHANNELS];
+            sum_fetched(&at, linear);
+            write_linear(from.kind, settings, pixels, x, linear, out);
+            continue;
+        }
+        vint sums[MAX_SUMS];
+        sum_stored(from, &at, sums);
+        run_ending ending = SERVES_FEW_GRIDS && !is_float(from.kind) ? at.run[-1].ending : ENDS_VECTOR;
+        if (ending != ENDS_VECTOR)
+            add_up_shared_lanes(from, ending, sums);
+        if (ending == ENDS_PIXEL)
+            write_channels(from, settings, sums[0], out);
+        else
+            write_sums(from, settings, pixels, x, sums, out);
+    }
+}
+
+ALWAYS_INLINE bool is_compiled(texel_kind kind) {
+#ifdef HAS_BYTE_TABLES
+    return is_built(kind) && has_vbmi_sums(kind);
+#else
+    return is_built(kind);
+#endif
+}
+
+#define DEFINE(id, kind, is_decoded) \
+    static void sum_taps_of_##id(const sampling *settings, const tap_queue *queue, \
+                                 const span *pixels, int x, int end, uint8_t *out) { \
+        if (is_compiled(kind)) \
+            sum_queue((source){kind, is_decoded}, settings, queue, pixels, x, end, out); \
+    }
+#define DEFINE_KIND(kind, ...) DEFINE(kind, kind, false)
+FOR_EACH_TEXEL_KIND(DEFINE_KIND, )
+DEFINE(DECODED_SOURCE, SRGB8, true)
+
+#define DEFINE_LONE(id, kind, is_decoded, ...) \
+    static void sum_lone_probes_of_##id(const sampling *settings, const lone_probes *placed, \
+                                        const span *pixels, uint8_t *out) { \
+        for (int x = 0; is_compiled(kind) && x < pixels->count; x += LANES) \
+            write_lone_probes((source){kind, is_decoded}, settings, placed++, pixels, x, out); \
+    }
+FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
+
+#define DEFINE_RUNS(id, kind, is_decoded, ...) \
+    static void sum_runs_of_##id(const sampling *settings, const grid_run *runs, const span *pixels, \
+                                 int x, int end, uint8_t *out) { \
+        if (is_compiled(kind)) \
+            sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out); \
+    }
+FOR_EACH_RGBA8_SOURCE(DEFINE_RUNS, )
+
+const source_sums KERNEL(sums)[SOURCE_COUNT] = {
+#define LIST(kind, ...) [kind].sum_taps = sum_taps_of_##kind,
+#define LIST_LONE(id, ...) [id].sum_lone_probes = sum_lone_probes_of_##id,
+#define LIST_RUNS(id, ...) [id].sum_runs = sum_runs_of_##id,
+    FOR_EACH_RGBA8_SOURCE(LIST_RUNS, ) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, ) FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};
