@@ -129,30 +129,25 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
     sample_span(settings, &pixels, out);
 }
 
-ALWAYS_INLINE void sample_whole_quads(span_function *sample_span, const sampling *settings,
-                                      const float *u, const float *v, int count,
-                                      ptrdiff_t plane_bytes, uint8_t *out) {
-    span quads;
-    quads.count = count;
-    quads.of_quads = true;
-    quads.u = u;
-    quads.v = v;
-    quads.plane = NULL;
-    quads.plane_bytes = plane_bytes;
-    sample_span(settings, &quads, out);
-}
-
-void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
-                       const float *lod, void *out) {
-    const bound_sampler *bound = (const bound_sampler *)prepared;
+__attribute__((noinline)) static void sample_any_quad(const bound_sampler *bound, const float *u, const float *v,
+                                                      const float *lod, void *out) {
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
     const sampling *settings = &bound->settings;
     if (settings->plans_quads)
-        sample_whole_quads(settings->routes.quad, settings, u, v, 1, sizeof(quad), out);
+        settings->routes.quad(settings, u, v, out);
     else
         sample_fine_quads(settings->routes.four_pixels, settings, u, v, lod, 1, sizeof(quad), out);
+}
+
+void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
+                       const float *lod, void *out) {
+    const bound_sampler *bound = (const bound_sampler *)prepared;
+    if (bound->settings.plans_quads && !is_stale(bound))
+        bound->settings.routes.quad(&bound->settings, u, v, out);
+    else
+        sample_any_quad(bound, u, v, lod, out);
 }
 
 void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,
@@ -173,7 +168,7 @@ void graze_sample_quads(const graze_prepared *prepared, const float *u, const fl
         ptrdiff_t first = (ptrdiff_t)(QUAD_PIXELS * done);
         uint8_t *to = (uint8_t *)out + first * output_step(settings);
         if (settings->plans_quads)
-            sample_whole_quads(settings->routes.any, settings, u + first, v + first, count, plane_bytes, to);
+            settings->routes.any(settings, &(span){count, true, u + first, v + first, .plane_bytes = plane_bytes}, to);
         else
             sample_fine_quads(settings->routes.any, settings, u + first, v + first,
                               lod ? lod + first : NULL, count, plane_bytes, to);

@@ -23,6 +23,11 @@ void graze_sample_span_of_one(const sampling *settings, float u, float v, float 
     settings->routes.any(settings, &pixel, out);
 }
 
+void graze_sample_span_of_one_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
+    const span quad = {1, true, u, v, .plane_bytes = QUAD_PIXELS * sizeof(float)};
+    settings->routes.any(settings, &quad, out);
+}
+
 static const struct {
     graze_method_info info;
     reader reader;
@@ -109,9 +114,11 @@ static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
                             .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
                             .fade_rate = fade_rate,
                             .twice_taper = (int32_t)(2 * tuning->taper * 32768)};
-    for (int rows = 1; rows * rows <= n && rows <= tuning->most_rows; rows++) {
+    for (int i = 0, rows = 1; i < MAX_GRID_ROWS; i++) {
         int columns = n / rows;
-        grid->per_columns[grid->most_rows++] = 1 / (float)columns;
+        grid->per_rows[i] = 1 / (float)(rows * rows);
+        grid->per_columns[i] = 1 / (float)(columns * columns);
+        rows += (rows + 1) * (rows + 1) <= n && rows < tuning->most_rows;
     }
     /* Mirrored as `bilinear` does it, which keeps more bits of a negative coordinate. */
     settings->period_u %= 2;

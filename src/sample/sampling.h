@@ -73,8 +73,9 @@ typedef struct grid_settings {
     int32_t fade_start;    /* in 1 / WEIGHT_ONE of an octave */
     int32_t fade_rate;     /* with FADE_RATE_BITS below the point */
     int32_t twice_taper;   /* in 1 / 32768 */
-    int32_t most_rows;
-    float per_columns[MAX_GRID_ROWS]; /* one over the columns that fit in 1, 2, ... rows */
+    /* The squares of one over the rows, and over the columns, of each shape that N allows. Spare
+     * entries repeat the last. */
+    float per_rows[MAX_GRID_ROWS], per_columns[MAX_GRID_ROWS];
 } grid_settings;
 
 typedef struct sampling sampling;
@@ -96,11 +97,13 @@ typedef void span_function(const sampling *settings, const span *pixels, uint8_t
 typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
                             float dudy, float dvdy, float lod, uint8_t *out);
 
+typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out);
+
 /* A back end's quickest way to serve each size of call, under one sampler. All give the same bits. */
 typedef struct routes {
     span_function *any;
     span_function *four_pixels; /* a span of one to four, from arrays */
-    span_function *quad;        /* a span of one quad, from arrays */
+    quad_function *quad;        /* where `plans_quads` */
     pixel_function *pixel;
     /* For the `graze` filters: those that `pixel`, and the two before it, pass their work to. */
     pixel_function *grid_pixel, *point_pixel;
@@ -165,7 +168,9 @@ static inline void choose_routes_of(graze_backend backend, sampling *settings) {
     graze_span_functions(backend)->choose_routes(settings);
 }
 
+/* Routes that lead to `any`. */
 pixel_function graze_sample_span_of_one;
+quad_function graze_sample_span_of_one_quad;
 
 /* In a span of quads, `covered` has a bit for each pixel of each. */
 void graze_golden_count_work(const sampling *settings, const span *pixels, const uint8_t *covered,

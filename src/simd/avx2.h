@@ -16,6 +16,10 @@ typedef simde__m256i native;
 #define X86(name) simde_mm256_##name
 #include "x86.h"
 
+#define HAS_ROUND_UP
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return simde_mm256_ceil_ps(x);
+}
 ALWAYS_INLINE vfloat round_down(vfloat x) {
     return simde_mm256_floor_ps(x);
 }

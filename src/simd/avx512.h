@@ -39,6 +39,16 @@ ALWAYS_INLINE vint select_ints(vint mask, vint yes, vint no) {
     return (vint)_mm512_ternarylogic_epi32((native)no, (native)yes, (native)mask, 0xd8);
 }
 
+#define HAS_ROUND_UP
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return _mm512_ceil_ps(x);
+}
+
+#define HAS_SIGN_TEST
+ALWAYS_INLINE bool any_negative(vint x) {
+    return _mm512_movepi32_mask((native)x);
+}
+
 #define HAS_GROUP_LOAD
 ALWAYS_INLINE vint load_in_every_group(const void *at) {
     return (vint)_mm512_broadcast_i32x4(_mm_loadu_si128(at));

@@ -15,6 +15,10 @@
 ALWAYS_INLINE vfloat square_root(vfloat x) {
     return vsqrtq_f32(x);
 }
+#define HAS_ROUND_UP
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return vrndpq_f32(x);
+}
 ALWAYS_INLINE vfloat round_down(vfloat x) {
     return vrndmq_f32(x);
 }

@@ -15,6 +15,10 @@ typedef simde__m128i native;
 #define X86(name) simde_mm_##name
 #include "x86.h"
 
+#define HAS_ROUND_UP
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return simde_mm_ceil_ps(x);
+}
 ALWAYS_INLINE vfloat round_down(vfloat x) {
     return simde_mm_floor_ps(x);
 }

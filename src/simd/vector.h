@@ -38,9 +38,11 @@ ALWAYS_INLINE vfloat to_float(vint x) {
 ALWAYS_INLINE vint truncated(vfloat x) {
     return __builtin_convertvector(x, vint);
 }
+#ifndef HAS_ROUND_UP
 ALWAYS_INLINE vfloat round_up(vfloat x) {
     return -round_down(-x);
 }
+#endif
 ALWAYS_INLINE vfloat absolute(vfloat x) {
     return (vfloat)((vint)x & INT32_MAX);
 }

@@ -17,6 +17,10 @@
 ALWAYS_INLINE vfloat square_root(vfloat x) {
     return UNARY(vfloat, f32x4_sqrt, x);
 }
+#define HAS_ROUND_UP
+ALWAYS_INLINE vfloat round_up(vfloat x) {
+    return UNARY(vfloat, f32x4_ceil, x);
+}
 ALWAYS_INLINE vfloat round_down(vfloat x) {
     return UNARY(vfloat, f32x4_floor, x);
 }

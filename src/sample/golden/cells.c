@@ -13,7 +13,8 @@
 
 /* A side on one level: a line through the pixel's centre. */
 typedef struct cell_line {
-    vec2 side; /* in u and v */
+    vec2 side;    /* in u and v */
+    float factor; /* on that */
     int cell;  /* of GRID_END; the last one is as narrow as what is left */
 } cell_line;
 
@@ -32,7 +33,7 @@ static cell_line cut_side(const grid_tuning *tuning, const grid_side *along, flo
     /* A few points at the centres of cells have less variance than the cells do. */
     float reach = tuning->reach + tuning->few_cells_stretch * share * share;
     /* Rounded up, so that no sliver is left over. */
-    return (cell_line){scaled(along->side, kept * reach), (int)((GRID_END - 0.5f) * share) + 1};
+    return (cell_line){along->side, kept * reach, (int)((GRID_END - 0.5f) * share) + 1};
 }
 
 /* The grid along one of a level's axes, in fixed point. */
@@ -44,13 +45,13 @@ typedef struct grid_axis {
     graze_address address;
 } grid_axis;
 
-static int fixed_side(float side, float scale) {
+static int fixed_side(float side, float scale, float factor) {
     const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
-    return (int)clamp_float(side * scale, -longest, longest);
+    return (int)clamp_float(side * scale * factor, -longest, longest);
 }
 
 /* A mirror turns the grid with the texture. Further out than a grid reaches, all is edge. */
-ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, int texels,
+ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, const float factors[2], int texels,
                                    graze_address address) {
     float side_scale = (float)(texels * (1 << GRID_SIDE_BITS));
     if (address == GRAZE_ADDRESS_MIRROR)
@@ -61,7 +62,7 @@ ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, int
     const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
     float scale = (float)(texels * SUBTEXEL_ONE);
     return (grid_axis){(int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2,
-                       fixed_side(side_x, side_scale), fixed_side(side_y, side_scale), is_mirrored, texels,
+                       fixed_side(side_x, side_scale, factors[0]), fixed_side(side_y, side_scale, factors[1]), is_mirrored, texels,
                        address};
 }
 
@@ -115,9 +116,10 @@ ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pa
     const grid_tuning *tuning = settings->grid.tuning;
     cell_line along_x = cut_side(tuning, &probes->along_x, probes->most_density, level);
     cell_line along_y = cut_side(tuning, &probes->along_y, probes->most_density, level);
-    grid_axis u = place_axis(probes->first.u, along_x.side.u, along_y.side.u, place->width,
+    const float factors[] = {along_x.factor, along_y.factor};
+    grid_axis u = place_axis(probes->first.u, along_x.side.u, along_y.side.u, factors, place->width,
                              settings->address_u);
-    grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, place->height,
+    grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, factors, place->height,
                              settings->address_v);
     int twice_taper = settings->grid.twice_taper;
     const cell before_all = {.end = GRID_END, .weight_left = GRID_END};

@@ -46,23 +46,22 @@ static pixel_sides turned(const grid_tuning *tuning, const pixel_sides *sides) {
 
 /* Where the sides lean together, each one's cells sample part of the other already. `shear` is 0
  * for sides at right angles, and 1 for sides that coincide. */
-static grid_side measure_side(const grid_tuning *tuning, vec2 side, float squared, float longer,
-                              float shear, vec2 to_uv) {
+static float uncovered_squared(const grid_tuning *tuning, float squared, float longer, float shear) {
     float covered = tuning->overlap * (longer - squared) + tuning->interleaving * squared;
-    return (grid_side){{side.u * to_uv.u, side.v * to_uv.v},
-                       sqrtf(max_float(squared - shear * covered, 0)),
-                       1 / squared};
+    return max_float(squared - shear * covered, 0);
 }
 
-/* The least distance between probes that N cells allow in whole rows: for 16, in 16x1, 8x2, 5x3 or
+static grid_side measure_side(vec2 side, float squared, float uncovered, vec2 to_uv) {
+    return (grid_side){{side.u * to_uv.u, side.v * to_uv.v}, sqrtf(uncovered), 1 / squared};
+}
+
+/* The square of the least distance between probes that N cells allow in whole rows: for 16, in 16x1, 8x2, 5x3 or
  * 4x4. Sides of one length get the same number, so nothing jumps where the longer one changes. */
-static float closest_spacing(const grid_settings *grid, const pattern *probes) {
-    float longer = max_float(probes->along_x.length, probes->along_y.length);
-    float shorter = min_float(probes->along_x.length, probes->along_y.length);
+static float closest_spacing(const grid_settings *grid, float x_squared, float y_squared) {
+    float longer = max_float(x_squared, y_squared), shorter = min_float(x_squared, y_squared);
     float spacing = INFINITY;
-    for (int i = 0; i < grid->most_rows; i++)
-        spacing = min_float(
-            spacing, max_float(shorter * (1 / (float)(i + 1)), longer * grid->per_columns[i]));
+    for (int i = 0; i < MAX_GRID_ROWS; i++)
+        spacing = min_float(spacing, max_float(shorter * grid->per_rows[i], longer * grid->per_columns[i]));
     return spacing;
 }
 
@@ -85,21 +84,23 @@ void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, p
         sides = turned(tuning, &sides);
 
     float longer = max_float(sides.x_squared, sides.y_squared);
-    float lean = sides.product * (1 / longer), shear = lean * lean;
+    float lean = sides.product / longer, shear = lean * lean;
     vec2 to_uv = in_uv(settings, (vec2){spread, spread});
-    probes->along_x = measure_side(tuning, sides.dx, sides.x_squared, longer, shear, to_uv);
-    probes->along_y = measure_side(tuning, sides.dy, sides.y_squared, longer, shear, to_uv);
+    float uncovered_x = uncovered_squared(tuning, sides.x_squared, longer, shear);
+    float uncovered_y = uncovered_squared(tuning, sides.y_squared, longer, shear);
+    probes->along_x = measure_side(sides.dx, sides.x_squared, uncovered_x, to_uv);
+    probes->along_y = measure_side(sides.dy, sides.y_squared, uncovered_y, to_uv);
 
     /* The level's texels grow with the spacing, so that no line of them falls between two probes.
      */
-    float spacing = closest_spacing(grid, probes);
+    float spacing_squared = closest_spacing(grid, uncovered_x, uncovered_y);
     int lod = settings->level_rule == GRAZE_LEVEL_EXPLICIT
                   ? biased_lod(settings, pixel, 0)
-                  : faded_lod(grid, spacing * spacing * spread * tuning->coarseness);
+                  : faded_lod(grid, spacing_squared * (spread * tuning->coarseness));
     lod = clamp_int(lod, settings->min_lod, settings->max_lod);
     probes->first = pixel->centre;
     probes->level = lod >> WEIGHT_BITS;
     probes->blend = lod & (WEIGHT_ONE - 1);
     /* The slack keeps rounding from buying another row or column. */
-    probes->most_density = spread > 0 ? (1 - RATIO_SLACK) / spacing : 0;
+    probes->most_density = spread > 0 ? (1 - RATIO_SLACK) / sqrtf(spacing_squared) : 0;
 }

@@ -187,7 +187,7 @@ graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float du
 }
 
 static void choose_routes(sampling *settings) {
-    settings->routes = (routes){sample, sample, sample, .pixel = graze_sample_span_of_one};
+    settings->routes = (routes){sample, sample, graze_sample_span_of_one_quad, .pixel = graze_sample_span_of_one};
 }
 
 const span_functions graze_golden_span_functions = {choose_routes, find_levels};

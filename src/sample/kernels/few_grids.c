@@ -25,22 +25,25 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
     _Pragma("GCC unroll 1") for (int next = 0; next < 2; next++) {
         cut_grids grids;
-        int level, count;
         if (shape == FOUR_PIXELS) {
             if (!choose_levels(&probes, next, ints(-1), &grids))
                 continue;
-            cut_for_level(settings, &probes, &grids);
-            uint32_t summary = joined_summary((lane_indices){summary_of(&grids)}.lanes, 4);
-            level = only_level(summary);
-            count = most_cells(summary);
         } else {
             if (next && !probes.blend[0])
                 break;
             grids.level = probes.level + next;
             grids.weight = next ? probes.blend : WEIGHT_ONE - probes.blend;
-            cut_for_level(settings, &probes, &grids);
-            level = grids.level[0];
-            count = grids.count[0];
+        }
+        count_cells(settings->grid.tuning, &probes, &grids);
+        measure_cells(settings, settings->grid.tuning, &probes, &grids);
+        int level = grids.level[0], count = cell_count(&grids)[0];
+        if (shape == FOUR_PIXELS) {
+            const lane_indices summaries = {summary_of(&grids)};
+            uint32_t summary = joined_summary(summaries.lanes, 4);
+            level = only_level(summary);
+            count = most_cells(summary);
+        } else if (__builtin_expect(any(grids.is_oversized), 0)) {
+            level = NO_SIMPLE_LEVEL;
         }
         vint table[CELL_ROWS];
         if (settings->grid.twice_taper)
@@ -71,13 +74,12 @@ static void sample_pixel(const sampling *settings, float u, float v, float dudx,
     sample_few(A_PIXEL, settings, pixel, &ONE, out);
 }
 
-static void sample_quad(const sampling *settings, const span *quad, uint8_t *out) {
-    const float *u = quad->u, *v = quad->v;
+static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
     footprint pixel = {.centre = {(vfloat)load_in_every_group(u), (vfloat)load_in_every_group(v)}};
     vec2 corners[QUAD_PIXELS];
     UNROLL
     for (int i = 0; i < QUAD_PIXELS; i++)
-        corners[i] = (vec2){floats(u[i]), floats(v[i])};
+        corners[i] = (vec2){(vfloat)spread_lane((vint)pixel.centre.u, i), (vfloat)spread_lane((vint)pixel.centre.v, i)};
     take_quad_differences(corners, &pixel);
     settle_footprint(settings, pixel, &pixel);
     static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};

@@ -8,16 +8,22 @@ void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int v
 }
 
 void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict probes, int count,
-                      level_grids *restrict cuts) {
-    for (; count > 0; count -= LANES, probes++, cuts++) {
-        cuts->count = 0;
-        _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++) {
-            cut_grids *grids = &cuts->on[cuts->count];
-            if (!choose_levels(probes, parity, lane_numbers() < count, grids))
-                continue;
-            cut_for_level(settings, probes, grids);
-            cuts->summaries[cuts->count++].vector = summary_of(grids);
+                      cut_grids cuts[restrict MAX_CUTS]) {
+    cut_grids *end = cuts;
+    for (; count > 0; count -= LANES, probes++) {
+        UNROLL
+        for (int parity = 0; parity < 2; parity++) {
+            end->probes = probes;
+            end += choose_levels(probes, parity, lane_numbers() < count, end);
         }
+    }
+    end->probes = NULL;
+    const grid_tuning tuning = *settings->grid.tuning;
+    for (cut_grids *grids = cuts; grids < end; grids++)
+        count_cells(&tuning, grids->probes, grids);
+    for (cut_grids *grids = cuts; grids < end; grids++) {
+        measure_cells(settings, &tuning, grids->probes, grids);
+        grids->summaries.vector = summary_of(grids);
     }
 }
 
@@ -28,7 +34,7 @@ ALWAYS_INLINE void list_walk(bool tapers, grid_walk walk, int count, vint *restr
 
 void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count, vint table[CELL_ROWS]) {
     if (settings->grid.twice_taper)
-        list_walk(true, start_walk(settings, grids), count, table);
+        list_walk(true, start_walk(settings, shape_of(grids)), count, table);
     else
-        list_walk(false, start_walk(settings, grids), count, table);
+        list_walk(false, start_walk(settings, shape_of(grids)), count, table);
 }

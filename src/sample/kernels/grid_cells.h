@@ -19,8 +19,18 @@ ALWAYS_INLINE cell_edge edge_at(vu16 place, bool tapers, vu16 twice_taper) {
     return (cell_edge){place, tapers ? place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper) : place};
 }
 
+/* All that a grid's cells depend on, but for their count. */
+typedef struct grid_shape {
+    vu16 cell, sides_u, sides_v;
+    vint weight;
+} grid_shape;
+
+ALWAYS_INLINE grid_shape shape_of(const cut_grids *grids) {
+    return (grid_shape){grids->cell, grids->sides_u, grids->sides_v, grids->weight};
+}
+
 /* Its `weight` is what the grid has left after it. */
-ALWAYS_INLINE grid_cell cell_between(const cut_grids *grids, cell_edge start, cell_edge end) {
+ALWAYS_INLINE grid_cell cell_between(const grid_shape *grids, cell_edge start, cell_edge end) {
     vu16 centre = start.place - GRID_END + end.place;
     vu16 share_left = end.weight + multiply_q15(start.weight - end.weight, (vu16)shift_down((vint)end.weight, 16));
     return (grid_cell){multiply_pairs(centre, grids->sides_u) >> GRID_OFFSET_SHIFT,
@@ -31,15 +41,14 @@ ALWAYS_INLINE grid_cell cell_between(const cut_grids *grids, cell_edge start, ce
 /* ---- A grid in each lane, a cell at a time ---- */
 
 typedef struct grid_walk {
-    cut_grids grids;
+    grid_shape grids;
     vu16 twice_taper;
     cell_edge start;
     vint left;
 } grid_walk;
 
-ALWAYS_INLINE grid_walk start_walk(const sampling *settings, const cut_grids *grids) {
-    return (grid_walk){{.weight = grids->weight, .sides_u = grids->sides_u, .sides_v = grids->sides_v, .cell = grids->cell},
-                       u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids->weight};
+ALWAYS_INLINE grid_walk start_walk(const sampling *settings, grid_shape grids) {
+    return (grid_walk){grids, u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids.weight};
 }
 
 /* By whether a cell that ends there is the last of its column. */
@@ -85,17 +94,19 @@ ALWAYS_INLINE void list_cells_side_by_side(bool has_one_grid, bool tapers, const
                                            const cut_grids *grids, int count, vint *restrict table) {
     const int cells_a_row = has_one_grid ? LANES : GROUPS;
     const vu16 twice_taper = u16s(settings->grid.twice_taper);
-    const vu16 per_rows = in_both_halves(truncated(255.5f / grids->rows + 1));
+    const vfloat rows = round_up(grids->y.count);
+    const vu16 per_rows = in_both_halves(truncated(255.5f / rows + 1));
     const vu16 to_next_row = grids->cell & (vu16)ints(-0x10000);
-    const vu16 to_next_column = grids->cell * (vu16)(shift_up(truncated(-grids->rows), 16) | 1);
-    const vint last = (vint)in_both_halves(grids->count);
+    const vu16 to_next_column = grids->cell * (vu16)(shift_up(truncated(-rows), 16) | 1);
+    const vint last = (vint)in_both_halves(cell_count(grids));
     vint next = (vint)in_both_halves(lane_numbers() / (LANES / cells_a_row));
     vint left = grids->weight;
+    const grid_shape shape = shape_of(grids);
     int listed = 0;
     _Pragma("GCC unroll 1") do {
         vu16 number = (vu16)min_ints(next, last), column = number * per_rows >> 8;
         vu16 start = subtract_to_zero(u16s(GRID_END), column * to_next_column + number * to_next_row);
-        grid_cell cell = cell_between(grids, edge_at(start, tapers, twice_taper),
+        grid_cell cell = cell_between(&shape, edge_at(start, tapers, twice_taper),
                                       edge_at(subtract_to_zero(start, grids->cell), tapers, twice_taper));
         vint left_before = has_one_grid ? PICK(left, cell.weight, FOR_GROUPS(LANE_BEFORE))
                                         : PICK(left, cell.weight, FOR_GROUPS(GROUP_BEFORE));

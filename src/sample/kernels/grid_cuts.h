@@ -5,59 +5,84 @@
 
 #include "pattern.h"
 
+/* A side on one level, before its cells are measured. */
+typedef struct side_cells {
+    vfloat kept;  /* the share of its length that the level has not blurred */
+    vfloat count; /* which need not be whole */
+} side_cells;
+
 /* A vector of grids, on one level each. A place in a grid is a pair of 16-bit values, along x and
  * then along y, and so is each vu16 here. */
 typedef struct cut_grids {
     vint level, weight;
-    vint reach_u, reach_v; /* from the centre, in sub-texel steps */
-    vu16 sides_u, sides_v;
+    side_cells x, y;
     vu16 cell; /* its size */
-    vfloat rows;
-    vint count;
+    vu16 sides_u, sides_v;
+    vint reach_u, reach_v; /* from the centre, in sub-texel steps */
+    vint is_oversized;     /* for the quick ways of reading */
+    lane_indices summaries;
+    const pattern *probes;
 } cut_grids;
 
-typedef struct cut_side {
-    vec2 side;
-    vint cell; /* its width, less 1 */
-    vfloat count;
-} cut_side;
-
-ALWAYS_INLINE cut_side cut_along(const grid_tuning *tuning, const grid_side *along, vfloat density,
-                                 vfloat most_density, vfloat blur) {
+ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side *along, vfloat density,
+                                     vfloat most_density, vfloat blur) {
     vfloat kept = larger(1 - blur * along->per_squared, floats(0));
     vfloat cells = larger(
         smaller(along->length * density * kept + tuning->extra_cells, along->length * most_density),
         floats(1));
     vfloat whole = round_down(cells);
     vfloat ramp = larger(tuning->ramp - tuning->ramp_loss * whole, floats(1));
-    vfloat grown = whole + smaller((cells - whole) * ramp, floats(1)), share = 1 / grown;
-    return (cut_side){
-        scaled(along->side, kept * (tuning->reach + tuning->few_cells_stretch * share * share)),
-        truncated((GRID_END - 0.5f) * share), round_up(cells)};
+    return (side_cells){kept, whole + smaller((cells - whole) * ramp, floats(1))};
 }
 
-/* Both sides, along one of the level's axes. */
-ALWAYS_INLINE vu16 fixed_sides(vfloat side_x, vfloat side_y, vfloat size, vint *reach) {
-    const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
-    vfloat scale = larger(round_down(size), floats(1)) * (1 << GRID_SIDE_BITS);
-    vfloat x = clamp_floats(side_x * scale, -longest, longest);
-    vfloat y = clamp_floats(side_y * scale, -longest, longest);
-    *reach = truncated((absolute(x) + absolute(y)) * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS));
+/* The first stage, for the grids' own level. */
+ALWAYS_INLINE void count_cells(const grid_tuning *tuning, const pattern *probes, cut_grids *grids) {
+    vfloat density = tuning->cells_per_texel * power_of_two(-grids->level);
+    vfloat blur = tuning->level_blur * (power_of_two(2 * grids->level) - 1);
+    grids->x = count_along(tuning, &probes->along_x, density, probes->most_density, blur);
+    grids->y = count_along(tuning, &probes->along_y, density, probes->most_density, blur);
+}
+
+ALWAYS_INLINE vint cell_count(const cut_grids *grids) {
+    return truncated(round_up(grids->x.count) * round_up(grids->y.count));
+}
+
+ALWAYS_INLINE vfloat side_factor(const grid_tuning *tuning, vfloat kept, vfloat share) {
+    return kept * (tuning->reach + tuning->few_cells_stretch * share * share);
+}
+
+ALWAYS_INLINE vu16 in_halves(vfloat x, vfloat y) {
     return (vu16)join_halves(truncated(x), shift_up(truncated(y), 16));
 }
 
-/* For the grids' own level and weight. */
-ALWAYS_INLINE void cut_for_level(const sampling *settings, const pattern *probes, cut_grids *grids) {
-    const grid_tuning *tuning = settings->grid.tuning;
-    vfloat shrink = power_of_two(-grids->level), density = tuning->cells_per_texel * shrink;
-    vfloat blur = tuning->level_blur * (power_of_two(2 * grids->level) - 1);
-    cut_side x = cut_along(tuning, &probes->along_x, density, probes->most_density, blur);
-    cut_side y = cut_along(tuning, &probes->along_y, density, probes->most_density, blur);
-    grids->sides_u = fixed_sides(x.side.u, y.side.u, settings->width * shrink, &grids->reach_u);
-    grids->sides_v = fixed_sides(x.side.v, y.side.v, settings->height * shrink, &grids->reach_v);
-    grids->cell = (vu16)(x.cell | shift_up(y.cell, 16)) + 1;
-    grids->rows = y.count;
-    grids->count = truncated(x.count * y.count);
+/* The quick ways keep a texel's place in 16 bits, and twice a level's width must fit. They also
+ * need a grid to be smaller than its level. */
+enum { WIDEST_LEVEL = 16384 };
+
+/* The second stage. */
+ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tuning,
+                                 const pattern *probes, cut_grids *grids) {
+    const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
+    vfloat share_x = 1 / grids->x.count, share_y = 1 / grids->y.count;
+    grids->cell = in_halves((GRID_END - 0.5f) * share_x, (GRID_END - 0.5f) * share_y) + 1;
+    vfloat shrink = power_of_two(-grids->level);
+    vec2 scale = scaled((vec2){larger(round_down(settings->width * shrink), floats(1)),
+                               larger(round_down(settings->height * shrink), floats(1))},
+                        floats(1 << GRID_SIDE_BITS));
+    vec2 x = scaled(times(probes->along_x.side, scale), side_factor(tuning, grids->x.kept, share_x));
+    vec2 y = scaled(times(probes->along_y.side, scale), side_factor(tuning, grids->y.kept, share_y));
+    vec2 extent = {absolute(x.u) + absolute(y.u), absolute(x.v) + absolute(y.v)};
+    if (__builtin_expect(any(larger(extent.u, extent.v) > longest), 0)) {
+        x = (vec2){clamp_floats(x.u, -longest, longest), clamp_floats(x.v, -longest, longest)};
+        y = (vec2){clamp_floats(y.u, -longest, longest), clamp_floats(y.v, -longest, longest)};
+        extent = (vec2){at_most(extent.u, 2 * longest), at_most(extent.v, 2 * longest)};
+    }
+    grids->sides_u = in_halves(x.u, y.u);
+    grids->sides_v = in_halves(x.v, y.v);
+    grids->reach_u = truncated(extent.u * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS));
+    grids->reach_v = truncated(extent.v * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS));
+    grids->is_oversized = (extent.u >= scale.u) | (extent.v >= scale.v) |
+                          (larger(scale.u, scale.v) > (float)(WIDEST_LEVEL << GRID_SIDE_BITS));
 }
 
 /* Of the grids' even levels, or their odd ones: neighbours on both sides of a whole level then read
@@ -70,24 +95,22 @@ ALWAYS_INLINE bool choose_levels(const pattern *probes, int parity, vint is_used
     return any_bit(grids->weight);
 }
 
-/* A bit for a grid's level, in the high half, and one for its count of cells; or 0 if it has no
+/* A bit for a grid's level in the high half, or all of them if it is oversized, and one for its count of cells; or 0 if it has no
  * weight. Several grids' are joined with OR. */
 ALWAYS_INLINE vint summary_of(const cut_grids *grids) {
-    return (shift_up(truncated(power_of_two(grids->level)), 16) |
-            truncated(power_of_two(grids->count - 1))) &
+    return (shift_up(truncated(power_of_two(grids->level)) | grids->is_oversized, 16) |
+            truncated(power_of_two(cell_count(grids) - 1))) &
            (grids->weight > 0);
 }
 
-/* A vector of footprints' grids, on their even levels and their odd ones; or on just one of those.
- */
-typedef struct level_grids {
-    cut_grids on[2];
-    lane_indices summaries[2];
-    int count;
-} level_grids;
+/* One or two for each vector of footprints, in order, and then one with no pattern. */
+enum { MAX_CUTS = 2 * SPAN_VECTORS + 1 };
+void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count, cut_grids cuts[MAX_CUTS]);
 
-/* For `count` footprints. */
-void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count, level_grids *cuts);
+/* Of the vector whose first this is. */
+ALWAYS_INLINE int cut_count(const cut_grids *first) {
+    return first[1].probes == first->probes ? 2 : 1;
+}
 
 ALWAYS_INLINE uint32_t joined_summary(const uint32_t *summaries, int count) {
     uint32_t joined = 0;
@@ -100,11 +123,11 @@ ALWAYS_INLINE int most_cells(uint32_t summary) {
     return 32 - __builtin_clz(summary & 0xffff);
 }
 
-enum { SEVERAL_LEVELS = -1 };
+enum { NO_SIMPLE_LEVEL = -1 };
 
 ALWAYS_INLINE int only_level(uint32_t summary) {
     uint32_t levels = summary >> 16;
-    return levels & (levels - 1) ? SEVERAL_LEVELS : __builtin_ctz(levels);
+    return levels & (levels - 1) ? NO_SIMPLE_LEVEL : __builtin_ctz(levels);
 }
 
 #endif

@@ -37,40 +37,40 @@ ALWAYS_INLINE pixel_sides turned(const grid_tuning *tuning, const pixel_sides *s
                       added(scaled(sides->dy, cosine), scaled(sides->dx, -sine)));
 }
 
-ALWAYS_INLINE void measure_side(const grid_tuning *tuning, vec2 side, vfloat squared, vfloat longer,
-                                vfloat shear, vec2 to_uv, grid_side *along) {
+/* Returns the square of the side's `length`. */
+ALWAYS_INLINE vfloat measure_side(const grid_tuning *tuning, vec2 side, vfloat squared, vfloat longer,
+                                  vfloat shear, vec2 to_uv, grid_side *along) {
     vfloat covered = tuning->overlap * (longer - squared) + tuning->interleaving * squared;
+    vfloat uncovered = larger(squared - shear * covered, floats(0));
     along->side.u = side.u * to_uv.u;
     along->side.v = side.v * to_uv.v;
-    along->length = square_root(larger(squared - shear * covered, floats(0)));
+    along->length = square_root(uncovered);
+    along->per_squared = 1 / squared;
+    return uncovered;
 }
 
-ALWAYS_INLINE void measure_sides(const sampling *settings, const pixel_sides *sides, vfloat spread,
-                                 pattern *probes) {
-    const grid_tuning *tuning = settings->grid.tuning;
-    vfloat per_x = probes->along_x.per_squared = 1 / sides->x_squared;
-    vfloat per_y = probes->along_y.per_squared = 1 / sides->y_squared;
-    vfloat longer = larger(sides->x_squared, sides->y_squared);
-    vfloat lean = sides->product * smaller(per_x, per_y), shear = lean * lean;
-    vec2 to_uv = in_uv(settings, (vec2){spread, spread});
-    measure_side(tuning, sides->dx, sides->x_squared, longer, shear, to_uv, &probes->along_x);
-    measure_side(tuning, sides->dy, sides->y_squared, longer, shear, to_uv, &probes->along_y);
-}
-
-ALWAYS_INLINE vfloat closest_spacing(const grid_settings *grid, const pattern *probes) {
-    vfloat longer = larger(probes->along_x.length, probes->along_y.length);
-    vfloat shorter = smaller(probes->along_x.length, probes->along_y.length);
-    vfloat spacing = larger(shorter, longer * grid->per_columns[0]);
+ALWAYS_INLINE vfloat closest_spacing(const grid_settings *grid, vfloat x_squared, vfloat y_squared) {
+    vfloat longer = larger(x_squared, y_squared), shorter = smaller(x_squared, y_squared);
+    vfloat by_rows[MAX_GRID_ROWS];
     UNROLL
-    for (int i = 1; i < MAX_GRID_ROWS; i++)
-        if (i < grid->most_rows)
-            spacing = smaller(
-                spacing, larger(shorter * (1 / (float)(i + 1)), longer * grid->per_columns[i]));
-    return spacing;
+    for (int i = 0; i < MAX_GRID_ROWS; i++)
+        by_rows[i] = larger(shorter * grid->per_rows[i], longer * grid->per_columns[i]);
+    return smaller(smaller(by_rows[0], by_rows[1]), smaller(by_rows[2], by_rows[3]));
 }
 
-ALWAYS_INLINE vint faded_lod(const grid_settings *grid, vfloat texel_area) {
-    vint lod = ((vint)texel_area - (127 << 23)) >> (24 - WEIGHT_BITS);
+/* Returns the square of the probes' closest spacing. */
+ALWAYS_INLINE vfloat measure_sides(const sampling *settings, const pixel_sides *sides, vfloat spread,
+                                   pattern *probes) {
+    const grid_tuning *tuning = settings->grid.tuning;
+    vfloat longer = larger(sides->x_squared, sides->y_squared);
+    vfloat lean = sides->product / longer, shear = lean * lean;
+    vec2 to_uv = in_uv(settings, (vec2){spread, spread});
+    vfloat x = measure_side(tuning, sides->dx, sides->x_squared, longer, shear, to_uv, &probes->along_x);
+    vfloat y = measure_side(tuning, sides->dy, sides->y_squared, longer, shear, to_uv, &probes->along_y);
+    return closest_spacing(&settings->grid, x, y);
+}
+
+ALWAYS_INLINE vint faded_lod(const grid_settings *grid, vint lod) {
     vu16 into_fade = subtract_to_zero((vu16)(lod & (WEIGHT_ONE - 1)), (vu16)ints(grid->fade_start));
     return (lod & -WEIGHT_ONE) +
            (multiply_pairs(into_fade, (vu16)ints(grid->fade_rate)) >> FADE_RATE_BITS);
@@ -81,7 +81,7 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
     const grid_settings *grid = &settings->grid;
     const grid_tuning *tuning = grid->tuning;
     pixel_sides sides[SPAN_VECTORS];
-    vfloat spreads[SPAN_VECTORS];
+    vfloat spreads[SPAN_VECTORS], spacings_squared[SPAN_VECTORS];
     for (int i = 0; i < vectors; i++) {
         sides[i] = sides_from(biased(settings, pixels[i].dx), biased(settings, pixels[i].dy));
         spreads[i] = spread_of(grid, &sides[i]);
@@ -89,18 +89,21 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
     for (int i = 0; tuning->turn != 0 && i < vectors; i++)
         sides[i] = turned(tuning, &sides[i]);
     for (int i = 0; i < vectors; i++)
-        measure_sides(settings, &sides[i], spreads[i], &probes[i]);
+        spacings_squared[i] = measure_sides(settings, &sides[i], spreads[i], &probes[i]);
     for (int i = 0; i < vectors; i++) {
-        vfloat spacing = closest_spacing(grid, &probes[i]);
-        vint lod = settings->level_rule == GRAZE_LEVEL_EXPLICIT
-                       ? biased_lod(settings, &pixels[i], floats(0), false)
-                       : faded_lod(grid, spacing * spacing * spreads[i] * tuning->coarseness);
-        lod = clamp_ints(lod, settings->min_lod, settings->max_lod);
+        vfloat texel_area = spacings_squared[i] * (spreads[i] * tuning->coarseness);
+        vint bits = (vint)texel_area - (127 << 23), level = bits >> 24;
+        vint lod = faded_lod(grid, bits >> (24 - WEIGHT_BITS));
+        if (settings->level_rule == GRAZE_LEVEL_EXPLICIT) {
+            lod = biased_lod(settings, &pixels[i], floats(0), false);
+            level = lod >> WEIGHT_BITS;
+        }
         probes[i].first.u = pixels[i].centre.u;
         probes[i].first.v = pixels[i].centre.v;
-        probes[i].level = lod >> WEIGHT_BITS;
-        probes[i].blend = lod & (WEIGHT_ONE - 1);
-        probes[i].most_density = masked((vint)spreads[i] > 0, (1 - RATIO_SLACK) / spacing);
+        /* The level does not wait for the fade, which cannot carry into it. */
+        probes[i].level = clamp_ints(level, settings->min_lod >> WEIGHT_BITS, settings->max_lod >> WEIGHT_BITS);
+        probes[i].blend = clamp_ints(lod, settings->min_lod, settings->max_lod) & (WEIGHT_ONE - 1);
+        probes[i].most_density = masked((vint)spreads[i] > 0, (1 - RATIO_SLACK) / square_root(spacings_squared[i]));
     }
 }
 

@@ -75,27 +75,24 @@ ALWAYS_INLINE vint room_inside(vint centre, vint reach, vint size) {
     return (centre - SUBTEXEL_ONE - reach) | (size - 1 - centre - reach);
 }
 
-/* The quick ways keep a texel's place in 16 bits, and twice a level's width must fit. */
-enum { WIDEST_LEVEL = 16384 };
+ALWAYS_INLINE bool repeats_plainly(const sampling *settings) {
+    return repeats(settings) && !settings->has_foreign_apron;
+}
 
-/* Sets the run's centres and level. Returns false where the grids make no such run. */
-ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, vint reach_u,
-                             vint reach_v, grid_run *run) {
-    if (level == SEVERAL_LEVELS)
+/* Sets the run's centres and level. Returns false where the grids make no such run, which for a
+ * texture that `repeats_plainly` is known before any centre is: no branch then waits for them. */
+ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int level, vec2 centre,
+                             vint reach_u, vint reach_v, grid_run *run) {
+    if (level == NO_SIMPLE_LEVEL)
         return false;
     run->place = &settings->texture->levels[level];
-    if (max_int(run->place->width, run->place->height) > WIDEST_LEVEL)
-        return false;
     lane_levels levels = one_level(settings->texture, level);
     vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
-    grid_centre u = place_centre(centre.u, levels.scale.u, settings->address_u);
-    grid_centre v = place_centre(centre.v, levels.scale.v, settings->address_v);
+    grid_centre u = place_centre(centre.u, levels.scale.u, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_u);
+    grid_centre v = place_centre(centre.v, levels.scale.v, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_v);
     vint room = room_inside(u.position, reach_u, size_u) | room_inside(v.position, reach_v, size_v);
     run->mirrors_or_repeats = any_negative(room | u.is_mirrored | v.is_mirrored);
-    if (run->mirrors_or_repeats && any_negative(room)) {
-        if (!repeats(settings) || settings->has_foreign_apron ||
-            any((2 * reach_u >= size_u) | (2 * reach_v >= size_v)))
-            return false;
+    if (only_repeats) {
         /* A grid that could reach below 0 lies a period further on. */
         u.position += size_u & (u.position < reach_u);
         v.position += size_v & (v.position < reach_v);
@@ -104,7 +101,13 @@ ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, v
     run->v.position = v.position;
     run->u.is_mirrored = u.is_mirrored;
     run->v.is_mirrored = v.is_mirrored;
-    return true;
+    return only_repeats || !any_negative(room);
+}
+
+ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, vint reach_u,
+                                 vint reach_v, grid_run *run) {
+    return repeats_plainly(settings) ? place_run_as(true, settings, level, centre, reach_u, reach_v, run)
+                                     : place_run_as(false, settings, level, centre, reach_u, reach_v, run);
 }
 
 /* One of a run's axes. Positions here have 16 bits below the texel, so that each half of a lane is
@@ -145,7 +148,7 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
     if (supply >= LISTED)
         maker->cells = run->cells;
     else
-        maker->walk = start_walk(settings, run->grids);
+        maker->walk = start_walk(settings, shape_of(run->grids));
 }
 
 /* The index counts from the level's start. */

@@ -6,8 +6,7 @@
 
 /* A vector of pixels, and where its footprints lie in theirs. */
 typedef struct pixel_vector {
-    const pattern *probes;
-    const level_grids *cuts;
+    const cut_grids *cuts;
     vint (*tables)[CELL_ROWS]; /* listed already for quads, and spare room for other pixels */
     int lane;
     vec2 centre;
@@ -16,16 +15,16 @@ typedef struct pixel_vector {
 #define OF_PIXELS(supply, vector, field) load_listed(supply, (const int32_t *)&(field) + (vector)->lane)
 
 ALWAYS_INLINE bool is_snapped(cell_supply supply, const sampling *settings, const pixel_vector *vector) {
-    return may_snap(settings) && any(OF_PIXELS(supply, vector, vector->probes->snaps));
+    return may_snap(settings) && any(OF_PIXELS(supply, vector, vector->cuts->probes->snaps));
 }
 
 ALWAYS_INLINE uint32_t summary_at(cell_supply supply, const pixel_vector *vector, int i) {
-    return joined_summary(vector->cuts->summaries[i].lanes + vector->lane, supply > LISTED ? GROUPS : LANES);
+    return joined_summary(vector->cuts[i].summaries.lanes + vector->lane, supply > LISTED ? GROUPS : LANES);
 }
 
 ALWAYS_INLINE bool place_vector_run(cell_supply supply, const sampling *settings, const pixel_vector *vector,
                                     int i, uint32_t summary, vec2 centre, grid_run *run) {
-    run->grids = &vector->cuts->on[i];
+    run->grids = &vector->cuts[i];
     run->cells = (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES, most_cells(summary)};
     return place_run(settings, only_level(summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
                      OF_PIXELS(supply, vector, run->grids->reach_v), run);
@@ -33,7 +32,7 @@ ALWAYS_INLINE bool place_vector_run(cell_supply supply, const sampling *settings
 
 ALWAYS_INLINE void queue_vector(cell_supply supply, tap_writer *writer, const pixel_vector *vector) {
     const sampling *settings = writer->settings;
-    _Pragma("GCC unroll 1") for (int i = 0; i < vector->cuts->count; i++) {
+    _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
         uint32_t summary = summary_at(supply, vector, i);
         grid_run run;
         if (!summary)
@@ -51,7 +50,7 @@ ALWAYS_INLINE void queue_vector(cell_supply supply, tap_writer *writer, const pi
         if (supply == LISTED)
             KERNEL(list_cells)(settings, run.grids, run.cells.taps, vector->tables[i]);
         KERNEL(queue_any_cells)(writer, &(any_cells){OF_PIXELS(supply, vector, run.grids->level), OF_PIXELS(supply, vector, run.grids->weight),
-                             may_snap(settings) ? OF_PIXELS(supply, vector, vector->probes->snaps) : ints(0),
+                             may_snap(settings) ? OF_PIXELS(supply, vector, vector->cuts->probes->snaps) : ints(0),
                              vector->centre, supply, run.cells});
     }
 }
@@ -78,7 +77,7 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
     vec2 centre = vector->centre;
     if (of_quads)
         centre = (vec2){(vfloat)by_corners((vint)centre.u), (vfloat)by_corners((vint)centre.v)};
-    _Pragma("GCC unroll 1") for (int i = 0; i < vector->cuts->count; i++) {
+    _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
         uint32_t summary = summary_at(supply, vector, i);
         if (!summary)
             continue;
@@ -93,20 +92,26 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
 enum { VECTORS_PLACED = QUAD_PIXELS };
 
-ALWAYS_INLINE void read_grids(bool of_quads, const sampling *settings, const span *footprints,
-                              const pattern *probes, const level_grids *cuts, uint8_t *out) {
+ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, const span *footprints,
+                              const cut_grids *cuts, uint8_t *out) {
     const span pixels = {.count = footprints->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
                          .plane_bytes = footprints->plane_bytes};
     sum_runs_function *const sum_runs = sums_for(settings)->sum_runs;
+    const span given = *footprints;
+    vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
+    for (int x = 0; of_quads && x < pixels.count; x += LANES)
+        quad_centres[x / LANES] = load_quad_centres(settings, &given, x);
     vint tables[2][CELL_ROWS];
     for (int x = 0; x < pixels.count;) {
-        for (int i = 0; of_quads && i < cuts->count; i++)
-            KERNEL(list_cells)(settings, &cuts->on[i], most_cells(joined_summary(cuts->summaries[i].lanes, LANES)), tables[i]);
+        for (int i = 0; of_quads && i < cut_count(cuts); i++)
+            KERNEL(list_cells)(settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)), tables[i]);
         grid_run runs[2 * VECTORS_PLACED], *next = runs;
         int first = x;
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
-            const pixel_vector vector = of_quads ? (pixel_vector){probes, cuts, tables, i * GROUPS, load_quad_centres(settings, footprints, x)}
-                                                 : (pixel_vector){probes + i, cuts + i, tables, 0, probes[i].first};
+            const pixel_vector vector = of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[x / LANES]}
+                                                 : (pixel_vector){cuts, tables, 0, cuts->probes->first};
+            if (!of_quads || i == QUAD_PIXELS - 1)
+                cuts += cut_count(cuts);
             grid_run *end = sum_runs ? place_vector(of_quads, settings, &vector, next) : NULL;
             if (end) {
                 next = end;
@@ -121,10 +126,6 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *settings, const spa
         }
         if (first < x)
             sum_runs(settings, runs, &pixels, first, x, out);
-        if (x < pixels.count) {
-            probes += of_quads ? 1 : VECTORS_PLACED;
-            cuts += of_quads ? 1 : VECTORS_PLACED;
-        }
     }
 }
 
@@ -148,12 +149,12 @@ static void sample_quads_of_points(const sampling *settings, const span *quads, 
 
 __attribute__((noinline)) static void read_planned(const sampling *settings, const span *pixels,
                                                    const pattern *probes, uint8_t *out) {
-    level_grids cuts[SPAN_VECTORS];
+    cut_grids cuts[MAX_CUTS];
     KERNEL(cut_span)(settings, probes, pixels->count, cuts);
     if (pixels->of_quads)
-        read_grids(true, settings, pixels, probes, cuts, out);
+        read_grids(true, settings, pixels, cuts, out);
     else
-        read_grids(false, settings, pixels, probes, cuts, out);
+        read_grids(false, settings, pixels, cuts, out);
 }
 
 void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t *out) {

@@ -80,6 +80,9 @@ ALWAYS_INLINE vfloat dot(vec2 a, vec2 b) {
 ALWAYS_INLINE vec2 scaled(vec2 a, vfloat factor) {
     return (vec2){a.u * factor, a.v * factor};
 }
+ALWAYS_INLINE vec2 times(vec2 a, vec2 b) {
+    return (vec2){a.u * b.u, a.v * b.v};
+}
 ALWAYS_INLINE vec2 added(vec2 a, vec2 b) {
     return (vec2){a.u + b.u, a.v + b.v};
 }

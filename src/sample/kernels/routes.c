@@ -55,7 +55,8 @@ static void choose_routes(sampling *settings) {
         return;
     chosen->pixel = sample_point_or_grid;
     chosen->grid_pixel = graze_sample_span_of_one;
-    chosen->quad = chosen->four_pixels = narrowest;
+    chosen->quad = graze_sample_span_of_one_quad;
+    chosen->four_pixels = narrowest;
     if (!sums_floats(settings->texture->kind, settings) && !may_snap(settings))
         HALF_WIDTH(route_few_grids)(settings);
 }

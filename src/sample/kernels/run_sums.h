@@ -12,7 +12,7 @@ typedef struct level_tap {
 } level_tap;
 
 /* Taps are made this far ahead of the sums, so that a load finds its address ready. */
-enum { TAPS_AHEAD = 3 };
+enum { TAPS_AHEAD = 5 };
 
 ALWAYS_INLINE void add_run_as(source from, cell_supply supply, bool wraps, const sampling *settings,
                               const grid_run *run, vint sums[MAX_SUMS]) {
