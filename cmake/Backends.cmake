@@ -93,8 +93,13 @@ endfunction()
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set(spills -Wa,-muse-unaligned-vector-move)
 endif()
-set(avx2 -mavx2 -mf16c ${spills})
-set(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl ${spills})
+# From version 12, GCC builds each vector constant from a scalar register, with two instructions for
+# the units that the kernels are bound by. This makes it load them, which is 2 to 3% quicker.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
+  set(constants -mtune-ctrl=^inter_unit_moves_to_vec)
+endif()
+set(avx2 -mavx2 -mf16c ${spills} ${constants})
+set(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl ${spills} ${constants})
 
 if("sse4" IN_LIST backends)
   graze_add_isa(sse4 CPU x86_64 HEADER sse4 OPTIONS -msse4.1)

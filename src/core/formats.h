@@ -157,15 +157,4 @@ ALWAYS_INLINE bool is_built(texel_kind kind) {
         break;                                                                                     \
     }
 
-/* The same for 8-bit RGBA alone. The other kinds share one copy, which tests the kind as it runs. */
-#define SPECIALISE_COMMON(kind, function, ...) \
-    do { \
-        if (is_built(LINEAR8) && (kind) == LINEAR8) \
-            function(LINEAR8, __VA_ARGS__); \
-        else if (is_built(SRGB8) && (kind) == SRGB8) \
-            function(SRGB8, __VA_ARGS__); \
-        else if (GRAZE_FORMAT_MASK != 1 << GRAZE_FORMAT_RGBA8) \
-            function(kind, __VA_ARGS__); \
-    } while (0)
-
 #endif

@@ -25,14 +25,14 @@ typedef struct rows {
 } rows;
 
 /* Where one level's new rows go. */
-typedef struct outlet {
+typedef struct destination {
     rows level, stage;
-} outlet;
+} destination;
 
 /* Everything that belongs to one target row. */
 typedef struct block {
     rows source, upcoming;
-    outlet middle, target, beside;
+    destination middle, target, beside;
     ptrdiff_t bytes; /* of a source row */
 } block;
 
@@ -61,7 +61,7 @@ ALWAYS_INLINE void stage_line(uint8_t *at, line codes) {
 }
 
 /* Only an aligned row can be streamed directly from registers. Others go by way of their stage. */
-ALWAYS_INLINE void put_line(bool is_direct, bool is_read_again, outlet to, int row, ptrdiff_t x,
+ALWAYS_INLINE void put_line(bool is_direct, bool is_read_again, destination to, int row, ptrdiff_t x,
                             line codes) {
     if (is_direct)
         stream_line(place_in(to.level, row, x), codes);
@@ -172,8 +172,16 @@ ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_direct, const block *at
                  halve_v(how, middle[0][i], middle[1][i]));
 }
 
-ALWAYS_INLINE void reduce_lines(halving how, bool is_direct, const block *at, ptrdiff_t from,
+/* A ripmap has seven rows open at once. Where a line takes several stores, it is quicker to stream a
+ * chunk of one row at a time. */
+ALWAYS_INLINE bool prefers_stages(halved_sides sides) {
+    return LINE_VECTORS > 1 && sides != HALVE_BOTH;
+}
+
+ALWAYS_INLINE void reduce_lines(halving how, bool is_direct, const block *shared, ptrdiff_t from,
                                 ptrdiff_t to) {
+    const block own = *shared, *at = &own; /* or every store might change it */
+    is_direct = is_direct && !prefers_stages(how.sides);
     size_t unit = how.sides == HALVE_BOTH ? STREAMED_MIP_BYTES : STREAMED_RIP_BYTES;
     for (size_t x = (size_t)from; x < (size_t)to; x += unit)
         if (how.sides == HALVE_BOTH)
@@ -182,8 +190,35 @@ ALWAYS_INLINE void reduce_lines(halving how, bool is_direct, const block *at, pt
             reduce_rip_lines(how, is_direct, at, (ptrdiff_t)x);
 }
 
+/* Only these loops know the kind. Each makes the bytes from `from` up to `to` of a block's rows. */
+typedef void lines_function(halved_sides sides, bool is_direct, const block *at, ptrdiff_t from, ptrdiff_t to);
+
+ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sides sides, bool is_direct,
+                                         const block *at, ptrdiff_t from, ptrdiff_t to) {
+    if (sides == HALVE_BOTH)
+        reduce_lines((halving){kind, HALVE_BOTH, floor}, is_direct, at, from, to);
+    else if (sides == HALVE_U)
+        reduce_lines((halving){kind, HALVE_U, floor}, is_direct, at, from, to);
+    else
+        reduce_lines((halving){kind, HALVE_V, floor}, is_direct, at, from, to);
+}
+
+#define DEFINE_ROUNDING(kind, floor) \
+    static void lines_##kind##floor(halved_sides sides, bool is_direct, const block *at, ptrdiff_t from, ptrdiff_t to) { \
+        if (is_built(kind) && has_shortcut(kind, LINEAR_BOX) && !((floor) && is_float(kind))) \
+            reduce_lines_by_sides(kind, floor, sides, is_direct, at, from, to); \
+    }
+#define DEFINE(kind, ...) DEFINE_ROUNDING(kind, 0) DEFINE_ROUNDING(kind, 1)
+FOR_EACH_TEXEL_KIND(DEFINE, )
+
+static lines_function *lines_function_for(const reduction *step) {
+#define LIST(kind, ...) {lines_##kind##0, lines_##kind##1},
+    static lines_function *const FUNCTIONS[][2] = {FOR_EACH_TEXEL_KIND(LIST, )};
+    return FUNCTIONS[step->kind][step->floor && !is_float(step->kind)];
+}
+
 /* Streams the whole lines that start in `from` to `to` of each row, and stores its ragged ends. */
-ALWAYS_INLINE void copy_from_stage(outlet out, int count, ptrdiff_t from, ptrdiff_t to,
+ALWAYS_INLINE void copy_from_stage(destination out, int count, ptrdiff_t from, ptrdiff_t to,
                                    ptrdiff_t bytes) {
     for (int row = 0; row < count; row++) {
         uint8_t *level = place_in(out.level, row, 0);
@@ -200,7 +235,7 @@ ALWAYS_INLINE void copy_from_stage(outlet out, int count, ptrdiff_t from, ptrdif
 }
 
 /* An ordinary store that missed the cache would hold up every streamed one behind it. */
-ALWAYS_INLINE void prefetch_ragged_ends(outlet out, int count, ptrdiff_t bytes) {
+ALWAYS_INLINE void prefetch_ragged_ends(destination out, int count, ptrdiff_t bytes) {
     for (int row = 0; row < count; row++) {
         const uint8_t *level = place_in(out.level, row, 0);
         if ((uintptr_t)level % CACHE_LINE) {
@@ -211,48 +246,35 @@ ALWAYS_INLINE void prefetch_ragged_ends(outlet out, int count, ptrdiff_t bytes) 
 }
 
 /* The copies lag by a chunk, as a load that spans two recent stores has to wait for them. */
-ALWAYS_INLINE void reduce_through_stages(halving how, const block *at) {
-    int shift = how.sides == HALVE_BOTH;
+ALWAYS_INLINE void reduce_through_stages(lines_function *reduce, halved_sides sides, const block *at) {
+    int shift = sides == HALVE_BOTH;
     ptrdiff_t bytes = at->bytes, copied = 0;
     prefetch_ragged_ends(at->middle, 2, bytes >> shift);
     prefetch_ragged_ends(at->target, 1, bytes >> 2 * shift);
-    if (how.sides == HALVE_U)
+    if (sides == HALVE_U)
         prefetch_ragged_ends(at->beside, STREAMED_ROWS, bytes / 2);
     for (ptrdiff_t x = 0; x < bytes; x += CHUNK_BYTES) {
         bool is_last = x + CHUNK_BYTES >= bytes;
-        reduce_lines(how, false, at, x, is_last ? bytes : x + CHUNK_BYTES);
+        reduce(sides, false, at, x, is_last ? bytes : x + CHUNK_BYTES);
         ptrdiff_t ready = is_last ? bytes : x;
         copy_from_stage(at->middle, 2, copied >> shift, ready >> shift, bytes >> shift);
         copy_from_stage(at->target, 1, copied >> 2 * shift, ready >> 2 * shift, bytes >> 2 * shift);
-        if (how.sides == HALVE_U)
+        if (sides == HALVE_U)
             copy_from_stage(at->beside, STREAMED_ROWS, copied / 2, ready / 2, bytes / 2);
         copied = ready;
     }
 }
 
-ALWAYS_INLINE uintptr_t misalignment(outlet out) {
+ALWAYS_INLINE uintptr_t misalignment(destination out) {
     return ((uintptr_t)out.level.first | (uintptr_t)out.level.stride) % CACHE_LINE;
 }
 
-ALWAYS_INLINE void reduce_block(halving how, const block *at) {
-    /* A ripmap has seven rows open at once. Where a line takes several stores, it is quicker to
-     * stream a chunk of one row at a time. */
-    bool prefers_stages = LINE_VECTORS > 1 && how.sides != HALVE_BOTH;
-    if (prefers_stages ||
+ALWAYS_INLINE void reduce_block(lines_function *reduce, halved_sides sides, const block *at) {
+    if (prefers_stages(sides) ||
         (misalignment(at->middle) | misalignment(at->target) | misalignment(at->beside)))
-        reduce_through_stages(how, at);
+        reduce_through_stages(reduce, sides, at);
     else
-        reduce_lines(how, true, at, 0, at->bytes);
-}
-
-ALWAYS_INLINE void reduce_any_block(texel_kind kind, bool floor, const reduction *step,
-                                    const block *at) {
-    if (step->target.width < step->source.width)
-        reduce_block((halving){kind, HALVE_BOTH, floor}, at);
-    else if (step->streamed.beside)
-        reduce_block((halving){kind, HALVE_U, floor}, at);
-    else
-        reduce_block((halving){kind, HALVE_V, floor}, at);
+        reduce(sides, true, at, 0, at->bytes);
 }
 
 ALWAYS_INLINE rows level_rows(const level_view *level, int y) {
@@ -274,14 +296,19 @@ static void stream_row(const reduction *step, int y, float *scratch) {
         .target = {level_rows(&step->target, y), staged_rows(scratch, levels->target_stage, y)},
         .bytes = step->source.width * texel_bytes(step->kind)};
     if (levels->beside) {
-        at.beside = (outlet){level_rows(levels->beside, STREAMED_ROWS * y),
+        at.beside = (destination){level_rows(levels->beside, STREAMED_ROWS * y),
                              staged_rows(scratch, levels->beside_stage, 0)};
         /* So that reading never pauses, each halving in u fetches a share of level 0's next rows:
          * the first a half, the second a quarter, and so on. */
         at.upcoming = level_rows(levels->level0, STREAMED_ROWS * y);
         at.upcoming.first += levels->level0->width * texel_bytes(step->kind) - at.bytes;
     }
-    SPECIALISE_MEANS(step, reduce_any_block, step, &at);
+    if (step->target.width < step->source.width)
+        reduce_block(lines_function_for(step), HALVE_BOTH, &at);
+    else if (levels->beside)
+        reduce_block(lines_function_for(step), HALVE_U, &at);
+    else
+        reduce_block(lines_function_for(step), HALVE_V, &at);
 }
 
 void KERNEL(reduce_streamed)(const reduction *step, int top, int end, float *scratch) {

@@ -158,7 +158,7 @@ ALWAYS_INLINE int walk_levels(texel_kind kind, const sampling *settings, const p
 
 ALWAYS_INLINE void read_cells(texel_kind kind, const sampling *settings, const pattern *probes,
                               uint8_t *out, int *count) {
-    probe_sum sum = empty_sum(settings, probes);
+    probe_sum sum = empty_sum(probes);
     *count = walk_levels(kind, settings, probes, &sum);
     write_pixel(kind, settings, &sum, out);
 }

@@ -1,4 +1,4 @@
-/* The readers of a line of probes, of Catmull-Rom's nine, and of a single texel. */
+/* The readers of a line of probes, and of Catmull-Rom's nine. */
 #include "probes.h"
 
 static int probes_on_both_levels(const pattern *probes) {
@@ -21,7 +21,7 @@ ALWAYS_INLINE void add_line(texel_kind kind, const sampling *settings, const pat
 
 ALWAYS_INLINE void read_line(texel_kind kind, const sampling *settings, const pattern *probes,
                              uint8_t *out) {
-    probe_sum sum = empty_sum(settings, probes);
+    probe_sum sum = empty_sum(probes);
     add_line(kind, settings, probes, probes->level, WEIGHT_ONE - probes->blend, &sum);
     if (probes->blend > 0)
         add_line(kind, settings, probes, probes->level + 1, probes->blend, &sum);
@@ -43,7 +43,7 @@ ALWAYS_INLINE void read_bell(texel_kind kind, const sampling *settings, const pa
         float r = (float)(2 * i + 1 - probes->count) * 0.5f * probes->radii_a_step;
         sums[i] = total += POLYNOMIAL(EWA_FALLOFF, 1 - r * r) * (1 - r * r) + EXP_MINUS_2;
     }
-    probe_sum sum = empty_sum(settings, probes);
+    probe_sum sum = empty_sum(probes);
     for (int next = 0; next <= (probes->blend > 0); next++) {
         int before = next ? probes->blend : WEIGHT_ONE - probes->blend;
         float scale = (float)before / total;
@@ -87,7 +87,7 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
     float across[3], down[3];
     cubic_probes(probes->first.u, place->width, settings->address_u, xs, across);
     cubic_probes(probes->first.v, place->height, settings->address_v, ys, down);
-    probe_sum sum = empty_sum(settings, probes);
+    probe_sum sum = empty_sum(probes);
     int remaining = WEIGHT_ONE;
     for (int j = 0; j < 3; j++)
         for (int i = 0; i < 3; i++) {
@@ -99,7 +99,7 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
         }
     add_probe_at(kind, settings, place, xs[1], ys[1], remaining, &sum);
     /* Negative weights overshoot, and these kinds are written with no clamp. */
-    for (int c = 0; is_linear8(kind) && c < CHANNELS; c++)
+    for (int c = 0; is_linear8(settings->texture->kind) && c < CHANNELS; c++)
         sum.fixed[c] = clamp_int(sum.fixed[c], 0, 255 * WEIGHT_ONE);
     write_pixel(kind, settings, &sum, out);
 }
@@ -108,10 +108,4 @@ int graze_golden_read_cubic(const sampling *settings, const pattern *probes, uin
     if (out)
         SPECIALISE_READER(read_cubic, settings, probes, out);
     return CUBIC_PROBES;
-}
-
-int graze_golden_read_texel(const sampling *settings, const pattern *probes, uint8_t *out) {
-    if (out)
-        SPECIALISE_READER(read_texel, settings, probes, out);
-    return 1;
 }

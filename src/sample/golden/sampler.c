@@ -68,8 +68,8 @@ ALWAYS_INLINE void sample_patterns(graze_method method, reader read, const sampl
 }
 
 /* The same, for a filter of one probe a level, with no modes and no call. */
-ALWAYS_INLINE void sample_lone_probes(texel_kind kind, graze_method method, reader read,
-                                      bool chooses_levels, const sampling *settings,
+ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings, graze_method method, reader read,
+                                      bool chooses_levels,
                                       const span *pixels, uint8_t *restrict out) {
     sampling plain = without_modes(settings);
     plain.period_u = plain.period_v = 0; /* as they are already */
@@ -90,14 +90,13 @@ ALWAYS_INLINE void sample_lone_probes(texel_kind kind, graze_method method, read
     }
 }
 
-/* Each filter gets a loop of its own, in which its plan and its reader are constants. With so many
- * kinds, a compiler would otherwise stop inlining. */
+/* Each filter gets a loop of its own, in which its plan and its reader are constants. */
 #define ROW(constant, id, name, pyramid, read, ...)                               \
-    __attribute__((flatten)) static void sample_##constant(const sampling *settings,               \
+    static void sample_##constant(const sampling *settings,               \
                                                            const span *pixels, uint8_t *out) {     \
         if (((read) == READ_PROBE || (read) == READ_TEXEL) && !has_modes(settings))   \
-            SPECIALISE_COMMON(settings->texture->kind, sample_lone_probes, GRAZE_METHOD_##constant, read, \
-                       GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, settings, pixels, out);      \
+            SPECIALISE_READER(sample_lone_probes, settings, GRAZE_METHOD_##constant, read, \
+                       GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, pixels, out);      \
         else                                                                                       \
             sample_patterns(GRAZE_METHOD_##constant, read, settings, pixels, out);                 \
     }

@@ -12,12 +12,17 @@ typedef struct probe_sum {
      * then take two neighbours as they lie. */
     float right[CHANNELS];
     int border_weight; /* floats add a foreign apron's border once, after all else */
-    bool snaps, has_modes;
+    bool snaps;
 } probe_sum;
 
-static inline probe_sum empty_sum(const sampling *settings, const pattern *probes) {
-    return (probe_sum){.snaps = probes->snaps, .has_modes = has_modes(settings)};
+static inline probe_sum empty_sum(const pattern *probes) {
+    return (probe_sum){.snaps = probes->snaps};
 }
+
+/* For ANY_KIND: add_probe_at, write_pixel and write_linear. */
+void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y, int weight, probe_sum *sum);
+void graze_golden_write_pixel(const sampling *settings, probe_sum *sum, uint8_t *out);
+void graze_golden_write_linear(const sampling *settings, const float linear[CHANNELS], uint8_t *out);
 
 static inline int share_of(int weight, int position) {
     return (weight * (position & (SUBTEXEL_ONE - 1)) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;
@@ -72,34 +77,11 @@ ALWAYS_INLINE void add_corners(texel_kind kind, const uint8_t *const texels[4],
         add_texel(kind, texels[i], weights[i], sum);
 }
 
-/* A probe that may snap to its nearest texel, or meet a foreign apron. */
-ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *settings,
-                                        const level_place *place, int x, int y, int weight,
-                                        probe_sum *sum) {
-    int column = x >> SUBTEXEL_BITS, row = y >> SUBTEXEL_BITS;
-    int weights[4] = {0};
-    if (sum->snaps)
-        weights[nearest_to(x, place->width, settings->address_u) - column +
-                2 * (nearest_to(y, place->height, settings->address_v) - row)] = weight;
-    else
-        corner_weights(x, y, weight, weights);
-    const uint8_t *texels[4];
-#pragma GCC unroll 1
-    for (int i = 0; i < 4; i++) {
-        texels[i] = addressed_texel(kind, settings, place, column + i % 2, row + i / 2);
-        if (!has_shortcut(kind, INTEGER_TAPS) && texels[i] == settings->border) {
-            sum->border_weight += weights[i];
-            weights[i] = 0;
-        }
-    }
-    add_corners(kind, texels, weights, sum);
-}
-
 /* `x` and `y` are as position_of gives them. */
 ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const level_place *place,
                                 int x, int y, int weight, probe_sum *sum) {
-    if (sum->has_modes) {
-        add_probe_with_modes(kind, settings, place, x, y, weight, sum);
+    if (kind == ANY_KIND) {
+        graze_golden_add_probe(settings, place, x, y, weight, sum);
         return;
     }
     int corners[4];
@@ -122,6 +104,10 @@ ALWAYS_INLINE void add_probe(texel_kind kind, const sampling *settings, const le
 /* As a texel, or as four floats side by side. */
 ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings,
                                 const float linear[CHANNELS], uint8_t *out) {
+    if (kind == ANY_KIND) {
+        graze_golden_write_linear(settings, linear, out);
+        return;
+    }
     if (settings->output == GRAZE_OUTPUT_TEXELS) {
         store(kind, out, 0, linear, false);
         return;
@@ -140,6 +126,10 @@ ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings,
 
 ALWAYS_INLINE void write_pixel(texel_kind kind, const sampling *settings, probe_sum *sum,
                                uint8_t *out) {
+    if (kind == ANY_KIND) {
+        graze_golden_write_pixel(settings, sum, out);
+        return;
+    }
     if (!has_shortcut(kind, INTEGER_TAPS) && sum->border_weight)
         add_texel(kind, settings->border, sum->border_weight, sum);
     if (is_linear8(kind) && settings->output == GRAZE_OUTPUT_TEXELS) {

@@ -35,6 +35,8 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
             grids.weight = next ? probes.blend : WEIGHT_ONE - probes.blend;
         }
         count_cells(settings->grid.tuning, &probes, &grids);
+        if (shape == FOUR_PIXELS)
+            shrink_unused_grids(&grids);
         measure_cells(settings, settings->grid.tuning, &probes, &grids);
         int level = grids.level[0], count = cell_count(&grids)[0];
         if (shape == FOUR_PIXELS) {

@@ -56,10 +56,10 @@ ALWAYS_INLINE void settle_footprint(const sampling *settings, footprint raw, foo
     pixel->dy = raw.dy;
 }
 
-ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, int x, int count,
+ALWAYS_INLINE void load_footprint(bool is_plane, const sampling *settings, const span *pixels, int x, int count,
                                   footprint *pixel) {
     footprint raw;
-    if (pixels->plane) {
+    if (is_plane) {
         vfloat columns = to_float(min_ints(lane_numbers(), ints(count - 1)) + (pixels->x + x)) + 0.5f;
         float y = (float)pixels->y + 0.5f;
         project(pixels->plane, columns, y, PLANE_VALUE(pixels->plane + 6, columns, y), &raw);
@@ -71,7 +71,7 @@ ALWAYS_INLINE void load_footprint(const sampling *settings, const span *pixels, 
     settle_footprint(settings, raw, pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel->lod =
-            pixels->plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
+            is_plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
 }
 
 /* A group of lanes for each quad, of which `count` exist from `at` on. Spare groups hold 0, or the

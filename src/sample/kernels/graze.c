@@ -19,8 +19,10 @@ void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict
     }
     end->probes = NULL;
     const grid_tuning tuning = *settings->grid.tuning;
-    for (cut_grids *grids = cuts; grids < end; grids++)
+    for (cut_grids *grids = cuts; grids < end; grids++) {
         count_cells(&tuning, grids->probes, grids);
+        shrink_unused_grids(grids);
+    }
     for (cut_grids *grids = cuts; grids < end; grids++) {
         measure_cells(settings, &tuning, grids->probes, grids);
         grids->summaries.vector = summary_of(grids);

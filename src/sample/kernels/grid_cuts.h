@@ -43,6 +43,12 @@ ALWAYS_INLINE void count_cells(const grid_tuning *tuning, const pattern *probes,
     grids->y = count_along(tuning, &probes->along_y, density, probes->most_density, blur);
 }
 
+/* A lane with no weight is still read, on its neighbours' level, where its sides might not fit. */
+ALWAYS_INLINE void shrink_unused_grids(cut_grids *grids) {
+    grids->x.kept = masked(grids->weight > 0, grids->x.kept);
+    grids->y.kept = masked(grids->weight > 0, grids->y.kept);
+}
+
 ALWAYS_INLINE vint cell_count(const cut_grids *grids) {
     return truncated(round_up(grids->x.count) * round_up(grids->y.count));
 }

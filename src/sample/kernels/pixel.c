@@ -167,10 +167,8 @@ rare:
     graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
-#define FOR_EACH_PIXEL_FUNCTION(ROW)                                                               \
-    FOR_EACH_ADDRESSING(ROW, ONE_TEXEL)                                                            \
-    FOR_EACH_ADDRESSING(ROW, ONE_LEVEL)                                                            \
-    FOR_EACH_ADDRESSING(ROW, TWO_LEVELS)
+#define FOR_EACH_FILTER(ROW) \
+    FOR_EACH_ADDRESSING(ROW, ONE_TEXEL) FOR_EACH_ADDRESSING(ROW, ONE_LEVEL) FOR_EACH_ADDRESSING(ROW, TWO_LEVELS)
 
 #define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
@@ -179,17 +177,18 @@ rare:
         if (is_built(kind)) sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx,     \
                      dvdx, dudy, dvdy, lod, out);                                                  \
     }
-FOR_EACH_PIXEL_FUNCTION(DEFINE)
+#define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
+FOR_EACH_FILTER(DEFINE_ALL)
 
 pixel_function *KERNEL(choose_pixel)(const sampling *settings, short_route filter) {
-    static pixel_function *const FUNCTIONS[NO_TEXEL_KIND][2][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
+    static pixel_function *const FUNCTIONS[SOURCE_COUNT][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
 #define LIST(id, kind, is_decoded, filter, number, address)                                        \
-    [kind][is_decoded][filter][number] = id##_##filter##_##number,
-        FOR_EACH_PIXEL_FUNCTION(LIST)};
+    [id][filter][number] = id##_##filter##_##number,
+#define LIST_ALL(...) FOR_EACH_DIRECT_SOURCE(LIST, __VA_ARGS__)
+        FOR_EACH_FILTER(LIST_ALL)};
     if (filter > TWO_LEVELS)
         return NULL;
-    source from = source_of(settings->texture);
-    return FUNCTIONS[from.kind][from.is_decoded][filter][addressing_number(settings)];
+    return FUNCTIONS[source_number(settings->texture)][filter][addressing_number(settings)];
 }
 
 #endif

@@ -67,11 +67,9 @@ ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
             settings->address_v == GRAZE_ADDRESS_BORDER);
 }
 
-/* For tables of functions: ROW(id, kind, is_decoded, filter, number, address). */
-#define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
-    FOR_EACH_DIRECT_SOURCE(ROW, filter, 0, REPEATING)                                              \
-    FOR_EACH_DIRECT_SOURCE(ROW, filter, 1, CLAMPING)                                               \
-    FOR_EACH_DIRECT_SOURCE(ROW, filter, 2, any_addressing(settings))
+/* For tables of functions: ROW(filter, number, address). */
+#define FOR_EACH_ADDRESSING(ROW, filter) \
+    ROW(filter, 0, REPEATING) ROW(filter, 1, CLAMPING) ROW(filter, 2, any_addressing(settings))
 
 enum { ADDRESSING_COUNT = 3 };
 

@@ -30,9 +30,9 @@ ALWAYS_INLINE int load_pixels(const sampling *settings, const span *pixels,
         __builtin_unreachable(); /* or GCC warns that nothing may be loaded */
     int vectors = (int)((unsigned)pixels->count / LANES);
     for (int i = 0; i < vectors; i++)
-        load_footprint(settings, pixels, i * LANES, LANES, &footprints[i]);
+        load_footprint(pixels->plane, settings, pixels, i * LANES, LANES, &footprints[i]);
     if (vectors * LANES < pixels->count) {
-        load_footprint(settings, pixels, vectors * LANES, pixels->count % LANES,
+        load_footprint(pixels->plane, settings, pixels, vectors * LANES, pixels->count % LANES,
                        &footprints[vectors]);
         vectors++;
     }
