@@ -101,6 +101,11 @@ ALWAYS_INLINE bool is_srgb(texel_kind kind) {
     return TEXEL_KINDS[kind].color == GRAZE_COLOR_SRGB;
 }
 
+/* The common kinds, for which the most code is compiled. */
+ALWAYS_INLINE bool is_rgba8(texel_kind kind) {
+    return kind == LINEAR8 || kind == SRGB8;
+}
+
 ALWAYS_INLINE bool is_linear8(texel_kind kind) {
     return largest_code(kind) == UINT8_MAX && !is_srgb(kind);
 }

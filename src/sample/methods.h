@@ -19,7 +19,6 @@ typedef enum short_route {
     ONE_LEVEL,
     TWO_LEVELS,
     ONE_GRID,
-    ONE_ELLIPSE,
     NO_SHORT_ROUTE
 } short_route;
 
@@ -47,7 +46,7 @@ enum {
     ROW(VULKAN,       vulkan,       "vulkan",       MIP,  READ_LINE,    NO_SHORT_ROUTE, N_PROBES | TAKES_FILTERS | OWN_MAGNIFICATION) \
     ROW(GRAZE,        graze,        "graze",        MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS) \
     ROW(RIPMAP,       ripmap,       "ripmap",       RIP,  READ_PROBE,   NO_SHORT_ROUTE, ANISOTROPIC) \
-    ROW(EWA,          ewa,          "ewa",          MIP,  READ_ELLIPSE, ONE_ELLIPSE,    ANISOTROPIC | SPREADS) \
+    ROW(EWA,          ewa,          "ewa",          MIP,  READ_ELLIPSE, NO_SHORT_ROUTE, ANISOTROPIC | SPREADS) \
     ROW(GRAZE_SMOOTH, graze,        "graze-smooth", MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS | AIMS_AT_GAUSSIAN) \
     ROW(FELINE,       feline,       "feline",       MIP,  READ_BELL,    NO_SHORT_ROUTE, N_PROBES | TAKES_FILTERS)
 // clang-format on

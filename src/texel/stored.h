@@ -77,16 +77,10 @@ ALWAYS_INLINE texels gather_groups(const uint8_t *base, const uint32_t *indices,
     return stored;
 }
 
-/* In a long loop, indices are best read back from memory. A lone gather would wait for that. */
-ALWAYS_INLINE texels gather_texels(texel_kind kind, bool is_lone, const uint8_t *base,
-                                   vint indices) {
+ALWAYS_INLINE texels gather_listed(texel_kind kind, const uint8_t *base, const uint32_t *lanes) {
     size_t size = (size_t)texel_bytes(kind);
-    if (is_lone && size <= 4)
-        return (texels){{gather(base, indices, size)}};
-    const lane_indices places = {indices};
-    const uint32_t *lanes = places.lanes;
     HIDE_TARGET(lanes);
-    if (size > 4)
+    if (size > 4 || LANES == 16)
         return gather_groups(base, lanes, size);
     vint words = {0};
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {

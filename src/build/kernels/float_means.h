@@ -106,17 +106,22 @@ ALWAYS_INLINE vint halve_float_quads(texel_kind kind, const uint8_t *top, const 
                                                         : halve_quads_with_care(kind, top, bottom);
 }
 
-/* The copies keep the caller's vectors in their registers. */
+/* Takes copies, which keeps the caller's vectors in their registers. */
+__attribute__((noinline, unused)) static vint halve_copied_quads(texel_kind kind, vint top_front, vint top_back,
+                                                                 vint bottom_front, vint bottom_back) {
+    const vint copies[2][2] = {{top_front, top_back}, {bottom_front, bottom_back}};
+    const uint8_t *upper = (const uint8_t *)copies[0], *lower = (const uint8_t *)copies[1];
+    return is_long(kind) ? halve_half_quads(upper, lower)
+                         : halve_quads_with_care(kind, upper, lower);
+}
+
 ALWAYS_INLINE vint halve_loaded_float_quads(texel_kind kind, const vint top[2],
                                             const vint bottom[2]) {
     vint means;
     if (!is_long(kind) &&
         halve_plain_quads(kind, (const uint8_t *)top, (const uint8_t *)bottom, &means))
         return means;
-    const vint copies[2][2] = {{top[0], top[1]}, {bottom[0], bottom[1]}};
-    const uint8_t *upper = (const uint8_t *)copies[0], *lower = (const uint8_t *)copies[1];
-    return is_long(kind) ? halve_half_quads(upper, lower)
-                         : halve_quads_with_care(kind, upper, lower);
+    return halve_copied_quads(kind, top[0], top[1], bottom[0], bottom[1]);
 }
 
 #endif

@@ -35,16 +35,24 @@ ALWAYS_INLINE vint on_other_levels(vint level, vint weight, int likely) {
     return min_unsigned(level ^ likely, weight);
 }
 
+/* Wide gathers are too long to repeat wherever they are used. */
+#if LANES == 4
+ALWAYS_INLINE
+#else
+__attribute__((noinline, unused)) static
+#endif
+vint gather_from_levels(const graze_texture *texture, size_t field, vint level) {
+    return gather((const uint8_t *)texture->levels + field, level, sizeof(level_place));
+}
+
 /* Lanes with no weight may get another's level. */
 ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint level, vint weight) {
     int likely = likely_level(level, weight);
     if (__builtin_expect(!any_bit(on_other_levels(level, weight, likely)), 1))
         return one_level(texture, likely);
-    const uint8_t *places = (const uint8_t *)texture->levels;
-    return levels_from(gather(places + offsetof(level_place, width), level, sizeof(level_place)),
-                       gather(places + offsetof(level_place, height), level, sizeof(level_place)),
-                       gather(places + offsetof(level_place, start), level, sizeof(level_place)),
-                       0);
+    return levels_from(gather_from_levels(texture, offsetof(level_place, width), level),
+                       gather_from_levels(texture, offsetof(level_place, height), level),
+                       gather_from_levels(texture, offsetof(level_place, start), level), 0);
 }
 
 ALWAYS_INLINE vint last_position(vint side) {
@@ -88,17 +96,19 @@ ALWAYS_INLINE vint without_apron(vint index, vint side, graze_address address, v
                                            : inside;
 }
 
-ALWAYS_INLINE texels read_nearest(texel_kind kind, bool is_lone, const sampling *settings,
-                                  const lane_levels *levels, vint column, vint row) {
-    const uint8_t *base = settings->texture->texels;
-    bool is_foreign = __builtin_expect(settings->has_foreign_apron, 0);
-    vint outside = ints(0);
-    if (is_foreign) {
-        column = without_apron(column, levels->width, settings->address_u, &outside);
-        row = without_apron(row, levels->height, settings->address_v, &outside);
+/* The texel that the sampler's own modes find there. Sets which lanes find its border instead. */
+ALWAYS_INLINE vint addressed_index(const sampling *settings, const lane_levels *levels, vint column,
+                                   vint row, vint *outside) {
+    *outside = ints(0);
+    if (__builtin_expect(settings->has_foreign_apron, 0)) {
+        column = without_apron(column, levels->width, settings->address_u, outside);
+        row = without_apron(row, levels->height, settings->address_v, outside);
     }
-    texels found = gather_texels(kind, is_lone, base, texel_index(levels, column, row));
-    if (is_foreign) {
+    return texel_index(levels, column, row);
+}
+
+ALWAYS_INLINE texels with_border(texel_kind kind, const sampling *settings, texels found, vint outside) {
+    if (__builtin_expect(settings->has_foreign_apron, 0)) {
         int32_t border[MAX_TEXEL_WORDS];
         memcpy(border, settings->border, sizeof border);
         UNROLL

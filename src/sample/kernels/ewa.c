@@ -17,79 +17,198 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
     }
 }
 
-/* Each lane walks its own rows and spans; those that are done add nothing. */
-ALWAYS_INLINE void add_ellipse(texel_kind kind, const sampling *settings, const pattern *probes,
-                               vint level, vfloat share, vfloat linear[CHANNELS]) {
-    lane_levels levels = look_up_levels(settings->texture, level, ints(1));
-    vec2 size = {to_float(levels.width), to_float(levels.height)};
-    vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
-                          min_floats(size.u * settings->per_width, power_of_two(-level)));
-    vec2 along_v = scaled((vec2){probes->major_axis.v, probes->minor_axis.v},
-                          min_floats(size.v * settings->per_height, power_of_two(-level)));
-    vfloat vv = dot(along_v, along_v) + 1;
-    vfloat slope = dot(along_u, along_v) / vv;
-    vfloat row_squared = dot(along_u, along_u) + 1 - slope * slope * vv;
-    vfloat per_vv = 1 / vv;
-    vfloat per_row_squared = 1 / row_squared;
+/* An ellipse on one level, in its texels. */
+typedef struct level_ellipse {
+    lane_levels levels;
+    vec2 size, base, offset;
+    vfloat height, slope, row_squared, per_vv, per_row_squared;
+} level_ellipse;
 
-    vec2 centre = {probes->first.u * size.u - 0.5f, probes->first.v * size.v - 0.5f};
-    vec2 base = {round_down(centre.u), round_down(centre.v)};
-    vec2 offset = {centre.u - base.u, centre.v - base.v};
-    vfloat sums[CHANNELS] = {{0}};
-    vfloat total = floats(0);
-    vfloat last_j = offset.v + square_root(vv);
-    for (vfloat j = round_up(offset.v - square_root(vv)); any(j <= last_j); j += 1) {
-        vfloat dv = j - offset.v;
-        vfloat room = at_least(1 - dv * dv * per_vv, 0);
-        vfloat middle = offset.u + slope * dv;
-        vfloat half = square_root(room * row_squared);
-        vint row = nearest_of((base.v + j + 0.5f) / size.v, levels.height, levels.scale.v,
-                              settings->address_v);
-        vfloat last_i = select_floats(j <= last_j, middle + half, floats(-MAX_DERIVATIVE));
-        for (vfloat i = round_up(middle - half); any(i <= last_i); i += 1) {
-            vfloat inside = at_least(room - (i - middle) * (i - middle) * per_row_squared, 0);
-            vfloat weight = masked(i <= last_i, POLYNOMIAL(EWA_FALLOFF, inside) * inside);
-            vint column = nearest_of((base.u + i + 0.5f) / size.u, levels.width, levels.scale.u,
-                                     settings->address_u);
-            vfloat texel[CHANNELS];
-            fetch(kind, read_nearest(kind, false, settings, &levels, column, row), texel);
-            UNROLL
-            for (int c = 0; c < CHANNELS; c++)
-                sums[c] += weight * texel[c];
-            total += weight;
-        }
-    }
-    for (int c = 0; c < CHANNELS; c++) {
-        vfloat part = sums[c] * (share / total);
-        /* Floats' sums can overflow, and no share of an infinity would be a NaN. */
-        linear[c] += is_float(kind) ? masked(share > 0, part) : part;
-    }
+ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pattern *probes, vint level) {
+    level_ellipse on = {.levels = look_up_levels(settings->texture, level, ints(1))};
+    on.size = (vec2){to_float(on.levels.width), to_float(on.levels.height)};
+    vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
+                          min_floats(on.size.u * settings->per_width, power_of_two(-level)));
+    vec2 along_v = scaled((vec2){probes->major_axis.v, probes->minor_axis.v},
+                          min_floats(on.size.v * settings->per_height, power_of_two(-level)));
+    vfloat vv = dot(along_v, along_v) + 1;
+    on.height = square_root(vv);
+    on.slope = dot(along_u, along_v) / vv;
+    on.row_squared = dot(along_u, along_u) + 1 - on.slope * on.slope * vv;
+    on.per_vv = 1 / vv;
+    on.per_row_squared = 1 / on.row_squared;
+    vec2 centre = {probes->first.u * on.size.u - 0.5f, probes->first.v * on.size.v - 0.5f};
+    on.base = (vec2){round_down(centre.u), round_down(centre.v)};
+    on.offset = (vec2){centre.u - on.base.u, centre.v - on.base.v};
+    return on;
 }
 
-ALWAYS_INLINE void read_ellipses(texel_kind kind, const sampling *settings, const pattern *probes,
-                                 const span *pixels, uint8_t *out) {
+/* Where a whole number of texels from the level's corner is stored. */
+ALWAYS_INLINE vint stored_at(vfloat index, vint side, vfloat size, vfloat scale, graze_address address) {
+    return __builtin_expect(any_negative((vint)index | (vint)(size - 1 - index)), 0)
+               ? nearest_of((index + 0.5f) / size, side, scale, address)
+               : truncated(index) + APRON;
+}
+
+typedef struct ellipse_row {
+    vfloat room, middle, first_i, last_i;
+    vint row, start;
+} ellipse_row;
+
+/* A row past the ellipse's last has no texels. */
+ALWAYS_INLINE ellipse_row row_at(const sampling *settings, const level_ellipse *on, vfloat j) {
+    vfloat dv = j - on->offset.v;
+    vfloat room = at_least(1 - dv * dv * on->per_vv, 0);
+    vfloat middle = on->offset.u + on->slope * dv;
+    vfloat half = square_root(room * on->row_squared);
+    vint row = stored_at(on->base.v + j, on->levels.height, on->size.v, on->levels.scale.v, settings->address_v);
+    return (ellipse_row){room, middle, round_up(middle - half),
+                         select_floats(j <= on->offset.v + on->height, middle + half, floats(-MAX_DERIVATIVE)),
+row, texel_index(&on->levels, ints(0), row)};
+}
+
+/* Texels and their weights, which are listed without knowing the kind and summed without knowing
+ * the ellipse. */
+enum { LISTED_TEXELS = 32 * LANES };
+
+typedef struct texel_list {
+    _Alignas(vint) uint32_t indices[LISTED_TEXELS + LANES];
+    _Alignas(vint) int32_t outside[LISTED_TEXELS + LANES]; /* set only for a foreign apron */
+    _Alignas(vint) float weights[LISTED_TEXELS + LANES];
+} texel_list;
+
+/* With one pixel, the first vector has all its channels. */
+typedef struct ellipse_sums {
+    vfloat channels[CHANNELS], total;
+} ellipse_sums;
+
+ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on, const ellipse_row *row,
+                               vfloat i, texel_list *list, int at) {
+    vfloat inside = at_least(row->room - (i - row->middle) * (i - row->middle) * on->per_row_squared, 0);
+    vfloat weight = masked(i <= row->last_i, POLYNOMIAL(EWA_FALLOFF, inside) * inside);
+    vint column = stored_at(on->base.u + i, on->levels.width, on->size.u, on->levels.scale.u, settings->address_u);
+    vint index = row->start + column, outside;
+    if (__builtin_expect(settings->has_foreign_apron, 0)) {
+        index = addressed_index(settings, &on->levels, column, row->row, &outside);
+        store_lanes(list->outside + at, outside, LANES);
+    }
+    store_lanes(list->indices + at, index, LANES);
+    store_lanes(list->weights + at, (vint)weight, LANES);
+}
+
+/* One pixel's texels are added one after another, which gives golden's bits. */
+ALWAYS_INLINE void add_listed(texel_kind kind, bool is_one_pixel, const sampling *settings,
+                              const texel_list *list, int count, ellipse_sums *shared) {
+    ellipse_sums sums = *shared;
+    for (int at = 0; at < count; at += LANES) {
+        texels found = gather_listed(kind, settings->texture->texels, list->indices + at);
+        if (settings->has_foreign_apron)
+            found = with_border(kind, settings, found, load_lanes(list->outside + at, LANES));
+        vfloat texel[CHANNELS], weight = (vfloat)load_lanes(list->weights + at, LANES);
+        fetch(kind, found, texel);
+        vint parts[CHANNELS];
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            parts[c] = (vint)(weight * texel[c]);
+        if (is_one_pixel)
+            transpose_groups(parts);
+        UNROLL
+        for (int k = 0; k < CHANNELS; k++) {
+            sums.channels[is_one_pixel ? 0 : k] += (vfloat)parts[k];
+            if (is_one_pixel || k == 0)
+                sums.total += is_one_pixel ? (vfloat)spread_lane((vint)weight, k) : weight;
+        }
+    }
+    *shared = sums;
+}
+
+typedef void add_function(bool is_one_pixel, const sampling *settings, const texel_list *list, int count, ellipse_sums *sums);
+
+#define DEFINE(kind, ...) \
+    static void add_##kind(bool is_one_pixel, const sampling *settings, const texel_list *list, int count, ellipse_sums *sums) { \
+        if (is_built(kind) && LANES == 4 && is_one_pixel) \
+            add_listed(kind, true, settings, list, count, sums); \
+        else if (is_built(kind)) \
+            add_listed(kind, false, settings, list, count, sums); \
+    }
+FOR_EACH_TEXEL_KIND(DEFINE, )
+#define LIST(kind, ...) add_##kind,
+static add_function *const ADDERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
+
+/* Each lane walks its own rows and spans; those that are done add nothing. */
+ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *on, texel_list *list, ellipse_sums *sums) {
+    add_function *const add = ADDERS[settings->texture->kind];
+    int count = 0;
+    for (vfloat j = round_up(on->offset.v - on->height); any(j <= on->offset.v + on->height); j += 1) {
+        const ellipse_row row = row_at(settings, on, j);
+        for (vfloat i = row.first_i; any(i <= row.last_i); i += 1) {
+            list_texels(settings, on, &row, i, list, count);
+            count += LANES;
+            if (__builtin_expect(count == LISTED_TEXELS, 0)) {
+                add(false, settings, list, count, sums);
+                count = 0;
+            }
+        }
+    }
+    add(false, settings, list, count, sums);
+}
+
+/* Fills the last vector with texels that have no weight. */
+static void add_one_pixel(const sampling *settings, texel_list *list, int count, ellipse_sums *sums) {
+    store_lanes(list->indices + count, ints(0), LANES);
+    store_lanes(list->outside + count, ints(0), LANES);
+    store_lanes(list->weights + count, ints(0), LANES);
+    ADDERS[settings->texture->kind](true, settings, list, count, sums);
+}
+
+/* Every lane holds the same ellipse, so the lanes take four of its rows, and then four texels of
+ * each. */
+ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse *on, texel_list *list, ellipse_sums *sums) {
+    const vfloat lanes = to_float(lane_numbers());
+    int count = 0;
+    for (vfloat j = round_up(on->offset.v - on->height) + lanes; any(j <= on->offset.v + on->height); j += LANES) {
+        const ellipse_row rows = row_at(settings, on, j);
+        const vint lengths = max_ints(truncated(round_down(rows.last_i) - rows.first_i) + 1, ints(0));
+        _Pragma("GCC unroll 1") for (int k = 0; k < LANES; k++) {
+            const ellipse_row row = {floats(rows.room[k]), floats(rows.middle[k]), floats(rows.first_i[k]),
+                                     floats(rows.last_i[k]), ints(rows.row[k]), ints(rows.start[k])};
+            vfloat i = row.first_i + lanes;
+            for (int left = lengths[k]; left > 0; left -= LANES, i += LANES) {
+                list_texels(settings, on, &row, i, list, count);
+                count += min_int(left, LANES);
+                if (__builtin_expect(count > LISTED_TEXELS - LANES, 0)) {
+                    add_one_pixel(settings, list, count, sums);
+                    count = 0;
+                }
+            }
+        }
+    }
+    add_one_pixel(settings, list, count, sums);
+    const vint channels = (vint)sums->channels[0];
+    UNROLL
+    for (int c = 0; c < CHANNELS; c++)
+        sums->channels[c] = (vfloat)spread_lane(channels, c);
+}
+
+void KERNEL(read_ellipse)(const sampling *restrict settings, const pattern *probes, const span *pixels,
+                          uint8_t *out) {
+    texel_list list;
     for (int x = 0; x < pixels->count; x += LANES, probes++) {
         vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);
         vint blends = probes->blend > 0;
-        for (int next = 0; next <= (int)any(blends); next++)
-            add_ellipse(kind, settings, probes, probes->level + (blends & next),
-                        next ? blend : 1 - blend, linear);
-        write_linear(kind, settings, pixels, x, linear, out);
+        _Pragma("GCC unroll 1") for (int next = 0, last = any(blends); next <= last; next++) {
+            const level_ellipse on = ellipse_on_level(settings, probes, probes->level + (blends & next));
+            ellipse_sums sums = {0};
+            if (LANES == 4 && pixels->count == 1)
+                sum_one_ellipse(settings, &on, &list, &sums);
+            else
+                sum_ellipses(settings, &on, &list, &sums);
+            vfloat share = next ? blend : 1 - blend, factor = share / sums.total;
+            /* Floats' sums can overflow, and no share of an infinity would be a NaN. */
+            for (int c = 0; c < CHANNELS; c++)
+                linear[c] += masked(share > 0, sums.channels[c] * factor);
+        }
+        KERNEL(write_any_kind)(settings, pixels, x, linear, out);
     }
-}
-
-/* Apart, as registers are allotted less well in one function that holds every kind. */
-#define DEFINE(kind, ...)                                                                          \
-    static void read_##kind(const sampling *settings, const pattern *probes, const span *pixels,   \
-                            uint8_t *out) {                                                        \
-        if (is_built(kind)) read_ellipses(kind, settings, probes, pixels, out);                                        \
-    }
-FOR_EACH_TEXEL_KIND(DEFINE, )
-
-void KERNEL(read_ellipse)(const sampling *settings, const pattern *probes, const span *pixels,
-                          uint8_t *out) {
-#define LIST(kind, ...) read_##kind,
-    static read_function *const READERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
-    READERS[settings->texture->kind](settings, probes, pixels, out);
 }

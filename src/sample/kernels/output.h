@@ -16,7 +16,7 @@ ALWAYS_INLINE vfloat unit_channel(texel_kind kind, const sampling *settings, int
 }
 
 ALWAYS_INLINE bool swaps_red_blue(texel_kind kind, const sampling *settings) {
-    return (kind == LINEAR8 || kind == SRGB8) && __builtin_expect(settings->texture->is_bgra, 0);
+    return is_rgba8(kind) && __builtin_expect(settings->texture->is_bgra, 0);
 }
 
 ALWAYS_INLINE void write_planar(const span *pixels, int x, const vint planes[CHANNELS],
@@ -25,6 +25,18 @@ ALWAYS_INLINE void write_planar(const span *pixels, int x, const vint planes[CHA
         store_lanes(out + c * pixels->plane_bytes + x * (ptrdiff_t)sizeof(float), planes[c],
                     pixels->count - x);
 }
+
+ALWAYS_INLINE void write_channel_planes(const sampling *settings, const span *pixels, int x,
+                                        const vint planes[CHANNELS], uint8_t *out) {
+    if (settings->output == GRAZE_OUTPUT_PLANAR)
+        write_planar(pixels, x, planes, out);
+    else
+        write_interleaved(out + x * texel_bytes(RGBA32F), planes, pixels->count - x);
+}
+
+/* Out of line, where speed matters less than size: write_channel_planes, and write_linear. */
+void KERNEL(write_planes)(const sampling *settings, const span *pixels, int x, const vint planes[CHANNELS], uint8_t *out);
+void KERNEL(write_any_kind)(const sampling *settings, const span *pixels, int x, const vfloat linear[CHANNELS], uint8_t *out);
 
 ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const span *pixels,
                                 int x, const vfloat linear[CHANNELS], uint8_t *out) {
@@ -37,10 +49,10 @@ ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const
         planes[0] = planes[2];
         planes[2] = blue;
     }
-    if (settings->output == GRAZE_OUTPUT_PLANAR)
-        write_planar(pixels, x, planes, out);
+    if (is_rgba8(kind))
+        write_channel_planes(settings, pixels, x, planes, out);
     else
-        write_interleaved(out + x * texel_bytes(RGBA32F), planes, pixels->count - x);
+        KERNEL(write_planes)(settings, pixels, x, planes, out);
 }
 
 ALWAYS_INLINE void write_linear(texel_kind kind, const sampling *settings, const span *pixels,

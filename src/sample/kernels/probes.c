@@ -1,5 +1,4 @@
-/* The readers of a line of probes, of Catmull-Rom's nine, and of a single texel. */
-#include "output.h"
+/* The readers of a line of probes, and of Catmull-Rom's nine. */
 #include "queue.h"
 
 /* Writes one vector's runs. Lanes that are done read on with no weight. */
@@ -128,50 +127,4 @@ ALWAYS_INLINE void queue_cubic(tap_writer *writer, const pattern *probes) {
 void KERNEL(read_cubic)(const sampling *settings, const pattern *probes, const span *pixels,
                         uint8_t *out) {
     read_by_address(queue_cubic, settings, probes, pixels, out);
-}
-
-/* Texels of several words would only be taken apart and put together again. */
-ALWAYS_INLINE void copy_texels(texel_kind kind, const uint8_t *base, vint indices, int count,
-                               uint8_t *out) {
-    const size_t size = (size_t)texel_bytes(kind);
-    const lane_indices places = {indices};
-    const uint32_t *lanes = places.lanes;
-    HIDE_TARGET(lanes);
-    UNROLL
-    for (int lane = 0; lane < count; lane++)
-        memcpy(out + (size_t)lane * size, base + lanes[lane] * size, size);
-}
-
-ALWAYS_INLINE void read_lone_texels(texel_kind kind, const sampling *settings,
-                                    const pattern *probes, const span *pixels, uint8_t *out) {
-    for (int x = 0; x < pixels->count; x += LANES, probes++) {
-        lane_levels levels = look_up_levels(settings->texture, probes->level, ints(1));
-        vint column =
-            nearest_of(probes->first.u, levels.width, levels.scale.u, settings->address_u);
-        vint row = nearest_of(probes->first.v, levels.height, levels.scale.v, settings->address_v);
-        if (texel_bytes(kind) > 4 && settings->output == GRAZE_OUTPUT_TEXELS &&
-            !settings->has_foreign_apron) {
-            copy_texels(kind, settings->texture->texels, texel_index(&levels, column, row),
-                        min_int(LANES, pixels->count - x), out + x * texel_bytes(kind));
-            continue;
-        }
-        texels found = read_nearest(kind, true, settings, &levels, column, row);
-        if (settings->output == GRAZE_OUTPUT_TEXELS) {
-            write_texels(kind, out, x, pixels->count, found);
-            continue;
-        }
-        vfloat linear[CHANNELS];
-        fetch(kind, found, linear);
-        /* As a sum would, this takes the sign from a zero. */
-        for (int c = 0; is_float(kind) && c < CHANNELS; c++)
-            linear[c] += 0;
-        for (int c = 0; is_srgb8(kind) && c < min_int(channel_count(kind), ALPHA); c++)
-            linear[c] = to_float((vint)decode_srgb8_for_probes((vu16)code_of(kind, found, c) << 8));
-        write_floats(kind, settings, pixels, x, linear, out);
-    }
-}
-
-void KERNEL(read_texel)(const sampling *settings, const pattern *probes, const span *pixels,
-                        uint8_t *out) {
-    SPECIALISE(settings->texture->kind, read_lone_texels, settings, probes, pixels, out);
 }

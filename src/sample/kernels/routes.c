@@ -41,7 +41,7 @@ static void sample_point_or_grid(const sampling *settings, float u, float v, flo
 static void choose_routes(sampling *settings) {
     routes *chosen = &settings->routes;
 #ifdef HAS_VBMI_SUMS
-    settings->has_vbmi = cpu_runs(X86_AVX512_VBMI) && has_vbmi_sums(settings->texture->kind);
+    settings->has_vbmi = cpu_runs(X86_AVX512_VBMI) && is_rgba8(settings->texture->kind);
 #endif
     const bool has_grids = settings->reader == READ_CELLS;
     const short_route simplest = has_grids ? settings->grid.point_route : settings->short_route;

@@ -105,9 +105,10 @@ ALWAYS_INLINE void sum_queue(source from, const sampling *settings, const tap_qu
     }
 }
 
+/* VBMI and VNNI repay a second copy only for 8-bit RGBA. */
 ALWAYS_INLINE bool is_compiled(texel_kind kind) {
 #ifdef HAS_BYTE_TABLES
-    return is_built(kind) && has_vbmi_sums(kind);
+    return is_built(kind) && is_rgba8(kind);
 #else
     return is_built(kind);
 #endif
@@ -131,16 +132,23 @@ DEFINE(DECODED_SOURCE, SRGB8, true)
     }
 FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
 
+/* Four lanes that serve a wider back end see too few grids to repay this. */
+#ifdef SERVES_WIDER_ISA
+#define FOR_EACH_RUN_SOURCE(ROW)
+#else
+#define FOR_EACH_RUN_SOURCE(ROW) FOR_EACH_RGBA8_SOURCE(ROW, )
+#endif
+
 #define DEFINE_RUNS(id, kind, is_decoded, ...) \
     static void sum_runs_of_##id(const sampling *settings, const grid_run *runs, const span *pixels, \
                                  int x, int end, uint8_t *out) { \
         if (is_compiled(kind)) \
             sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out); \
     }
-FOR_EACH_RGBA8_SOURCE(DEFINE_RUNS, )
+FOR_EACH_RUN_SOURCE(DEFINE_RUNS)
 
 const source_sums KERNEL(sums)[SOURCE_COUNT] = {
 #define LIST(kind, ...) [kind].sum_taps = sum_taps_of_##kind,
 #define LIST_LONE(id, ...) [id].sum_lone_probes = sum_lone_probes_of_##id,
 #define LIST_RUNS(id, ...) [id].sum_runs = sum_runs_of_##id,
-    FOR_EACH_RGBA8_SOURCE(LIST_RUNS, ) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, ) FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};
+    FOR_EACH_RUN_SOURCE(LIST_RUNS) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, ) FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};

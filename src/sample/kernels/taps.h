@@ -91,11 +91,6 @@ typedef struct source_sums {
     sum_runs_function *sum_runs; /* for 8-bit RGBA alone */
 } source_sums;
 
-/* VBMI and VNNI repay a second copy of the sums only for 8-bit RGBA. */
-ALWAYS_INLINE bool has_vbmi_sums(texel_kind kind) {
-    return kind == LINEAR8 || kind == SRGB8;
-}
-
 /* Tables have a row for each kind, and then one for the decoded copy. */
 enum { DECODED_SOURCE = NO_TEXEL_KIND, SOURCE_COUNT };
 
