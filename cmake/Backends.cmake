@@ -3,6 +3,7 @@
 file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
+set_source_files_properties(${sampling_kernels} PROPERTIES COMPILE_OPTIONS $<TARGET_PROPERTY:GRAZE_SAMPLING_OPTIONS>)
 
 # ---- Which back ends ----
 
@@ -71,9 +72,17 @@ function(keep_sources_to_slices variable)
 endfunction()
 
 function(graze_add_isa isa)
-  cmake_parse_arguments(PARSE_ARGV 1 isa "" "CPU;HEADER" "OPTIONS;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 isa "" "CPU;HEADER;WITHOUT" "OPTIONS;SOURCES")
   if(NOT isa_SOURCES)
     set(isa_SOURCES ${kernel_sources})
+  endif()
+  # These would be empty, and the vector headers alone take a quarter of a second to parse.
+  if(isa_WITHOUT)
+    list(FILTER isa_SOURCES EXCLUDE REGEX "/(${isa_WITHOUT})[.]c$")
+  endif()
+  # These passes copy long loops that are vectors already, and make none of them quicker.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND isa_CPU)
+    list(APPEND isa_OPTIONS -fno-unswitch-loops -fno-tree-vectorize)
   endif()
   string(TOUPPER -DGRAZE_WITH_${isa} definition)
   graze_spell(options -DGRAZE_ISA=${isa} ${definition} ${isa_OPTIONS})
@@ -85,6 +94,11 @@ function(graze_add_isa isa)
   add_library(graze_${isa} OBJECT ${isa_SOURCES})
   target_compile_definitions(graze_${isa} PRIVATE GRAZE_ISA_HEADER="simd/${isa_HEADER}.h")
   target_compile_options(graze_${isa} PRIVATE ${options} ${GRAZE_KERNEL_OPTIONS})
+  # From version 12, GCC builds AVX's constants from scalar registers, with two instructions for the
+  # units that sampling is bound by. This makes it load them, which is 2 to 3% quicker.
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND options MATCHES "-mavx")
+    set_target_properties(graze_${isa} PROPERTIES GRAZE_SAMPLING_OPTIONS -mtune-ctrl=^inter_unit_moves_to_vec)
+  endif()
   set(backend_objects ${backend_objects} $<TARGET_OBJECTS:graze_${isa}> PARENT_SCOPE)
   set(backend_definitions ${backend_definitions} ${definition} PARENT_SCOPE)
 endfunction()
@@ -93,25 +107,21 @@ endfunction()
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set(spills -Wa,-muse-unaligned-vector-move)
 endif()
-# From version 12, GCC builds each vector constant from a scalar register, with two instructions for
-# the units that the kernels are bound by. This makes it load them, which is 2 to 3% quicker.
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12)
-  set(constants -mtune-ctrl=^inter_unit_moves_to_vec)
-endif()
-set(avx2 -mavx2 -mf16c ${spills} ${constants})
-set(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl ${spills} ${constants})
+set(avx2 -mavx2 -mf16c ${spills})
+set(avx512 -mavx512f -mavx512bw -mavx512dq -mavx512vl ${spills})
 
 if("sse4" IN_LIST backends)
   graze_add_isa(sse4 CPU x86_64 HEADER sse4 OPTIONS -msse4.1)
 endif()
 if("avx2" IN_LIST backends)
-  graze_add_isa(avx2 CPU x86_64 HEADER avx2 OPTIONS ${avx2})
+  graze_add_isa(avx2 CPU x86_64 HEADER avx2 WITHOUT "pixel|quad" OPTIONS ${avx2})
   list(APPEND avx512 -DHALF_WIDTH_ISA=avx2)
 endif()
 if("avx2" IN_LIST backends OR ("avx512" IN_LIST backends AND NOT GRAZE_EMULATE_AVX512))
   # The wider back ends give a few pixels to four lanes. SSE's own encoding would cost more copies,
   # and a penalty after a caller's AVX.
-  graze_add_isa(avx2x4 CPU x86_64 HEADER sse4 OPTIONS ${avx2} -DSERVES_WIDER_ISA SOURCES ${sampling_kernels})
+  graze_add_isa(avx2x4 CPU x86_64 HEADER sse4 WITHOUT "few_grids|routes"
+                OPTIONS ${avx2} -DSERVES_WIDER_ISA SOURCES ${sampling_kernels})
 endif()
 if("avx512" IN_LIST backends AND GRAZE_EMULATE_AVX512)
   # Only its results count, and one file takes minutes to optimise fully.
@@ -123,7 +133,7 @@ elseif("avx512" IN_LIST backends)
                   SOURCES ${CMAKE_CURRENT_SOURCE_DIR}/sample/kernels/sums.c)
     list(APPEND avx512 -DHAS_VBMI_SUMS)
   endif()
-  graze_add_isa(avx512 CPU x86_64 HEADER avx512 OPTIONS ${avx512})
+  graze_add_isa(avx512 CPU x86_64 HEADER avx512 WITHOUT "pixel|quad" OPTIONS ${avx512})
 endif()
 if("neon" IN_LIST backends)
   graze_add_isa(neon CPU arm64 HEADER neon)

@@ -18,11 +18,6 @@ file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
 graze_spell(unroll -funroll-loops)
 set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIES COMPILE_OPTIONS ${unroll})
 
-# Unswitching would copy its long loops for a test that costs them nothing.
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-  set_source_files_properties(build/kernels/streamed.c PROPERTIES COMPILE_OPTIONS -fno-unswitch-loops)
-endif()
-
 include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Backends.cmake)
 

@@ -195,7 +195,9 @@ typedef void lines_function(halved_sides sides, bool is_direct, const block *at,
 
 ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sides sides, bool is_direct,
                                          const block *at, ptrdiff_t from, ptrdiff_t to) {
-    if (sides == HALVE_BOTH)
+    if (sides == HALVE_BOTH && kind == LINEAR8 && is_direct) /* the commonest, with no tests */
+        reduce_lines((halving){kind, HALVE_BOTH, floor}, true, at, from, to);
+    else if (sides == HALVE_BOTH)
         reduce_lines((halving){kind, HALVE_BOTH, floor}, is_direct, at, from, to);
     else if (sides == HALVE_U)
         reduce_lines((halving){kind, HALVE_U, floor}, is_direct, at, from, to);
