@@ -203,13 +203,7 @@ ALWAYS_INLINE vint zip_back(vint a, vint b) {
 }
 
 #define FIRST_GROUP(g) 0, 1, 2, 3
-#define LAST_GROUP(g) IN_ORDER(LANES - 4)
 #define GROUP_BEFORE(g) IN_ORDER(LANES + g - 4)
-
-ALWAYS_INLINE vint last_group(vint x) {
-    return PICK(x, x, FOR_GROUPS(LAST_GROUP));
-}
-
 #define EVEN_GROUPS(g) IN_ORDER(2 * g)
 #define ODD_GROUPS(g) IN_ORDER(2 * g + 4)
 
@@ -221,13 +215,14 @@ ALWAYS_INLINE vint odd_groups(vint a, vint b) {
     return PICK(a, b, FOR_GROUPS(ODD_GROUPS));
 }
 
-/* Adds to each group all those before it. */
-ALWAYS_INLINE vint running_group_sums(vint x) {
-    vint sums = x;
-    UNROLL
-    for (int g = 1; g < GROUPS; g++)
-        sums += x = PICK((vint){0}, x, FOR_GROUPS(GROUP_BEFORE));
-    return sums;
+#define NEIGHBOURING_GROUP(g) IN_ORDER((g ^ 4) % LANES)
+#define OPPOSITE_GROUP(g) IN_ORDER((g ^ 8) % LANES)
+
+/* Every group gets the sum of them all. */
+ALWAYS_INLINE vint all_groups_added(vint x) {
+    if (GROUPS > 1)
+        x += PICK(x, x, FOR_GROUPS(NEIGHBOURING_GROUP));
+    return GROUPS > 2 ? x + PICK(x, x, FOR_GROUPS(OPPOSITE_GROUP)) : x;
 }
 
 #ifndef HAS_GROUP_LOAD

@@ -1,6 +1,5 @@
 /* One pixel, one quad or up to four pixels of the `graze` filters. So few cannot hide each other's
- * latency, so the plan stays in registers, and the lanes share out the cells. Integer sums are the
- * same in any order; kinds that are summed in floats take the route for spans. */
+ * latency, so the plan stays in registers, and the lanes share out the cells. */
 #include "grid_plan.h"
 #include "grid_runs.h"
 #include "spans.h"
@@ -8,6 +7,52 @@
 #if SERVES_FEW_GRIDS
 
 typedef enum few_pixels { A_PIXEL, A_QUAD, FOUR_PIXELS } few_pixels;
+
+ALWAYS_INLINE grid_cell take_cells(few_pixels shape, numbered_cells *cells, bool tapers) {
+    return tapers ? take_numbered_cells(shape != FOUR_PIXELS, cells, true)
+                  : take_numbered_cells(shape != FOUR_PIXELS, cells, false);
+}
+
+/* A quad spreads each cell over a group of lanes, by way of a table. */
+ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_grids *grids, int level,
+                             int count, vec2 centre) {
+    const sampling *settings = writer->settings;
+    const bool tapers = settings->grid.twice_taper;
+    const unsigned cells_a_tap = shape == A_PIXEL ? LANES : GROUPS;
+    numbered_cells cells = start_numbering(shape != FOUR_PIXELS, settings, grids);
+    vint table[CELL_ROWS], *row = table;
+    grid_run run;
+    run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
+                             (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
+    const bool is_simple = place_run(settings, level, centre, grids->reach_u, grids->reach_v, &run);
+    if (is_simple && shape != A_QUAD) {
+        tap_maker inside, wrapped;
+        start_taps(LISTED, false, settings, &run, &inside);
+        start_taps(LISTED, true, settings, &run, &wrapped);
+        tap *next = writer->next, *end = next + run.cells.taps;
+        _Pragma("GCC unroll 1") do {
+            grid_cell cell = take_cells(shape, &cells, tapers);
+            if (run.mirrors_or_repeats)
+                make_cell_tap(&wrapped, cell, &next->index[0], next->weights);
+            else
+                make_cell_tap(&inside, cell, &next->index[0], next->weights);
+        } while (++next < end);
+        end_grid_run(writer, run.place, end);
+        return;
+    }
+    _Pragma("GCC unroll 1") do
+        list_cell(take_cells(shape, &cells, tapers), row++);
+    while ((count -= shape == FOUR_PIXELS ? GROUPS : LANES) > 0);
+    if (is_simple) {
+        queue_run(LISTED_BY_GROUP, writer, &run);
+        return;
+    }
+    tap_writer copy = *writer; /* so that the usual way keeps its own in registers */
+    KERNEL(queue_any_cells)(&copy, &(any_cells){grids->level, grids->weight, ints(0), centre,
+                                                shape == A_QUAD ? LISTED_BY_GROUP : LISTED, run.cells});
+    writer->next = copy.next;
+    writer->run = copy.run;
+}
 
 /* Every group of lanes holds the same four centres. But for FOUR_PIXELS, every lane has the same
  * sides. */
@@ -47,23 +92,27 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
         } else if (__builtin_expect(any(grids.is_oversized), 0)) {
             level = NO_SIMPLE_LEVEL;
         }
-        vint table[CELL_ROWS];
-        if (settings->grid.twice_taper)
-            list_cells_side_by_side(shape != FOUR_PIXELS, true, settings, &grids, count, table);
-        else
-            list_cells_side_by_side(shape != FOUR_PIXELS, false, settings, &grids, count, table);
-        const cell_supply supply = shape == A_QUAD ? LISTED_BY_GROUP : LISTED;
-        const unsigned cells_a_tap = shape == A_PIXEL ? LANES : GROUPS;
-        grid_run run;
-        run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
-                                 (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
-        if (place_run(settings, level, pixel.centre, grids.reach_u, grids.reach_v, &run))
-            queue_run(supply, &writer, &run);
-        else
-            KERNEL(queue_any_cells)(&writer, &(any_cells){grids.level, grids.weight, ints(0), pixel.centre, supply, run.cells});
+        queue_few(shape, &writer, &grids, level, count, pixel.centre);
     }
-    end_vector(&writer, &queue, shape == A_PIXEL ? ENDS_PIXEL : ENDS_FOUR_PIXELS);
+    end_vector(&writer, &queue);
+    queue.lanes = shape == A_PIXEL ? ONE_PIXEL : FOUR_PIXELS_A_GROUP;
     sums_for(settings)->sum_taps(settings, &queue, pixels, 0, 1, out);
+}
+
+/* Floats must be added in golden's order, which only this shape keeps. */
+__attribute__((noinline)) static void sample_four(const sampling *settings, const footprint *pixel,
+                                                  const span *pixels, uint8_t *out) {
+    sample_few(FOUR_PIXELS, settings, *pixel, pixels, out);
+}
+
+ALWAYS_INLINE void sample_one_footprint(few_pixels shape, const sampling *settings, footprint pixel,
+                                        const span *pixels, uint8_t *out) {
+    if (__builtin_expect(is_float(settings->texture->kind), 0)) {
+        const footprint copy = pixel;
+        sample_four(settings, &copy, pixels, out);
+    } else {
+        sample_few(shape, settings, pixel, pixels, out);
+    }
 }
 
 static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
@@ -73,7 +122,7 @@ static void sample_pixel(const sampling *settings, float u, float v, float dudx,
     settle_footprint(settings, pixel, &pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel.lod = bounded(floats(lod), MAX_LOD);
-    sample_few(A_PIXEL, settings, pixel, &ONE, out);
+    sample_one_footprint(A_PIXEL, settings, pixel, &ONE, out);
 }
 
 static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
@@ -88,7 +137,7 @@ static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], co
     if (is_surely_points(settings, &pixel))
         settings->routes.four_points(settings, &(span){QUAD_PIXELS, false, u, v, graze_zeros, graze_zeros, graze_zeros, graze_zeros, graze_zeros, .plane_bytes = FOUR.plane_bytes}, out);
     else
-        sample_few(A_QUAD, settings, pixel, &FOUR, out);
+        sample_one_footprint(A_QUAD, settings, pixel, &FOUR, out);
 }
 
 ALWAYS_INLINE vfloat load_few(const float *values, int count) {
@@ -115,7 +164,7 @@ static void sample_four_pixels(const sampling *settings, const span *pixels, uin
         points.dudx = points.dvdx = points.dudy = points.dvdy = graze_zeros;
         settings->routes.four_points(settings, &points, out);
     } else {
-        sample_few(FOUR_PIXELS, settings, pixel, pixels, out);
+        sample_four(settings, &pixel, pixels, out);
     }
 }
 

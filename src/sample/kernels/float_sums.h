@@ -62,7 +62,11 @@ ALWAYS_INLINE void add_floats(vint *sum, vfloat part) {
     *sum = (vint)((vfloat)*sum + part);
 }
 
-ALWAYS_INLINE void add_float_tap(texel_kind kind, const uint8_t *top,
+#define GROUP_AFTER(g) IN_ORDER((g + 4) % LANES)
+
+/* Where `groups_take_turns`, they hold successive taps of four pixels. Those are added in that
+ * order, which gives golden's bits. */
+ALWAYS_INLINE void add_float_tap(texel_kind kind, bool groups_take_turns, const uint8_t *top,
                                  const uint32_t *top_indices, const uint8_t *bottom,
                                  const uint32_t *bottom_indices, const vu16 weights[2],
                                  vint sums[MAX_SUMS]) {
@@ -70,7 +74,7 @@ ALWAYS_INLINE void add_float_tap(texel_kind kind, const uint8_t *top,
     if (kind != R32F) {
         UNROLL
         for (int k = 0; k < MAX_SUMS; k++)
-            add_floats(&sums[k],
+            add_floats(&sums[groups_take_turns ? k % (MAX_SUMS / GROUPS) : k],
                        weights_of_sum(upper, k) * texels_of_sum(kind, top, top_indices, k) +
                            weights_of_sum(lower, k) *
                                texels_of_sum(kind, bottom, bottom_indices, k));
@@ -80,8 +84,15 @@ ALWAYS_INLINE void add_float_tap(texel_kind kind, const uint8_t *top,
     weigh_r32f_row(top, top_indices, upper, rows[0]);
     weigh_r32f_row(bottom, bottom_indices, lower, rows[1]);
     UNROLL
-    for (int side = 0; side < 2; side++)
-        add_floats(&sums[side], rows[0][side] + rows[1][side]);
+    for (int side = 0; side < 2; side++) {
+        vint column = (vint)(rows[0][side] + rows[1][side]);
+        const int taps = groups_take_turns ? GROUPS : 1;
+        UNROLL
+        for (int g = 0; g < taps; g++) {
+            add_floats(&sums[side], (vfloat)column);
+            column = PICK(column, column, FOR_GROUPS(GROUP_AFTER));
+        }
+    }
 }
 
 ALWAYS_INLINE void write_float_sums(texel_kind kind, const sampling *settings, const span *pixels,

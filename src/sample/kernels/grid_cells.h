@@ -88,32 +88,39 @@ ALWAYS_INLINE vu16 in_both_halves(vint x) {
 
 #define LANE_BEFORE(g) IN_ORDER(LANES + g - 1)
 
-/* For one grid, or for four that every group of lanes holds. A row then has several cells of each,
- * which are found from their numbers, with no walk. */
-ALWAYS_INLINE void list_cells_side_by_side(bool has_one_grid, bool tapers, const sampling *settings,
-                                           const cut_grids *grids, int count, vint *restrict table) {
-    const int cells_a_row = has_one_grid ? LANES : GROUPS;
-    const vu16 twice_taper = u16s(settings->grid.twice_taper);
+/* One grid, or four that every group of lanes holds. A vector then has several cells of each, which
+ * are found from their numbers, with no walk. */
+typedef struct numbered_cells {
+    grid_shape grids;
+    vu16 twice_taper;
+    vu16 per_rows;       /* in 1 / 256, rounded up */
+    vu16 one_less_rows; /* 1, and the rows negated */
+    vint next, last, left;
+} numbered_cells;
+
+ALWAYS_INLINE numbered_cells start_numbering(bool has_one_grid, const sampling *settings, const cut_grids *grids) {
     const vfloat rows = round_up(grids->y.count);
-    const vu16 per_rows = in_both_halves(truncated(255.5f / rows + 1));
-    const vu16 to_next_row = grids->cell & (vu16)ints(-0x10000);
-    const vu16 to_next_column = grids->cell * (vu16)(shift_up(truncated(-rows), 16) | 1);
-    const vint last = (vint)in_both_halves(cell_count(grids));
-    vint next = (vint)in_both_halves(lane_numbers() / (LANES / cells_a_row));
-    vint left = grids->weight;
-    const grid_shape shape = shape_of(grids);
-    int listed = 0;
-    _Pragma("GCC unroll 1") do {
-        vu16 number = (vu16)min_ints(next, last), column = number * per_rows >> 8;
-        vu16 start = subtract_to_zero(u16s(GRID_END), column * to_next_column + number * to_next_row);
-        grid_cell cell = cell_between(&shape, edge_at(start, tapers, twice_taper),
-                                      edge_at(subtract_to_zero(start, grids->cell), tapers, twice_taper));
-        vint left_before = has_one_grid ? PICK(left, cell.weight, FOR_GROUPS(LANE_BEFORE))
-                                        : PICK(left, cell.weight, FOR_GROUPS(GROUP_BEFORE));
-        left = cell.weight;
-        list_cell((grid_cell){cell.u, cell.v, left_before - left}, table++);
-        next += cells_a_row * 0x10001;
-    } while ((listed += cells_a_row) < count);
+    return (numbered_cells){shape_of(grids),
+                            u16s(settings->grid.twice_taper),
+                            in_both_halves(truncated(255.5f / rows + 1)),
+                            (vu16)(shift_up(truncated(-rows), 16) | 1),
+                            (vint)in_both_halves(lane_numbers() >> (has_one_grid ? 0 : 2)),
+                            (vint)in_both_halves(cell_count(grids)),
+                            grids->weight};
+}
+
+ALWAYS_INLINE grid_cell take_numbered_cells(bool has_one_grid, numbered_cells *cells, bool tapers) {
+    vint number = min_ints(cells->next, cells->last);
+    vu16 column = (vu16)number * cells->per_rows >> 8;
+    vu16 column_and_row = column * cells->one_less_rows + (vu16)(number & -0x10000);
+    vu16 start = subtract_to_zero(u16s(GRID_END), column_and_row * cells->grids.cell);
+    grid_cell cell = cell_between(&cells->grids, edge_at(start, tapers, cells->twice_taper),
+                                  edge_at(subtract_to_zero(start, cells->grids.cell), tapers, cells->twice_taper));
+    vint left_before = has_one_grid ? PICK(cells->left, cell.weight, FOR_GROUPS(LANE_BEFORE))
+                                    : PICK(cells->left, cell.weight, FOR_GROUPS(GROUP_BEFORE));
+    cells->left = cell.weight;
+    cells->next += (has_one_grid ? LANES : GROUPS) * 0x10001;
+    return (grid_cell){cell.u, cell.v, left_before - cell.weight};
 }
 
 #endif

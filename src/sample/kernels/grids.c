@@ -22,54 +22,71 @@ ALWAYS_INLINE uint32_t summary_at(cell_supply supply, const pixel_vector *vector
     return joined_summary(vector->cuts[i].summaries.lanes + vector->lane, supply > LISTED ? GROUPS : LANES);
 }
 
-ALWAYS_INLINE bool place_vector_run(cell_supply supply, const sampling *settings, const pixel_vector *vector,
-                                    int i, uint32_t summary, vec2 centre, grid_run *run) {
-    run->grids = &vector->cuts[i];
-    run->cells = (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES, most_cells(summary)};
-    return place_run(settings, only_level(summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
-                     OF_PIXELS(supply, vector, run->grids->reach_v), run);
+ALWAYS_INLINE cell_range cells_at(const pixel_vector *vector, int i, uint32_t summary) {
+    return (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES, most_cells(summary)};
 }
 
-ALWAYS_INLINE void queue_vector(cell_supply supply, tap_writer *writer, const pixel_vector *vector) {
+ALWAYS_INLINE void queue_any_vector(cell_supply supply, tap_writer *writer, const pixel_vector *vector) {
     const sampling *settings = writer->settings;
     _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
+        const cut_grids *grids = &vector->cuts[i];
         uint32_t summary = summary_at(supply, vector, i);
-        grid_run run;
         if (!summary)
             continue;
-        if (place_vector_run(supply, settings, vector, i, summary, vector->centre, &run) &&
-            !is_snapped(supply, settings, vector)) {
-            if (supply == LISTED_BY_GROUP)
-                queue_run(supply, writer, &run);
-            else if (settings->grid.twice_taper)
-                queue_run(WALKED_TAPERED, writer, &run);
-            else
-                queue_run(WALKED, writer, &run);
-            continue;
-        }
         if (supply == LISTED)
-            KERNEL(list_cells)(settings, run.grids, run.cells.taps, vector->tables[i]);
-        KERNEL(queue_any_cells)(writer, &(any_cells){OF_PIXELS(supply, vector, run.grids->level), OF_PIXELS(supply, vector, run.grids->weight),
-                             may_snap(settings) ? OF_PIXELS(supply, vector, vector->cuts->probes->snaps) : ints(0),
-                             vector->centre, supply, run.cells});
+            KERNEL(list_cells)(settings, grids, most_cells(summary), vector->tables[i]);
+        KERNEL(queue_any_cells)(writer, &(any_cells){OF_PIXELS(supply, vector, grids->level), OF_PIXELS(supply, vector, grids->weight),
+                             may_snap(settings) ? OF_PIXELS(supply, vector, grids->probes->snaps) : ints(0),
+                             vector->centre, supply, cells_at(vector, i, summary)});
     }
 }
 
-/* Reads the vector that starts at pixel `x`, whatever its levels, addresses and texel kind. */
-__attribute__((noinline)) static void read_through_queue(const sampling *settings, const pixel_vector *vector,
-                                                         const span *pixels, int x, uint8_t *out) {
+/* Reads the vector that starts at pixel `x`, whatever its levels and addresses. */
+__attribute__((noinline)) static void read_any_vector(const sampling *settings, const pixel_vector *vector,
+                                                      const span *pixels, int x, uint8_t *out) {
     tap_queue queue;
     vint border_weight;
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
     if (pixels->of_quads)
-        queue_vector(LISTED_BY_GROUP, &writer, vector);
+        queue_any_vector(LISTED_BY_GROUP, &writer, vector);
     else
-        queue_vector(LISTED, &writer, vector);
-    end_vector(&writer, &queue, ENDS_VECTOR);
+        queue_any_vector(LISTED, &writer, vector);
+    end_vector(&writer, &queue);
     sums_for(settings)->sum_taps(settings, &queue, pixels, x, x + LANES, out);
 }
 
-/* Returns the end of the vector's runs, or NULL if it needs the queue. */
+ALWAYS_INLINE grid_centre centre_by_quads(grid_centre centre) {
+    return (grid_centre){by_quads(centre.position), by_quads(centre.is_mirrored)};
+}
+
+/* The sum_runs_function of the kinds that have none of their own. */
+static void queue_runs(const sampling *settings, const grid_run *run, const span *pixels, int x, int end, uint8_t *out) {
+    tap_queue queue;
+    while (x < end) {
+        const int first = x;
+        vint border_weight;
+        tap_writer writer = start_queue(settings, REPEATING, &queue, &border_weight);
+        do {
+            do {
+                if (pixels->of_quads) {
+                    grid_run in_order = *run;
+                    in_order.u = centre_by_quads(run->u);
+                    in_order.v = centre_by_quads(run->v);
+                    queue_run(LISTED_BY_GROUP, &writer, &in_order);
+                } else if (settings->grid.twice_taper) {
+                    queue_run(WALKED_TAPERED, &writer, run);
+                } else {
+                    queue_run(WALKED, &writer, run);
+                }
+            } while (!run++->ends_vector);
+            end_vector(&writer, &queue);
+            x += LANES;
+        } while (x < end && !is_time_to_sum(&writer, &queue));
+        sums_for(settings)->sum_taps(settings, &queue, pixels, first, x, out);
+    }
+}
+
+/* Returns the end of the vector's runs, or NULL if it makes no simple ones. */
 ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, const pixel_vector *vector, grid_run *run) {
     const cell_supply supply = of_quads ? LISTED_BY_CORNER : LISTED;
     if (is_snapped(supply, settings, vector))
@@ -81,7 +98,10 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
         uint32_t summary = summary_at(supply, vector, i);
         if (!summary)
             continue;
-        if (!place_vector_run(supply, settings, vector, i, summary, centre, run))
+        run->grids = &vector->cuts[i];
+        run->cells = cells_at(vector, i, summary);
+        if (!place_run(settings, only_level(summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
+                       OF_PIXELS(supply, vector, run->grids->reach_v), run))
             return NULL;
         run++->ends_vector = false;
     }
@@ -96,7 +116,7 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
                               const cut_grids *cuts, uint8_t *out) {
     const span pixels = {.count = footprints->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
                          .plane_bytes = footprints->plane_bytes};
-    sum_runs_function *const sum_runs = sums_for(settings)->sum_runs;
+    sum_runs_function *const sum_runs = sums_for(settings)->sum_runs ? sums_for(settings)->sum_runs : queue_runs;
     const span given = *footprints;
     vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
     for (int x = 0; of_quads && x < pixels.count; x += LANES)
@@ -112,7 +132,7 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
                                                  : (pixel_vector){cuts, tables, 0, cuts->probes->first};
             if (!of_quads || i == QUAD_PIXELS - 1)
                 cuts += cut_count(cuts);
-            grid_run *end = sum_runs ? place_vector(of_quads, settings, &vector, next) : NULL;
+            grid_run *end = place_vector(of_quads, settings, &vector, next);
             if (end) {
                 next = end;
                 continue;
@@ -120,7 +140,7 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
             if (first < x)
                 sum_runs(settings, runs, &pixels, first, x, out);
             const pixel_vector copy = vector; /* so that the usual way keeps it in registers */
-            read_through_queue(settings, &copy, &pixels, x, out);
+            read_any_vector(settings, &copy, &pixels, x, out);
             first = x + LANES;
             next = runs;
         }

@@ -16,7 +16,7 @@ ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
         do {
             writer.snaps = &probes->snaps;
             queue_vector(&writer, probes++);
-            end_vector(&writer, &queue, ENDS_VECTOR);
+            end_vector(&writer, &queue);
             x += LANES;
         } while (x < pixels->count && !is_time_to_sum(&writer, &queue));
         sums_for(settings)->sum_taps(settings, &queue, pixels, first, x, out);

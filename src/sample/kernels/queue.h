@@ -99,7 +99,7 @@ ALWAYS_INLINE lane_levels begin_run(tap_writer *writer, vint level, vint weight)
     lane_levels levels = look_up_levels(texture, level, weight);
     writer->run->texels = probed_texels(texture);
     writer->run->pitch = levels.shared_pitch;
-    writer->run->ending = VECTOR_GOES_ON;
+    writer->run->ends_vector = false;
     return levels;
 }
 
@@ -138,16 +138,17 @@ ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, ve
 ALWAYS_INLINE tap_writer start_queue(const sampling *settings, addressing address, tap_queue *queue,
                                      vint *border_weight) {
     *border_weight = ints(0);
+    queue->lanes = PIXEL_A_LANE;
     return (tap_writer){settings, address, NULL, queue->taps, queue->runs, border_weight};
 }
 
-ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue, run_ending ending) {
+ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue) {
     const sampling *settings = writer->settings;
     if (!writer->address.is_plain && settings->has_foreign_apron && any_bit(*writer->border_weight)) {
         KERNEL(queue_border)(settings, *writer->border_weight, queue, writer->next++, writer->run++);
         *writer->border_weight = ints(0);
     }
-    writer->run[-1].ending = ending;
+    writer->run[-1].ends_vector = true;
 }
 
 ALWAYS_INLINE bool is_time_to_sum(const tap_writer *writer, const tap_queue *queue) {

@@ -57,7 +57,10 @@ static void choose_routes(sampling *settings) {
     chosen->grid_pixel = graze_sample_span_of_one;
     chosen->quad = graze_sample_span_of_one_quad;
     chosen->four_pixels = narrowest;
-    if (!sums_floats(settings->texture->kind, settings) && !may_snap(settings))
+    /* Lanes that share a pixel would add these floats in another order than golden's. */
+    const texel_kind kind = settings->texture->kind;
+    const bool needs_one_lane = kind == SRGB16 || (is_float(kind) && settings->has_foreign_apron);
+    if (!needs_one_lane && !may_snap(settings))
         HALF_WIDTH(route_few_grids)(settings);
 }
 

@@ -25,8 +25,19 @@ ALWAYS_INLINE void sum_stored(source from, queue_reader *at, vint sums[MAX_SUMS]
                 add_tap(from, top, next->index[0].lanes, top, next->index[1].lanes, next->weights,
                         sums);
             while (++next < end);
-    } while (at->run++->ending == VECTOR_GOES_ON);
+    } while (!at->run++->ends_vector);
     at->next = next;
+}
+
+ALWAYS_INLINE void sum_floats_in_turn(texel_kind kind, queue_reader *at, vint sums[MAX_SUMS]) {
+    start_sums((source){kind, false}, sums);
+    do {
+        const tap_run *run = at->run;
+        const uint8_t *bottom = run->texels + run->pitch * texel_bytes(kind);
+        for (; at->next < run->end; at->next++)
+            add_float_tap(kind, true, run->texels, at->next->index[0].lanes, bottom,
+                          at->next->index[!run->pitch].lanes, at->next->weights, sums);
+    } while (!at->run++->ends_vector);
 }
 
 /* 16-bit sRGB, whose texels must be decoded before they are added. */
@@ -51,23 +62,19 @@ ALWAYS_INLINE void sum_fetched(queue_reader *at, vfloat sums[CHANNELS]) {
                         sums[c] += weight * linear[c];
                 }
             }
-    while (at->run++->ending == VECTOR_GOES_ON);
+    while (!at->run++->ends_vector);
     for (int c = 0; c < CHANNELS; c++)
         sums[c] *= 1.0f / WEIGHT_ONE;
 }
 
-ALWAYS_INLINE vint all_groups_added(vint x) {
-    return last_group(running_group_sums(x));
-}
-
 /* Every lane's sums began with the offset for signs, which a pixel must count once. */
-ALWAYS_INLINE void add_up_shared_lanes(source from, run_ending ending, vint sums[MAX_SUMS]) {
+ALWAYS_INLINE void add_up_shared_lanes(source from, lane_use lanes, vint sums[MAX_SUMS]) {
     vint offsets[MAX_SUMS];
     start_sums(from, offsets);
     UNROLL
     for (int k = 0; k < CHANNELS; k++)
         sums[k] -= offsets[k];
-    if (ending == ENDS_FOUR_PIXELS) {
+    if (lanes == FOUR_PIXELS_A_GROUP) {
         UNROLL
         for (int k = 0; k < CHANNELS; k++)
             sums[k] = all_groups_added(sums[k]) + offsets[k];
@@ -94,11 +101,14 @@ ALWAYS_INLINE void sum_queue(source from, const sampling *settings, const tap_qu
             continue;
         }
         vint sums[MAX_SUMS];
-        sum_stored(from, &at, sums);
-        run_ending ending = SERVES_FEW_GRIDS && !is_float(from.kind) ? at.run[-1].ending : ENDS_VECTOR;
-        if (ending != ENDS_VECTOR)
-            add_up_shared_lanes(from, ending, sums);
-        if (ending == ENDS_PIXEL)
+        const lane_use lanes = SERVES_FEW_GRIDS ? queue->lanes : PIXEL_A_LANE;
+        if (is_float(from.kind) && GROUPS > 1 && lanes != PIXEL_A_LANE)
+            sum_floats_in_turn(from.kind, &at, sums);
+        else
+            sum_stored(from, &at, sums);
+        if (!is_float(from.kind) && lanes != PIXEL_A_LANE)
+            add_up_shared_lanes(from, lanes, sums);
+        if (!is_float(from.kind) && lanes == ONE_PIXEL)
             write_channels(from, settings, sums[0], out);
         else
             write_sums(from, settings, pixels, x, sums, out);

@@ -137,7 +137,7 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
                            const uint8_t *bottom, const uint32_t *bottom_indices,
                            const vu16 weights[2], vint sums[MAX_SUMS]) {
     if (is_float(from.kind)) {
-        add_float_tap(from.kind, top, top_indices, bottom, bottom_indices, weights,
+        add_float_tap(from.kind, false, top, top_indices, bottom, bottom_indices, weights,
                       sums);
         return;
     }

@@ -10,21 +10,13 @@ typedef struct tap {
     vu16 weights[2];       /* left and right in each lane, for the same rows */
 } tap;
 
-/* What follows a run of taps. After the last two, lanes that served the same pixel are added up. */
-typedef enum run_ending {
-    VECTOR_GOES_ON,
-    ENDS_VECTOR,
-    ENDS_FOUR_PIXELS, /* which every group of lanes holds */
-    ENDS_PIXEL
-} run_ending;
-
 /* A vector's taps on one level each. */
 typedef struct tap_run {
     const tap *end;
     const uint8_t *texels;
     /* From every lane's top index to its bottom one, which then need not be loaded; or 0. */
     int32_t pitch;
-    run_ending ending;
+    bool ends_vector;
 } tap_run;
 
 enum {
@@ -38,10 +30,18 @@ enum {
     QUEUE_TAPS = SUM_AFTER_TAPS + MAX_VECTOR_TAPS
 };
 
+/* Lanes that serve the same pixel take its taps in turn, and their sums are added at the end. */
+typedef enum lane_use {
+    PIXEL_A_LANE,
+    FOUR_PIXELS_A_GROUP, /* the same four in every group */
+    ONE_PIXEL            /* for integer sums alone */
+} lane_use;
+
 typedef struct tap_queue {
     tap taps[QUEUE_TAPS];
     tap_run runs[QUEUE_TAPS - MAX_VECTOR_TAPS + MAX_VECTOR_RUNS];
     uint8_t border[2 * sizeof(any_texel) + MOST_SLACK_BYTES]; /* as a pair of probed texels */
+    lane_use lanes;
 } tap_queue;
 
 _Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N, "a vector's taps must fit the queue");
