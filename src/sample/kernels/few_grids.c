@@ -13,7 +13,6 @@ ALWAYS_INLINE grid_cell take_cells(few_pixels shape, numbered_cells *cells, bool
                   : take_numbered_cells(shape != FOUR_PIXELS, cells, false);
 }
 
-/* A quad spreads each cell over a group of lanes, by way of a table. */
 ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_grids *grids, int level,
                              int count, vec2 centre) {
     const sampling *settings = writer->settings;
@@ -24,34 +23,54 @@ ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_gri
     grid_run run;
     run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
                              (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
-    const bool is_simple = place_run(settings, level, centre, grids->reach_u, grids->reach_v, &run);
-    if (is_simple && shape != A_QUAD) {
-        tap_maker inside, wrapped;
-        start_taps(LISTED, false, settings, &run, &inside);
-        start_taps(LISTED, true, settings, &run, &wrapped);
-        tap *next = writer->next, *end = next + run.cells.taps;
-        _Pragma("GCC unroll 1") do {
-            grid_cell cell = take_cells(shape, &cells, tapers);
-            if (run.mirrors_or_repeats)
-                make_cell_tap(&wrapped, cell, &next->index[0], next->weights);
-            else
-                make_cell_tap(&inside, cell, &next->index[0], next->weights);
-        } while (++next < end);
-        end_grid_run(writer, run.place, end);
-        return;
-    }
     _Pragma("GCC unroll 1") do
         list_cell(take_cells(shape, &cells, tapers), row++);
     while ((count -= shape == FOUR_PIXELS ? GROUPS : LANES) > 0);
-    if (is_simple) {
-        queue_run(LISTED_BY_GROUP, writer, &run);
+    const cell_supply supply = shape == A_QUAD ? LISTED_BY_GROUP : LISTED;
+    if (place_run(settings, level, centre, grids->reach_u, grids->reach_v, &run)) {
+        queue_run(supply, writer, &run);
         return;
     }
     tap_writer copy = *writer; /* so that the usual way keeps its own in registers */
     KERNEL(queue_any_cells)(&copy, &(any_cells){grids->level, grids->weight, ints(0), centre,
-                                                shape == A_QUAD ? LISTED_BY_GROUP : LISTED, run.cells});
+                                                supply, run.cells});
     writer->next = copy.next;
     writer->run = copy.run;
+}
+
+ALWAYS_INLINE void queue_one_grid(few_pixels shape, tap_writer *writer, const pattern *probes, vint level, vint weight) {
+    const sampling *settings = writer->settings;
+    cut_grids grids;
+    grids.level = level;
+    grids.weight = weight;
+    count_cells(settings->grid.tuning, probes, &grids);
+    measure_cells(settings, settings->grid.tuning, probes, &grids);
+    queue_few(shape, writer, &grids, __builtin_expect(any(grids.is_oversized), 0) ? NO_SIMPLE_LEVEL : level[0],
+              cell_count(&grids)[0], probes->first);
+}
+
+ALWAYS_INLINE void queue_four_grids(tap_writer *writer, const pattern *probes, int parity) {
+    const sampling *settings = writer->settings;
+    cut_grids grids;
+    if (!choose_levels(probes, parity, ints(-1), &grids))
+        return;
+    count_cells(settings->grid.tuning, probes, &grids);
+    shrink_unused_grids(&grids);
+    measure_cells(settings, settings->grid.tuning, probes, &grids);
+    const lane_indices summaries = {summary_of(&grids)};
+    const uint32_t summary = joined_summary(summaries.lanes, 4);
+    queue_few(FOUR_PIXELS, writer, &grids, only_level(summary), most_cells(summary), probes->first);
+}
+
+/* Apart, so that a pixel that is in no fade keeps nothing for a second level. */
+__attribute__((noinline)) static void queue_fade(few_pixels shape, tap_writer *writer, const pattern *probes) {
+    _Pragma("GCC unroll 1") for (int next = 0; next < 2; next++) {
+        const vint level = probes->level + next, weight = next ? probes->blend : WEIGHT_ONE - probes->blend;
+        if (shape == A_PIXEL)
+            queue_one_grid(A_PIXEL, writer, probes, level, weight);
+        else
+            queue_one_grid(A_QUAD, writer, probes, level, weight);
+    }
 }
 
 /* Every group of lanes holds the same four centres. But for FOUR_PIXELS, every lane has the same
@@ -68,31 +87,18 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
     tap_queue queue;
     vint border_weight;
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
-    _Pragma("GCC unroll 1") for (int next = 0; next < 2; next++) {
-        cut_grids grids;
-        if (shape == FOUR_PIXELS) {
-            if (!choose_levels(&probes, next, ints(-1), &grids))
-                continue;
-        } else {
-            if (next && !probes.blend[0])
-                break;
-            grids.level = probes.level + next;
-            grids.weight = next ? probes.blend : WEIGHT_ONE - probes.blend;
-        }
-        count_cells(settings->grid.tuning, &probes, &grids);
-        if (shape == FOUR_PIXELS)
-            shrink_unused_grids(&grids);
-        measure_cells(settings, settings->grid.tuning, &probes, &grids);
-        int level = grids.level[0], count = cell_count(&grids)[0];
-        if (shape == FOUR_PIXELS) {
-            const lane_indices summaries = {summary_of(&grids)};
-            uint32_t summary = joined_summary(summaries.lanes, 4);
-            level = only_level(summary);
-            count = most_cells(summary);
-        } else if (__builtin_expect(any(grids.is_oversized), 0)) {
-            level = NO_SIMPLE_LEVEL;
-        }
-        queue_few(shape, &writer, &grids, level, count, pixel.centre);
+    if (shape == FOUR_PIXELS) {
+        _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++)
+            queue_four_grids(&writer, &probes, parity);
+    } else if (__builtin_expect(any(probes.blend > 0), 0)) {
+        const pattern copy = {.level = probes.level, .blend = probes.blend, .first = probes.first,
+                              .along_x = probes.along_x, .along_y = probes.along_y, .most_density = probes.most_density};
+        tap_writer both = writer;
+        queue_fade(shape, &both, &copy);
+        writer.next = both.next;
+        writer.run = both.run;
+    } else {
+        queue_one_grid(shape, &writer, &probes, probes.level, ints(WEIGHT_ONE));
     }
     end_vector(&writer, &queue);
     queue.lanes = shape == A_PIXEL ? ONE_PIXEL : FOUR_PIXELS_A_GROUP;

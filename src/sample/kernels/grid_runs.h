@@ -152,23 +152,12 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
 }
 
 /* The index counts from the level's start. */
-ALWAYS_INLINE void make_cell_tap(const tap_maker *maker, grid_cell cell, lane_indices *index, vu16 weights[2]) {
+ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
+    grid_cell cell = maker->supply >= LISTED ? take_listed_cell(maker->supply, &maker->cells)
+                                             : take_cell(&maker->walk, maker->supply == WALKED_TAPERED);
     vint x = fine_position(maker->wraps, maker->u, cell.u), y = fine_position(maker->wraps, maker->v, cell.v);
     index->vector = multiply_pairs((vu16)join_halves(shift_down(x, 16), y), maker->one_and_pitch);
     split_weight(cell.weight, (vu16)x >> 1, (vu16)y >> 1, weights);
-}
-
-ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
-    make_cell_tap(maker, maker->supply >= LISTED ? take_listed_cell(maker->supply, &maker->cells)
-                                                 : take_cell(&maker->walk, maker->supply == WALKED_TAPERED), index, weights);
-}
-
-ALWAYS_INLINE void end_grid_run(tap_writer *writer, const level_place *place, tap *end) {
-    const graze_texture *texture = writer->settings->texture;
-    *writer->run++ = (tap_run){
-        .end = writer->next = end,
-        .texels = probed_texels(texture) + (size_t)place->start * bytes_of(source_of(texture)),
-        .pitch = pitch_of(place)};
 }
 
 ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writer, const grid_run *run) {
@@ -178,7 +167,11 @@ ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writ
     _Pragma("GCC unroll 1") do
         make_next_tap(&maker, &next->index[0], next->weights);
     while (++next < end);
-    end_grid_run(writer, run->place, end);
+    const graze_texture *texture = writer->settings->texture;
+    *writer->run++ = (tap_run){
+        .end = writer->next = end,
+        .texels = probed_texels(texture) + (size_t)run->place->start * bytes_of(source_of(texture)),
+        .pitch = pitch_of(run->place)};
 }
 
 ALWAYS_INLINE void queue_run(cell_supply supply, tap_writer *writer, const grid_run *run) {
