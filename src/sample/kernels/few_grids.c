@@ -131,6 +131,13 @@ static void sample_pixel(const sampling *settings, float u, float v, float dudx,
     sample_one_footprint(A_PIXEL, settings, pixel, &ONE, out);
 }
 
+ALWAYS_INLINE void sample_points(const sampling *settings, int count, const float *u, const float *v,
+                                 const float *lod, ptrdiff_t plane_bytes, uint8_t *out) {
+    const float *none = graze_zeros;
+    const span points = {count, false, u, v, none, none, none, none, lod, .plane_bytes = plane_bytes};
+    settings->routes.four_points(settings, &points, out);
+}
+
 static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
     footprint pixel = {.centre = {(vfloat)load_in_every_group(u), (vfloat)load_in_every_group(v)}};
     vec2 corners[QUAD_PIXELS];
@@ -141,7 +148,7 @@ static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], co
     settle_footprint(settings, pixel, &pixel);
     static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};
     if (is_surely_points(settings, &pixel))
-        settings->routes.four_points(settings, &(span){QUAD_PIXELS, false, u, v, graze_zeros, graze_zeros, graze_zeros, graze_zeros, graze_zeros, .plane_bytes = FOUR.plane_bytes}, out);
+        sample_points(settings, QUAD_PIXELS, u, v, graze_zeros, FOUR.plane_bytes, out);
     else
         sample_one_footprint(A_QUAD, settings, pixel, &FOUR, out);
 }
@@ -165,13 +172,10 @@ static void sample_four_pixels(const sampling *settings, const span *pixels, uin
     settle_footprint(settings, pixel, &pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel.lod = bounded(load_few(pixels->lod, count), MAX_LOD);
-    if (is_surely_points(settings, &pixel)) {
-        span points = *pixels;
-        points.dudx = points.dvdx = points.dudy = points.dvdy = graze_zeros;
-        settings->routes.four_points(settings, &points, out);
-    } else {
+    if (is_surely_points(settings, &pixel))
+        sample_points(settings, count, pixels->u, pixels->v, pixels->lod, pixels->plane_bytes, out);
+    else
         sample_four(settings, &pixel, pixels, out);
-    }
 }
 
 void KERNEL(route_few_grids)(sampling *settings) {

@@ -92,11 +92,6 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
     grid_centre v = place_centre(centre.v, levels.scale.v, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_v);
     vint room = room_inside(u.position, reach_u, size_u) | room_inside(v.position, reach_v, size_v);
     run->mirrors_or_repeats = any_negative(room | u.is_mirrored | v.is_mirrored);
-    if (only_repeats) {
-        /* A grid that could reach below 0 lies a period further on. */
-        u.position += size_u & (u.position < reach_u);
-        v.position += size_v & (v.position < reach_v);
-    }
     run->u.position = u.position;
     run->v.position = v.position;
     run->u.is_mirrored = u.is_mirrored;
@@ -117,10 +112,15 @@ typedef struct run_axis {
     vuint period;
 } run_axis;
 
-/* Subtracting an offset is adding it between two complements. */
+/* A grid is smaller than its level, so one that starts from the middle of the first period to the
+ * middle of the second stays within the two. Subtracting an offset is adding it between two
+ * complements. */
 ALWAYS_INLINE run_axis start_axis(bool wraps, const grid_centre *centre, int side) {
-    vint flips = wraps ? centre->is_mirrored : ints(0);
-    return (run_axis){shift_up(centre->position, 1) ^ flips, flips, (vuint)ints(side) << 16};
+    const vint position = shift_up(centre->position, 1), period = shift_up(ints(side), 16);
+    if (!wraps)
+        return (run_axis){position, ints(0), (vuint)period};
+    return (run_axis){(position + (period & (centre->position < period >> 2))) ^ centre->is_mirrored,
+                      centre->is_mirrored, (vuint)period};
 }
 
 ALWAYS_INLINE vint fine_position(bool wraps, run_axis axis, vint offset) {
