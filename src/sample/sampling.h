@@ -33,7 +33,7 @@ enum {
     /* A level that is smaller than this, with all that follow it, is left to the caches. A grid
      * takes long enough to pay for more prefetching. */
     PREFETCHED_BYTES = 8 << 20,
-    GRID_PREFETCHED_BYTES = 2 << 20
+    GRID_PREFETCHED_BYTES = 4 << 20
 };
 
 /* Inputs are clamped to these, which keeps every product finite and every conversion in range. */

@@ -91,7 +91,7 @@ ALWAYS_INLINE void take_quad_differences(const vec2 corners[QUAD_PIXELS], footpr
     pixel->dy = scaled((vec2){falling.u - rising.u, falling.v - rising.v}, floats(0.5f));
 }
 
-/* A quad in each lane, from quad `first` on. The centres serve only for prefetching. */
+/* A quad in each lane, from quad `first` on. Their centres mean nothing. */
 ALWAYS_INLINE void load_quad_footprints(const sampling *settings, const span *quads, int first,
                                         footprint *pixel) {
     const float *p = quads->plane;
@@ -114,7 +114,7 @@ ALWAYS_INLINE void load_quad_footprints(const sampling *settings, const span *qu
         UNROLL
         for (int k = 0; k < QUAD_PIXELS; k++)
             corners[k] = (vec2){(vfloat)u.words[k], (vfloat)v.words[k]};
-        raw.centre = corners[0];
+        raw.centre = (vec2){0};
         take_quad_differences(corners, &raw);
     }
     settle_footprint(settings, raw, pixel);

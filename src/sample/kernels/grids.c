@@ -109,15 +109,22 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
     return run;
 }
 
+ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings, const pixel_vector *vector,
+                                   const footprint *footprints) {
+    const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u), (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
+    prefetch_below(settings, vector->centre, dy, vector->cuts->probes->level[vector->lane], MAX_GRID_ROWS);
+}
+
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
 enum { VECTORS_PLACED = QUAD_PIXELS };
 
-ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, const span *footprints,
+ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, const span *shared, const footprint *footprints,
                               const cut_grids *cuts, uint8_t *out) {
-    const span pixels = {.count = footprints->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
-                         .plane_bytes = footprints->plane_bytes};
+    const span pixels = {.count = shared->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
+                         .plane_bytes = shared->plane_bytes};
     sum_runs_function *const sum_runs = sums_for(settings)->sum_runs ? sums_for(settings)->sum_runs : queue_runs;
-    const span given = *footprints;
+    const bool is_large = has_uncached_levels(settings);
+    const span given = *shared;
     vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
     for (int x = 0; of_quads && x < pixels.count; x += LANES)
         quad_centres[x / LANES] = load_quad_centres(settings, &given, x);
@@ -130,8 +137,12 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
             const pixel_vector vector = of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[x / LANES]}
                                                  : (pixel_vector){cuts, tables, 0, cuts->probes->first};
-            if (!of_quads || i == QUAD_PIXELS - 1)
+            if (is_large)
+                prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints);
+            if (!of_quads || i == QUAD_PIXELS - 1) {
                 cuts += cut_count(cuts);
+                footprints++;
+            }
             grid_run *end = place_vector(of_quads, settings, &vector, next);
             if (end) {
                 next = end;
@@ -168,13 +179,13 @@ static void sample_quads_of_points(const sampling *settings, const span *quads, 
 }
 
 __attribute__((noinline)) static void read_planned(const sampling *settings, const span *pixels,
-                                                   const pattern *probes, uint8_t *out) {
+                                                   const footprint *footprints, const pattern *probes, uint8_t *out) {
     cut_grids cuts[MAX_CUTS];
     KERNEL(cut_span)(settings, probes, pixels->count, cuts);
     if (pixels->of_quads)
-        read_grids(true, settings, pixels, cuts, out);
+        read_grids(true, settings, pixels, footprints, cuts, out);
     else
-        read_grids(false, settings, pixels, cuts, out);
+        read_grids(false, settings, pixels, footprints, cuts, out);
 }
 
 void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t *out) {
@@ -183,8 +194,7 @@ void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t 
     if (!are_points(settings, footprints, vectors)) {
         pattern probes[SPAN_VECTORS];
         plan_span(settings, KERNEL(plan_graze), footprints, vectors, probes);
-        prefetch_span(settings, footprints, probes, pixels->count);
-        read_planned(settings, pixels, probes, out);
+        read_planned(settings, pixels, footprints, probes, out);
     } else if (pixels->of_quads) {
         sample_quads_of_points(settings, pixels, out);
     } else {
