@@ -45,7 +45,7 @@ ALWAYS_INLINE void queue_one_grid(few_pixels shape, tap_writer *writer, const pa
     grids.weight = weight;
     count_cells(settings->grid.tuning, probes, &grids);
     measure_cells(settings, settings->grid.tuning, probes, &grids);
-    queue_few(shape, writer, &grids, __builtin_expect(any(grids.is_oversized), 0) ? NO_SIMPLE_LEVEL : level[0],
+    queue_few(shape, writer, &grids, grids.is_oversized ? NO_SIMPLE_LEVEL : level[0],
               cell_count(&grids)[0], probes->first);
 }
 
@@ -59,7 +59,7 @@ ALWAYS_INLINE void queue_four_grids(tap_writer *writer, const pattern *probes, i
     measure_cells(settings, settings->grid.tuning, probes, &grids);
     const lane_indices summaries = {summary_of(&grids)};
     const uint32_t summary = joined_summary(summaries.lanes, 4);
-    queue_few(FOUR_PIXELS, writer, &grids, only_level(summary), most_cells(summary), probes->first);
+    queue_few(FOUR_PIXELS, writer, &grids, simple_level(&grids, summary), most_cells(summary), probes->first);
 }
 
 /* Apart, so that a pixel that is in no fade keeps nothing for a second level. */

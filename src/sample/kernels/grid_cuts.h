@@ -19,9 +19,9 @@ typedef struct cut_grids {
     vu16 cell; /* its size */
     vu16 sides_u, sides_v;
     vint reach_u, reach_v; /* from the centre, in sub-texel steps */
-    vint is_oversized;     /* for the quick ways of reading */
     lane_indices summaries;
     const pattern *probes;
+    bool is_oversized; /* some grid is as large as its level, which only the general way can read */
 } cut_grids;
 
 ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side *along, vfloat density,
@@ -61,10 +61,6 @@ ALWAYS_INLINE vu16 in_halves(vfloat x, vfloat y) {
     return (vu16)join_halves(truncated(x), shift_up(truncated(y), 16));
 }
 
-/* The quick ways keep a texel's place in 16 bits, and twice a level's width must fit. They also
- * need a grid to be smaller than its level. */
-enum { WIDEST_LEVEL = 16384 };
-
 /* The second stage. */
 ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tuning,
                                  const pattern *probes, cut_grids *grids) {
@@ -78,7 +74,8 @@ ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tu
     vec2 x = scaled(times(probes->along_x.side, scale), side_factor(tuning, grids->x.kept, share_x));
     vec2 y = scaled(times(probes->along_y.side, scale), side_factor(tuning, grids->y.kept, share_y));
     vec2 extent = {absolute(x.u) + absolute(y.u), absolute(x.v) + absolute(y.v)};
-    if (__builtin_expect(any(larger(extent.u, extent.v) > longest), 0)) {
+    grids->is_oversized = any((extent.u >= smaller(scale.u, floats(longest))) | (extent.v >= smaller(scale.v, floats(longest))));
+    if (__builtin_expect(grids->is_oversized, 0)) {
         x = (vec2){clamp_floats(x.u, -longest, longest), clamp_floats(x.v, -longest, longest)};
         y = (vec2){clamp_floats(y.u, -longest, longest), clamp_floats(y.v, -longest, longest)};
         extent = (vec2){at_most(extent.u, 2 * longest), at_most(extent.v, 2 * longest)};
@@ -87,8 +84,6 @@ ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tu
     grids->sides_v = in_halves(x.v, y.v);
     grids->reach_u = truncated(extent.u * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS));
     grids->reach_v = truncated(extent.v * (SUBTEXEL_ONE / 2 >> GRID_SIDE_BITS));
-    grids->is_oversized = (extent.u >= scale.u) | (extent.v >= scale.v) |
-                          (larger(scale.u, scale.v) > (float)(WIDEST_LEVEL << GRID_SIDE_BITS));
 }
 
 /* Of the grids' even levels, or their odd ones: neighbours on both sides of a whole level then read
@@ -101,10 +96,10 @@ ALWAYS_INLINE bool choose_levels(const pattern *probes, int parity, vint is_used
     return any_bit(grids->weight);
 }
 
-/* A bit for a grid's level in the high half, or all of them if it is oversized, and one for its count of cells; or 0 if it has no
+/* A bit for a grid's level, in the high half, and one for its count of cells; or 0 if it has no
  * weight. Several grids' are joined with OR. */
 ALWAYS_INLINE vint summary_of(const cut_grids *grids) {
-    return (shift_up(truncated(power_of_two(grids->level)) | grids->is_oversized, 16) |
+    return (shift_up(truncated(power_of_two(grids->level)), 16) |
             truncated(power_of_two(cell_count(grids) - 1))) &
            (grids->weight > 0);
 }
@@ -131,9 +126,9 @@ ALWAYS_INLINE int most_cells(uint32_t summary) {
 
 enum { NO_SIMPLE_LEVEL = -1 };
 
-ALWAYS_INLINE int only_level(uint32_t summary) {
+ALWAYS_INLINE int simple_level(const cut_grids *grids, uint32_t summary) {
     uint32_t levels = summary >> 16;
-    return levels & (levels - 1) ? NO_SIMPLE_LEVEL : __builtin_ctz(levels);
+    return grids->is_oversized || (levels & (levels - 1)) ? NO_SIMPLE_LEVEL : __builtin_ctz(levels);
 }
 
 #endif

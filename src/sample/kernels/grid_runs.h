@@ -75,6 +75,9 @@ ALWAYS_INLINE vint room_inside(vint centre, vint reach, vint size) {
     return (centre - SUBTEXEL_ONE - reach) | (size - 1 - centre - reach);
 }
 
+/* A run keeps a texel's place in 16 bits, and twice a level's width must fit. */
+enum { WIDEST_LEVEL = 16384 };
+
 ALWAYS_INLINE bool repeats_plainly(const sampling *settings) {
     return repeats(settings) && !settings->has_foreign_apron;
 }
@@ -86,6 +89,8 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
     if (level == NO_SIMPLE_LEVEL)
         return false;
     run->place = &settings->texture->levels[level];
+    if (max_int(run->place->width, run->place->height) > WIDEST_LEVEL)
+        return false;
     lane_levels levels = one_level(settings->texture, level);
     vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
     grid_centre u = place_centre(centre.u, levels.scale.u, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_u);

@@ -59,7 +59,10 @@ ALWAYS_INLINE grid_centre centre_by_quads(grid_centre centre) {
     return (grid_centre){by_quads(centre.position), by_quads(centre.is_mirrored)};
 }
 
-/* The sum_runs_function of the kinds that have none of their own. */
+/* A shorter run would wait for its first tap's addresses for most of its time. */
+enum { FEWEST_FUSED_TAPS = 4 };
+
+/* The sum_runs_function for short runs, and for the kinds that have none of their own. */
 static void queue_runs(const sampling *settings, const grid_run *run, const span *pixels, int x, int end, uint8_t *out) {
     tap_queue queue;
     while (x < end) {
@@ -100,7 +103,7 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
             continue;
         run->grids = &vector->cuts[i];
         run->cells = cells_at(vector, i, summary);
-        if (!place_run(settings, only_level(summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
+        if (!place_run(settings, simple_level(run->grids, summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
                        OF_PIXELS(supply, vector, run->grids->reach_v), run))
             return NULL;
         run++->ends_vector = false;
@@ -122,7 +125,8 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
                               const cut_grids *cuts, uint8_t *out) {
     const span pixels = {.count = shared->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
                          .plane_bytes = shared->plane_bytes};
-    sum_runs_function *const sum_runs = sums_for(settings)->sum_runs ? sums_for(settings)->sum_runs : queue_runs;
+    sum_runs_function *const fused = sums_for(settings)->sum_runs;
+    sum_runs_function *const sum_runs = fused && settings->n >= FEWEST_FUSED_TAPS ? fused : queue_runs;
     const bool is_large = has_uncached_levels(settings);
     const span given = *shared;
     vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
