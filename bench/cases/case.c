@@ -46,6 +46,8 @@ bool takes_its_coordinates(const run_config *config) {
         return true;
     if (has_trait(contender, IS_YARDSTICK))
         return false;
+    if (config->batch && config->uv == UV_QUADS)
+        return contender->sample_quad_batches != NULL;
     if (config->batch)
         return (contender->entry.sample || contender->shader) && config->uv == UV_ARRAYS;
     return config->uv == UV_QUADS ? contender->shader != NULL
@@ -61,15 +63,18 @@ static char *call_obstacle(const run_config *config, const bench_scene *scene) {
                    : g_strdup_printf("--uv=plane needs a plane, which '%s' is not", scene->label);
     if (takes_its_coordinates(config))
         return NULL;
-    if (config->batch && config->uv != UV_ARRAYS)
-        return g_strdup("--batch takes only --uv=arrays");
-    g_autofree char *flag =
-        config->batch ? g_strdup("--batch") : g_strconcat("--uv=", UV_NAMES[config->uv], NULL);
+    if (config->batch && config->uv != UV_ARRAYS && config->uv != UV_QUADS)
+        return g_strdup("--batch takes only --uv=arrays or --uv=quads");
+    g_autofree char *flag = config->batch && config->uv == UV_ARRAYS
+                                ? g_strdup("--batch")
+                                : g_strconcat("--uv=", UV_NAMES[config->uv], NULL);
     if (!contender->plugin)
         return g_strdup_printf("supersampling, the controls and level counts cannot take %s", flag);
     return g_strdup_printf("plug-in '%s' cannot take %s, as it %s", contender->entry.name, flag,
                            needs_plane(contender)   ? "needs a whole frame's plane"
-                           : config->uv == UV_QUADS ? "has no call for a quad (try --batch=4)"
+                           : config->uv == UV_QUADS ? contender->shader
+                                                          ? "has no call for several quads"
+                                                          : "has no call for a quad (try --batch=4)"
                            : config->batch          ? "has no `sample`"
                                                     : "has no `sample_frame`");
 }

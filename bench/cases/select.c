@@ -11,6 +11,7 @@ typedef enum breadth {
     MAIN_CONTENDERS, /* variants; this and the rest have one N */
     MAIN_AND_FLOOR,
     HEADLINERS,
+    SHADER_HEADLINERS, /* those that are the library's own */
     LONE_PIXELS
 } breadth;
 
@@ -115,6 +116,8 @@ static bool is_within(const lister *self, const bench_contender *contender, brea
         return self->set != SET_GATE;
     if (reach == MAIN_CONTENDERS || reach == MAIN_AND_FLOOR)
         return has_trait(contender, self->set == SET_GATE ? IN_GATE_VARIANTS : IN_OTHER_VARIANTS);
+    if (reach == SHADER_HEADLINERS)
+        return contender->sample_quad_batches && has_trait(contender, IN_HEADLINE);
     return reach < MAIN_CONTENDERS ||
            has_trait(contender, reach == HEADLINERS ? IN_HEADLINE : IN_LONE_PIXELS);
 }
@@ -224,6 +227,8 @@ static void add_other_calls(lister *self, const bench_input *input) {
     add_contenders(self, input, MAIN_CONTENDERS, 0, UV_PLANE);
     add_contenders(self, input, MAIN_CONTENDERS, 0, UV_DIFFERENCES);
     add_contenders(self, input, MAIN_CONTENDERS, 0, UV_QUADS);
+    add_contenders(self, input, SHADER_HEADLINERS, 16, UV_QUADS);
+    add_contenders(self, input, SHADER_HEADLINERS, 256, UV_QUADS);
     add_contenders(self, input, LONE_PIXELS, 1, UV_ARRAYS);
 }
 
@@ -275,6 +280,7 @@ static void add_headline(lister *self, const bench_input *input, const char *tex
     brief.threads = wanted->threads ? wanted->threads : one_thread;
     add_contenders(&brief, input, HEADLINERS, 4, UV_ARRAYS);
     add_contenders(&brief, input, HEADLINERS, 0, UV_QUADS);
+    add_contenders(&brief, input, SHADER_HEADLINERS, 16, UV_QUADS);
     const bench_input *srgb = add_variant_input(self, texture, scene_spec,
                                                 &(graze_texture_desc){.color = GRAZE_COLOR_SRGB});
     add_contenders(&brief, srgb, HEADLINERS, 0, UV_ARRAYS);
@@ -325,6 +331,23 @@ static void add_large_view(lister *self) {
     self->group++;
 }
 
+/* The library takes other routes there, so its gate holds it to each kind of view. */
+static void add_other_views(lister *self) {
+    static const struct {
+        const char *texture, *scene;
+    } VIEWS[] = {{"brick", "floor-far"},
+                 {"brick:2048", "floor-turned"},
+                 {"brick", "wall"},
+                 {"brick", "head-on"},
+                 {"brick", "magnified"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(VIEWS); i++, self->group++) {
+        bench_input *input = add_kernel_input(self, VIEWS[i].texture, VIEWS[i].scene, 0, NULL);
+        input->too_large_for_truth = strchr(VIEWS[i].texture, ':');
+        add_contenders(self, input, SHADER_HEADLINERS, 0, UV_PLANE);
+        add_contenders(self, input, SHADER_HEADLINERS, 1, UV_ARRAYS);
+    }
+}
+
 static void add_sampling(lister *self, bool with_extras) {
     const selection *wanted = self->wanted;
     const input_sources *sources = self->list->sources;
@@ -334,9 +357,12 @@ static void add_sampling(lister *self, bool with_extras) {
     for (size_t t = 0; (texture = spec_at(sources->given_textures, own->textures, t)); t++)
         for (size_t s = 0; (scene_spec = spec_at(sources->given_scenes, own->scenes, s)); s++)
             add_view(self, texture, scene_spec, t == 0 && s == 0, with_extras);
-    if (with_extras && self->set != SET_GATE && !wanted->textures && !wanted->scenes &&
-        !wanted->viewport.width)
+    if (!with_extras || wanted->textures || wanted->scenes)
+        return;
+    if (self->set != SET_GATE && !wanted->viewport.width)
         add_large_view(self);
+    if (self->set == SET_GATE && !wanted->batches && !wanted->has_uv)
+        add_other_views(self);
 }
 
 static void add_build_variants(lister *self, const char *texture) {

@@ -322,6 +322,13 @@ selection selection_of(const flags *given, case_set default_set) {
                                     .has_wrap = given->wrap,
                                     .wrap = wanted.desc.wrap_u,
                                     .lod_bias = wanted.lod_bias};
+    for (guint i = 0; wanted.uv == UV_QUADS && wanted.batches && i < wanted.batches->len; i++) {
+        uint32_t batch = g_array_index(wanted.batches, uint32_t, i);
+        if (batch % QUAD_PIXELS || batch > QUAD_PIXELS * MOST_QUADS_A_CALL)
+            fail("with --uv=quads, --batch counts the pixels of whole quads, so it takes multiples "
+                 "of 4 up to %d, not %u",
+                 QUAD_PIXELS * MOST_QUADS_A_CALL, batch);
+    }
     read_references(given->references, wanted.references);
     for (char **pattern = given->patterns; pattern && *pattern; pattern++)
         add_pattern(&wanted, *pattern);

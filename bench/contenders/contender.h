@@ -38,13 +38,16 @@ enum {
     MEETS_LAYOUTS = 1 << 13,
     BESIDE_FORMATS = 1 << 14, /* it also runs on a build's variants in other formats */
     /* Its levels are those of the texture's file, so it is judged and never timed. */
-    COPIES_FILE = 1 << 15
+    COPIES_FILE = 1 << 15,
+    /* Derivatives that it finds itself are a quad's, so its figures depend on how it is called. */
+    PLANS_QUADS = 1 << 16
 };
 
 typedef struct bench_contender {
     graze_plugin_entry entry;
     const shader_calls *shader; /* optional: for batches and quads, in place of the entry's call */
-    const driver_facts *driver; /* of a Vulkan plug-in */
+    quad_batch_function *sample_quad_batches; /* optional, beside `shader` */
+    const driver_facts *driver;               /* of a Vulkan plug-in */
     contender_role role;
     const char *family;
     const char *origin; /* for messages */

@@ -35,6 +35,7 @@ static bench_contender whole_filter(graze_method method) {
     filter.entry.create = create;
     filter.entry.destroy = g_free;
     filter.shader = library_shader_calls();
+    filter.sample_quad_batches = library_sample_quad_batches;
     filter.traits |= HAS_METHOD | (lacks_levels(&filter) ? 0 : IN_SWEEP);
     return filter;
 }
@@ -56,10 +57,12 @@ void add_filters(GArray *contenders) {
             filter.traits |= HAS_SLOW_GOLDEN;
         else if (takes_n(&filter) || method == GRAZE_METHOD_TRILINEAR)
             filter.traits |= IN_VARIANTS;
-        if (method == GRAZE_METHOD_GRAZE || method == GRAZE_METHOD_GRAZE_SMOOTH ||
-            method == GRAZE_METHOD_TRILINEAR)
+        if (method == GRAZE_METHOD_GRAZE || method == GRAZE_METHOD_GRAZE_SMOOTH)
+            filter.traits |= IN_HEADLINE | IN_LONE_PIXELS | PLANS_QUADS;
+        if (method == GRAZE_METHOD_TRILINEAR)
             filter.traits |= IN_HEADLINE;
-        if (method == GRAZE_METHOD_BILINEAR || method == GRAZE_METHOD_TRILINEAR)
+        if (method == GRAZE_METHOD_BILINEAR || method == GRAZE_METHOD_TRILINEAR ||
+            method == GRAZE_METHOD_EWA)
             filter.traits |= IN_LONE_PIXELS;
         g_array_append_val(contenders, filter);
         if (method == GRAZE_METHOD_VULKAN)

@@ -84,36 +84,55 @@ static inline void library_sample_batches(const void *state, const graze_coordin
 
 /* Inlined for each size of pixel, so that its copies are plain moves. */
 __attribute__((always_inline)) static inline void
-sample_quads_of_size(const library_sampler *self, const pixel_quad *quads, size_t count,
-                     graze_pixels frame, size_t bytes) {
-    for (const pixel_quad *quad = quads; quad < quads + count; quad++) {
-        uint8_t texels[sizeof(float[QUAD_PIXELS][4])];
-        graze_sample_quad(&self->prepared, quad->u, quad->v, NULL, texels);
-        uint8_t *top = (uint8_t *)frame.data + quad->first * bytes;
-        if (quad->covered == WHOLE_QUAD) {
-            memcpy(top, texels, 2 * bytes);
-            memcpy(top + frame.stride, texels + 2 * bytes, 2 * bytes);
-            continue;
-        }
-        for (int i = 0; i < QUAD_PIXELS; i++)
-            if (quad->covered >> i & 1)
-                memcpy(top + i / 2 * frame.stride + i % 2 * bytes, texels + i * bytes, bytes);
+store_quad(const pixel_quad *quad, const uint8_t *texels, graze_pixels frame, size_t bytes) {
+    uint8_t *top = (uint8_t *)frame.data + quad->first * bytes;
+    if (quad->covered == WHOLE_QUAD) {
+        memcpy(top, texels, 2 * bytes);
+        memcpy(top + frame.stride, texels + 2 * bytes, 2 * bytes);
+        return;
     }
+    for (int i = 0; i < QUAD_PIXELS; i++)
+        if (quad->covered >> i & 1)
+            memcpy(top + i / 2 * frame.stride + i % 2 * bytes, texels + i * bytes, bytes);
+}
+
+/* A `batch` of 0 stands for graze_sample_quad. */
+__attribute__((always_inline)) static inline void sample_quads_of_size(const library_sampler *self,
+                                                                       quad_list list, size_t batch,
+                                                                       graze_pixels frame,
+                                                                       size_t bytes) {
+    _Alignas(64) uint8_t texels[sizeof(float[MOST_QUADS_A_CALL][QUAD_PIXELS][4])];
+    for (const pixel_quad *quad = list.quads; !batch && quad < list.quads + list.count; quad++) {
+        graze_sample_quad(&self->prepared, quad->u, quad->v, NULL, texels);
+        store_quad(quad, texels, frame, bytes);
+    }
+    for (size_t done = 0; batch && done < list.count; done += batch) {
+        size_t count = list.count - done < batch ? list.count - done : batch;
+        graze_sample_quads(&self->prepared, list.u + QUAD_PIXELS * done,
+                           list.v + QUAD_PIXELS * done, NULL, count, texels);
+        for (size_t i = 0; i < count; i++)
+            store_quad(&list.quads[done + i], texels + i * QUAD_PIXELS * bytes, frame, bytes);
+    }
+}
+
+static inline void library_sample_quad_batches(const void *state, quad_list list, size_t batch,
+                                               graze_pixels frame) {
+    const library_sampler *self = state;
+    if (self->pixel_bytes == 4)
+        sample_quads_of_size(self, list, batch, frame, 4);
+    else if (self->pixel_bytes == 1)
+        sample_quads_of_size(self, list, batch, frame, 1);
+    else if (self->pixel_bytes == 2)
+        sample_quads_of_size(self, list, batch, frame, 2);
+    else if (self->pixel_bytes == 8)
+        sample_quads_of_size(self, list, batch, frame, 8);
+    else
+        sample_quads_of_size(self, list, batch, frame, 16);
 }
 
 static inline void library_sample_quads(const void *state, const pixel_quad *quads, size_t count,
                                         graze_pixels frame) {
-    const library_sampler *self = state;
-    if (self->pixel_bytes == 4)
-        sample_quads_of_size(self, quads, count, frame, 4);
-    else if (self->pixel_bytes == 1)
-        sample_quads_of_size(self, quads, count, frame, 1);
-    else if (self->pixel_bytes == 2)
-        sample_quads_of_size(self, quads, count, frame, 2);
-    else if (self->pixel_bytes == 8)
-        sample_quads_of_size(self, quads, count, frame, 8);
-    else
-        sample_quads_of_size(self, quads, count, frame, 16);
+    library_sample_quad_batches(state, (quad_list){.quads = quads, .count = count}, 0, frame);
 }
 
 static inline const shader_calls *library_shader_calls(void) {

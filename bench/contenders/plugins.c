@@ -95,6 +95,8 @@ static GArray *list_entries(const char *spec, void *library) {
     for (uint32_t i = 0; i < plugin->entry_count; i++) {
         bench_contender contender = checked_contender(spec, &plugin->entries[i]);
         contender.shader = get_shader_calls ? get_shader_calls(&plugin->entries[i]) : NULL;
+        if (contender.shader)
+            contender.sample_quad_batches = dlsym(library, "graze_sample_quad_batches");
         contender.driver = driver;
         g_array_append_val(entries, contender);
     }

@@ -14,6 +14,20 @@ typedef struct pixel_quad {
     uint32_t covered; /* a bit for each pixel that is to be written */
 } pixel_quad;
 
+/* Quads in a row, with their coordinates again as graze_sample_quads takes them. */
+typedef struct quad_list {
+    const pixel_quad *quads;
+    const float *u, *v;
+    size_t count;
+} quad_list;
+
+enum { MOST_QUADS_A_CALL = 1024 };
+
+/* `batch` counts quads. */
+typedef void quad_batch_function(const void *state, quad_list list, size_t batch,
+                                 graze_pixels frame);
+
+/* Another revision's `self` is loaded beside this one's, so this never changes. */
 typedef struct shader_calls {
     /* A run of pixels, `batch` at a time. */
     void (*sample_batches)(const void *state, const graze_coordinates *at, size_t count,
@@ -26,5 +40,7 @@ typedef struct shader_calls {
  * gives NULL for an entry that has none. */
 __attribute__((visibility("default"))) const shader_calls *
 graze_get_shader_calls(const graze_plugin_entry *entry);
+
+__attribute__((visibility("default"))) quad_batch_function graze_sample_quad_batches;
 
 #endif

@@ -93,3 +93,8 @@ const graze_plugin *graze_get_plugin(void) {
 const shader_calls *graze_get_shader_calls(const graze_plugin_entry *entry) {
     return entry->sample_frame ? library_shader_calls() : NULL;
 }
+
+void graze_sample_quad_batches(const void *state, quad_list list, size_t batch,
+                               graze_pixels frame) {
+    library_sample_quad_batches(state, list, batch, frame);
+}

@@ -7,11 +7,9 @@
 
 static const struct {
     const char *heading, *variant;
-} WAYS[] = {{"linear", ""},
-            {"sRGB", "/color:srgb"},
-            {"sRGB fast", "/color:srgb/layout:fast"},
-            {"4 a call", "/batch:4"},
-            {"2x2 quads", "/uv:quads"}};
+} WAYS[] = {
+    {"linear", ""},           {"sRGB", "/color:srgb"},    {"sRGB fast", "/color:srgb/layout:fast"},
+    {"4 a call", "/batch:4"}, {"2x2 quads", "/uv:quads"}, {"4 quads", "/batch:16/uv:quads"}};
 enum { WAY_COUNT = G_N_ELEMENTS(WAYS), NO_WAY = -1 };
 
 typedef struct filter_times {

@@ -140,7 +140,8 @@ image *film_filter(film_set *set, const run_config *config, const bench_workload
     fastest.backend = GRAZE_BACKEND_AUTO;
     fastest.threads = untimed_threads(config, set->strip);
     /* A plug-in may rely on being called as its case is. */
-    if (contender->plugin && !contender->entry.draw && config->uv == UV_PLANE)
+    if (config->uv == UV_PLANE &&
+        (has_trait(contender, PLANS_QUADS) || (contender->plugin && !contender->entry.draw)))
         film_planes(film, &set->path, &fastest, workload, &refusal);
     else
         film_strip(film, set, fastest, workload, &refusal);

@@ -47,6 +47,25 @@ static void render_pixel_by_pixel(lone_renderer *self, const uv_buffer *uvs, ima
     }
 }
 
+/* Each sample is the top left pixel of a quad, whose differences are its footprint. */
+static void render_as_quads(lone_renderer *self, const uv_buffer *uvs, image *picture) {
+    g_autoptr(uv_buffer) quads = uv_buffer_new(2 * uvs->width, 2 * uvs->height);
+    for (size_t i = 0; i < uv_buffer_pixels(quads); i++) {
+        size_t x = i % quads->width, y = i / quads->width, sample = y / 2 * uvs->width + x / 2;
+        quads->objects[i] = 0;
+        for (int axis = 0; axis < 2; axis++)
+            quads->at[AT_U + axis][i] = uvs->at[AT_U + axis][sample] +
+                                        (float)(x % 2) * uvs->at[AT_DUDX + axis][sample] +
+                                        (float)(y % 2) * uvs->at[AT_DUDY + axis][sample];
+    }
+    g_autoptr(image) whole = image_new(quads->width, quads->height, picture->format);
+    render_whole(self, quads, whole);
+    for (uint32_t y = 0; y < uvs->height; y++)
+        for (uint32_t x = 0; x < uvs->width; x++)
+            memcpy(pixels_at(picture, x, y).data, pixels_at(whole, 2 * x, 2 * y).data,
+                   pixel_bytes(picture->format));
+}
+
 static bool is_one_colour(const image *picture) {
     size_t bytes = pixel_bytes(picture->format);
     return memcmp(picture->pixels, picture->pixels + bytes, image_bytes(picture) - bytes) == 0;
@@ -75,6 +94,10 @@ image *render_samples(uv_buffer *uvs, void *data) {
     if (self->config.uv == UV_PLANE) {
         render_pixel_by_pixel(self, uvs, picture);
         return unless_refused(self, picture, "frames of one pixel");
+    }
+    if (takes_differences_of_uvs(&self->config)) {
+        render_as_quads(self, uvs, picture);
+        return unless_refused(self, picture, "a quad for each footprint");
     }
     /* A driver is given a triangle for each pixel of a frame that has none. */
     render_whole(self, uvs, picture);

@@ -35,13 +35,22 @@ static void shade_batches(const material_draw *draw) {
 }
 
 static void shade_quads(const material_draw *draw) {
-    enum { QUADS_A_TURN = 512 };
     const run_config *config = &draw->trial->config;
+    const size_t batch = config->batch / QUAD_PIXELS;
+    const size_t turn = MOST_QUADS_A_CALL - (batch ? MOST_QUADS_A_CALL % batch : 0);
     graze_pixels frame = pixels_at(draw->trial->workload->canvas, 0, 0);
 #pragma omp parallel for schedule(dynamic) num_threads(config->threads) if (config->threads > 1)
-    for (size_t i = 0; i < draw->quad_count; i += QUADS_A_TURN)
-        config->contender->shader->sample_quads(draw->state, draw->quads + i,
-                                                MIN(QUADS_A_TURN, draw->quad_count - i), frame);
+    for (size_t i = 0; i < draw->quad_count; i += turn) {
+        size_t count = MIN(turn, draw->quad_count - i);
+        if (!batch) {
+            config->contender->shader->sample_quads(draw->state, draw->quads + i, count, frame);
+            continue;
+        }
+        const float *u = draw->quad_coordinates + QUAD_PIXELS * i;
+        config->contender->sample_quad_batches(
+            draw->state, (quad_list){draw->quads + i, u, u + QUAD_PIXELS * draw->quad_count, count},
+            batch, frame);
+    }
 }
 
 static const char *sample_run(const material_draw *draw, pixel_run pixels) {

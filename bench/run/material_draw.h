@@ -17,6 +17,7 @@ typedef struct material_draw {
     graze_pixels target;
     GArray *runs;
     pixel_quad *quads;
+    float *quad_coordinates; /* for batches of quads: every u, and then every v */
     size_t quad_count;
     graze_plugin_triangles triangles;
     graze_plugin_vertex *own_vertices;

@@ -46,6 +46,7 @@ static void clear_draws(bench_trial *base) {
         release(draw->own_mask);
         release(draw->own_vertices);
         release(draw->quads);
+        release(draw->quad_coordinates);
     }
     g_free(self->draws);
 }
@@ -98,6 +99,8 @@ static void start_draw(const bench_trial *trial, bench_workload *workload, int32
         draw->frame.plane = workload->uvs->plane;
     if (config->uv == UV_QUADS)
         draw->quads = list_quads(workload->uvs, area, &draw->quad_count);
+    if (draw->quads && config->batch)
+        draw->quad_coordinates = list_quad_coordinates(draw->quads, draw->quad_count);
     if (config->batch || !entry->sample_frame)
         draw->runs = list_runs(workload->uvs, area);
     if (entry->draw) {

@@ -56,7 +56,9 @@ static run_config plainest_call(run_config config) {
         config.threads = 1;
     if (!config.contender->plugin)
         config.batch = 0;
-    if (!config.contender->plugin || config.uv != UV_PLANE)
+    bool keeps_source = has_trait(config.contender, PLANS_QUADS) ||
+                        (config.contender->plugin && config.uv == UV_PLANE);
+    if (!keeps_source)
         config.uv = UV_ARRAYS;
     return config;
 }

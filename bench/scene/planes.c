@@ -13,11 +13,9 @@ struct builtin_plane {
 };
 
 static const builtin_plane PLANES[] = {
-    {"floor", 0, 0, 0.045, 3, 1.5},
-    {"floor-turned", 30, 0, 0.045, 3, 1.5},
-    {"floor-rolled", 30, 40, 0.045, 3, 1.5},
-    {"wall", 90, 90, 0.5, 1.3, 2},
-    {"head-on", 0, 0, 0, 1, 1},
+    {"floor", 0, 0, 0.045, 3, 1.5},          {"floor-turned", 30, 0, 0.045, 3, 1.5},
+    {"floor-rolled", 30, 40, 0.045, 3, 1.5}, {"floor-far", 30, 20, 0.045, 3, 4.5},
+    {"wall", 90, 90, 0.5, 1.3, 2},           {"head-on", 0, 0, 0, 1, 1},
     {"magnified", 10, 0, 0, 1, 0.125},
 };
 

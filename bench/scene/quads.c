@@ -35,3 +35,12 @@ pixel_quad *list_quads(const uv_buffer *uvs, const region *area, size_t *count) 
         }
     return quads;
 }
+
+float *list_quad_coordinates(const pixel_quad *quads, size_t count) {
+    float *values = allocate(2 * count * sizeof quads->u, "a frame's quads");
+    for (size_t i = 0; i < count; i++) {
+        memcpy(values + QUAD_PIXELS * i, quads[i].u, sizeof quads->u);
+        memcpy(values + QUAD_PIXELS * (count + i), quads[i].v, sizeof quads->v);
+    }
+    return values;
+}

@@ -93,12 +93,13 @@ typedef struct material {
     const float *normal;
 } material;
 
-static void shade(const void *uniforms, quad *pixels) {
+static void shade(const void *uniforms, quad_batch *pixels) {
     const material *surface_material = uniforms;
-    float albedo[4][QUAD]; /* red, green, blue and alpha, already in linear light */
-    graze_sample_quad(&surface_material->color_map, pixels->varying[U], pixels->varying[V], NULL,
-                      albedo);
-    for (int i = 0; i < QUAD; i++) {
+    const int count = QUAD * pixels->quads;
+    float albedo[4 * BATCH_PIXELS]; /* every red, then green, blue and alpha, in linear light */
+    graze_sample_quads(&surface_material->color_map, pixels->varying[U], pixels->varying[V], NULL,
+                       (size_t)pixels->quads, albedo);
+    for (int i = 0; i < count; i++) {
         float facing = 0, squared_distance = 0;
         for (int axis = 0; axis < 3; axis++) {
             float to_lamp = LAMP[axis] - pixels->varying[WORLD_X + axis][i];
@@ -107,7 +108,8 @@ static void shade(const void *uniforms, quad *pixels) {
         }
         float cosine = fmaxf(facing, 0) / sqrtf(squared_distance);
         for (int c = 0; c < 3; c++)
-            pixels->rgb[c][i] = albedo[c][i] * (AMBIENT + LAMP_POWER * cosine / squared_distance);
+            pixels->rgb[c][i] =
+                albedo[c * count + i] * (AMBIENT + LAMP_POWER * cosine / squared_distance);
     }
 }
 

@@ -76,8 +76,9 @@ static bool is_top_or_left(point a, point b) {
     return b.y < a.y || (b.y == a.y && b.x > a.x);
 }
 
-/* Sets the varyings of the quad's pixel i, which is at (x, y), and says whether it is covered. */
-static bool interpolate(const triangle *t, int x, int y, int i, quad *pixels, float *nearness) {
+/* Sets the varyings of the batch's pixel i, which is at (x, y), and says whether it is covered. */
+static bool interpolate(const triangle *t, int x, int y, int i, quad_batch *pixels,
+                        float *nearness) {
     const point centre = {x * SUBPIXELS + SUBPIXELS / 2, y * SUBPIXELS + SUBPIXELS / 2};
     bool covered = true;
     float weights[3];
@@ -99,25 +100,35 @@ static bool interpolate(const triangle *t, int x, int y, int i, quad *pixels, fl
     return covered;
 }
 
-static void draw_quad(const framebuffer *target, const triangle *t, int left, int top,
-                      shader *shade, const void *uniforms) {
-    quad pixels;
-    target_pixel *visible[QUAD] = {0};
-    for (int i = 0; i < QUAD; i++) {
-        int x = left + i % 2, y = top + i / 2;
+typedef struct quad_queue {
+    quad_batch pixels;
+    target_pixel *visible[BATCH_PIXELS]; /* NULL for a helper */
+} quad_queue;
+
+/* Leaves out a quad that has no visible pixel. */
+static void queue_quad(const framebuffer *target, const triangle *t, int left, int top,
+                       quad_queue *queue) {
+    bool is_seen = false;
+    for (int corner = 0; corner < QUAD; corner++) {
+        int x = left + corner % 2, y = top + corner / 2, i = QUAD * queue->pixels.quads + corner;
         float nearness;
-        if (interpolate(t, x, y, i, &pixels, &nearness) && x < target->width &&
+        queue->visible[i] = NULL;
+        if (interpolate(t, x, y, i, &queue->pixels, &nearness) && x < target->width &&
             y < target->height && nearness > target->pixels[y * target->width + x].nearness) {
-            visible[i] = &target->pixels[y * target->width + x];
-            visible[i]->nearness = nearness;
+            queue->visible[i] = &target->pixels[y * target->width + x];
+            queue->visible[i]->nearness = nearness;
+            is_seen = true;
         }
     }
-    if (!visible[0] && !visible[1] && !visible[2] && !visible[3])
-        return;
-    shade(uniforms, &pixels);
-    for (int i = 0; i < QUAD; i++)
-        for (int c = 0; visible[i] && c < 3; c++)
-            visible[i]->rgb[c] = pixels.rgb[c][i];
+    queue->pixels.quads += is_seen;
+}
+
+static void shade_queue(quad_queue *queue, shader *shade, const void *uniforms) {
+    shade(uniforms, &queue->pixels);
+    for (int i = 0; i < QUAD * queue->pixels.quads; i++)
+        for (int c = 0; queue->visible[i] && c < 3; c++)
+            queue->visible[i]->rgb[c] = queue->pixels.rgb[c][i];
+    queue->pixels.quads = 0;
 }
 
 static void fill(const framebuffer *target, triangle t, shader *shade, const void *uniforms) {
@@ -133,10 +144,16 @@ static void fill(const framebuffer *target, triangle t, shader *shade, const voi
     t.area = edge_function(t.at[0], t.at[1], t.at[2]);
     if (t.area == 0)
         return;
+    quad_queue queue;
+    queue.pixels.quads = 0;
     /* Quads start at even pixels, so that all triangles share one grid of them. */
     for (int y = top > 0 ? top & ~1 : 0; y <= bottom; y += 2)
-        for (int x = left > 0 ? left & ~1 : 0; x <= right; x += 2)
-            draw_quad(target, &t, x, y, shade, uniforms);
+        for (int x = left > 0 ? left & ~1 : 0; x <= right; x += 2) {
+            queue_quad(target, &t, x, y, &queue);
+            if (queue.pixels.quads == BATCH_QUADS)
+                shade_queue(&queue, shade, uniforms);
+        }
+    shade_queue(&queue, shade, uniforms);
 }
 
 void draw_triangle(const framebuffer *target, const vertex corners[3], shader *shade,

@@ -4,6 +4,8 @@
 
 /* A quad's pixels are top left, top right, bottom left and bottom right. */
 enum { QUAD = 4, VARYINGS = 5 };
+/* A sampler is quickest on many quads at once, so they are shaded in batches. */
+enum { BATCH_QUADS = 64, BATCH_PIXELS = QUAD * BATCH_QUADS };
 
 /* In clip space: the picture spans -w to w along x and y, with y up, and w is the depth. */
 typedef struct vertex {
@@ -21,14 +23,16 @@ typedef struct framebuffer {
     target_pixel *pixels;
 } framebuffer;
 
-typedef struct quad {
-    float varying[VARYINGS][QUAD];
-    float rgb[3][QUAD]; /* the shader's result */
-} quad;
+/* One quad after another. */
+typedef struct quad_batch {
+    int quads;
+    float varying[VARYINGS][BATCH_PIXELS];
+    float rgb[3][BATCH_PIXELS]; /* the shader's result */
+} quad_batch;
 
-/* Gets all four pixels, even those that are hidden or lie outside the triangle. These helpers are
- * there to give derivatives, and their colours are thrown away. */
-typedef void shader(const void *uniforms, quad *pixels);
+/* Gets all four pixels of each quad, even those that are hidden or lie outside the triangle. These
+ * helpers are there to give derivatives, and their colours are thrown away. */
+typedef void shader(const void *uniforms, quad_batch *pixels);
 
 /* Clips, and draws either face, with a depth test. */
 void draw_triangle(const framebuffer *target, const vertex corners[3], shader *shade,

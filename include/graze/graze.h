@@ -378,9 +378,9 @@ GRAZE_API graze_status graze_prepare(const graze_texture *texture, const graze_s
  * pointer. `lod` counts only under GRAZE_LEVEL_EXPLICIT. */
 GRAZE_API void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx,
                                   float dvdx, float dudy, float dvdy, float lod, void *out);
-/* Top left, top right, bottom left and bottom right. Derivatives are the differences along a pixel's
- * own row and column, so give coordinates for uncovered pixels too. The `graze` filters take the
- * quad's mean ones, unless levels are explicit. `lod` has four or is NULL. */
+/* Top left, top right, bottom left and bottom right. Derivatives are the differences along a
+ * pixel's own row and column, so give coordinates for uncovered pixels too. The `graze` filters
+ * take the quad's mean ones, unless levels are explicit. `lod` has four or is NULL. */
 GRAZE_API void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
                                  const float *lod, void *out);
 /* Any number of quads, one after another: each array has four values a quad. Planar channels lie

@@ -21,8 +21,9 @@ WAYS = {
     "/color:srgb/layout:fast": "sRGB fast",
     "/batch:4": "4 a call",
     "/uv:quads": "2x2 quads",
+    "/batch:16/uv:quads": "4 quads",
 }
-COLOURS = ("#555555", "#0072b2", "#56b4e9", "#d55e00", "#e69f00")
+COLOURS = ("#555555", "#0072b2", "#56b4e9", "#d55e00", "#e69f00", "#009e73")
 NOTE = "On the best back end and one thread; geometric means over the same textures and scenes."
 # Times the median. Longer bars are cut, or one slow peer would flatten all the others.
 LONGEST_BAR = 5

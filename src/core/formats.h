@@ -157,7 +157,7 @@ ALWAYS_INLINE bool is_built(texel_kind kind) {
     } while (0)
 #define IF_KIND_PASS_IT(constant, format, color, channels, channel_bytes, largest_code, shortcuts, \
                         shortcut, kind, function, ...)                                             \
-    if (((shortcuts) & (shortcut)) == (shortcut) && is_built(constant) && (kind) == constant) {                          \
+    if (((shortcuts) & (shortcut)) == (shortcut) && is_built(constant) && (kind) == constant) {    \
         function(constant, __VA_ARGS__);                                                           \
         break;                                                                                     \
     }

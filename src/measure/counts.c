@@ -6,7 +6,8 @@ graze_footprint graze_get_footprint(uint32_t width, uint32_t height, float dudx,
     return graze_golden_footprint(width, height, dudx, dvdx, dudy, dvdy);
 }
 
-static void count_span_work(const frame_walk *walk, const span *pixels, const uint8_t *covered, tally *totals) {
+static void count_span_work(const frame_walk *walk, const span *pixels, const uint8_t *covered,
+                            tally *totals) {
     graze_golden_count_work(&walk->settings, pixels, covered, &totals->work);
 }
 
@@ -32,7 +33,8 @@ static graze_status prepare_level_walk(const graze_texture_desc *desc, const gra
     return graze_resolve_execution(execution, &walk->run);
 }
 
-static void count_span_levels(const frame_walk *walk, const span *pixels, const uint8_t *covered, tally *totals) {
+static void count_span_levels(const frame_walk *walk, const span *pixels, const uint8_t *covered,
+                              tally *totals) {
     int32_t levels[SPAN_PIXELS];
     graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
     for (int i = 0; pixels->of_quads && i < pixels->count; i++)

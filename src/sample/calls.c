@@ -83,7 +83,8 @@ __attribute__((noinline)) static void sample_pixel_afresh(const bound_sampler *s
                                                           float dudy, float dvdy, float lod,
                                                           void *out) {
     bound_sampler fresh = *stale;
-    refreshed(stale, &fresh)->settings.routes.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+    refreshed(stale, &fresh)
+        ->settings.routes.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
 void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx, float dvdx,
@@ -129,8 +130,8 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
     sample_span(settings, &pixels, out);
 }
 
-__attribute__((noinline)) static void sample_any_quad(const bound_sampler *bound, const float *u, const float *v,
-                                                      const float *lod, void *out) {
+__attribute__((noinline)) static void sample_any_quad(const bound_sampler *bound, const float *u,
+                                                      const float *v, const float *lod, void *out) {
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
@@ -168,7 +169,9 @@ void graze_sample_quads(const graze_prepared *prepared, const float *u, const fl
         ptrdiff_t first = (ptrdiff_t)(QUAD_PIXELS * done);
         uint8_t *to = (uint8_t *)out + first * output_step(settings);
         if (settings->plans_quads)
-            settings->routes.any(settings, &(span){count, true, u + first, v + first, .plane_bytes = plane_bytes}, to);
+            settings->routes.any(
+                settings, &(span){count, true, u + first, v + first, .plane_bytes = plane_bytes},
+                to);
         else
             sample_fine_quads(settings->routes.any, settings, u + first, v + first,
                               lod ? lod + first : NULL, count, plane_bytes, to);
@@ -190,6 +193,6 @@ void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *c
     if (is_stale(bound) || count > SPAN_PIXELS)
         sample_long_run(bound, coordinates, count, out);
     else
-        sample_spans(count <= 4 ? bound->settings.routes.four_pixels : bound->settings.routes.any, &bound->settings,
-                     coordinates, count, out);
+        sample_spans(count <= 4 ? bound->settings.routes.four_pixels : bound->settings.routes.any,
+                     &bound->settings, coordinates, count, out);
 }

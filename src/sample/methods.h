@@ -14,13 +14,7 @@ typedef enum reader {
 } reader;
 
 /* The kernels' own routes for a call of one pixel or one quad. */
-typedef enum short_route {
-    ONE_TEXEL,
-    ONE_LEVEL,
-    TWO_LEVELS,
-    ONE_GRID,
-    NO_SHORT_ROUTE
-} short_route;
+typedef enum short_route { ONE_TEXEL, ONE_LEVEL, TWO_LEVELS, ONE_GRID, NO_SHORT_ROUTE } short_route;
 
 enum {
     ANISOTROPIC = 1 << 0,

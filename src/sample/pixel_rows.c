@@ -61,7 +61,7 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
 }
 
 void graze_visit_pixel_row(const frame_walk *walk, const graze_frame *frame, int x, int end, int y,
-                      tally *totals) {
+                           tally *totals) {
     if (frame->plane)
         clip_to_horizon(frame->plane, y, &x, &end);
     if (!frame->coverage.data) {

@@ -12,7 +12,8 @@ static bool find_covered(const graze_frame *frame, int x, int end, int y, uint8_
         if (frame->plane && ends[row] > x)
             clip_to_horizon(frame->plane, y + row, &firsts[row], &ends[row]);
         is_whole = is_whole && ends[row] - firsts[row] == end - x &&
-                   !(frame->coverage.data && memchr(coverage_row(frame, y + row) + x, 0, (size_t)(end - x)));
+                   !(frame->coverage.data &&
+                     memchr(coverage_row(frame, y + row) + x, 0, (size_t)(end - x)));
     }
     memset(covered, is_whole ? WHOLE_QUAD : 0, SPAN_PIXELS);
     for (int row = 0; row < 2 && !is_whole; row++) {
@@ -23,7 +24,8 @@ static bool find_covered(const graze_frame *frame, int x, int end, int y, uint8_
         else
             memset(is_shown + (firsts[row] - x), 1, count);
         for (ptrdiff_t i = 0; i < SPAN_PIXELS; i++)
-            covered[i] |= (uint8_t)(((is_shown[2 * i] != 0) | (is_shown[2 * i + 1] != 0) << 1) << 2 * row);
+            covered[i] |=
+                (uint8_t)(((is_shown[2 * i] != 0) | (is_shown[2 * i + 1] != 0) << 1) << 2 * row);
     }
     return is_whole;
 }
@@ -51,8 +53,9 @@ static void gather_partial_quad(const graze_frame *frame, const float *values, i
                 along_y = difference_at(frame, known, first_x, first_y, 0, 1);
     for (int corner = 0; corner < QUAD_PIXELS; corner++) {
         int right = corner % 2 - first % 2, down = corner / 2 - first / 2;
-        quad[corner] = covered >> corner & 1 ? known[down * pitch + right]
-                                             : *known + (float)right * along_x + (float)down * along_y;
+        quad[corner] = covered >> corner & 1
+                           ? known[down * pitch + right]
+                           : *known + (float)right * along_x + (float)down * along_y;
     }
 }
 
@@ -63,7 +66,8 @@ static void gather_quads(const graze_frame *frame, const float *values, const sp
     const float *top = values + quads->y * pitch + quads->x;
     for (ptrdiff_t i = 0, count = quads->count; i < count; i++, gathered += QUAD_PIXELS) {
         if (covered && covered[i] != WHOLE_QUAD) {
-            gather_partial_quad(frame, values, quads->x + 2 * (int)i, quads->y, covered[i], gathered);
+            gather_partial_quad(frame, values, quads->x + 2 * (int)i, quads->y, covered[i],
+                                gathered);
             continue;
         }
         memcpy(gathered, top + 2 * i, 2 * sizeof(float));

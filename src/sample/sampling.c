@@ -19,11 +19,13 @@ const span_functions *graze_span_functions(graze_backend backend) {
 
 void graze_sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
                               float dudy, float dvdy, float lod, uint8_t *out) {
-    const span pixel = {1, false, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
+    const span pixel = {1,     false, &u,    &v,   &dudx,
+                        &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
     settings->routes.any(settings, &pixel, out);
 }
 
-void graze_sample_span_of_one_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
+void graze_sample_span_of_one_quad(const sampling *settings, const float u[QUAD_PIXELS],
+                                   const float v[QUAD_PIXELS], uint8_t *out) {
     const span quad = {1, true, u, v, .plane_bytes = QUAD_PIXELS * sizeof(float)};
     settings->routes.any(settings, &quad, out);
 }
@@ -34,8 +36,12 @@ static const struct {
     short_route short_route;
     int traits;
 } METHODS[] = {
-#define ROW(constant, id, name, pyramid, read, route, traits)                               \
-    [GRAZE_METHOD_##constant] = {{name, GRAZE_PYRAMID_##pyramid, ((traits) & ANISOTROPIC) != 0, ((traits) & TAKES_N) != 0}, read, route, traits},
+#define ROW(constant, id, name, pyramid, read, route, traits)                                      \
+    [GRAZE_METHOD_##constant] = {                                                                  \
+        {name, GRAZE_PYRAMID_##pyramid, ((traits)&ANISOTROPIC) != 0, ((traits)&TAKES_N) != 0},     \
+        read,                                                                                      \
+        route,                                                                                     \
+        traits},
     FOR_EACH_METHOD(ROW)
 #undef ROW
 };
@@ -172,8 +178,7 @@ static void prepare_addressing(const graze_texture *texture, const graze_sampler
 }
 
 static void prepare_filter_modes(const graze_sampler *sampler, sampling *settings) {
-    settings->magnifies_one_probe =
-        sampler->mag_filter && has_trait(sampler, ANISOTROPIC);
+    settings->magnifies_one_probe = sampler->mag_filter && has_trait(sampler, ANISOTROPIC);
     settings->snaps_magnified = sampler->mag_filter == GRAZE_FILTER_NEAREST;
     settings->snaps_minified = sampler->min_filter == GRAZE_FILTER_NEAREST;
     settings->rounds_level = sampler->mip_filter == GRAZE_FILTER_NEAREST;
@@ -214,10 +219,9 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .short_route = METHODS[sampler->method].short_route,
         .has_own_magnification = has_trait(sampler, OWN_MAGNIFICATION),
         /* The axis rule would call a long, turned pixel magnified, and take its probes away. */
-        .level_rule =
-            sampler->level_rule == GRAZE_LEVEL_AXIS && has_trait(sampler, ANISOTROPIC)
-                ? GRAZE_LEVEL_LENGTH
-                : sampler->level_rule,
+        .level_rule = sampler->level_rule == GRAZE_LEVEL_AXIS && has_trait(sampler, ANISOTROPIC)
+                          ? GRAZE_LEVEL_LENGTH
+                          : sampler->level_rule,
         .n = (float)(sampler->n ? sampler->n : GRAZE_MAX_N),
         .width = (float)shape->width,
         .height = (float)shape->height,

@@ -26,7 +26,8 @@ enum {
     /* Its length in a level's texels has so many bits below the point, and is at most this long. */
     GRID_SIDE_BITS = 8,
     MAX_GRID_SIDE = 127,
-    /* From a side times a cell's centre, which has 16 bits below the side, to an offset with 16 bits below the texel. */
+    /* From a side times a cell's centre, which has 16 bits below the side, to an offset with 16
+       bits below the texel. */
     GRID_OFFSET_SHIFT = GRID_SIDE_BITS,
     FADE_RATE_BITS = 8,
     CUBIC_PROBES = 9,
@@ -66,13 +67,14 @@ typedef struct grid_settings {
     float footprint_scale;
     /* The grid is a point until a side's square passes this, in level-0 texels. */
     float point_squared;
-    /* The same, before the bias and with a margin: up to here, `point_route` gives the same bits. */
+    /* The same, before the bias and with a margin: up to here, `point_route` gives the same bits.
+     */
     float sure_point_squared;
     short_route point_route; /* ONE_LEVEL or TWO_LEVELS */
-    float onset;           /* the tuning's, over the area of a base texel */
-    int32_t fade_start;    /* in 1 / WEIGHT_ONE of an octave */
-    int32_t fade_rate;     /* with FADE_RATE_BITS below the point */
-    int32_t twice_taper;   /* in 1 / 32768 */
+    float onset;             /* the tuning's, over the area of a base texel */
+    int32_t fade_start;      /* in 1 / WEIGHT_ONE of an octave */
+    int32_t fade_rate;       /* with FADE_RATE_BITS below the point */
+    int32_t twice_taper;     /* in 1 / 32768 */
     /* The squares of one over the rows, and over the columns, of each shape that N allows. Spare
      * entries repeat the last. */
     float per_rows[MAX_GRID_ROWS], per_columns[MAX_GRID_ROWS];
@@ -97,9 +99,11 @@ typedef void span_function(const sampling *settings, const span *pixels, uint8_t
 typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
                             float dudy, float dvdy, float lod, uint8_t *out);
 
-typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out);
+typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS],
+                           const float v[QUAD_PIXELS], uint8_t *out);
 
-/* A back end's quickest way to serve each size of call, under one sampler. All give the same bits. */
+/* A back end's quickest way to serve each size of call, under one sampler. All give the same bits.
+ */
 typedef struct routes {
     span_function *any;
     span_function *four_pixels; /* a span of one to four, from arrays */

@@ -31,7 +31,8 @@ ALWAYS_INLINE void prefetch_bytes(const void *start, ptrdiff_t count) {
 }
 
 /* A tile's rows are too short for the hardware to see where the next one is. */
-ALWAYS_INLINE void prefetch_row(const frame_walk *walk, const graze_frame *frame, int x, int count, int y) {
+ALWAYS_INLINE void prefetch_row(const frame_walk *walk, const graze_frame *frame, int x, int count,
+                                int y) {
     const ptrdiff_t target_bytes = walk->target_bytes;
     const graze_coordinates *at = &frame->coordinates;
     const float *const arrays[] = {at->u, at->v, at->dudx, at->dvdx, at->dudy, at->dvdy};
@@ -81,7 +82,8 @@ static void visit_tiles(void *context, int first_tile, int end_tile, int thread)
         int top = tile / grid->tiles_across * grid->tile_height;
         int bottom = min_int(top + grid->tile_height, height);
         for (int y = top; y < bottom; y += grid->step) {
-            for (int ahead = y + ROWS_AHEAD; ahead < min_int(y + ROWS_AHEAD + grid->step, height); ahead++)
+            for (int ahead = y + ROWS_AHEAD; ahead < min_int(y + ROWS_AHEAD + grid->step, height);
+                 ahead++)
                 prefetch_row(grid->walk, frame, x, end - x, ahead);
             visit_row(grid->walk, frame, x, end, y, &totals);
         }
@@ -106,7 +108,8 @@ graze_status graze_walk_frame(frame_walk *walk, const graze_frame *given, ptrdif
     grid.tile_width = grid.step * SPAN_PIXELS;
     grid.tiles_across = divide_up(width, grid.tile_width);
     /* Quads start at even pixels, whatever the tiles. */
-    grid.tile_height = divide_up(tile_height(&run, &grid.frame, grid.tile_width), grid.step) * grid.step;
+    grid.tile_height =
+        divide_up(tile_height(&run, &grid.frame, grid.tile_width), grid.step) * grid.step;
     graze_parallel_for(&run, grid.tiles_across * divide_up(height, grid.tile_height), 1,
                        visit_tiles, &grid);
     return GRAZE_OK;

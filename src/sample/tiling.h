@@ -18,7 +18,8 @@ struct frame_walk {
     ptrdiff_t target_bytes; /* of a pixel; set by graze_walk_frame */
     /* A walk has one of these. In a span of quads, `covered` has a bit for each pixel of each. */
     void (*write)(const frame_walk *walk, const span *pixels, uint8_t *out);
-    void (*count)(const frame_walk *walk, const span *pixels, const uint8_t *covered, tally *totals);
+    void (*count)(const frame_walk *walk, const span *pixels, const uint8_t *covered,
+                  tally *totals);
     tally totals;
 };
 

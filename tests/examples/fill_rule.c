@@ -5,7 +5,7 @@
 /* Odd, so that the last quads hang over the edges. */
 enum { WIDTH = 31, HEIGHT = 23, CELLS = 6, CELL_SIDE = 8 };
 
-static void leave_black(const void *uniforms, quad *pixels) {
+static void leave_black(const void *uniforms, quad_batch *pixels) {
     (void)uniforms;
     memset(pixels->rgb, 0, sizeof pixels->rgb);
 }

@@ -20,7 +20,16 @@ enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7, ROUNDS_PER_LARGE_TEXTURE
 enum { SAMPLINGS_PER_ROUND = 4, LONGEST_RUN = SPAN_PIXELS + 6 };
 
 /* Where each call of a sampling trial writes, in order. */
-enum { FRAME_SLOT, BATCH_SLOT, COUNTS_SLOT, MAP_SLOT, RUN_SLOT, PIXELS_SLOT, QUADS_SLOT };
+enum {
+    FRAME_SLOT,
+    BATCH_SLOT,
+    COUNTS_SLOT,
+    MAP_SLOT,
+    RUN_SLOT,
+    PIXELS_SLOT,
+    QUADS_SLOT,
+    BATCHED_SLOT
+};
 
 /* One random call, which writes all that it produces into `out`. */
 typedef struct trial trial;
@@ -284,6 +293,9 @@ static void choose_frame(rng *random, trial *call) {
     size_t count = (size_t)frame->width * frame->height;
     float *values = call->values[0] = malloc(count * (INPUT_COUNT * sizeof(float) + 1));
     frame->coordinates = choose_inputs(random, values, count);
+    if (below(random, 4) == 0)
+        frame->coordinates = (graze_coordinates){frame->coordinates.u, frame->coordinates.v,
+                                                 .lod = frame->coordinates.lod};
     bool wild = below(random, 3) == 0;
     for (int i = 0; i < 9; i++)
         call->plane[i] = random_value(random, i % 3 == 2 ? 1 : 0.03f, wild);
@@ -303,11 +315,14 @@ static size_t output_size(const trial *call) {
 }
 
 static void choose_run(rng *random, trial *call) {
-    size_t count = call->run_count = 1 + below(random, below(random, 3) ? LONGEST_RUN : 9);
+    size_t count = call->run_count =
+        1 + below(random, below(random, 3)
+                              ? below(random, 16) ? LONGEST_RUN : QUAD_PIXELS * LONGEST_RUN
+                              : 9);
     call->output = below(random, GRAZE_OUTPUT_PLANAR + 1);
     call->values[1] = malloc(count * INPUT_COUNT * sizeof(float));
     call->run_inputs = choose_inputs(random, call->values[1], count);
-    for (int slot = RUN_SLOT; slot <= QUADS_SLOT; slot++)
+    for (int slot = RUN_SLOT; slot <= BATCHED_SLOT; slot++)
         place_rows(random, call, slot, count * output_size(call), 1);
 }
 
@@ -339,9 +354,11 @@ static graze_status run_prepared(const trial *call, uint8_t *out,
             graze_sample_quad(&prepared, at->u + i, at->v + i, at->lod ? at->lod + i : NULL,
                               out + call->offsets[QUADS_SLOT] + i * size);
     }
-    for (int slot = RUN_SLOT; slot <= QUADS_SLOT; slot++)
+    graze_sample_quads(&prepared, at->u, at->v, at->lod, call->run_count / 4,
+                       out + call->offsets[BATCHED_SLOT]);
+    for (int slot = RUN_SLOT; slot <= BATCHED_SLOT; slot++)
         require_guards_round(call, out + call->offsets[slot],
-                             (slot == QUADS_SLOT ? call->run_count / 4 * 4 : call->run_count) *
+                             (slot >= QUADS_SLOT ? call->run_count / 4 * 4 : call->run_count) *
                                  size);
     return GRAZE_OK;
 }
@@ -386,8 +403,8 @@ static void choose_sampling(rng *random, trial *call) {
 /* Says which call wrote the first wrong byte, and with what settings. */
 static void describe_sampling(const trial *call, ptrdiff_t byte) {
     static const char *const calls[] = {"frame", "batch",  "counts", "map",
-                                        "run",   "pixels", "quads"};
-    int slot = QUADS_SLOT;
+                                        "run",   "pixels", "quads",  "batched quads"};
+    int slot = BATCHED_SLOT;
     while (slot > FRAME_SLOT && byte < call->offsets[slot])
         slot--;
     const graze_texture_desc *desc = &call->desc;

@@ -63,6 +63,7 @@ static void sample_every_way(rng *random, const graze_texture *texture,
                             &prepared));
     graze_sample_run(&prepared, &inputs, 1 + below(random, PIXELS), out);
     graze_sample_quad(&prepared, at[0], at[1], at[6], out);
+    graze_sample_quads(&prepared, at[0], at[1], at[6], below(random, PIXELS / 4 + 1), out);
     graze_sample_pixel(&prepared, *at[0], *at[1], *at[2], *at[3], *at[4], *at[5], *at[6], out);
     const float plane[9] = {0.01f, 0, 0, 0, 0, 0.3f, -1, 1, 20};
     assert_ok(graze_sample_frame(texture, sampler,

@@ -1,14 +1,20 @@
-/* Prepared samplers: their three calls, their life, and what they refuse. */
+/* Prepared samplers: their calls, their life, and what they refuse. */
 #include "fixtures.h"
 
-enum { COUNT = 72, QUAD = 4, LARGEST_PIXEL = 4 * sizeof(float) };
+enum { COUNT = 268, QUAD = 4, LARGEST_PIXEL = 4 * sizeof(float) };
 
 /* Quads side by side, whose derivatives are their own differences. */
 typedef struct quads {
     float u[COUNT], v[COUNT], dudx[COUNT], dvdx[COUNT], dudy[COUNT], dvdy[COUNT], lod[COUNT];
 } quads;
 
-static quads random_quads(rng *random) {
+static void take_quad_means(const float *t, float *along_x, float *along_y, int i) {
+    const float *quad = t + (i & -QUAD);
+    along_x[i] = ((quad[3] - quad[0]) + (quad[1] - quad[2])) / 2;
+    along_y[i] = ((quad[3] - quad[0]) - (quad[1] - quad[2])) / 2;
+}
+
+static quads random_quads(rng *random, const graze_sampler *sampler) {
     quads at;
     for (int i = 0; i < COUNT; i += QUAD) {
         pixel centre = random_pixel(random, 1);
@@ -25,6 +31,12 @@ static quads random_quads(rng *random) {
         at.dvdx[i] = at.v[right] - at.v[left];
         at.dudy[i] = at.u[bottom] - at.u[top];
         at.dvdy[i] = at.v[bottom] - at.v[top];
+        if ((sampler->method == GRAZE_METHOD_GRAZE ||
+             sampler->method == GRAZE_METHOD_GRAZE_SMOOTH) &&
+            sampler->level_rule != GRAZE_LEVEL_EXPLICIT) {
+            take_quad_means(at.u, at.dudx, at.dudy, i);
+            take_quad_means(at.v, at.dvdx, at.dvdy, i);
+        }
     }
     return at;
 }
@@ -64,11 +76,19 @@ static void assert_every_call_gives(const graze_prepared *prepared, graze_output
         graze_sample_quad(prepared, at->u + i, at->v + i, at->lod + i, found);
         assert_same_pixels(found, expected + i * size, QUAD, size, output);
     }
+    const size_t quad_counts[] = {0, 1, 2, 5, COUNT / QUAD};
+    for (size_t k = 0; k < COUNT_OF(quad_counts); k++) {
+        const size_t count = QUAD * quad_counts[k];
+        graze_sample_quads(prepared, at->u, at->v, at->lod, quad_counts[k],
+                           memset(found, 7, sizeof found));
+        assert_same_pixels(found, expected, count, size, output);
+        assert_true(count == COUNT || found[count * size] == 7);
+    }
 }
 
 static void assert_samples_as(const graze_prepared *prepared, const graze_texture *texture,
                               const graze_sampler *sampler, size_t texel_size, rng *random) {
-    quads at = random_quads(random);
+    quads at = random_quads(random, sampler);
     graze_coordinates coordinates = coordinates_in(&at);
     uint8_t expected[COUNT * LARGEST_PIXEL];
     assert_ok(graze_sample(texture, sampler, &coordinates, COUNT, expected, NULL));
@@ -95,7 +115,7 @@ TEST(pixels_quads_and_runs_give_the_results_of_a_batch) {
             graze_sampler sampler = {.method = method, .level_rule = round / 4};
             sampler.address_u = (uint8_t)below(&random, GRAZE_ADDRESS_CLAMP + 1);
             graze_texture *texture = make_noise(desc, &random);
-            quads at = random_quads(&random);
+            quads at = random_quads(&random, &sampler);
             graze_coordinates coordinates = coordinates_in(&at);
             uint8_t floats[COUNT * LARGEST_PIXEL];
             graze_prepared golden =
@@ -118,7 +138,7 @@ TEST(missing_inputs_count_as_0_and_an_empty_run_writes_nothing) {
     rng random = {2};
     graze_texture *texture = make_noise((graze_texture_desc){.width = 32, .height = 32}, &random);
     const graze_sampler sampler = {.level_rule = GRAZE_LEVEL_EXPLICIT, .lod_bias = 1.5f};
-    const quads at = random_quads(&random);
+    const quads at = random_quads(&random, &sampler);
     const float zeros[QUAD] = {0};
     FOR_AVAILABLE_BACKENDS (backend) {
         graze_prepared prepared = prepare(texture, &sampler, GRAZE_OUTPUT_TEXELS, backend);

@@ -112,6 +112,7 @@ static graze_status status;
     PLAIN(graze_sample_pixel, &prepared, *at.u, *at.v, *at.dudx, *at.dvdx, *at.dudy, *at.dvdy, 0,  \
           target.data)                                                                             \
     PLAIN(graze_sample_quad, &prepared, at.u, at.v, NULL, target.data)                             \
+    PLAIN(graze_sample_quads, &prepared, at.u, at.v, NULL, (count + 3) / 4, target.data)           \
     PLAIN(graze_sample_run, &prepared, &at, count, target.data)                                    \
     PLAIN(graze_get_footprint, 64, 64, 1, 2, 3, 4)                                                 \
     CHECKED(graze_count_work, texture, &sampler, &frame, &work)                                    \
@@ -223,6 +224,7 @@ static void measure_prepared_calls(void) {
     for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
         count = COUNTS[i];
         MEASURE(graze_sample_run);
+        MEASURE(graze_sample_quads);
         if (output == GRAZE_OUTPUT_TEXELS)
             MEASURE(graze_sample);
     }

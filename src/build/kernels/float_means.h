@@ -107,8 +107,9 @@ ALWAYS_INLINE vint halve_float_quads(texel_kind kind, const uint8_t *top, const 
 }
 
 /* Takes copies, which keeps the caller's vectors in their registers. */
-__attribute__((noinline, unused)) static vint halve_copied_quads(texel_kind kind, vint top_front, vint top_back,
-                                                                 vint bottom_front, vint bottom_back) {
+__attribute__((noinline, unused)) static vint halve_copied_quads(texel_kind kind, vint top_front,
+                                                                 vint top_back, vint bottom_front,
+                                                                 vint bottom_back) {
     const vint copies[2][2] = {{top_front, top_back}, {bottom_front, bottom_back}};
     const uint8_t *upper = (const uint8_t *)copies[0], *lower = (const uint8_t *)copies[1];
     return is_long(kind) ? halve_half_quads(upper, lower)

@@ -61,8 +61,8 @@ ALWAYS_INLINE void stage_line(uint8_t *at, line codes) {
 }
 
 /* Only an aligned row can be streamed directly from registers. Others go by way of their stage. */
-ALWAYS_INLINE void put_line(bool is_direct, bool is_read_again, destination to, int row, ptrdiff_t x,
-                            line codes) {
+ALWAYS_INLINE void put_line(bool is_direct, bool is_read_again, destination to, int row,
+                            ptrdiff_t x, line codes) {
     if (is_direct)
         stream_line(place_in(to.level, row, x), codes);
     else
@@ -172,8 +172,8 @@ ALWAYS_INLINE void reduce_rip_lines(halving how, bool is_direct, const block *at
                  halve_v(how, middle[0][i], middle[1][i]));
 }
 
-/* A ripmap has seven rows open at once. Where a line takes several stores, it is quicker to stream a
- * chunk of one row at a time. */
+/* A ripmap has seven rows open at once. Where a line takes several stores, it is quicker to stream
+ * a chunk of one row at a time. */
 ALWAYS_INLINE bool prefers_stages(halved_sides sides) {
     return LINE_VECTORS > 1 && sides != HALVE_BOTH;
 }
@@ -191,10 +191,12 @@ ALWAYS_INLINE void reduce_lines(halving how, bool is_direct, const block *shared
 }
 
 /* Only these loops know the kind. Each makes the bytes from `from` up to `to` of a block's rows. */
-typedef void lines_function(halved_sides sides, bool is_direct, const block *at, ptrdiff_t from, ptrdiff_t to);
+typedef void lines_function(halved_sides sides, bool is_direct, const block *at, ptrdiff_t from,
+                            ptrdiff_t to);
 
-ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sides sides, bool is_direct,
-                                         const block *at, ptrdiff_t from, ptrdiff_t to) {
+ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sides sides,
+                                         bool is_direct, const block *at, ptrdiff_t from,
+                                         ptrdiff_t to) {
     if (sides == HALVE_BOTH && kind == LINEAR8 && is_direct) /* the commonest, with no tests */
         reduce_lines((halving){kind, HALVE_BOTH, floor}, true, at, from, to);
     else if (sides == HALVE_BOTH)
@@ -205,10 +207,11 @@ ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sid
         reduce_lines((halving){kind, HALVE_V, floor}, is_direct, at, from, to);
 }
 
-#define DEFINE_ROUNDING(kind, floor) \
-    static void lines_##kind##floor(halved_sides sides, bool is_direct, const block *at, ptrdiff_t from, ptrdiff_t to) { \
-        if (is_built(kind) && has_shortcut(kind, LINEAR_BOX) && !((floor) && is_float(kind))) \
-            reduce_lines_by_sides(kind, floor, sides, is_direct, at, from, to); \
+#define DEFINE_ROUNDING(kind, floor)                                                               \
+    static void lines_##kind##floor(halved_sides sides, bool is_direct, const block *at,           \
+                                    ptrdiff_t from, ptrdiff_t to) {                                \
+        if (is_built(kind) && has_shortcut(kind, LINEAR_BOX) && !((floor) && is_float(kind)))      \
+            reduce_lines_by_sides(kind, floor, sides, is_direct, at, from, to);                    \
     }
 #define DEFINE(kind, ...) DEFINE_ROUNDING(kind, 0) DEFINE_ROUNDING(kind, 1)
 FOR_EACH_TEXEL_KIND(DEFINE, )
@@ -248,7 +251,8 @@ ALWAYS_INLINE void prefetch_ragged_ends(destination out, int count, ptrdiff_t by
 }
 
 /* The copies lag by a chunk, as a load that spans two recent stores has to wait for them. */
-ALWAYS_INLINE void reduce_through_stages(lines_function *reduce, halved_sides sides, const block *at) {
+ALWAYS_INLINE void reduce_through_stages(lines_function *reduce, halved_sides sides,
+                                         const block *at) {
     int shift = sides == HALVE_BOTH;
     ptrdiff_t bytes = at->bytes, copied = 0;
     prefetch_ragged_ends(at->middle, 2, bytes >> shift);
@@ -299,7 +303,7 @@ static void stream_row(const reduction *step, int y, float *scratch) {
         .bytes = step->source.width * texel_bytes(step->kind)};
     if (levels->beside) {
         at.beside = (destination){level_rows(levels->beside, STREAMED_ROWS * y),
-                             staged_rows(scratch, levels->beside_stage, 0)};
+                                  staged_rows(scratch, levels->beside_stage, 0)};
         /* So that reading never pauses, each halving in u fetches a share of level 0's next rows:
          * the first a half, the second a quarter, and so on. */
         at.upcoming = level_rows(levels->level0, STREAMED_ROWS * y);

@@ -24,9 +24,11 @@ ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *setting
     add_corners(kind, texels, weights, sum);
 }
 
-void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y, int weight, probe_sum *sum) {
+void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y,
+                            int weight, probe_sum *sum) {
     if (has_modes(settings))
-        SPECIALISE(settings->texture->kind, add_probe_with_modes, settings, place, x, y, weight, sum);
+        SPECIALISE(settings->texture->kind, add_probe_with_modes, settings, place, x, y, weight,
+                   sum);
     else
         SPECIALISE(settings->texture->kind, add_probe_at, settings, place, x, y, weight, sum);
 }
@@ -35,7 +37,8 @@ void graze_golden_write_pixel(const sampling *settings, probe_sum *sum, uint8_t 
     SPECIALISE(settings->texture->kind, write_pixel, settings, sum, out);
 }
 
-void graze_golden_write_linear(const sampling *settings, const float linear[CHANNELS], uint8_t *out) {
+void graze_golden_write_linear(const sampling *settings, const float linear[CHANNELS],
+                               uint8_t *out) {
     SPECIALISE(settings->texture->kind, write_linear, settings, linear, out);
 }
 

@@ -15,7 +15,7 @@
 typedef struct cell_line {
     vec2 side;    /* in u and v */
     float factor; /* on that */
-    int cell;  /* of GRID_END; the last one is as narrow as what is left */
+    int cell;     /* of GRID_END; the last one is as narrow as what is left */
 } cell_line;
 
 static cell_line cut_side(const grid_tuning *tuning, const grid_side *along, float most_density,
@@ -51,8 +51,8 @@ static int fixed_side(float side, float scale, float factor) {
 }
 
 /* A mirror turns the grid with the texture. Further out than a grid reaches, all is edge. */
-ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, const float factors[2], int texels,
-                                   graze_address address) {
+ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, const float factors[2],
+                                   int texels, graze_address address) {
     float side_scale = (float)(texels * (1 << GRID_SIDE_BITS));
     if (address == GRAZE_ADDRESS_MIRROR)
         centre -= 2 * whole_part(centre * 0.5f + 0.5f);
@@ -62,7 +62,10 @@ ALWAYS_INLINE grid_axis place_axis(float centre, float side_x, float side_y, con
     const float beyond = 2 * MAX_GRID_SIDE * SUBTEXEL_ONE;
     float scale = (float)(texels * SUBTEXEL_ONE);
     return (grid_axis){(int)clamp_float(centre * scale, -beyond, scale + beyond) + SUBTEXEL_ONE / 2,
-                       fixed_side(side_x, side_scale, factors[0]), fixed_side(side_y, side_scale, factors[1]), is_mirrored, texels,
+                       fixed_side(side_x, side_scale, factors[0]),
+                       fixed_side(side_y, side_scale, factors[1]),
+                       is_mirrored,
+                       texels,
                        address};
 }
 
@@ -119,8 +122,8 @@ ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pa
     const float factors[] = {along_x.factor, along_y.factor};
     grid_axis u = place_axis(probes->first.u, along_x.side.u, along_y.side.u, factors, place->width,
                              settings->address_u);
-    grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, factors, place->height,
-                             settings->address_v);
+    grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, factors,
+                             place->height, settings->address_v);
     int twice_taper = settings->grid.twice_taper;
     const cell before_all = {.end = GRID_END, .weight_left = GRID_END};
     const cell top = cell_after(before_all, &along_y, twice_taper);

@@ -27,8 +27,9 @@ static inline int wrapped(float index, int side, graze_address address) {
     return nearest_of((index + 0.5f) / (float)side, side, address);
 }
 
-ALWAYS_INLINE void fetch_addressed(texel_kind kind, const sampling *settings, const level_place *place,
-                                   int column, int row, float texel[CHANNELS]) {
+ALWAYS_INLINE void fetch_addressed(texel_kind kind, const sampling *settings,
+                                   const level_place *place, int column, int row,
+                                   float texel[CHANNELS]) {
     fetch(kind, addressed_texel(kind, settings, place, column, row), 0, texel);
 }
 
@@ -67,7 +68,8 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
             int column = wrapped(base.u + (float)i, place->width, settings->address_u);
             float texel[CHANNELS];
-            SPECIALISE(kind == ANY_KIND ? settings->texture->kind : kind, fetch_addressed, settings, place, column, row, texel);
+            SPECIALISE(kind == ANY_KIND ? settings->texture->kind : kind, fetch_addressed, settings,
+                       place, column, row, texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];

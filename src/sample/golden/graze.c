@@ -46,7 +46,8 @@ static pixel_sides turned(const grid_tuning *tuning, const pixel_sides *sides) {
 
 /* Where the sides lean together, each one's cells sample part of the other already. `shear` is 0
  * for sides at right angles, and 1 for sides that coincide. */
-static float uncovered_squared(const grid_tuning *tuning, float squared, float longer, float shear) {
+static float uncovered_squared(const grid_tuning *tuning, float squared, float longer,
+                               float shear) {
     float covered = tuning->overlap * (longer - squared) + tuning->interleaving * squared;
     return max_float(squared - shear * covered, 0);
 }
@@ -55,13 +56,15 @@ static grid_side measure_side(vec2 side, float squared, float uncovered, vec2 to
     return (grid_side){{side.u * to_uv.u, side.v * to_uv.v}, sqrtf(uncovered), 1 / squared};
 }
 
-/* The square of the least distance between probes that N cells allow in whole rows: for 16, in 16x1, 8x2, 5x3 or
- * 4x4. Sides of one length get the same number, so nothing jumps where the longer one changes. */
+/* The square of the least distance between probes that N cells allow in whole rows: for 16, in
+ * 16x1, 8x2, 5x3 or 4x4. Sides of one length get the same number, so nothing jumps where the longer
+ * one changes. */
 static float closest_spacing(const grid_settings *grid, float x_squared, float y_squared) {
     float longer = max_float(x_squared, y_squared), shorter = min_float(x_squared, y_squared);
     float spacing = INFINITY;
     for (int i = 0; i < MAX_GRID_ROWS; i++)
-        spacing = min_float(spacing, max_float(shorter * grid->per_rows[i], longer * grid->per_columns[i]));
+        spacing = min_float(spacing,
+                            max_float(shorter * grid->per_rows[i], longer * grid->per_columns[i]));
     return spacing;
 }
 

@@ -61,15 +61,17 @@ static inline footprint quad_footprint_at(const sampling *settings, const span *
         return footprint_from(settings,
                               project(p, x, y, max_float(plane_value(p + 6, x, y), least_w)));
     }
-    const float *u = quads->u + (ptrdiff_t)QUAD_PIXELS * quad, *v = quads->v + (ptrdiff_t)QUAD_PIXELS * quad;
+    const float *u = quads->u + (ptrdiff_t)QUAD_PIXELS * quad,
+                *v = quads->v + (ptrdiff_t)QUAD_PIXELS * quad;
     vec2 falling = {u[3] - u[0], v[3] - v[0]}, rising = {u[1] - u[2], v[1] - v[2]};
-    return footprint_from(
-        settings, (footprint){.dx = scaled(added(falling, rising), 0.5f),
-                              .dy = scaled(added(falling, scaled(rising, -1)), 0.5f)});
+    return footprint_from(settings,
+                          (footprint){.dx = scaled(added(falling, rising), 0.5f),
+                                      .dy = scaled(added(falling, scaled(rising, -1)), 0.5f)});
 }
 
 /* A pixel that is behind the camera is never shown, and only must not divide by 0. */
-static inline vec2 quad_pixel_centre(const sampling *settings, const span *quads, int quad, int corner) {
+static inline vec2 quad_pixel_centre(const sampling *settings, const span *quads, int quad,
+                                     int corner) {
     const float *p = quads->plane;
     int i = QUAD_PIXELS * quad + corner;
     if (!p)

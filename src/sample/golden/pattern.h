@@ -77,15 +77,15 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
 
 /* Calls `read(kind, settings, ...)`, compiled for each kind of 8-bit RGBA, and once for all other
  * kinds and for modes. */
-#define SPECIALISE_READER(read, settings, ...) \
-    do { \
-        texel_kind own_kind = has_modes(settings) ? ANY_KIND : (settings)->texture->kind; \
-        if (is_built(LINEAR8) && own_kind == LINEAR8) \
-            read(LINEAR8, settings, __VA_ARGS__); \
-        else if (is_built(SRGB8) && own_kind == SRGB8) \
-            read(SRGB8, settings, __VA_ARGS__); \
-        else \
-            read(ANY_KIND, settings, __VA_ARGS__); \
+#define SPECIALISE_READER(read, settings, ...)                                                     \
+    do {                                                                                           \
+        texel_kind own_kind = has_modes(settings) ? ANY_KIND : (settings)->texture->kind;          \
+        if (is_built(LINEAR8) && own_kind == LINEAR8)                                              \
+            read(LINEAR8, settings, __VA_ARGS__);                                                  \
+        else if (is_built(SRGB8) && own_kind == SRGB8)                                             \
+            read(SRGB8, settings, __VA_ARGS__);                                                    \
+        else                                                                                       \
+            read(ANY_KIND, settings, __VA_ARGS__);                                                 \
     } while (0)
 
 static inline float bounded(float x, float limit) {

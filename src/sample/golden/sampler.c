@@ -46,9 +46,10 @@ ALWAYS_INLINE void plan(graze_method method, const sampling *settings, footprint
 }
 
 static read_function *const READERS[] = {
-    [READ_PROBE] = graze_golden_read_line, [READ_LINE] = graze_golden_read_line,   [READ_CELLS] = graze_golden_read_cells,
-    [READ_BELL] = graze_golden_read_bell,   [READ_TEXEL] = graze_golden_read_texel,
-    [READ_CUBIC] = graze_golden_read_cubic, [READ_ELLIPSE] = graze_golden_read_ellipse,
+    [READ_PROBE] = graze_golden_read_line,      [READ_LINE] = graze_golden_read_line,
+    [READ_CELLS] = graze_golden_read_cells,     [READ_BELL] = graze_golden_read_bell,
+    [READ_TEXEL] = graze_golden_read_texel,     [READ_CUBIC] = graze_golden_read_cubic,
+    [READ_ELLIPSE] = graze_golden_read_ellipse,
 };
 
 /* A span is planned before it is read, or each pixel's reads would wait on its own level. */
@@ -68,8 +69,8 @@ ALWAYS_INLINE void sample_patterns(graze_method method, reader read, const sampl
 }
 
 /* The same, for a filter of one probe a level, with no modes and no call. */
-ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings, graze_method method, reader read,
-                                      bool chooses_levels,
+ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings,
+                                      graze_method method, reader read, bool chooses_levels,
                                       const span *pixels, uint8_t *restrict out) {
     sampling plain = without_modes(settings);
     plain.period_u = plain.period_v = 0; /* as they are already */
@@ -91,12 +92,11 @@ ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings,
 }
 
 /* Each filter gets a loop of its own, in which its plan and its reader are constants. */
-#define ROW(constant, id, name, pyramid, read, ...)                               \
-    static void sample_##constant(const sampling *settings,               \
-                                                           const span *pixels, uint8_t *out) {     \
-        if (((read) == READ_PROBE || (read) == READ_TEXEL) && !has_modes(settings))   \
-            SPECIALISE_READER(sample_lone_probes, settings, GRAZE_METHOD_##constant, read, \
-                       GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, pixels, out);      \
+#define ROW(constant, id, name, pyramid, read, ...)                                                \
+    static void sample_##constant(const sampling *settings, const span *pixels, uint8_t *out) {    \
+        if (((read) == READ_PROBE || (read) == READ_TEXEL) && !has_modes(settings))                \
+            SPECIALISE_READER(sample_lone_probes, settings, GRAZE_METHOD_##constant, read,         \
+                              GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, pixels, out);         \
         else                                                                                       \
             sample_patterns(GRAZE_METHOD_##constant, read, settings, pixels, out);                 \
     }
@@ -115,7 +115,8 @@ static void plan_footprint(const sampling *settings, footprint pixel, pattern *p
 }
 
 static footprint any_footprint_at(const sampling *settings, const span *pixels, int i) {
-    return pixels->of_quads ? quad_footprint_at(settings, pixels, i) : footprint_at(settings, pixels, i);
+    return pixels->of_quads ? quad_footprint_at(settings, pixels, i)
+                            : footprint_at(settings, pixels, i);
 }
 
 static void sample_quads(const sampling *settings, const span *quads, uint8_t *out) {
@@ -153,7 +154,8 @@ static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
     for (int i = 0; i < pixels->count; i++) {
-        footprint pixel = pixels->of_quads ? quad_footprint_at(settings, pixels, i) : footprint_at(settings, pixels, i);
+        footprint pixel = pixels->of_quads ? quad_footprint_at(settings, pixels, i)
+                                           : footprint_at(settings, pixels, i);
         pattern probes;
         plan(settings->method, settings, pixel, &probes);
         bool magnified =
@@ -186,7 +188,8 @@ graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float du
 }
 
 static void choose_routes(sampling *settings) {
-    settings->routes = (routes){sample, sample, graze_sample_span_of_one_quad, .pixel = graze_sample_span_of_one};
+    settings->routes =
+        (routes){sample, sample, graze_sample_span_of_one_quad, .pixel = graze_sample_span_of_one};
 }
 
 const span_functions graze_golden_span_functions = {choose_routes, find_levels};

@@ -20,9 +20,11 @@ static inline probe_sum empty_sum(const pattern *probes) {
 }
 
 /* For ANY_KIND: add_probe_at, write_pixel and write_linear. */
-void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y, int weight, probe_sum *sum);
+void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y,
+                            int weight, probe_sum *sum);
 void graze_golden_write_pixel(const sampling *settings, probe_sum *sum, uint8_t *out);
-void graze_golden_write_linear(const sampling *settings, const float linear[CHANNELS], uint8_t *out);
+void graze_golden_write_linear(const sampling *settings, const float linear[CHANNELS],
+                               uint8_t *out);
 
 static inline int share_of(int weight, int position) {
     return (weight * (position & (SUBTEXEL_ONE - 1)) + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS;

@@ -107,7 +107,8 @@ ALWAYS_INLINE vint addressed_index(const sampling *settings, const lane_levels *
     return texel_index(levels, column, row);
 }
 
-ALWAYS_INLINE texels with_border(texel_kind kind, const sampling *settings, texels found, vint outside) {
+ALWAYS_INLINE texels with_border(texel_kind kind, const sampling *settings, texels found,
+                                 vint outside) {
     if (__builtin_expect(settings->has_foreign_apron, 0)) {
         int32_t border[MAX_TEXEL_WORDS];
         memcpy(border, settings->border, sizeof border);

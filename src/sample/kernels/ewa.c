@@ -24,7 +24,8 @@ typedef struct level_ellipse {
     vfloat height, slope, row_squared, per_vv, per_row_squared;
 } level_ellipse;
 
-ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pattern *probes, vint level) {
+ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pattern *probes,
+                                             vint level) {
     level_ellipse on = {.levels = look_up_levels(settings->texture, level, ints(1))};
     on.size = (vec2){to_float(on.levels.width), to_float(on.levels.height)};
     vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
@@ -44,7 +45,8 @@ ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pat
 }
 
 /* Where a whole number of texels from the level's corner is stored. */
-ALWAYS_INLINE vint stored_at(vfloat index, vint side, vfloat size, vfloat scale, graze_address address) {
+ALWAYS_INLINE vint stored_at(vfloat index, vint side, vfloat size, vfloat scale,
+                             graze_address address) {
     return __builtin_expect(any_negative((vint)index | (vint)(size - 1 - index)), 0)
                ? nearest_of((index + 0.5f) / size, side, scale, address)
                : truncated(index) + APRON;
@@ -61,10 +63,15 @@ ALWAYS_INLINE ellipse_row row_at(const sampling *settings, const level_ellipse *
     vfloat room = at_least(1 - dv * dv * on->per_vv, 0);
     vfloat middle = on->offset.u + on->slope * dv;
     vfloat half = square_root(room * on->row_squared);
-    vint row = stored_at(on->base.v + j, on->levels.height, on->size.v, on->levels.scale.v, settings->address_v);
-    return (ellipse_row){room, middle, round_up(middle - half),
-                         select_floats(j <= on->offset.v + on->height, middle + half, floats(-MAX_DERIVATIVE)),
-row, texel_index(&on->levels, ints(0), row)};
+    vint row = stored_at(on->base.v + j, on->levels.height, on->size.v, on->levels.scale.v,
+                         settings->address_v);
+    return (ellipse_row){
+        room,
+        middle,
+        round_up(middle - half),
+        select_floats(j <= on->offset.v + on->height, middle + half, floats(-MAX_DERIVATIVE)),
+        row,
+        texel_index(&on->levels, ints(0), row)};
 }
 
 /* Texels and their weights, which are listed without knowing the kind and summed without knowing
@@ -82,11 +89,13 @@ typedef struct ellipse_sums {
     vfloat channels[CHANNELS], total;
 } ellipse_sums;
 
-ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on, const ellipse_row *row,
-                               vfloat i, texel_list *list, int at) {
-    vfloat inside = at_least(row->room - (i - row->middle) * (i - row->middle) * on->per_row_squared, 0);
+ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on,
+                               const ellipse_row *row, vfloat i, texel_list *list, int at) {
+    vfloat inside =
+        at_least(row->room - (i - row->middle) * (i - row->middle) * on->per_row_squared, 0);
     vfloat weight = masked(i <= row->last_i, POLYNOMIAL(EWA_FALLOFF, inside) * inside);
-    vint column = stored_at(on->base.u + i, on->levels.width, on->size.u, on->levels.scale.u, settings->address_u);
+    vint column = stored_at(on->base.u + i, on->levels.width, on->size.u, on->levels.scale.u,
+                            settings->address_u);
     vint index = row->start + column, outside;
     if (__builtin_expect(settings->has_foreign_apron, 0)) {
         index = addressed_index(settings, &on->levels, column, row->row, &outside);
@@ -122,24 +131,28 @@ ALWAYS_INLINE void add_listed(texel_kind kind, bool is_one_pixel, const sampling
     *shared = sums;
 }
 
-typedef void add_function(bool is_one_pixel, const sampling *settings, const texel_list *list, int count, ellipse_sums *sums);
+typedef void add_function(bool is_one_pixel, const sampling *settings, const texel_list *list,
+                          int count, ellipse_sums *sums);
 
-#define DEFINE(kind, ...) \
-    static void add_##kind(bool is_one_pixel, const sampling *settings, const texel_list *list, int count, ellipse_sums *sums) { \
-        if (is_built(kind) && LANES == 4 && is_one_pixel) \
-            add_listed(kind, true, settings, list, count, sums); \
-        else if (is_built(kind)) \
-            add_listed(kind, false, settings, list, count, sums); \
+#define DEFINE(kind, ...)                                                                          \
+    static void add_##kind(bool is_one_pixel, const sampling *settings, const texel_list *list,    \
+                           int count, ellipse_sums *sums) {                                        \
+        if (is_built(kind) && LANES == 4 && is_one_pixel)                                          \
+            add_listed(kind, true, settings, list, count, sums);                                   \
+        else if (is_built(kind))                                                                   \
+            add_listed(kind, false, settings, list, count, sums);                                  \
     }
 FOR_EACH_TEXEL_KIND(DEFINE, )
 #define LIST(kind, ...) add_##kind,
 static add_function *const ADDERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
 
 /* Each lane walks its own rows and spans; those that are done add nothing. */
-ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *on, texel_list *list, ellipse_sums *sums) {
+ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *on, texel_list *list,
+                                ellipse_sums *sums) {
     add_function *const add = ADDERS[settings->texture->kind];
     int count = 0;
-    for (vfloat j = round_up(on->offset.v - on->height); any(j <= on->offset.v + on->height); j += 1) {
+    for (vfloat j = round_up(on->offset.v - on->height); any(j <= on->offset.v + on->height);
+         j += 1) {
         const ellipse_row row = row_at(settings, on, j);
         for (vfloat i = row.first_i; any(i <= row.last_i); i += 1) {
             list_texels(settings, on, &row, i, list, count);
@@ -154,7 +167,8 @@ ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *o
 }
 
 /* Fills the last vector with texels that have no weight. */
-static void add_one_pixel(const sampling *settings, texel_list *list, int count, ellipse_sums *sums) {
+static void add_one_pixel(const sampling *settings, texel_list *list, int count,
+                          ellipse_sums *sums) {
     store_lanes(list->indices + count, ints(0), LANES);
     store_lanes(list->outside + count, ints(0), LANES);
     store_lanes(list->weights + count, ints(0), LANES);
@@ -163,15 +177,19 @@ static void add_one_pixel(const sampling *settings, texel_list *list, int count,
 
 /* Every lane holds the same ellipse, so the lanes take four of its rows, and then four texels of
  * each. */
-ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse *on, texel_list *list, ellipse_sums *sums) {
+ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse *on,
+                                   texel_list *list, ellipse_sums *sums) {
     const vfloat lanes = to_float(lane_numbers());
     int count = 0;
-    for (vfloat j = round_up(on->offset.v - on->height) + lanes; any(j <= on->offset.v + on->height); j += LANES) {
+    for (vfloat j = round_up(on->offset.v - on->height) + lanes;
+         any(j <= on->offset.v + on->height); j += LANES) {
         const ellipse_row rows = row_at(settings, on, j);
-        const vint lengths = max_ints(truncated(round_down(rows.last_i) - rows.first_i) + 1, ints(0));
+        const vint lengths =
+            max_ints(truncated(round_down(rows.last_i) - rows.first_i) + 1, ints(0));
         _Pragma("GCC unroll 1") for (int k = 0; k < LANES; k++) {
-            const ellipse_row row = {floats(rows.room[k]), floats(rows.middle[k]), floats(rows.first_i[k]),
-                                     floats(rows.last_i[k]), ints(rows.row[k]), ints(rows.start[k])};
+            const ellipse_row row = {floats(rows.room[k]),    floats(rows.middle[k]),
+                                     floats(rows.first_i[k]), floats(rows.last_i[k]),
+                                     ints(rows.row[k]),       ints(rows.start[k])};
             vfloat i = row.first_i + lanes;
             for (int left = lengths[k]; left > 0; left -= LANES, i += LANES) {
                 list_texels(settings, on, &row, i, list, count);
@@ -190,15 +208,16 @@ ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse
         sums->channels[c] = (vfloat)spread_lane(channels, c);
 }
 
-void KERNEL(read_ellipse)(const sampling *restrict settings, const pattern *probes, const span *pixels,
-                          uint8_t *out) {
+void KERNEL(read_ellipse)(const sampling *restrict settings, const pattern *probes,
+                          const span *pixels, uint8_t *out) {
     texel_list list;
     for (int x = 0; x < pixels->count; x += LANES, probes++) {
         vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);
         vint blends = probes->blend > 0;
         _Pragma("GCC unroll 1") for (int next = 0, last = any(blends); next <= last; next++) {
-            const level_ellipse on = ellipse_on_level(settings, probes, probes->level + (blends & next));
+            const level_ellipse on =
+                ellipse_on_level(settings, probes, probes->level + (blends & next));
             ellipse_sums sums = {0};
             if (LANES == 4 && pixels->count == 1)
                 sum_one_ellipse(settings, &on, &list, &sums);

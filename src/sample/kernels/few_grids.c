@@ -13,8 +13,8 @@ ALWAYS_INLINE grid_cell take_cells(few_pixels shape, numbered_cells *cells, bool
                   : take_numbered_cells(shape != FOUR_PIXELS, cells, false);
 }
 
-ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_grids *grids, int level,
-                             int count, vec2 centre) {
+ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_grids *grids,
+                             int level, int count, vec2 centre) {
     const sampling *settings = writer->settings;
     const bool tapers = settings->grid.twice_taper;
     const unsigned cells_a_tap = shape == A_PIXEL ? LANES : GROUPS;
@@ -23,22 +23,23 @@ ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_gri
     grid_run run;
     run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
                              (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
-    _Pragma("GCC unroll 1") do
-        list_cell(take_cells(shape, &cells, tapers), row++);
-    while ((count -= shape == FOUR_PIXELS ? GROUPS : LANES) > 0);
+    _Pragma("GCC unroll 1") do list_cell(take_cells(shape, &cells, tapers), row++);
+    while ((count -= shape == FOUR_PIXELS ? GROUPS : LANES) > 0)
+        ;
     const cell_supply supply = shape == A_QUAD ? LISTED_BY_GROUP : LISTED;
     if (place_run(settings, level, centre, grids->reach_u, grids->reach_v, &run)) {
         queue_run(supply, writer, &run);
         return;
     }
     tap_writer copy = *writer; /* so that the usual way keeps its own in registers */
-    KERNEL(queue_any_cells)(&copy, &(any_cells){grids->level, grids->weight, ints(0), centre,
-                                                supply, run.cells});
+    KERNEL(queue_any_cells)
+    (&copy, &(any_cells){grids->level, grids->weight, ints(0), centre, supply, run.cells});
     writer->next = copy.next;
     writer->run = copy.run;
 }
 
-ALWAYS_INLINE void queue_one_grid(few_pixels shape, tap_writer *writer, const pattern *probes, vint level, vint weight) {
+ALWAYS_INLINE void queue_one_grid(few_pixels shape, tap_writer *writer, const pattern *probes,
+                                  vint level, vint weight) {
     const sampling *settings = writer->settings;
     cut_grids grids;
     grids.level = level;
@@ -59,13 +60,16 @@ ALWAYS_INLINE void queue_four_grids(tap_writer *writer, const pattern *probes, i
     measure_cells(settings, settings->grid.tuning, probes, &grids);
     const lane_indices summaries = {summary_of(&grids)};
     const uint32_t summary = joined_summary(summaries.lanes, 4);
-    queue_few(FOUR_PIXELS, writer, &grids, simple_level(&grids, summary), most_cells(summary), probes->first);
+    queue_few(FOUR_PIXELS, writer, &grids, simple_level(&grids, summary), most_cells(summary),
+              probes->first);
 }
 
 /* Apart, so that a pixel that is in no fade keeps nothing for a second level. */
-__attribute__((noinline)) static void queue_fade(few_pixels shape, tap_writer *writer, const pattern *probes) {
+__attribute__((noinline)) static void queue_fade(few_pixels shape, tap_writer *writer,
+                                                 const pattern *probes) {
     _Pragma("GCC unroll 1") for (int next = 0; next < 2; next++) {
-        const vint level = probes->level + next, weight = next ? probes->blend : WEIGHT_ONE - probes->blend;
+        const vint level = probes->level + next,
+                   weight = next ? probes->blend : WEIGHT_ONE - probes->blend;
         if (shape == A_PIXEL)
             queue_one_grid(A_PIXEL, writer, probes, level, weight);
         else
@@ -91,8 +95,12 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
         _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++)
             queue_four_grids(&writer, &probes, parity);
     } else if (__builtin_expect(any(probes.blend > 0), 0)) {
-        const pattern copy = {.level = probes.level, .blend = probes.blend, .first = probes.first,
-                              .along_x = probes.along_x, .along_y = probes.along_y, .most_density = probes.most_density};
+        const pattern copy = {.level = probes.level,
+                              .blend = probes.blend,
+                              .first = probes.first,
+                              .along_x = probes.along_x,
+                              .along_y = probes.along_y,
+                              .most_density = probes.most_density};
         tap_writer both = writer;
         queue_fade(shape, &both, &copy);
         writer.next = both.next;
@@ -124,26 +132,33 @@ ALWAYS_INLINE void sample_one_footprint(few_pixels shape, const sampling *settin
 static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
                          float dudy, float dvdy, float lod, uint8_t *out) {
     static const span ONE = {.count = 1, .plane_bytes = sizeof(float)};
-    footprint pixel = {{floats(u), floats(v)}, {floats(dudx), floats(dvdx)}, {floats(dudy), floats(dvdy)}, floats(0)};
+    footprint pixel = {{floats(u), floats(v)},
+                       {floats(dudx), floats(dvdx)},
+                       {floats(dudy), floats(dvdy)},
+                       floats(0)};
     settle_footprint(settings, pixel, &pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel.lod = bounded(floats(lod), MAX_LOD);
     sample_one_footprint(A_PIXEL, settings, pixel, &ONE, out);
 }
 
-ALWAYS_INLINE void sample_points(const sampling *settings, int count, const float *u, const float *v,
-                                 const float *lod, ptrdiff_t plane_bytes, uint8_t *out) {
+ALWAYS_INLINE void sample_points(const sampling *settings, int count, const float *u,
+                                 const float *v, const float *lod, ptrdiff_t plane_bytes,
+                                 uint8_t *out) {
     const float *none = graze_zeros;
-    const span points = {count, false, u, v, none, none, none, none, lod, .plane_bytes = plane_bytes};
+    const span points = {count, false, u,    v,   none,
+                         none,  none,  none, lod, .plane_bytes = plane_bytes};
     settings->routes.four_points(settings, &points, out);
 }
 
-static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS], const float v[QUAD_PIXELS], uint8_t *out) {
+static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS],
+                        const float v[QUAD_PIXELS], uint8_t *out) {
     footprint pixel = {.centre = {(vfloat)load_in_every_group(u), (vfloat)load_in_every_group(v)}};
     vec2 corners[QUAD_PIXELS];
     UNROLL
     for (int i = 0; i < QUAD_PIXELS; i++)
-        corners[i] = (vec2){(vfloat)spread_lane((vint)pixel.centre.u, i), (vfloat)spread_lane((vint)pixel.centre.v, i)};
+        corners[i] = (vec2){(vfloat)spread_lane((vint)pixel.centre.u, i),
+                            (vfloat)spread_lane((vint)pixel.centre.v, i)};
     take_quad_differences(corners, &pixel);
     settle_footprint(settings, pixel, &pixel);
     static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};

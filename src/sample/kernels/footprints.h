@@ -56,11 +56,12 @@ ALWAYS_INLINE void settle_footprint(const sampling *settings, footprint raw, foo
     pixel->dy = raw.dy;
 }
 
-ALWAYS_INLINE void load_footprint(bool is_plane, const sampling *settings, const span *pixels, int x, int count,
-                                  footprint *pixel) {
+ALWAYS_INLINE void load_footprint(bool is_plane, const sampling *settings, const span *pixels,
+                                  int x, int count, footprint *pixel) {
     footprint raw;
     if (is_plane) {
-        vfloat columns = to_float(min_ints(lane_numbers(), ints(count - 1)) + (pixels->x + x)) + 0.5f;
+        vfloat columns =
+            to_float(min_ints(lane_numbers(), ints(count - 1)) + (pixels->x + x)) + 0.5f;
         float y = (float)pixels->y + 0.5f;
         project(pixels->plane, columns, y, PLANE_VALUE(pixels->plane + 6, columns, y), &raw);
     } else {
@@ -70,8 +71,7 @@ ALWAYS_INLINE void load_footprint(bool is_plane, const sampling *settings, const
     }
     settle_footprint(settings, raw, pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
-        pixel->lod =
-            is_plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
+        pixel->lod = is_plane ? floats(0) : bounded(load_values(pixels->lod + x, count), MAX_LOD);
 }
 
 /* A group of lanes for each quad, of which `count` exist from `at` on. Spare groups hold 0, or the
@@ -79,9 +79,10 @@ ALWAYS_INLINE void load_footprint(bool is_plane, const sampling *settings, const
 ALWAYS_INLINE vint load_quads(const float *at, int count) {
     return count >= GROUPS ? load_lanes(at, LANES)
            : count <= 0    ? ints(0)
-           : GROUPS == 2   ? load_in_every_group(at)
-                           : select_ints(lane_numbers() < QUAD_PIXELS * count, load_lanes(at, QUAD_PIXELS * count),
-                                         load_in_every_group(at));
+           : GROUPS == 2
+               ? load_in_every_group(at)
+               : select_ints(lane_numbers() < QUAD_PIXELS * count,
+                             load_lanes(at, QUAD_PIXELS * count), load_in_every_group(at));
 }
 
 ALWAYS_INLINE void take_quad_differences(const vec2 corners[QUAD_PIXELS], footprint *pixel) {
@@ -98,8 +99,10 @@ ALWAYS_INLINE void load_quad_footprints(const sampling *settings, const span *qu
     const int count = quads->count - first;
     footprint raw;
     if (p) {
-        vfloat x = to_float(2 * min_ints(lane_numbers(), ints(count - 1)) + (quads->x + 2 * first + 1));
-        float y = (float)(quads->y + 1), least_w = (__builtin_fabsf(p[6]) + __builtin_fabsf(p[7])) * 0.5f;
+        vfloat x =
+            to_float(2 * min_ints(lane_numbers(), ints(count - 1)) + (quads->x + 2 * first + 1));
+        float y = (float)(quads->y + 1),
+              least_w = (__builtin_fabsf(p[6]) + __builtin_fabsf(p[7])) * 0.5f;
         project(p, x, y, at_least(PLANE_VALUE(p + 6, x, y), least_w), &raw);
     } else {
         vint us[QUAD_PIXELS], vs[QUAD_PIXELS];
@@ -126,18 +129,21 @@ ALWAYS_INLINE vec2 load_quad_centres(const sampling *settings, const span *quads
     vec2 centre;
     if (p) {
         const vint lanes = lane_numbers();
-        vfloat x = (to_float((lanes >> 2) * 2 + (lanes & 1)) + 0.5f) + (float)(quads->x + (first >> 1));
+        vfloat x =
+            (to_float((lanes >> 2) * 2 + (lanes & 1)) + 0.5f) + (float)(quads->x + (first >> 1));
         vfloat y = (to_float(lanes >> 1 & 1) + 0.5f) + (float)quads->y;
         vfloat w = PLANE_VALUE(p + 6, x, y);
         centre = scaled((vec2){PLANE_VALUE(p, x, y), PLANE_VALUE(p + 3, x, y)},
                         1 / select_floats(w > 0, w, floats(1)));
     } else {
         int count = quads->count - (first >> 2);
-        centre = (vec2){(vfloat)load_quads(quads->u + first, count), (vfloat)load_quads(quads->v + first, count)};
+        centre = (vec2){(vfloat)load_quads(quads->u + first, count),
+                        (vfloat)load_quads(quads->v + first, count)};
     }
     if (__builtin_expect(any(~(absolute(centre.u) + absolute(centre.v) < MAX_COORDINATE)), 0))
         centre = (vec2){bounded(centre.u, MAX_COORDINATE), bounded(centre.v, MAX_COORDINATE)};
-    return (vec2){without_repeats(centre.u, settings->period_u), without_repeats(centre.v, settings->period_v)};
+    return (vec2){without_repeats(centre.u, settings->period_u),
+                  without_repeats(centre.v, settings->period_v)};
 }
 
 #endif

@@ -34,7 +34,8 @@ ALWAYS_INLINE void list_walk(bool tapers, grid_walk walk, int count, vint *restr
         list_cell(take_cell(&walk, tapers), row);
 }
 
-void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count, vint table[CELL_ROWS]) {
+void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count,
+                        vint table[CELL_ROWS]) {
     if (settings->grid.twice_taper)
         list_walk(true, start_walk(settings, shape_of(grids)), count, table);
     else

@@ -16,7 +16,10 @@ typedef struct cell_edge {
 
 ALWAYS_INLINE cell_edge edge_at(vu16 place, bool tapers, vu16 twice_taper) {
     vu16 rest = GRID_END - place;
-    return (cell_edge){place, tapers ? place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest), twice_taper) : place};
+    return (cell_edge){
+        place, tapers ? place + multiply_q15(multiply_q15(multiply_q15(place, rest), place - rest),
+                                             twice_taper)
+                      : place};
 }
 
 /* All that a grid's cells depend on, but for their count. */
@@ -32,7 +35,8 @@ ALWAYS_INLINE grid_shape shape_of(const cut_grids *grids) {
 /* Its `weight` is what the grid has left after it. */
 ALWAYS_INLINE grid_cell cell_between(const grid_shape *grids, cell_edge start, cell_edge end) {
     vu16 centre = start.place - GRID_END + end.place;
-    vu16 share_left = end.weight + multiply_q15(start.weight - end.weight, (vu16)shift_down((vint)end.weight, 16));
+    vu16 share_left = end.weight + multiply_q15(start.weight - end.weight,
+                                                (vu16)shift_down((vint)end.weight, 16));
     return (grid_cell){multiply_pairs(centre, grids->sides_u) >> GRID_OFFSET_SHIFT,
                        multiply_pairs(centre, grids->sides_v) >> GRID_OFFSET_SHIFT,
                        (vint)multiply_q15(share_left, (vu16)grids->weight)};
@@ -48,7 +52,8 @@ typedef struct grid_walk {
 } grid_walk;
 
 ALWAYS_INLINE grid_walk start_walk(const sampling *settings, grid_shape grids) {
-    return (grid_walk){grids, u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids.weight};
+    return (grid_walk){
+        grids, u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids.weight};
 }
 
 /* By whether a cell that ends there is the last of its column. */
@@ -58,20 +63,26 @@ ALWAYS_INLINE vu16 select_at_foot(vu16 end, vint yes, vint no) {
 
 ALWAYS_INLINE grid_cell take_cell(grid_walk *walk, bool tapers) {
     cell_edge start = {walk->start.place, tapers ? walk->start.weight : walk->start.place};
-    cell_edge end = edge_at(subtract_to_zero(start.place, walk->grids.cell), tapers, walk->twice_taper);
+    cell_edge end =
+        edge_at(subtract_to_zero(start.place, walk->grids.cell), tapers, walk->twice_taper);
     grid_cell cell = cell_between(&walk->grids, start, end);
     vint left_before = walk->left;
     walk->left = cell.weight;
-    walk->start = (cell_edge){
-        select_at_foot(end.place, (vint)end.place | GRID_END << 16, join_halves((vint)start.place, (vint)end.place)),
-        select_at_foot(end.place, (vint)end.weight, (vint)start.weight)};
+    walk->start = (cell_edge){select_at_foot(end.place, (vint)end.place | GRID_END << 16,
+                                             join_halves((vint)start.place, (vint)end.place)),
+                              select_at_foot(end.place, (vint)end.weight, (vint)start.weight)};
     return (grid_cell){cell.u, cell.v, left_before - cell.weight};
 }
 
 /* ---- Tables of cells ---- */
 
 /* Each field has a row for each cell, and then room for a load that runs past the last. */
-enum { CELL_U = 0, CELL_V = GRAZE_MAX_N, CELL_WEIGHT = 2 * GRAZE_MAX_N, CELL_ROWS = 3 * GRAZE_MAX_N + 1 };
+enum {
+    CELL_U = 0,
+    CELL_V = GRAZE_MAX_N,
+    CELL_WEIGHT = 2 * GRAZE_MAX_N,
+    CELL_ROWS = 3 * GRAZE_MAX_N + 1
+};
 
 ALWAYS_INLINE void list_cell(grid_cell cell, vint *row) {
     row[CELL_U] = cell.u;
@@ -80,7 +91,8 @@ ALWAYS_INLINE void list_cell(grid_cell cell, vint *row) {
 }
 
 /* A row holds the same cell of LANES grids. */
-void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count, vint table[CELL_ROWS]);
+void KERNEL(list_cells)(const sampling *settings, const cut_grids *grids, int count,
+                        vint table[CELL_ROWS]);
 
 ALWAYS_INLINE vu16 in_both_halves(vint x) {
     return (vu16)(x | shift_up(x, 16));
@@ -93,12 +105,13 @@ ALWAYS_INLINE vu16 in_both_halves(vint x) {
 typedef struct numbered_cells {
     grid_shape grids;
     vu16 twice_taper;
-    vu16 per_rows;       /* in 1 / 256, rounded up */
+    vu16 per_rows;      /* in 1 / 256, rounded up */
     vu16 one_less_rows; /* 1, and the rows negated */
     vint next, last, left;
 } numbered_cells;
 
-ALWAYS_INLINE numbered_cells start_numbering(bool has_one_grid, const sampling *settings, const cut_grids *grids) {
+ALWAYS_INLINE numbered_cells start_numbering(bool has_one_grid, const sampling *settings,
+                                             const cut_grids *grids) {
     const vfloat rows = round_up(grids->y.count);
     return (numbered_cells){shape_of(grids),
                             u16s(settings->grid.twice_taper),
@@ -114,8 +127,9 @@ ALWAYS_INLINE grid_cell take_numbered_cells(bool has_one_grid, numbered_cells *c
     vu16 column = (vu16)number * cells->per_rows >> 8;
     vu16 column_and_row = column * cells->one_less_rows + (vu16)(number & -0x10000);
     vu16 start = subtract_to_zero(u16s(GRID_END), column_and_row * cells->grids.cell);
-    grid_cell cell = cell_between(&cells->grids, edge_at(start, tapers, cells->twice_taper),
-                                  edge_at(subtract_to_zero(start, cells->grids.cell), tapers, cells->twice_taper));
+    grid_cell cell = cell_between(
+        &cells->grids, edge_at(start, tapers, cells->twice_taper),
+        edge_at(subtract_to_zero(start, cells->grids.cell), tapers, cells->twice_taper));
     vint left_before = has_one_grid ? PICK(cells->left, cell.weight, FOR_GROUPS(LANE_BEFORE))
                                     : PICK(cells->left, cell.weight, FOR_GROUPS(GROUP_BEFORE));
     cells->left = cell.weight;

@@ -24,8 +24,8 @@ typedef struct cut_grids {
     bool is_oversized; /* some grid is as large as its level, which only the general way can read */
 } cut_grids;
 
-ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side *along, vfloat density,
-                                     vfloat most_density, vfloat blur) {
+ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side *along,
+                                     vfloat density, vfloat most_density, vfloat blur) {
     vfloat kept = larger(1 - blur * along->per_squared, floats(0));
     vfloat cells = larger(
         smaller(along->length * density * kept + tuning->extra_cells, along->length * most_density),
@@ -71,10 +71,13 @@ ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tu
     vec2 scale = scaled((vec2){larger(round_down(settings->width * shrink), floats(1)),
                                larger(round_down(settings->height * shrink), floats(1))},
                         floats(1 << GRID_SIDE_BITS));
-    vec2 x = scaled(times(probes->along_x.side, scale), side_factor(tuning, grids->x.kept, share_x));
-    vec2 y = scaled(times(probes->along_y.side, scale), side_factor(tuning, grids->y.kept, share_y));
+    vec2 x =
+        scaled(times(probes->along_x.side, scale), side_factor(tuning, grids->x.kept, share_x));
+    vec2 y =
+        scaled(times(probes->along_y.side, scale), side_factor(tuning, grids->y.kept, share_y));
     vec2 extent = {absolute(x.u) + absolute(y.u), absolute(x.v) + absolute(y.v)};
-    grids->is_oversized = any((extent.u >= smaller(scale.u, floats(longest))) | (extent.v >= smaller(scale.v, floats(longest))));
+    grids->is_oversized = any((extent.u >= smaller(scale.u, floats(longest))) |
+                              (extent.v >= smaller(scale.v, floats(longest))));
     if (__builtin_expect(grids->is_oversized, 0)) {
         x = (vec2){clamp_floats(x.u, -longest, longest), clamp_floats(x.v, -longest, longest)};
         y = (vec2){clamp_floats(y.u, -longest, longest), clamp_floats(y.v, -longest, longest)};
@@ -89,9 +92,11 @@ ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tu
 /* Of the grids' even levels, or their odd ones: neighbours on both sides of a whole level then read
  * it together. A lane with no weight there names the level that it does read. Returns whether any
  * lane has weight. */
-ALWAYS_INLINE bool choose_levels(const pattern *probes, int parity, vint is_used, cut_grids *grids) {
+ALWAYS_INLINE bool choose_levels(const pattern *probes, int parity, vint is_used,
+                                 cut_grids *grids) {
     vint is_next = (probes->level ^ parity) & 1;
-    grids->weight = is_used & select_greater(is_next, ints(0), probes->blend, WEIGHT_ONE - probes->blend);
+    grids->weight =
+        is_used & select_greater(is_next, ints(0), probes->blend, WEIGHT_ONE - probes->blend);
     grids->level = probes->level + min_ints(is_next, probes->blend);
     return any_bit(grids->weight);
 }
@@ -106,7 +111,8 @@ ALWAYS_INLINE vint summary_of(const cut_grids *grids) {
 
 /* One or two for each vector of footprints, in order, and then one with no pattern. */
 enum { MAX_CUTS = 2 * SPAN_VECTORS + 1 };
-void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count, cut_grids cuts[MAX_CUTS]);
+void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count,
+                      cut_grids cuts[MAX_CUTS]);
 
 /* Of the vector whose first this is. */
 ALWAYS_INLINE int cut_count(const cut_grids *first) {

@@ -1,5 +1,6 @@
-/* The `graze` filters' plan, in short stages over the span. Each is one chain of dependent steps, and the CPU sees far enough
- * ahead to overlap a vector's with the next's only if the chain is short. */
+/* The `graze` filters' plan, in short stages over the span. Each is one chain of dependent steps,
+ * and the CPU sees far enough ahead to overlap a vector's with the next's only if the chain is
+ * short. */
 #ifndef GRAZE_SAMPLE_KERNELS_GRID_PLAN_H
 #define GRAZE_SAMPLE_KERNELS_GRID_PLAN_H
 
@@ -38,8 +39,8 @@ ALWAYS_INLINE pixel_sides turned(const grid_tuning *tuning, const pixel_sides *s
 }
 
 /* Returns the square of the side's `length`. */
-ALWAYS_INLINE vfloat measure_side(const grid_tuning *tuning, vec2 side, vfloat squared, vfloat longer,
-                                  vfloat shear, vec2 to_uv, grid_side *along) {
+ALWAYS_INLINE vfloat measure_side(const grid_tuning *tuning, vec2 side, vfloat squared,
+                                  vfloat longer, vfloat shear, vec2 to_uv, grid_side *along) {
     vfloat covered = tuning->overlap * (longer - squared) + tuning->interleaving * squared;
     vfloat uncovered = larger(squared - shear * covered, floats(0));
     along->side.u = side.u * to_uv.u;
@@ -49,7 +50,8 @@ ALWAYS_INLINE vfloat measure_side(const grid_tuning *tuning, vec2 side, vfloat s
     return uncovered;
 }
 
-ALWAYS_INLINE vfloat closest_spacing(const grid_settings *grid, vfloat x_squared, vfloat y_squared) {
+ALWAYS_INLINE vfloat closest_spacing(const grid_settings *grid, vfloat x_squared,
+                                     vfloat y_squared) {
     vfloat longer = larger(x_squared, y_squared), shorter = smaller(x_squared, y_squared);
     vfloat by_rows[MAX_GRID_ROWS];
     UNROLL
@@ -59,14 +61,16 @@ ALWAYS_INLINE vfloat closest_spacing(const grid_settings *grid, vfloat x_squared
 }
 
 /* Returns the square of the probes' closest spacing. */
-ALWAYS_INLINE vfloat measure_sides(const sampling *settings, const pixel_sides *sides, vfloat spread,
-                                   pattern *probes) {
+ALWAYS_INLINE vfloat measure_sides(const sampling *settings, const pixel_sides *sides,
+                                   vfloat spread, pattern *probes) {
     const grid_tuning *tuning = settings->grid.tuning;
     vfloat longer = larger(sides->x_squared, sides->y_squared);
     vfloat lean = sides->product / longer, shear = lean * lean;
     vec2 to_uv = in_uv(settings, (vec2){spread, spread});
-    vfloat x = measure_side(tuning, sides->dx, sides->x_squared, longer, shear, to_uv, &probes->along_x);
-    vfloat y = measure_side(tuning, sides->dy, sides->y_squared, longer, shear, to_uv, &probes->along_y);
+    vfloat x =
+        measure_side(tuning, sides->dx, sides->x_squared, longer, shear, to_uv, &probes->along_x);
+    vfloat y =
+        measure_side(tuning, sides->dy, sides->y_squared, longer, shear, to_uv, &probes->along_y);
     return closest_spacing(&settings->grid, x, y);
 }
 
@@ -101,9 +105,11 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
         probes[i].first.u = pixels[i].centre.u;
         probes[i].first.v = pixels[i].centre.v;
         /* The level does not wait for the fade, which cannot carry into it. */
-        probes[i].level = clamp_ints(level, settings->min_lod >> WEIGHT_BITS, settings->max_lod >> WEIGHT_BITS);
+        probes[i].level =
+            clamp_ints(level, settings->min_lod >> WEIGHT_BITS, settings->max_lod >> WEIGHT_BITS);
         probes[i].blend = clamp_ints(lod, settings->min_lod, settings->max_lod) & (WEIGHT_ONE - 1);
-        probes[i].most_density = masked((vint)spreads[i] > 0, (1 - RATIO_SLACK) / square_root(spacings_squared[i]));
+        probes[i].most_density =
+            masked((vint)spreads[i] > 0, (1 - RATIO_SLACK) / square_root(spacings_squared[i]));
     }
 }
 

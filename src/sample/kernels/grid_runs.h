@@ -9,7 +9,7 @@
 typedef enum cell_supply {
     WALKED,
     WALKED_TAPERED,
-    LISTED,        /* a table has one for each lane */
+    LISTED,          /* a table has one for each lane */
     LISTED_BY_GROUP, /* or for each group of lanes, which is a quad */
     /* Or for each quad again, where lanes go corner by corner: all the top left pixels first. A
      * load then spreads the values by itself. */
@@ -31,7 +31,8 @@ typedef struct cell_range {
 ALWAYS_INLINE grid_cell take_listed_cell(cell_supply supply, cell_range *cells) {
     const int32_t *at = cells->first;
     cells->first += cells->step;
-    return (grid_cell){load_listed(supply, at + (ptrdiff_t)CELL_U * LANES), load_listed(supply, at + (ptrdiff_t)CELL_V * LANES),
+    return (grid_cell){load_listed(supply, at + (ptrdiff_t)CELL_U * LANES),
+                       load_listed(supply, at + (ptrdiff_t)CELL_V * LANES),
                        load_listed(supply, at + (ptrdiff_t)CELL_WEIGHT * LANES)};
 }
 
@@ -59,8 +60,8 @@ ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
     return min_unsigned(position, (vint)((vuint)position - period));
 }
 
-/* A vector of pixels whose grids are on one level, and keep off its edges or cross them as the apron
- * repeats. That is nearly every vector of a picture. */
+/* A vector of pixels whose grids are on one level, and keep off its edges or cross them as the
+ * apron repeats. That is nearly every vector of a picture. */
 typedef struct grid_run {
     grid_centre u, v;
     const level_place *place;
@@ -85,7 +86,7 @@ ALWAYS_INLINE bool repeats_plainly(const sampling *settings) {
 /* Sets the run's centres and level. Returns false where the grids make no such run, which for a
  * texture that `repeats_plainly` is known before any centre is: no branch then waits for them. */
 ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int level, vec2 centre,
-                             vint reach_u, vint reach_v, grid_run *run) {
+                                vint reach_u, vint reach_v, grid_run *run) {
     if (level == NO_SIMPLE_LEVEL)
         return false;
     run->place = &settings->texture->levels[level];
@@ -93,8 +94,10 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
         return false;
     lane_levels levels = one_level(settings->texture, level);
     vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
-    grid_centre u = place_centre(centre.u, levels.scale.u, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_u);
-    grid_centre v = place_centre(centre.v, levels.scale.v, only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_v);
+    grid_centre u = place_centre(centre.u, levels.scale.u,
+                                 only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_u);
+    grid_centre v = place_centre(centre.v, levels.scale.v,
+                                 only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_v);
     vint room = room_inside(u.position, reach_u, size_u) | room_inside(v.position, reach_v, size_v);
     run->mirrors_or_repeats = any_negative(room | u.is_mirrored | v.is_mirrored);
     run->u.position = u.position;
@@ -105,9 +108,10 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
 }
 
 ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, vint reach_u,
-                                 vint reach_v, grid_run *run) {
-    return repeats_plainly(settings) ? place_run_as(true, settings, level, centre, reach_u, reach_v, run)
-                                     : place_run_as(false, settings, level, centre, reach_u, reach_v, run);
+                             vint reach_v, grid_run *run) {
+    return repeats_plainly(settings)
+               ? place_run_as(true, settings, level, centre, reach_u, reach_v, run)
+               : place_run_as(false, settings, level, centre, reach_u, reach_v, run);
 }
 
 /* One of a run's axes. Positions here have 16 bits below the texel, so that each half of a lane is
@@ -124,7 +128,8 @@ ALWAYS_INLINE run_axis start_axis(bool wraps, const grid_centre *centre, int sid
     const vint position = shift_up(centre->position, 1), period = shift_up(ints(side), 16);
     if (!wraps)
         return (run_axis){position, ints(0), (vuint)period};
-    return (run_axis){(position + (period & (centre->position < period >> 2))) ^ centre->is_mirrored,
+    return (run_axis){(position + (period & (centre->position < period >> 2))) ^
+                          centre->is_mirrored,
                       centre->is_mirrored, (vuint)period};
 }
 
@@ -158,25 +163,28 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
 
 /* The index counts from the level's start. */
 ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
-    grid_cell cell = maker->supply >= LISTED ? take_listed_cell(maker->supply, &maker->cells)
-                                             : take_cell(&maker->walk, maker->supply == WALKED_TAPERED);
-    vint x = fine_position(maker->wraps, maker->u, cell.u), y = fine_position(maker->wraps, maker->v, cell.v);
+    grid_cell cell = maker->supply >= LISTED
+                         ? take_listed_cell(maker->supply, &maker->cells)
+                         : take_cell(&maker->walk, maker->supply == WALKED_TAPERED);
+    vint x = fine_position(maker->wraps, maker->u, cell.u),
+         y = fine_position(maker->wraps, maker->v, cell.v);
     index->vector = multiply_pairs((vu16)join_halves(shift_down(x, 16), y), maker->one_and_pitch);
     split_weight(cell.weight, (vu16)x >> 1, (vu16)y >> 1, weights);
 }
 
-ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writer, const grid_run *run) {
+ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writer,
+                                const grid_run *run) {
     tap_maker maker;
     start_taps(supply, wraps, writer->settings, run, &maker);
     tap *next = writer->next, *end = next + run->cells.taps;
-    _Pragma("GCC unroll 1") do
-        make_next_tap(&maker, &next->index[0], next->weights);
-    while (++next < end);
+    _Pragma("GCC unroll 1") do make_next_tap(&maker, &next->index[0], next->weights);
+    while (++next < end)
+        ;
     const graze_texture *texture = writer->settings->texture;
-    *writer->run++ = (tap_run){
-        .end = writer->next = end,
-        .texels = probed_texels(texture) + (size_t)run->place->start * bytes_of(source_of(texture)),
-        .pitch = pitch_of(run->place)};
+    *writer->run++ = (tap_run){.end = writer->next = end,
+                               .texels = probed_texels(texture) +
+                                         (size_t)run->place->start * bytes_of(source_of(texture)),
+                               .pitch = pitch_of(run->place)};
 }
 
 ALWAYS_INLINE void queue_run(cell_supply supply, tap_writer *writer, const grid_run *run) {

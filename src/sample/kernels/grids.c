@@ -12,21 +12,26 @@ typedef struct pixel_vector {
     vec2 centre;
 } pixel_vector;
 
-#define OF_PIXELS(supply, vector, field) load_listed(supply, (const int32_t *)&(field) + (vector)->lane)
+#define OF_PIXELS(supply, vector, field)                                                           \
+    load_listed(supply, (const int32_t *)&(field) + (vector)->lane)
 
-ALWAYS_INLINE bool is_snapped(cell_supply supply, const sampling *settings, const pixel_vector *vector) {
+ALWAYS_INLINE bool is_snapped(cell_supply supply, const sampling *settings,
+                              const pixel_vector *vector) {
     return may_snap(settings) && any(OF_PIXELS(supply, vector, vector->cuts->probes->snaps));
 }
 
 ALWAYS_INLINE uint32_t summary_at(cell_supply supply, const pixel_vector *vector, int i) {
-    return joined_summary(vector->cuts[i].summaries.lanes + vector->lane, supply > LISTED ? GROUPS : LANES);
+    return joined_summary(vector->cuts[i].summaries.lanes + vector->lane,
+                          supply > LISTED ? GROUPS : LANES);
 }
 
 ALWAYS_INLINE cell_range cells_at(const pixel_vector *vector, int i, uint32_t summary) {
-    return (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES, most_cells(summary)};
+    return (cell_range){(const int32_t *)vector->tables[i] + vector->lane, LANES,
+                        most_cells(summary)};
 }
 
-ALWAYS_INLINE void queue_any_vector(cell_supply supply, tap_writer *writer, const pixel_vector *vector) {
+ALWAYS_INLINE void queue_any_vector(cell_supply supply, tap_writer *writer,
+                                    const pixel_vector *vector) {
     const sampling *settings = writer->settings;
     _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
         const cut_grids *grids = &vector->cuts[i];
@@ -35,14 +40,18 @@ ALWAYS_INLINE void queue_any_vector(cell_supply supply, tap_writer *writer, cons
             continue;
         if (supply == LISTED)
             KERNEL(list_cells)(settings, grids, most_cells(summary), vector->tables[i]);
-        KERNEL(queue_any_cells)(writer, &(any_cells){OF_PIXELS(supply, vector, grids->level), OF_PIXELS(supply, vector, grids->weight),
-                             may_snap(settings) ? OF_PIXELS(supply, vector, grids->probes->snaps) : ints(0),
-                             vector->centre, supply, cells_at(vector, i, summary)});
+        KERNEL(queue_any_cells)
+        (writer, &(any_cells){OF_PIXELS(supply, vector, grids->level),
+                              OF_PIXELS(supply, vector, grids->weight),
+                              may_snap(settings) ? OF_PIXELS(supply, vector, grids->probes->snaps)
+                                                 : ints(0),
+                              vector->centre, supply, cells_at(vector, i, summary)});
     }
 }
 
 /* Reads the vector that starts at pixel `x`, whatever its levels and addresses. */
-__attribute__((noinline)) static void read_any_vector(const sampling *settings, const pixel_vector *vector,
+__attribute__((noinline)) static void read_any_vector(const sampling *settings,
+                                                      const pixel_vector *vector,
                                                       const span *pixels, int x, uint8_t *out) {
     tap_queue queue;
     vint border_weight;
@@ -63,7 +72,8 @@ ALWAYS_INLINE grid_centre centre_by_quads(grid_centre centre) {
 enum { FEWEST_FUSED_TAPS = 4 };
 
 /* The sum_runs_function for short runs, and for the kinds that have none of their own. */
-static void queue_runs(const sampling *settings, const grid_run *run, const span *pixels, int x, int end, uint8_t *out) {
+static void queue_runs(const sampling *settings, const grid_run *run, const span *pixels, int x,
+                       int end, uint8_t *out) {
     tap_queue queue;
     while (x < end) {
         const int first = x;
@@ -90,7 +100,8 @@ static void queue_runs(const sampling *settings, const grid_run *run, const span
 }
 
 /* Returns the end of the vector's runs, or NULL if it makes no simple ones. */
-ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, const pixel_vector *vector, grid_run *run) {
+ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings,
+                                     const pixel_vector *vector, grid_run *run) {
     const cell_supply supply = of_quads ? LISTED_BY_CORNER : LISTED;
     if (is_snapped(supply, settings, vector))
         return NULL;
@@ -103,7 +114,8 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
             continue;
         run->grids = &vector->cuts[i];
         run->cells = cells_at(vector, i, summary);
-        if (!place_run(settings, simple_level(run->grids, summary), centre, OF_PIXELS(supply, vector, run->grids->reach_u),
+        if (!place_run(settings, simple_level(run->grids, summary), centre,
+                       OF_PIXELS(supply, vector, run->grids->reach_u),
                        OF_PIXELS(supply, vector, run->grids->reach_v), run))
             return NULL;
         run++->ends_vector = false;
@@ -112,21 +124,25 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings, co
     return run;
 }
 
-ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings, const pixel_vector *vector,
-                                   const footprint *footprints) {
-    const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u), (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
-    prefetch_below(settings, vector->centre, dy, vector->cuts->probes->level[vector->lane], MAX_GRID_ROWS);
+ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
+                                   const pixel_vector *vector, const footprint *footprints) {
+    const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u),
+                     (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
+    prefetch_below(settings, vector->centre, dy, vector->cuts->probes->level[vector->lane],
+                   MAX_GRID_ROWS);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
 enum { VECTORS_PLACED = QUAD_PIXELS };
 
-ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, const span *shared, const footprint *footprints,
-                              const cut_grids *cuts, uint8_t *out) {
-    const span pixels = {.count = shared->count * (of_quads ? QUAD_PIXELS : 1), .of_quads = of_quads,
+ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, const span *shared,
+                              const footprint *footprints, const cut_grids *cuts, uint8_t *out) {
+    const span pixels = {.count = shared->count * (of_quads ? QUAD_PIXELS : 1),
+                         .of_quads = of_quads,
                          .plane_bytes = shared->plane_bytes};
     sum_runs_function *const fused = sums_for(settings)->sum_runs;
-    sum_runs_function *const sum_runs = fused && settings->n >= FEWEST_FUSED_TAPS ? fused : queue_runs;
+    sum_runs_function *const sum_runs =
+        fused && settings->n >= FEWEST_FUSED_TAPS ? fused : queue_runs;
     const bool is_large = has_uncached_levels(settings);
     const span given = *shared;
     vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
@@ -135,12 +151,15 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
     vint tables[2][CELL_ROWS];
     for (int x = 0; x < pixels.count;) {
         for (int i = 0; of_quads && i < cut_count(cuts); i++)
-            KERNEL(list_cells)(settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)), tables[i]);
+            KERNEL(list_cells)
+            (settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)),
+             tables[i]);
         grid_run runs[2 * VECTORS_PLACED], *next = runs;
         int first = x;
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
-            const pixel_vector vector = of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[x / LANES]}
-                                                 : (pixel_vector){cuts, tables, 0, cuts->probes->first};
+            const pixel_vector vector =
+                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[x / LANES]}
+                         : (pixel_vector){cuts, tables, 0, cuts->probes->first};
             if (is_large)
                 prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints);
             if (!of_quads || i == QUAD_PIXELS - 1) {
@@ -183,7 +202,8 @@ static void sample_quads_of_points(const sampling *settings, const span *quads, 
 }
 
 __attribute__((noinline)) static void read_planned(const sampling *settings, const span *pixels,
-                                                   const footprint *footprints, const pattern *probes, uint8_t *out) {
+                                                   const footprint *footprints,
+                                                   const pattern *probes, uint8_t *out) {
     cut_grids cuts[MAX_CUTS];
     KERNEL(cut_span)(settings, probes, pixels->count, cuts);
     if (pixels->of_quads)

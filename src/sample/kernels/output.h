@@ -35,8 +35,10 @@ ALWAYS_INLINE void write_channel_planes(const sampling *settings, const span *pi
 }
 
 /* Out of line, where speed matters less than size: write_channel_planes, and write_linear. */
-void KERNEL(write_planes)(const sampling *settings, const span *pixels, int x, const vint planes[CHANNELS], uint8_t *out);
-void KERNEL(write_any_kind)(const sampling *settings, const span *pixels, int x, const vfloat linear[CHANNELS], uint8_t *out);
+void KERNEL(write_planes)(const sampling *settings, const span *pixels, int x,
+                          const vint planes[CHANNELS], uint8_t *out);
+void KERNEL(write_any_kind)(const sampling *settings, const span *pixels, int x,
+                            const vfloat linear[CHANNELS], uint8_t *out);
 
 ALWAYS_INLINE void write_floats(texel_kind kind, const sampling *settings, const span *pixels,
                                 int x, const vfloat linear[CHANNELS], uint8_t *out) {

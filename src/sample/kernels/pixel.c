@@ -122,7 +122,9 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
     vint sides = {places[0]->width, places[0]->height, places[1]->width, places[1]->height};
     vint positions = positions_of(at, sides, address);
     /* A grid that is a point may snap to the other side of an edge that repeats. */
-    if (!address.is_plain && (settings->has_foreign_apron || (may_snap(settings) && settings->reader == READ_CELLS)) && meets_apron(positions, sides))
+    if (!address.is_plain &&
+        (settings->has_foreign_apron || (may_snap(settings) && settings->reader == READ_CELLS)) &&
+        meets_apron(positions, sides))
         goto rare;
     if (filter == ONE_TEXEL) {
         write_nearest(from.kind, settings, places[0], positions, sides, address, out);
@@ -167,15 +169,17 @@ rare:
     graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
 }
 
-#define FOR_EACH_FILTER(ROW) \
-    FOR_EACH_ADDRESSING(ROW, ONE_TEXEL) FOR_EACH_ADDRESSING(ROW, ONE_LEVEL) FOR_EACH_ADDRESSING(ROW, TWO_LEVELS)
+#define FOR_EACH_FILTER(ROW)                                                                       \
+    FOR_EACH_ADDRESSING(ROW, ONE_TEXEL)                                                            \
+    FOR_EACH_ADDRESSING(ROW, ONE_LEVEL) FOR_EACH_ADDRESSING(ROW, TWO_LEVELS)
 
 #define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
                                          float dvdx, float dudy, float dvdy, float lod,            \
                                          uint8_t *out) {                                           \
-        if (is_built(kind)) sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx,     \
-                     dvdx, dudy, dvdy, lod, out);                                                  \
+        if (is_built(kind))                                                                        \
+            sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,  \
+                         dudy, dvdy, lod, out);                                                    \
     }
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)

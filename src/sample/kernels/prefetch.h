@@ -20,7 +20,8 @@ ALWAYS_INLINE bool has_uncached_levels(const sampling *settings) {
 }
 
 /* Takes `rows` of texels round each place. A grid is about four high. */
-ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy, int level, int rows) {
+ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy, int level,
+                                  int rows) {
     if (is_cached(settings, level))
         return;
     const graze_texture *texture = settings->texture;
@@ -37,7 +38,8 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy
     _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {
         UNROLL
         for (int row = -(rows - 1) / 2; row <= rows / 2; row++)
-            prefetch_past(base, ((ptrdiff_t)lanes[lane] + (ptrdiff_t)row * levels.shared_pitch) * size);
+            prefetch_past(base,
+                          ((ptrdiff_t)lanes[lane] + (ptrdiff_t)row * levels.shared_pitch) * size);
     }
 }
 

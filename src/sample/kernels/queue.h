@@ -68,7 +68,7 @@ ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
 }
 
 /* For tables of functions: ROW(filter, number, address). */
-#define FOR_EACH_ADDRESSING(ROW, filter) \
+#define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
     ROW(filter, 0, REPEATING) ROW(filter, 1, CLAMPING) ROW(filter, 2, any_addressing(settings))
 
 enum { ADDRESSING_COUNT = 3 };
@@ -144,8 +144,10 @@ ALWAYS_INLINE tap_writer start_queue(const sampling *settings, addressing addres
 
 ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue) {
     const sampling *settings = writer->settings;
-    if (!writer->address.is_plain && settings->has_foreign_apron && any_bit(*writer->border_weight)) {
-        KERNEL(queue_border)(settings, *writer->border_weight, queue, writer->next++, writer->run++);
+    if (!writer->address.is_plain && settings->has_foreign_apron &&
+        any_bit(*writer->border_weight)) {
+        KERNEL(queue_border)
+        (settings, *writer->border_weight, queue, writer->next++, writer->run++);
         *writer->border_weight = ints(0);
     }
     writer->run[-1].ends_vector = true;

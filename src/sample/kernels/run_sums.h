@@ -16,7 +16,8 @@ enum { TAPS_AHEAD = 5 };
 
 ALWAYS_INLINE void add_run_as(source from, cell_supply supply, bool wraps, const sampling *settings,
                               const grid_run *run, vint sums[MAX_SUMS]) {
-    const uint8_t *top = texels_of(from, settings->texture) + (size_t)run->place->start * bytes_of(from);
+    const uint8_t *top =
+        texels_of(from, settings->texture) + (size_t)run->place->start * bytes_of(from);
     const uint8_t *bottom = top + (size_t)pitch_of(run->place) * bytes_of(from);
     HIDE_TARGET(bottom); /* or each address is computed from the top row's */
     tap_maker maker;
@@ -25,16 +26,18 @@ ALWAYS_INLINE void add_run_as(source from, cell_supply supply, bool wraps, const
     level_tap *made = taps, *next = taps, *const end = taps + run->cells.taps;
     level_tap *const ahead = taps + min_int(run->cells.taps, TAPS_AHEAD);
     HIDE_TARGET(next);
-    _Pragma("GCC unroll 1") do
-        make_next_tap(&maker, &made->index, made->weights);
-    while (++made < ahead);
+    _Pragma("GCC unroll 1") do make_next_tap(&maker, &made->index, made->weights);
+    while (++made < ahead)
+        ;
     _Pragma("GCC unroll 1") do {
         if (made < end) {
             make_next_tap(&maker, &made->index, made->weights);
             made++;
         }
         add_tap(from, top, next->index.lanes, bottom, next->index.lanes, next->weights, sums);
-    } while (++next < end);
+    }
+    while (++next < end)
+        ;
 }
 
 ALWAYS_INLINE void add_run(source from, cell_supply supply, const sampling *settings,
@@ -46,7 +49,8 @@ ALWAYS_INLINE void add_run(source from, cell_supply supply, const sampling *sett
 }
 
 ALWAYS_INLINE void sum_runs_as(source from, cell_supply supply, const sampling *settings,
-                               const grid_run *run, const span *pixels, int x, int end, uint8_t *out) {
+                               const grid_run *run, const span *pixels, int x, int end,
+                               uint8_t *out) {
     for (; x < end; x += LANES) {
         vint sums[MAX_SUMS];
         start_sums(from, sums);
@@ -55,7 +59,9 @@ ALWAYS_INLINE void sum_runs_as(source from, cell_supply supply, const sampling *
                 add_run(from, WALKED_TAPERED, settings, run, sums);
             else
                 add_run(from, supply, settings, run, sums);
-        } while (!run++->ends_vector);
+        }
+        while (!run++->ends_vector)
+            ;
         write_sums_in_order(from, supply == LISTED_BY_CORNER, settings, pixels, x, sums, out);
     }
 }

@@ -52,7 +52,8 @@ int KERNEL(load_footprints)(const sampling *settings, const span *pixels,
 void KERNEL(sample_patterns)(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
-    plan_span(settings, PLANS[settings->method], footprints, load_pixels(settings, pixels, footprints), probes);
+    plan_span(settings, PLANS[settings->method], footprints,
+              load_pixels(settings, pixels, footprints), probes);
     if (pixels->count > 4 && has_uncached_levels(settings))
         for (int i = 0; i < pixels->count / LANES; i++)
             prefetch_below(settings, footprints[i].centre, footprints[i].dy, probes[i].level[0], 1);

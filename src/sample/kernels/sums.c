@@ -1,4 +1,5 @@
-/* The loops that know a texture's kind: they read taps' texels, add them up and write the pixels. */
+/* The loops that know a texture's kind: they read taps' texels, add them up and write the pixels.
+ */
 #include "lone_probes.h"
 #include "pixel_output.h"
 #include "run_sums.h"
@@ -124,21 +125,21 @@ ALWAYS_INLINE bool is_compiled(texel_kind kind) {
 #endif
 }
 
-#define DEFINE(id, kind, is_decoded) \
-    static void sum_taps_of_##id(const sampling *settings, const tap_queue *queue, \
-                                 const span *pixels, int x, int end, uint8_t *out) { \
-        if (is_compiled(kind)) \
-            sum_queue((source){kind, is_decoded}, settings, queue, pixels, x, end, out); \
+#define DEFINE(id, kind, is_decoded)                                                               \
+    static void sum_taps_of_##id(const sampling *settings, const tap_queue *queue,                 \
+                                 const span *pixels, int x, int end, uint8_t *out) {               \
+        if (is_compiled(kind))                                                                     \
+            sum_queue((source){kind, is_decoded}, settings, queue, pixels, x, end, out);           \
     }
 #define DEFINE_KIND(kind, ...) DEFINE(kind, kind, false)
 FOR_EACH_TEXEL_KIND(DEFINE_KIND, )
 DEFINE(DECODED_SOURCE, SRGB8, true)
 
-#define DEFINE_LONE(id, kind, is_decoded, ...) \
-    static void sum_lone_probes_of_##id(const sampling *settings, const lone_probes *placed, \
-                                        const span *pixels, uint8_t *out) { \
-        for (int x = 0; is_compiled(kind) && x < pixels->count; x += LANES) \
-            write_lone_probes((source){kind, is_decoded}, settings, placed++, pixels, x, out); \
+#define DEFINE_LONE(id, kind, is_decoded, ...)                                                     \
+    static void sum_lone_probes_of_##id(const sampling *settings, const lone_probes *placed,       \
+                                        const span *pixels, uint8_t *out) {                        \
+        for (int x = 0; is_compiled(kind) && x < pixels->count; x += LANES)                        \
+            write_lone_probes((source){kind, is_decoded}, settings, placed++, pixels, x, out);     \
     }
 FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
 
@@ -149,11 +150,11 @@ FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
 #define FOR_EACH_RUN_SOURCE(ROW) FOR_EACH_RGBA8_SOURCE(ROW, )
 #endif
 
-#define DEFINE_RUNS(id, kind, is_decoded, ...) \
-    static void sum_runs_of_##id(const sampling *settings, const grid_run *runs, const span *pixels, \
-                                 int x, int end, uint8_t *out) { \
-        if (is_compiled(kind)) \
-            sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out); \
+#define DEFINE_RUNS(id, kind, is_decoded, ...)                                                     \
+    static void sum_runs_of_##id(const sampling *settings, const grid_run *runs,                   \
+                                 const span *pixels, int x, int end, uint8_t *out) {               \
+        if (is_compiled(kind))                                                                     \
+            sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out);             \
     }
 FOR_EACH_RUN_SOURCE(DEFINE_RUNS)
 
@@ -161,4 +162,5 @@ const source_sums KERNEL(sums)[SOURCE_COUNT] = {
 #define LIST(kind, ...) [kind].sum_taps = sum_taps_of_##kind,
 #define LIST_LONE(id, ...) [id].sum_lone_probes = sum_lone_probes_of_##id,
 #define LIST_RUNS(id, ...) [id].sum_runs = sum_runs_of_##id,
-    FOR_EACH_RUN_SOURCE(LIST_RUNS) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, ) FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};
+    FOR_EACH_RUN_SOURCE(LIST_RUNS) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, )
+        FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};

@@ -4,19 +4,19 @@
 
 #include "float_sums.h"
 
-/* ROW(source number, kind, whether it is the decoded copy, ...), for each kind that is read with no queue. The
- * rest are too rare to repay the code. */
-#define FOR_EACH_RGBA8_SOURCE(ROW, ...) \
-    ROW(LINEAR8, LINEAR8, false, __VA_ARGS__) \
-    ROW(SRGB8, SRGB8, false, __VA_ARGS__) \
+/* ROW(source number, kind, whether it is the decoded copy, ...), for each kind that is read with no
+ * queue. The rest are too rare to repay the code. */
+#define FOR_EACH_RGBA8_SOURCE(ROW, ...)                                                            \
+    ROW(LINEAR8, LINEAR8, false, __VA_ARGS__)                                                      \
+    ROW(SRGB8, SRGB8, false, __VA_ARGS__)                                                          \
     ROW(DECODED_SOURCE, SRGB8, true, __VA_ARGS__)
-#define FOR_EACH_DIRECT_SOURCE(ROW, ...) \
-    FOR_EACH_RGBA8_SOURCE(ROW, __VA_ARGS__) \
-    ROW(LINEAR16, LINEAR16, false, __VA_ARGS__) \
-    ROW(LINEAR_R8, LINEAR_R8, false, __VA_ARGS__) \
-    ROW(LINEAR_RG8, LINEAR_RG8, false, __VA_ARGS__) \
-    ROW(RGBA16F, RGBA16F, false, __VA_ARGS__) \
-    ROW(RGBA32F, RGBA32F, false, __VA_ARGS__) \
+#define FOR_EACH_DIRECT_SOURCE(ROW, ...)                                                           \
+    FOR_EACH_RGBA8_SOURCE(ROW, __VA_ARGS__)                                                        \
+    ROW(LINEAR16, LINEAR16, false, __VA_ARGS__)                                                    \
+    ROW(LINEAR_R8, LINEAR_R8, false, __VA_ARGS__)                                                  \
+    ROW(LINEAR_RG8, LINEAR_RG8, false, __VA_ARGS__)                                                \
+    ROW(RGBA16F, RGBA16F, false, __VA_ARGS__)                                                      \
+    ROW(RGBA32F, RGBA32F, false, __VA_ARGS__)                                                      \
     ROW(R32F, R32F, false, __VA_ARGS__)
 
 /* Sums multiply signed values, so 16-bit ones are moved down by this first. That costs nothing
@@ -137,8 +137,7 @@ ALWAYS_INLINE void add_tap(source from, const uint8_t *top, const uint32_t *top_
                            const uint8_t *bottom, const uint32_t *bottom_indices,
                            const vu16 weights[2], vint sums[MAX_SUMS]) {
     if (is_float(from.kind)) {
-        add_float_tap(from.kind, false, top, top_indices, bottom, bottom_indices, weights,
-                      sums);
+        add_float_tap(from.kind, false, top, top_indices, bottom, bottom_indices, weights, sums);
         return;
     }
 #ifdef LOOKS_UP_SRGB
@@ -180,8 +179,9 @@ ALWAYS_INLINE void start_sums(source from, vint sums[MAX_SUMS]) {
  *
  *   sums[0]   R0 G0 B0 A0 | R4 G4 B4 A4        transposed   R0 R1 R2 R3 | R4 R5 R6 R7
  *   sums[1]   R1 G1 B1 A1 | R5 G5 B5 A5                     G0 G1 G2 G3 | G4 G5 G6 G7 */
-ALWAYS_INLINE void write_sums_in_order(source from, bool is_by_corners, const sampling *settings, const span *pixels, int x,
-                              vint sums[MAX_SUMS], uint8_t *out) {
+ALWAYS_INLINE void write_sums_in_order(source from, bool is_by_corners, const sampling *settings,
+                                       const span *pixels, int x, vint sums[MAX_SUMS],
+                                       uint8_t *out) {
     if (is_float(from.kind)) {
         write_float_sums(from.kind, settings, pixels, x, sums, out);
         return;
@@ -194,7 +194,8 @@ ALWAYS_INLINE void write_sums_in_order(source from, bool is_by_corners, const sa
         for (int c = 0; sums_planes(from) && c < channel_count(from.kind); c++)
             sums[c] = clamp_ints(sums[c], 0, UINT8_MAX);
         vint codes = sums_planes(from) ? pack_codes(from.kind, sums).words[0] : pack_groups(sums);
-        write_texels(from.kind, out, x, pixels->count, (texels){{is_by_corners ? by_quads(codes) : codes}});
+        write_texels(from.kind, out, x, pixels->count,
+                     (texels){{is_by_corners ? by_quads(codes) : codes}});
         return;
     }
     if (!sums_planes(from))

@@ -7,13 +7,16 @@ typedef struct placed_texels {
     vint outside;
 } placed_texels;
 
-ALWAYS_INLINE texels read_placed(texel_kind kind, const sampling *settings, const placed_texels *placed) {
-    return with_border(kind, settings, gather_listed(kind, settings->texture->texels, placed->index.lanes), placed->outside);
+ALWAYS_INLINE texels read_placed(texel_kind kind, const sampling *settings,
+                                 const placed_texels *placed) {
+    return with_border(kind, settings,
+                       gather_listed(kind, settings->texture->texels, placed->index.lanes),
+                       placed->outside);
 }
 
 /* Any kind of the same size serves. */
-ALWAYS_INLINE void copy_texels(texel_kind kind, const sampling *settings, const placed_texels *placed,
-                               int count, uint8_t *out) {
+ALWAYS_INLINE void copy_texels(texel_kind kind, const sampling *settings,
+                               const placed_texels *placed, int count, uint8_t *out) {
     const size_t size = (size_t)texel_bytes(kind);
     const uint8_t *base = settings->texture->texels;
     for (int x = 0; x < count; x += LANES, placed++) {
@@ -22,12 +25,13 @@ ALWAYS_INLINE void copy_texels(texel_kind kind, const sampling *settings, const 
             write_texels(kind, out, x, count, read_placed(kind, settings, placed));
         else
             for (int lane = 0; lane < min_int(LANES, count - x); lane++)
-                memcpy(out + (size_t)(x + lane) * size, base + placed->index.lanes[lane] * size, size);
+                memcpy(out + (size_t)(x + lane) * size, base + placed->index.lanes[lane] * size,
+                       size);
     }
 }
 
-ALWAYS_INLINE void convert_texels(texel_kind kind, const sampling *settings, const placed_texels *placed,
-                                  const span *pixels, uint8_t *out) {
+ALWAYS_INLINE void convert_texels(texel_kind kind, const sampling *settings,
+                                  const placed_texels *placed, const span *pixels, uint8_t *out) {
     for (int x = 0; x < pixels->count; x += LANES, placed++) {
         texels found = read_placed(kind, settings, placed);
         vfloat linear[CHANNELS];
@@ -48,8 +52,8 @@ ALWAYS_INLINE vint place_texels(const sampling *settings, const pattern *probes,
     return addressed_index(settings, &levels, column, row, outside);
 }
 
-__attribute__((noinline)) static void read_span(const sampling *settings, const pattern *probes, const span *pixels,
-                        uint8_t *out) {
+__attribute__((noinline)) static void read_span(const sampling *settings, const pattern *probes,
+                                                const span *pixels, uint8_t *out) {
     placed_texels placed[SPAN_VECTORS], *next = placed;
     for (int x = 0; x < pixels->count; x += LANES, probes++, next++)
         next->index.vector = place_texels(settings, probes, &next->outside);

@@ -34,7 +34,8 @@ ALWAYS_INLINE void queue_wrapped(addressing address, tap_writer *shared, const a
     for (cell_range cells = grids->cells; cells.taps > 0; cells.taps--) {
         grid_cell cell = grids->supply == LISTED ? take_listed_cell(LISTED, &cells)
                                                  : take_listed_cell(LISTED_BY_GROUP, &cells);
-        write_tap(&writer, &levels, wrapped_position(u, cell.u, levels.width, per_size.u, address.u),
+        write_tap(&writer, &levels,
+                  wrapped_position(u, cell.u, levels.width, per_size.u, address.u),
                   wrapped_position(v, cell.v, levels.height, per_size.v, address.v), cell.weight);
     }
     end_run(&writer);
