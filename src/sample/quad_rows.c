@@ -2,7 +2,8 @@
  * covered, and only those are kept. */
 #include "coverage.h"
 
-enum { SPAN_WIDTH = 2 * SPAN_PIXELS };
+/* A span's pixels wait on the stack, so the widest texels take shorter spans. */
+enum { SPAN_WIDTH = 2 * SPAN_PIXELS, SPAN_BYTES = 8 * QUAD_PIXELS * SPAN_PIXELS };
 
 /* Sets a bit for each covered pixel of each quad. Returns whether that is all of them. */
 static bool find_covered(const graze_frame *frame, int x, int end, int y, uint8_t *covered) {
@@ -94,7 +95,7 @@ ALWAYS_INLINE void scatter_quads(ptrdiff_t size, const frame_walk *walk, const s
 }
 
 static void write_quads(const frame_walk *walk, const span *quads, const uint8_t *covered) {
-    _Alignas(CACHE_LINE) uint8_t pixels[sizeof(any_texel[SPAN_PIXELS][QUAD_PIXELS])];
+    _Alignas(CACHE_LINE) uint8_t pixels[SPAN_BYTES];
     walk->write(walk, quads, pixels);
     if (walk->target_bytes == 4)
         scatter_quads(4, walk, quads, covered, pixels);
@@ -113,13 +114,18 @@ void graze_visit_quad_row(const frame_walk *walk, const graze_frame *frame, int 
     uint8_t covered[SPAN_PIXELS];
     const bool is_whole = find_covered(frame, x, end, y, covered);
     const int count = divide_up(end - x, 2);
-    for (int first = 0; first < count; first++) {
-        if (!covered[first])
+    const int longest =
+        QUAD_PIXELS * walk->target_bytes * SPAN_PIXELS > SPAN_BYTES ? SPAN_PIXELS / 2 : SPAN_PIXELS;
+    for (int first = 0; first < count;) {
+        if (!covered[first]) {
+            first++;
             continue;
-        const uint8_t *gap = memchr(covered + first, 0, (size_t)(count - first));
+        }
+        const int most = min_int(count - first, longest);
+        const uint8_t *gap = memchr(covered + first, 0, (size_t)most);
         const uint8_t *partly = is_whole ? NULL : covered + first;
         _Alignas(CACHE_LINE) float u[QUAD_PIXELS * SPAN_PIXELS], v[QUAD_PIXELS * SPAN_PIXELS];
-        const span quads = {.count = (gap ? (int)(gap - covered) : count) - first,
+        const span quads = {.count = gap ? (int)(gap - covered) - first : most,
                             .of_quads = true,
                             .u = u,
                             .v = v,

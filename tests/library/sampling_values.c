@@ -207,6 +207,9 @@ TEST(whole_repeats_change_nothing) {
         }
 }
 
+/* frame_quads.c has the filters that share a footprint over a quad. */
+static const graze_sampler OWN_FOOTPRINTS = {.method = GRAZE_METHOD_VULKAN};
+
 TEST(a_uv_buffer_gives_forward_then_backward_differences) {
     rng random = {7};
     graze_texture *texture = make_noise(SQUARE, &random);
@@ -220,12 +223,12 @@ TEST(a_uv_buffer_gives_forward_then_backward_differences) {
     memset(out, 99, sizeof out);
     graze_frame frame = {
         .width = 4, .height = 2, .coordinates = {.u = u, .v = v}, .coverage = {covered, 0}};
-    assert_ok(graze_sample_frame(texture, NULL, &frame, (graze_pixels){out, 0}, NULL));
+    assert_ok(graze_sample_frame(texture, &OWN_FOOTPRINTS, &frame, (graze_pixels){out, 0}, NULL));
     for (int channel = 0; channel < 4; channel++) {
         for (int i = 0; i < 6; i += i ? 3 : 2)
             assert_int_equal(
                 out[i][channel],
-                sample_at(texture, &SQUARE, (graze_sampler){0}, expected[i]).code[channel]);
+                sample_at(texture, &SQUARE, OWN_FOOTPRINTS, expected[i]).code[channel]);
         assert_int_equal(out[3][channel], 99);
     }
     graze_texture_destroy(texture);
@@ -260,12 +263,14 @@ TEST(a_uv_buffer_samples_as_its_differences_do) {
                              .height = HEIGHT,
                              .coordinates = {.u = uv[0], .v = uv[1]},
                              .coverage = {trial ? covered : NULL, 0}};
-        assert_ok(graze_sample_frame(texture, NULL, &frame, (graze_pixels){found, 0}, NULL));
+        assert_ok(
+            graze_sample_frame(texture, &OWN_FOOTPRINTS, &frame, (graze_pixels){found, 0}, NULL));
         frame.coordinates.dudx = along_x[0];
         frame.coordinates.dvdx = along_x[1];
         frame.coordinates.dudy = along_y[0];
         frame.coordinates.dvdy = along_y[1];
-        assert_ok(graze_sample_frame(texture, NULL, &frame, (graze_pixels){expected, 0}, NULL));
+        assert_ok(graze_sample_frame(texture, &OWN_FOOTPRINTS, &frame, (graze_pixels){expected, 0},
+                                     NULL));
         assert_memory_equal(found, expected, sizeof found);
     }
     graze_texture_destroy(texture);

@@ -14,11 +14,11 @@ ALWAYS_INLINE grid_cell take_cells(few_pixels shape, numbered_cells *cells, bool
 }
 
 ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_grids *grids,
-                             int level, int count, vec2 centre) {
+                             const grid_counts *counts, int level, int count, vec2 centre) {
     const sampling *settings = writer->settings;
     const bool tapers = settings->grid.twice_taper;
     const unsigned cells_a_tap = shape == A_PIXEL ? LANES : GROUPS;
-    numbered_cells cells = start_numbering(shape != FOUR_PIXELS, settings, grids);
+    numbered_cells cells = start_numbering(shape != FOUR_PIXELS, settings, grids, counts);
     vint table[CELL_ROWS], *row = table;
     grid_run run;
     run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
@@ -44,10 +44,10 @@ ALWAYS_INLINE void queue_one_grid(few_pixels shape, tap_writer *writer, const pa
     cut_grids grids;
     grids.level = level;
     grids.weight = weight;
-    count_cells(settings->grid.tuning, probes, &grids);
-    measure_cells(settings, settings->grid.tuning, probes, &grids);
-    queue_few(shape, writer, &grids, grids.is_oversized ? NO_SIMPLE_LEVEL : level[0],
-              cell_count(&grids)[0], probes->first);
+    grid_counts counts = count_cells(settings->grid.tuning, probes, grids.level);
+    measure_cells(settings, settings->grid.tuning, probes, &counts, &grids);
+    queue_few(shape, writer, &grids, &counts, grids.is_oversized ? NO_SIMPLE_LEVEL : level[0],
+              cell_count(&counts)[0], probes->first);
 }
 
 ALWAYS_INLINE void queue_four_grids(tap_writer *writer, const pattern *probes, int parity) {
@@ -55,13 +55,13 @@ ALWAYS_INLINE void queue_four_grids(tap_writer *writer, const pattern *probes, i
     cut_grids grids;
     if (!choose_levels(probes, parity, ints(-1), &grids))
         return;
-    count_cells(settings->grid.tuning, probes, &grids);
-    shrink_unused_grids(&grids);
-    measure_cells(settings, settings->grid.tuning, probes, &grids);
-    const lane_indices summaries = {summary_of(&grids)};
+    grid_counts counts = count_cells(settings->grid.tuning, probes, grids.level);
+    shrink_unused_grids(grids.weight, &counts);
+    measure_cells(settings, settings->grid.tuning, probes, &counts, &grids);
+    const lane_indices summaries = {summary_of(&grids, &counts)};
     const uint32_t summary = joined_summary(summaries.lanes, 4);
-    queue_few(FOUR_PIXELS, writer, &grids, simple_level(&grids, summary), most_cells(summary),
-              probes->first);
+    queue_few(FOUR_PIXELS, writer, &grids, &counts, simple_level(&grids, summary),
+              most_cells(summary), probes->first);
 }
 
 /* Apart, so that a pixel that is in no fade keeps nothing for a second level. */
@@ -113,25 +113,24 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
     sums_for(settings)->sum_taps(settings, &queue, pixels, 0, 1, out);
 }
 
-/* Floats must be added in golden's order, which only this shape keeps. */
+/* These two have the queue on their stack, so they are called with none under them. */
 __attribute__((noinline)) static void sample_four(const sampling *settings, const footprint *pixel,
                                                   const span *pixels, uint8_t *out) {
     sample_few(FOUR_PIXELS, settings, *pixel, pixels, out);
 }
 
-ALWAYS_INLINE void sample_one_footprint(few_pixels shape, const sampling *settings, footprint pixel,
-                                        const span *pixels, uint8_t *out) {
-    if (__builtin_expect(is_float(settings->texture->kind), 0)) {
-        const footprint copy = pixel;
-        sample_four(settings, &copy, pixels, out);
-    } else {
-        sample_few(shape, settings, pixel, pixels, out);
-    }
+static const span ONE = {.count = 1, .plane_bytes = sizeof(float)};
+static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};
+
+__attribute__((noinline)) static void sample_quad_grid(const sampling *settings, vfloat u, vfloat v,
+                                                       vfloat dudx, vfloat dvdx, vfloat dudy,
+                                                       vfloat dvdy, uint8_t *out) {
+    sample_few(A_QUAD, settings, (footprint){{u, v}, {dudx, dvdx}, {dudy, dvdy}, floats(0)}, &FOUR,
+               out);
 }
 
-static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                         float dudy, float dvdy, float lod, uint8_t *out) {
-    static const span ONE = {.count = 1, .plane_bytes = sizeof(float)};
+ALWAYS_INLINE footprint pixel_footprint(const sampling *settings, float u, float v, float dudx,
+                                        float dvdx, float dudy, float dvdy, float lod) {
     footprint pixel = {{floats(u), floats(v)},
                        {floats(dudx), floats(dvdx)},
                        {floats(dudy), floats(dvdy)},
@@ -139,7 +138,20 @@ static void sample_pixel(const sampling *settings, float u, float v, float dudx,
     settle_footprint(settings, pixel, &pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel.lod = bounded(floats(lod), MAX_LOD);
-    sample_one_footprint(A_PIXEL, settings, pixel, &ONE, out);
+    return pixel;
+}
+
+static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
+                         float dudy, float dvdy, float lod, uint8_t *out) {
+    sample_few(A_PIXEL, settings, pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod),
+               &ONE, out);
+}
+
+/* Floats must be added in golden's order, which only FOUR_PIXELS keeps. */
+static void sample_float_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
+                               float dudy, float dvdy, float lod, uint8_t *out) {
+    const footprint pixel = pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod);
+    sample_four(settings, &pixel, &ONE, out);
 }
 
 ALWAYS_INLINE void sample_points(const sampling *settings, int count, const float *u,
@@ -161,11 +173,14 @@ static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS],
                             (vfloat)spread_lane((vint)pixel.centre.v, i)};
     take_quad_differences(corners, &pixel);
     settle_footprint(settings, pixel, &pixel);
-    static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)};
     if (is_surely_points(settings, &pixel))
         sample_points(settings, QUAD_PIXELS, u, v, graze_zeros, FOUR.plane_bytes, out);
+    else if (is_float(settings->texture->kind))
+        sample_four(settings, &(footprint){pixel.centre, pixel.dx, pixel.dy, floats(0)}, &FOUR,
+                    out);
     else
-        sample_one_footprint(A_QUAD, settings, pixel, &FOUR, out);
+        sample_quad_grid(settings, pixel.centre.u, pixel.centre.v, pixel.dx.u, pixel.dx.v,
+                         pixel.dy.u, pixel.dy.v, out);
 }
 
 ALWAYS_INLINE vfloat load_few(const float *values, int count) {
@@ -194,7 +209,8 @@ static void sample_four_pixels(const sampling *settings, const span *pixels, uin
 }
 
 void KERNEL(route_few_grids)(sampling *settings) {
-    settings->routes.grid_pixel = sample_pixel;
+    settings->routes.grid_pixel =
+        is_float(settings->texture->kind) ? sample_float_pixel : sample_pixel;
     settings->routes.quad = sample_quad;
     settings->routes.four_pixels = sample_four_pixels;
 }

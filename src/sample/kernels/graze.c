@@ -19,13 +19,14 @@ void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict
     }
     end->probes = NULL;
     const grid_tuning tuning = *settings->grid.tuning;
-    for (cut_grids *grids = cuts; grids < end; grids++) {
-        count_cells(&tuning, grids->probes, grids);
-        shrink_unused_grids(grids);
+    grid_counts counts[MAX_CUTS];
+    for (ptrdiff_t i = 0; i < end - cuts; i++) {
+        counts[i] = count_cells(&tuning, cuts[i].probes, cuts[i].level);
+        shrink_unused_grids(cuts[i].weight, &counts[i]);
     }
-    for (cut_grids *grids = cuts; grids < end; grids++) {
-        measure_cells(settings, &tuning, grids->probes, grids);
-        grids->summaries.vector = summary_of(grids);
+    for (ptrdiff_t i = 0; i < end - cuts; i++) {
+        measure_cells(settings, &tuning, cuts[i].probes, &counts[i], &cuts[i]);
+        cuts[i].summaries.vector = summary_of(&cuts[i], &counts[i]);
     }
 }
 

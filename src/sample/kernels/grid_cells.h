@@ -111,14 +111,14 @@ typedef struct numbered_cells {
 } numbered_cells;
 
 ALWAYS_INLINE numbered_cells start_numbering(bool has_one_grid, const sampling *settings,
-                                             const cut_grids *grids) {
-    const vfloat rows = round_up(grids->y.count);
+                                             const cut_grids *grids, const grid_counts *counts) {
+    const vfloat rows = round_up(counts->y.count);
     return (numbered_cells){shape_of(grids),
                             u16s(settings->grid.twice_taper),
                             in_both_halves(truncated(255.5f / rows + 1)),
                             (vu16)(shift_up(truncated(-rows), 16) | 1),
                             (vint)in_both_halves(lane_numbers() >> (has_one_grid ? 0 : 2)),
-                            (vint)in_both_halves(cell_count(grids)),
+                            (vint)in_both_halves(cell_count(counts)),
                             grids->weight};
 }
 

@@ -11,11 +11,14 @@ typedef struct side_cells {
     vfloat count; /* which need not be whole */
 } side_cells;
 
+typedef struct grid_counts {
+    side_cells x, y;
+} grid_counts;
+
 /* A vector of grids, on one level each. A place in a grid is a pair of 16-bit values, along x and
  * then along y, and so is each vu16 here. */
 typedef struct cut_grids {
     vint level, weight;
-    side_cells x, y;
     vu16 cell; /* its size */
     vu16 sides_u, sides_v;
     vint reach_u, reach_v; /* from the centre, in sub-texel steps */
@@ -35,22 +38,24 @@ ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side 
     return (side_cells){kept, whole + smaller((cells - whole) * ramp, floats(1))};
 }
 
-/* The first stage, for the grids' own level. */
-ALWAYS_INLINE void count_cells(const grid_tuning *tuning, const pattern *probes, cut_grids *grids) {
-    vfloat density = tuning->cells_per_texel * power_of_two(-grids->level);
-    vfloat blur = tuning->level_blur * (power_of_two(2 * grids->level) - 1);
-    grids->x = count_along(tuning, &probes->along_x, density, probes->most_density, blur);
-    grids->y = count_along(tuning, &probes->along_y, density, probes->most_density, blur);
+/* The first stage. */
+ALWAYS_INLINE grid_counts count_cells(const grid_tuning *tuning, const pattern *probes,
+                                      vint level) {
+    vfloat density = tuning->cells_per_texel * power_of_two(-level);
+    vfloat blur = tuning->level_blur * (power_of_two(2 * level) - 1);
+    return (grid_counts){
+        count_along(tuning, &probes->along_x, density, probes->most_density, blur),
+        count_along(tuning, &probes->along_y, density, probes->most_density, blur)};
 }
 
 /* A lane with no weight is still read, on its neighbours' level, where its sides might not fit. */
-ALWAYS_INLINE void shrink_unused_grids(cut_grids *grids) {
-    grids->x.kept = masked(grids->weight > 0, grids->x.kept);
-    grids->y.kept = masked(grids->weight > 0, grids->y.kept);
+ALWAYS_INLINE void shrink_unused_grids(vint weight, grid_counts *counts) {
+    counts->x.kept = masked(weight > 0, counts->x.kept);
+    counts->y.kept = masked(weight > 0, counts->y.kept);
 }
 
-ALWAYS_INLINE vint cell_count(const cut_grids *grids) {
-    return truncated(round_up(grids->x.count) * round_up(grids->y.count));
+ALWAYS_INLINE vint cell_count(const grid_counts *counts) {
+    return truncated(round_up(counts->x.count) * round_up(counts->y.count));
 }
 
 ALWAYS_INLINE vfloat side_factor(const grid_tuning *tuning, vfloat kept, vfloat share) {
@@ -63,18 +68,19 @@ ALWAYS_INLINE vu16 in_halves(vfloat x, vfloat y) {
 
 /* The second stage. */
 ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tuning,
-                                 const pattern *probes, cut_grids *grids) {
+                                 const pattern *probes, const grid_counts *counts,
+                                 cut_grids *grids) {
     const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
-    vfloat share_x = 1 / grids->x.count, share_y = 1 / grids->y.count;
+    vfloat share_x = 1 / counts->x.count, share_y = 1 / counts->y.count;
     grids->cell = in_halves((GRID_END - 0.5f) * share_x, (GRID_END - 0.5f) * share_y) + 1;
     vfloat shrink = power_of_two(-grids->level);
     vec2 scale = scaled((vec2){larger(round_down(settings->width * shrink), floats(1)),
                                larger(round_down(settings->height * shrink), floats(1))},
                         floats(1 << GRID_SIDE_BITS));
     vec2 x =
-        scaled(times(probes->along_x.side, scale), side_factor(tuning, grids->x.kept, share_x));
+        scaled(times(probes->along_x.side, scale), side_factor(tuning, counts->x.kept, share_x));
     vec2 y =
-        scaled(times(probes->along_y.side, scale), side_factor(tuning, grids->y.kept, share_y));
+        scaled(times(probes->along_y.side, scale), side_factor(tuning, counts->y.kept, share_y));
     vec2 extent = {absolute(x.u) + absolute(y.u), absolute(x.v) + absolute(y.v)};
     grids->is_oversized = any((extent.u >= smaller(scale.u, floats(longest))) |
                               (extent.v >= smaller(scale.v, floats(longest))));
@@ -103,9 +109,9 @@ ALWAYS_INLINE bool choose_levels(const pattern *probes, int parity, vint is_used
 
 /* A bit for a grid's level, in the high half, and one for its count of cells; or 0 if it has no
  * weight. Several grids' are joined with OR. */
-ALWAYS_INLINE vint summary_of(const cut_grids *grids) {
+ALWAYS_INLINE vint summary_of(const cut_grids *grids, const grid_counts *counts) {
     return (shift_up(truncated(power_of_two(grids->level)), 16) |
-            truncated(power_of_two(cell_count(grids) - 1))) &
+            truncated(power_of_two(cell_count(counts) - 1))) &
            (grids->weight > 0);
 }
 

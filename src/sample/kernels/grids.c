@@ -145,20 +145,19 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
         fused && settings->n >= FEWEST_FUSED_TAPS ? fused : queue_runs;
     const bool is_large = has_uncached_levels(settings);
     const span given = *shared;
-    vec2 quad_centres[QUAD_PIXELS * SPAN_VECTORS];
-    for (int x = 0; of_quads && x < pixels.count; x += LANES)
-        quad_centres[x / LANES] = load_quad_centres(settings, &given, x);
     vint tables[2][CELL_ROWS];
     for (int x = 0; x < pixels.count;) {
+        vec2 quad_centres[VECTORS_PLACED];
+        for (int i = 0; of_quads && i < VECTORS_PLACED && x + i * LANES < pixels.count; i++)
+            quad_centres[i] = load_quad_centres(settings, &given, x + i * LANES);
         for (int i = 0; of_quads && i < cut_count(cuts); i++)
             KERNEL(list_cells)
-            (settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)),
-             tables[i]);
+        (settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)), tables[i]);
         grid_run runs[2 * VECTORS_PLACED], *next = runs;
         int first = x;
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
             const pixel_vector vector =
-                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[x / LANES]}
+                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[i]}
                          : (pixel_vector){cuts, tables, 0, cuts->probes->first};
             if (is_large)
                 prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints);

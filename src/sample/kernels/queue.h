@@ -154,7 +154,8 @@ ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue) {
 }
 
 ALWAYS_INLINE bool is_time_to_sum(const tap_writer *writer, const tap_queue *queue) {
-    return writer->next > queue->taps + SUM_AFTER_TAPS;
+    return writer->next > queue->taps + SUM_AFTER_TAPS ||
+           (!writer->address.is_plain && writer->settings->has_foreign_apron);
 }
 
 #endif

@@ -24,10 +24,9 @@ enum {
     MAX_VECTOR_RUNS = 3,
     /* N probes on each level, which a foreign apron splits in two; and the border. */
     MAX_VECTOR_TAPS = 2 * 2 * GRAZE_MAX_N + 1,
-    /* Past this many, the queue is summed while it is still in cache. The rest is seldom touched.
-     */
-    SUM_AFTER_TAPS = 24,
-    QUEUE_TAPS = SUM_AFTER_TAPS + MAX_VECTOR_TAPS
+    /* Past this many, the queue is summed while it is still in cache. Under a foreign apron it is
+     * summed after each vector, so it never holds more than one vector's most. */
+    SUM_AFTER_TAPS = 24
 };
 
 /* Lanes that serve the same pixel take its taps in turn, and their sums are added at the end. */
@@ -38,14 +37,16 @@ typedef enum lane_use {
 } lane_use;
 
 typedef struct tap_queue {
-    tap taps[QUEUE_TAPS];
-    tap_run runs[QUEUE_TAPS - MAX_VECTOR_TAPS + MAX_VECTOR_RUNS];
+    tap taps[MAX_VECTOR_TAPS];
+    tap_run runs[SUM_AFTER_TAPS + MAX_VECTOR_RUNS];
     uint8_t border[2 * sizeof(any_texel) + MOST_SLACK_BYTES]; /* as a pair of probed texels */
     lane_use lanes;
 } tap_queue;
 
-_Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N, "a vector's taps must fit the queue");
-_Static_assert(sizeof(tap_queue) <= 24 << 10, "the queue lies on the caller's stack");
+_Static_assert((int)CUBIC_PROBES <= 2 * GRAZE_MAX_N &&
+                   SUM_AFTER_TAPS + 2 * GRAZE_MAX_N <= MAX_VECTOR_TAPS,
+               "a vector's taps must fit the queue");
+_Static_assert(sizeof(tap_queue) <= 18 << 10, "the queue lies on the caller's stack");
 
 /* What is read: a kind's own texels, or the fast layout's decoded copy of them. */
 typedef struct source {
