@@ -91,8 +91,8 @@ def test_a_plugin_can_declare_that_it_needs_a_plane():
 
 
 def test_a_plane_is_in_its_place_below_a_horizon():
-    inputs = ("--texture=brick:64", HORIZON, "--size=64x36", "--filter=aniso/graze/n:4")
-    arrays, plane = (judged(*inputs, f"--uv={uv}")["graze", "4"] for uv in ("arrays", "plane"))
+    inputs = ("--texture=brick:64", HORIZON, "--size=64x36", "--filter=aniso/vulkan/n:4")
+    arrays, plane = (judged(*inputs, f"--uv={uv}")["vulkan", "4"] for uv in ("arrays", "plane"))
     assert int(plane["items"]) < 64 * 36 and plane["checksum"] == arrays["checksum"]
 
 

@@ -83,6 +83,23 @@ def test_avx512_links_without_avx2():
     assert build_and_run(lookup, "graze::graze_static", "-DGRAZE_KERNEL_OPTIONS=-O0") == "128\n"
 
 
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="this back end is x86-64's")
+def test_one_back_end_and_one_format_make_a_small_program():
+    lookup = f"set(GRAZE_BACKENDS avx2)\nset(GRAZE_FORMATS rgba8)\n{FETCH}"
+    assert build_and_run(lookup, "graze::graze_static") == "128\n"
+    assert Path("build/user").stat().st_size < 500_000
+
+    source = Path("user.c").read_text()
+    for name, status in (("BGRA8", 0), ("R8", 1)):
+        Path("user.c").write_text(source.replace(".width", f".format = GRAZE_FORMAT_{name}, .width"))
+        run("cmake", "--build", "build")
+        assert ("GRAZE_FORMATS" in run("build/user", status=status).stderr) == bool(status)
+
+
+def test_an_unknown_format_is_named():
+    assert "GRAZE_FORMATS has 'rgb8'" in fetched("-DGRAZE_FORMATS=r8;rgb8", status=1)
+
+
 def test_openmp_is_the_default_and_can_be_missing():
     assert "threads: OpenMP" in fetched()
     missing = "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON"

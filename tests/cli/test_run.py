@@ -124,13 +124,12 @@ def test_a_plane_maps_pixel_centres_and_leaves_the_rest_clear():
     assert (frame[:2] == 0).all() and (frame[2:, :, 3] == 255).all()
 
 
-def test_batches_and_planes_give_the_frames_own_bits():
-    selection = (*TINY, "--no-timing", "--no-quality", "--filter=aniso/graze/n:16")
-    rows = (
-        results(*selection)
-        + results(*selection, "--batch=1,4,16,256")
-        + results(*selection, "--uv=plane")
-    )
+@pytest.mark.parametrize("method", ["graze", "vulkan"])
+def test_batches_and_planes_give_the_frames_own_bits(method):
+    selection = (*TINY, "--no-timing", "--no-quality", f"--filter=aniso/{method}/n:16")
+    rows = results(*selection) + results(*selection, "--batch=1,4,16,256")
+    if method != "graze":  # which finds a plane's footprints once a quad
+        rows += results(*selection, "--uv=plane")
     assert {row["batch"] for row in rows} == {"", "1", "4", "16", "256"}
     assert len({row["checksum"] for row in rows}) == 1
 

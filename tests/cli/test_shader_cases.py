@@ -67,8 +67,11 @@ def test_a_plugin_still_gets_its_batches_and_no_quads():
 @pytest.mark.parametrize("depth", ["rgba8", "rgba16"])
 def test_a_quad_takes_differences_within_itself(depth):
     uvs = numpy.random.default_rng(1).uniform(0, 0.2, (6, 8, 2)).astype(numpy.float32)
-    along_x = numpy.repeat(uvs[:, 1::2] - uvs[:, ::2], 2, axis=1)
-    along_y = numpy.repeat(uvs[1::2] - uvs[::2], 2, axis=0)
+    falling, rising = uvs[1::2, 1::2] - uvs[::2, ::2], uvs[::2, 1::2] - uvs[1::2, ::2]
+    along_x, along_y = (
+        numpy.kron(twice / 2, numpy.ones((2, 2, 1), numpy.float32))
+        for twice in (falling + rising, falling - rising)
+    )
     numpy.save("differences.npy", numpy.dstack([uvs, along_x, along_y]))
     numpy.save("points.npy", numpy.dstack([uvs, 0 * uvs, 0 * uvs]))
     texture = ("--texture=noise:64", f"--format={depth}")
@@ -79,6 +82,29 @@ def test_a_quad_takes_differences_within_itself(depth):
     (whole,) = results(*cases, "--scene=differences.npy")
     (quads,) = results(*cases, "--scene=points.npy", "--uv=quads")
     assert quads["probes_per_pixel"] == whole["probes_per_pixel"]
+
+
+@pytest.mark.parametrize("method", ["graze", "trilinear"])
+def test_batches_of_quads_give_the_picture_of_lone_ones(method):
+    cases = (*TINY, *UNTIMED, "--no-quality", "--uv=quads", f"--filter=/{method}/(n:16|[a-m])")
+    rows = results(*cases) + results(*cases, "--batch=4,12,16,4096")
+    assert {row["batch"] for row in rows} == {"", "4", "12", "16", "4096"}
+    assert len({row["checksum"] for row in rows}) == 1
+    assert "multiples of 4 up to 4096, not 6" in refusal(*cases, "--batch=6")
+
+
+def test_pop_and_dropout_are_measured_through_quads():
+    cases = ("--texture=noise", "--scene=wall", "--size=16x10", *UNTIMED, "--threads=1")
+    arrays, *shared = (
+        results(*cases, "--filter=aniso/graze/n:16", f"--uv={uv}")[0]
+        for uv in ("arrays", "plane", "differences", "quads")
+    )
+    for row in shared:
+        assert float(row["pop"]) == pytest.approx(float(arrays["pop"]), rel=0.2)
+        assert float(row["dropout"]) == pytest.approx(float(arrays["dropout"]), abs=0.02)
+        assert float(row["copy_error"]) == 0
+    # Differences are rounded, so a figure that never left the arrays would be the very same.
+    assert shared[-1]["pop"] != arrays["pop"]
 
 
 def test_a_quad_at_an_edge_carries_its_coordinates_on():
@@ -161,10 +187,10 @@ def test_native_the_table_and_the_report_set_the_ways_side_by_side():
     shown = bench(*cases, *BRIEF, "--isa=best", "--threads=1", "--no-sweep", "--out=out").stdout
     script("plot", "out")
     run = read_run(Path("out"))
-    printed = [line.split()[1:] for line in shown.partition("2x2 quads\n")[2].splitlines()]
+    printed = [line.split()[1:] for line in shown.partition("4 quads\n")[2].splitlines()]
     assert [[cell != "-" for cell in line] for line in printed] == [
-        [True] * 5,
-        [True, True, False, False, False],
+        [True] * 6,
+        [True, True, False, False, False, False],
     ]
     for line, times in zip(printed, headline_of(run), strict=True):
         cells = [float(cell.replace("-", "nan")) for cell in line]
