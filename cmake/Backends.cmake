@@ -44,6 +44,11 @@ endif()
 add_library(graze_golden OBJECT ${golden_sources})
 # Golden is every speed-up's yardstick, and an ill-placed loop costs it 4%.
 graze_spell(options -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32)
+# A renderer that names both its formats and its back ends wants a small library. Golden is then only
+# the fallback for a CPU that lacks them all.
+if(NOT GRAZE_FORMATS STREQUAL "all" AND NOT GRAZE_BACKENDS MATCHES "auto|golden" AND NOT backends STREQUAL "golden")
+  graze_spell(options -fno-tree-vectorize -Os -DGRAZE_SMALL_GOLDEN)
+endif()
 target_compile_options(graze_golden PRIVATE ${options} ${GRAZE_KERNEL_OPTIONS})
 set(backend_objects $<TARGET_OBJECTS:graze_golden>)
 
@@ -120,7 +125,7 @@ endif()
 if("avx2" IN_LIST backends OR ("avx512" IN_LIST backends AND NOT GRAZE_EMULATE_AVX512))
   # The wider back ends give a few pixels to four lanes. SSE's own encoding would cost more copies,
   # and a penalty after a caller's AVX.
-  graze_add_isa(avx2x4 CPU x86_64 HEADER sse4 WITHOUT "few_grids|routes"
+  graze_add_isa(avx2x4 CPU x86_64 HEADER sse4 WITHOUT "few_grids|graze|grids|routes|wrapped_cells"
                 OPTIONS ${avx2} -DSERVES_WIDER_ISA SOURCES ${sampling_kernels})
 endif()
 if("avx512" IN_LIST backends AND GRAZE_EMULATE_AVX512)

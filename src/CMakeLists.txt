@@ -18,6 +18,11 @@ file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
 graze_spell(unroll -funroll-loops)
 set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIES COMPILE_OPTIONS ${unroll})
 
+# These run once a call. Unrolled and vectorised, their loops would only take room.
+graze_spell(plainly -O2)
+set_source_files_properties(build/plan.c build/weights.c build/undershoot.c sample/sampling.c texture/layout.c
+  texture/texture.c texture/update.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${plainly}>)
+
 include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Backends.cmake)
 

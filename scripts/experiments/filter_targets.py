@@ -9,6 +9,7 @@ from grazetools.files import number, read_table
 from grazetools.points import grouped, mean_of
 from PIL import Image
 from target_runs import (
+    BESIDE_PEER,
     BOTH_REFERENCES,
     BOX,
     GAUSSIAN,
@@ -18,9 +19,11 @@ from target_runs import (
     SWIFTSHADER,
     TIMES_ONLY,
     Bench,
+    backends,
 )
 
 AIMS = {"graze": BOX, "graze-smooth": GAUSSIAN}
+EASY_PLANES = ("wall", "head-on", "magnified")
 VIEWLESS_FIGURES = ("pop", "dropout", "copy_error")
 FITTED_KERNEL = "weights:-0.056,-0.039,0.264,1,1,0.264,-0.039,-0.056"
 
@@ -56,11 +59,6 @@ def frontier(bench: Bench) -> None:
             [number(row, "bin") for row in bins], [number(row, "pixels") for row in bins]
         )
         print(f"  mean finest level of {method}: {mean:.2f}")
-    bench.run(
-        *inputs, f"--filter=aniso/(graze.*/n:16/.*uv:plane|{PEER})", "--isa=avx2", *TIMES_ONLY
-    )
-    for method in AIMS:
-        bench.show(f"{method} N=16 on AVX2, speed over llvmpipe's", PEER, f"{method}/n:16/")
 
 
 def no_more_error(bench: Bench) -> None:
@@ -122,23 +120,34 @@ def kernel_errors(bench: Bench) -> None:
 
 
 def other_views(bench: Bench) -> None:
-    options = ("--plugin=llvmpipe", "--threads=1", "--isa=best", f"--filter=aniso/({GRAZE}|{PEER})")
-    bench.run(*bench.textures, "--scene=head-on", "--scene=wall", *options, *TIMES_ONLY)
-    for scene in ("head-on", "wall"):
-        bench.show(f"speed over llvmpipe's, {scene}", f"{PEER}.*{scene}", f"graze.*{scene}")
-    bench.run(
-        "--texture=noise:8192", "--scene=floor-rolled", "--size=3840x2160", *options, "--no-quality"
-    )
-    bench.show("speed over llvmpipe's, 8192x8192 in a 4K frame", PEER, GRAZE)
+    with tempfile.TemporaryDirectory() as folder:
+        larger = [f"--texture={name}" for name in (mosaic(bench, Path(folder)), "brick:2048")]
+        views = {
+            "floors": (*bench.textures, *GRAZING),
+            "far floors": (*bench.textures, "--scene=floor-far"),
+            "2048x2048": (*larger, *GRAZING),
+            **{name: (*bench.textures, f"--scene={name}") for name in EASY_PLANES},
+            "8192x8192 in 4K": ("--texture=noise:8192", "--scene=floor-rolled", "--size=3840x2160"),
+        }
+        for isa in backends(bench):
+            options = (f"--isa={isa}", *BESIDE_PEER)
+            for view, inputs in views.items():
+                bench.run(*inputs, *options, f"--filter=aniso/({GRAZE}|{PEER})", "--color=linear")
+                bench.show(f"{isa}: {view}, speed over llvmpipe's", PEER, GRAZE)
+            mesh = ("--scene=terrain", "--size=1280x720", "--color=srgb", "--layout=compact,fast")
+            calls = f"--filter=aniso/({PEER}|graze/n:16/.*batch:256/uv:quads)"
+            bench.run("--full", larger[0], *mesh, *options, calls)
+            for layout, ending in (("compact", "quads$"), ("fast", "layout:fast$")):
+                bench.show(f"{isa}: an sRGB mesh, {layout}, speed over llvmpipe's", PEER, ending)
 
 
 def kernels(bench: Bench) -> None:
     cases = "--filter=aniso/(nsample/n:8|(vulkan|graze|graze-smooth)/n:16)"
     # Naming the colour space leaves out the default set's sRGB and small calls.
     bench.run(cases, "--isa=all", "--color=linear", *TIMES_ONLY)
-    backends = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
+    isas = list(dict.fromkeys(row["backend"] for row in bench.rows))[1:]
     for method in ("nsample/", "vulkan/", "graze/", "graze-smooth/"):
-        for backend in backends:
+        for backend in isas:
             bench.show(
                 f"{method}, {backend} over golden",
                 f"{method}.*golden",
@@ -146,7 +155,7 @@ def kernels(bench: Bench) -> None:
             )
         bench.show(
             f"{method}, two threads over one",
-            *(f"{method}.*{backends[-1]}/threads:{count}" for count in (1, 2)),
+            *(f"{method}.*{isas[-1]}/threads:{count}" for count in (1, 2)),
         )
     bench.run(
         "--texture=brick:511",

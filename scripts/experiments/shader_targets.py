@@ -8,17 +8,25 @@ from grazetools.files import InputError, Record, number, parse_table
 from grazetools.instructions import VALGRIND
 from grazetools.points import grouped, mean_of
 from grazetools.programs import output_of
-from target_runs import GRAZING, PEER, TIMES_ONLY, Bench
+from target_runs import BESIDE_PEER, GRAZING, PEER, TIMES_ONLY, Bench, backends
 
-BESIDE_PEER = ("--plugin=llvmpipe", "--threads=1", "--no-quality", "--benchmark_repetitions=15")
 LAYOUTS = {"compact": "", "fast": "/layout:fast"}
-CALLS = {"4 pixels a call": "/batch:4", "quads": "/uv:quads"}
+CALLS = {
+    "4 pixels a call": "/batch:4",
+    "a quad": "/uv:quads",
+    "4 quads": "/batch:16/uv:quads",
+    "64 quads": "/batch:256/uv:quads",
+}
+# What `pairs` times, as flags of `bench pair`.
+PAIRED = {
+    "frames": ("--uv=plane",),
+    "sRGB frames": ("--uv=plane", "--color=srgb"),
+    "sRGB frames, fast layout": ("--uv=plane", "--color=srgb", "--layout=fast"),
+    "runs of 256": ("--batch=256",),
+    "a quad": ("--uv=quads",),
+    "a pixel": ("--batch=1",),
+}
 SRGB = "/color:srgb"
-
-
-def backends(bench: Bench) -> list[str]:
-    has_avx2 = "/avx2/" in output_of(bench.program, "--list", "--isa=all", "--filter=build/mip/")
-    return ["best"] + ["avx2"] * has_avx2
 
 
 def case(stem: str, settings: str = "") -> str:
@@ -95,7 +103,7 @@ def lone_pixels(bench: Bench) -> None:
 
 def speeds_over_old(bench: Bench, order: int, *settings: str) -> list[Record]:
     sides = (bench.old, "self")[::order]
-    inputs = (*bench.textures, *GRAZING, "--uv=arrays", "--filter=aniso/graze(@avx2)?/n:16/")
+    inputs = (*bench.textures, *GRAZING, "--filter=aniso/graze(@avx2)?/n:16/")
     text = output_of(bench.program, "pair", *sides, *inputs, "--milliseconds=100", *settings)
     rows = parse_table(text, "bench pair", ("name", "ratio"))
     return [row | {"speed": str(number(row, "ratio") ** -order)} for row in rows]
@@ -104,12 +112,9 @@ def speeds_over_old(bench: Bench, order: int, *settings: str) -> list[Record]:
 def pairs(bench: Bench) -> None:
     if not bench.old:
         raise InputError("pairs needs --old, an earlier build's lib/graze/self.so")
-    for color, layout in (("linear", "compact"), ("srgb", "compact"), ("srgb", "fast")):
-        rows = [
-            row
-            for order in (1, -1, 1, -1)
-            for row in speeds_over_old(bench, order, f"--color={color}", f"--layout={layout}")
-        ]
+    for way, flags in PAIRED.items():
+        plain = () if "--color=srgb" in flags else ("--color=linear",)
+        rows = [row for order in (1, -1) for row in speeds_over_old(bench, order, *flags, *plain)]
         for entry, group in grouped(rows, lambda row: row["name"].split("/")[1]).items():
-            label = f"{entry}, {color} {layout}, speed over the old build's"
+            label = f"{entry}, {way}, speed over the old build's"
             print(f"  {label:58} {mean_of(group, 'speed'):6.2f}", flush=True)

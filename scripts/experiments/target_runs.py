@@ -9,6 +9,7 @@ from grazetools.programs import output_of
 
 GRAZING = ("--scene=floor-turned", "--scene=floor-rolled")
 TIMES_ONLY = ("--no-quality", "--benchmark_repetitions=31")
+BESIDE_PEER = ("--plugin=llvmpipe", "--threads=1", "--no-quality", "--benchmark_repetitions=15")
 GRAZE, PEER = "graze/n:16/.*uv:plane", "llvmpipe/n:16"
 SWIFTSHADER = "swiftshader/n:16"
 BOTH_REFERENCES = "--reference=box,gaussian"
@@ -43,3 +44,8 @@ class Bench:
     def show(self, label: str, top: str, bottom: str, column: str = "ns_per_item") -> None:
         first, second = self.mean(top, column), self.mean(bottom, column)
         print(f"  {label:58} {first / second:6.2f}   ({first:.3f} / {second:.3f})", flush=True)
+
+
+def backends(bench: Bench) -> list[str]:
+    has_avx2 = "/avx2/" in output_of(bench.program, "--list", "--isa=all", "--filter=build/mip/")
+    return ["best"] + ["avx2"] * has_avx2

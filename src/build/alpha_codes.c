@@ -86,11 +86,11 @@ static void follow_alphas(const alpha_test *test, uint8_t *texels, int count,
 /* Integers' colour space makes no difference to alpha. */
 #define SPECIALISE_ALPHA(test, function, ...)                                                      \
     do {                                                                                           \
-        if ((test)->kind == RGBA16F)                                                               \
+        if (is_built(RGBA16F) && (test)->kind == RGBA16F)                                          \
             function(RGBA16F, *(test), __VA_ARGS__);                                               \
-        else if ((test)->kind == RGBA32F)                                                          \
+        else if (is_built(RGBA32F) && (test)->kind == RGBA32F)                                     \
             function(RGBA32F, *(test), __VA_ARGS__);                                               \
-        else if (is_16bit((test)->kind))                                                           \
+        else if (is_built(LINEAR16) && is_16bit((test)->kind))                                     \
             function(LINEAR16, *(test), __VA_ARGS__);                                              \
         else                                                                                       \
             function(LINEAR8, *(test), __VA_ARGS__);                                               \

@@ -146,6 +146,12 @@ ALWAYS_INLINE bool is_built(texel_kind kind) {
     return GRAZE_FORMAT_MASK >> TEXEL_KINDS[kind].format & 1;
 }
 
+/* For tables: a kind that is left out has NULL, so that its function is not compiled. */
+#define ROW(kind, format, ...) IS_BUILT_##kind = GRAZE_FORMAT_MASK >> GRAZE_FORMAT_##format & 1,
+enum { FOR_EACH_TEXEL_KIND(ROW, ) };
+#undef ROW
+#define IF_BUILT(kind, function) (IS_BUILT_##kind ? (function) : NULL)
+
 /* Calls `function(kind, ...)` with a constant kind, so that it is compiled once for each; or for
  * each that has the shortcut. */
 #define SPECIALISE(kind, function, ...)                                                            \

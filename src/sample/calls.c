@@ -130,8 +130,9 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
     sample_span(settings, &pixels, out);
 }
 
-__attribute__((noinline)) static void sample_any_quad(const bound_sampler *bound, const float *u,
-                                                      const float *v, const float *lod, void *out) {
+void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
+                       const float *lod, void *out) {
+    const bound_sampler *bound = (const bound_sampler *)prepared;
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
@@ -140,15 +141,6 @@ __attribute__((noinline)) static void sample_any_quad(const bound_sampler *bound
         settings->routes.quad(settings, u, v, out);
     else
         sample_fine_quads(settings->routes.four_pixels, settings, u, v, lod, 1, sizeof(quad), out);
-}
-
-void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
-                       const float *lod, void *out) {
-    const bound_sampler *bound = (const bound_sampler *)prepared;
-    if (bound->settings.plans_quads && !is_stale(bound))
-        bound->settings.routes.quad(&bound->settings, u, v, out);
-    else
-        sample_any_quad(bound, u, v, lod, out);
 }
 
 void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,

@@ -125,10 +125,10 @@ ALWAYS_INLINE void reduce_row(texel_kind kind, const reduction *step, int y) {
 void KERNEL(reduce_float_area)(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
     for (int y = top; y < end; y++)
-        if (step->kind == RGBA16F)
+        if (is_built(RGBA16F) && step->kind == RGBA16F)
             reduce_row(RGBA16F, step, y);
-        else if (step->kind == RGBA32F)
+        else if (is_built(RGBA32F) && step->kind == RGBA32F)
             reduce_row(RGBA32F, step, y);
-        else
+        else if (is_built(R32F))
             reduce_row(R32F, step, y);
 }

@@ -210,14 +210,14 @@ ALWAYS_INLINE void reduce_lines_by_sides(texel_kind kind, bool floor, halved_sid
 #define DEFINE_ROUNDING(kind, floor)                                                               \
     static void lines_##kind##floor(halved_sides sides, bool is_direct, const block *at,           \
                                     ptrdiff_t from, ptrdiff_t to) {                                \
-        if (is_built(kind) && has_shortcut(kind, LINEAR_BOX) && !((floor) && is_float(kind)))      \
+        if (has_shortcut(kind, LINEAR_BOX) && !((floor) && is_float(kind)))                        \
             reduce_lines_by_sides(kind, floor, sides, is_direct, at, from, to);                    \
     }
 #define DEFINE(kind, ...) DEFINE_ROUNDING(kind, 0) DEFINE_ROUNDING(kind, 1)
 FOR_EACH_TEXEL_KIND(DEFINE, )
 
 static lines_function *lines_function_for(const reduction *step) {
-#define LIST(kind, ...) {lines_##kind##0, lines_##kind##1},
+#define LIST(kind, ...) {IF_BUILT(kind, lines_##kind##0), IF_BUILT(kind, lines_##kind##1)},
     static lines_function *const FUNCTIONS[][2] = {FOR_EACH_TEXEL_KIND(LIST, )};
     return FUNCTIONS[step->kind][step->floor && !is_float(step->kind)];
 }

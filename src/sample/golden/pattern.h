@@ -75,14 +75,20 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
 /* Stands for the texture's own kind, in a reader that calls out for whatever depends on that. */
 #define ANY_KIND NO_TEXEL_KIND
 
+#ifdef GRAZE_SMALL_GOLDEN
+enum { HAS_RGBA8_READERS = false };
+#else
+enum { HAS_RGBA8_READERS = IS_BUILT_LINEAR8 };
+#endif
+
 /* Calls `read(kind, settings, ...)`, compiled for each kind of 8-bit RGBA, and once for all other
  * kinds and for modes. */
 #define SPECIALISE_READER(read, settings, ...)                                                     \
     do {                                                                                           \
         texel_kind own_kind = has_modes(settings) ? ANY_KIND : (settings)->texture->kind;          \
-        if (is_built(LINEAR8) && own_kind == LINEAR8)                                              \
+        if (HAS_RGBA8_READERS && own_kind == LINEAR8)                                              \
             read(LINEAR8, settings, __VA_ARGS__);                                                  \
-        else if (is_built(SRGB8) && own_kind == SRGB8)                                             \
+        else if (HAS_RGBA8_READERS && own_kind == SRGB8)                                           \
             read(SRGB8, settings, __VA_ARGS__);                                                    \
         else                                                                                       \
             read(ANY_KIND, settings, __VA_ARGS__);                                                 \

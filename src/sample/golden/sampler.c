@@ -10,39 +10,58 @@
 #define plan_graze graze_golden_plan_graze
 #define plan_ewa graze_golden_plan_ewa
 
-ALWAYS_INLINE void plan_by_method(graze_method method, const sampling *settings,
-                                  const footprint *pixel, pattern *probes) {
+typedef void span_planner(const sampling *settings, const footprint *pixels, int count,
+                          pattern *probes);
+
+/* Each filter gets a loop of its own, in which its plan is inline. */
 #define ROW(constant, id, ...)                                                                     \
-    if (method == GRAZE_METHOD_##constant) {                                                       \
-        plan_##id(settings, pixel, probes);                                                        \
-        return;                                                                                    \
+    static void plan_##constant(const sampling *settings, const footprint *pixels, int count,      \
+                                pattern *restrict probes) {                                        \
+        for (int i = 0; i < count; i++) {                                                          \
+            plan_##id(settings, &pixels[i], &probes[i]);                                           \
+            probes[i].snaps = false;                                                               \
+        }                                                                                          \
     }
+FOR_EACH_METHOD(ROW)
+#undef ROW
+
+static span_planner *const PLANNERS[] = {
+#define ROW(constant, ...) [GRAZE_METHOD_##constant] = plan_##constant,
     FOR_EACH_METHOD(ROW)
 #undef ROW
-    __builtin_unreachable();
-}
+};
 
 static inline bool is_magnified(const sampling *settings, const footprint *pixel, float squared) {
     return biased_lod(settings, pixel, squared) - settings->lod_bias <= settings->magnified_lod;
 }
 
-ALWAYS_INLINE void plan(graze_method method, const sampling *settings, footprint pixel,
-                        pattern *probes) {
-    bool magnified = settings->has_filter_modes &&
-                     is_magnified(settings, &pixel, isotropic_squared(settings, &pixel));
+static void plan_with_filter_modes(const sampling *settings, footprint pixel, pattern *probes) {
+    bool magnified = is_magnified(settings, &pixel, isotropic_squared(settings, &pixel));
     if (magnified && settings->magnifies_one_probe)
         pixel.dx = pixel.dy = (vec2){0, 0};
     /* The specification chooses by the anisotropic level, so a long, thin pixel can be magnified.
      * It keeps its probes. */
-    else if (settings->has_filter_modes && settings->has_own_magnification)
+    else if (settings->has_own_magnification)
         magnified = is_magnified(settings, &pixel, vulkan_squared(settings, &pixel));
-    plan_by_method(method, settings, &pixel, probes);
-    probes->snaps = settings->has_filter_modes &&
-                    (magnified ? settings->snaps_magnified : settings->snaps_minified);
-    if (settings->has_filter_modes && settings->rounds_level) {
+    PLANNERS[settings->method](settings, &pixel, 1, probes);
+    probes->snaps = magnified ? settings->snaps_magnified : settings->snaps_minified;
+    if (settings->rounds_level) {
         probes->level += probes->blend > WEIGHT_ONE / 2;
         probes->blend = 0;
     }
+}
+
+/* A span is planned before it is read, or each pixel's reads would wait on its own level. */
+static void plan_span(const sampling *settings, const span *pixels, footprint *restrict footprints,
+                      pattern *restrict probes) {
+    for (int i = 0; pixels->of_quads && i < pixels->count; i++)
+        footprints[i] = quad_footprint_at(settings, pixels, i);
+    for (int i = 0; !pixels->of_quads && i < pixels->count; i++)
+        footprints[i] = footprint_at(settings, pixels, i);
+    for (int i = 0; settings->has_filter_modes && i < pixels->count; i++)
+        plan_with_filter_modes(settings, footprints[i], &probes[i]);
+    if (!settings->has_filter_modes)
+        PLANNERS[settings->method](settings, footprints, pixels->count, probes);
 }
 
 static read_function *const READERS[] = {
@@ -52,38 +71,33 @@ static read_function *const READERS[] = {
     [READ_ELLIPSE] = graze_golden_read_ellipse,
 };
 
-/* A span is planned before it is read, or each pixel's reads would wait on its own level. */
-ALWAYS_INLINE void plan_span(graze_method method, const sampling *settings, const span *pixels,
-                             pattern *restrict probes) {
-    for (int i = 0; i < pixels->count; i++)
-        plan(method, settings, footprint_at(settings, pixels, i), &probes[i]);
+/* The plans of one probe a level are so short that storing their footprints would show. */
+ALWAYS_INLINE void plan_lone_probes(graze_method method, const sampling *settings,
+                                    const span *pixels, pattern *restrict probes) {
+    sampling plain = *settings;
+    plain.period_u = plain.period_v = 0; /* as they are already */
+    for (int i = 0; i < pixels->count; i++) {
+        const footprint pixel = footprint_at(&plain, pixels, i);
+        (method == GRAZE_METHOD_RIPMAP ? plan_ripmap : plan_trilinear)(&plain, &pixel, &probes[i]);
+        probes[i].snaps = false;
+    }
 }
 
-ALWAYS_INLINE void sample_patterns(graze_method method, reader read, const sampling *settings,
-                                   const span *pixels, uint8_t *out) {
-    pattern probes[SPAN_PIXELS];
-    plan_span(method, settings, pixels, probes);
-    ptrdiff_t step = output_step(settings);
-    for (int i = 0; i < pixels->count; i++)
-        READERS[read](settings, &probes[i], out + i * step);
-}
-
-/* The same, for a filter of one probe a level, with no modes and no call. */
-ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings,
-                                      graze_method method, reader read, bool chooses_levels,
-                                      const span *pixels, uint8_t *restrict out) {
+/* They are also read with no call. With no `planned`, there is no level to choose. */
+ALWAYS_INLINE void read_lone_probes(texel_kind kind, const sampling *settings, reader read,
+                                    const pattern *planned, const span *pixels,
+                                    uint8_t *restrict out) {
     sampling plain = without_modes(settings);
     plain.period_u = plain.period_v = 0; /* as they are already */
-    pattern planned[SPAN_PIXELS];
-    if (chooses_levels)
-        plan_span(method, &plain, pixels, planned);
     ptrdiff_t step = output_step(settings);
     for (int i = 0; i < pixels->count; i++) {
-        pattern probe;
-        if (chooses_levels)
+        pattern probe = {.snaps = false};
+        if (planned) {
             probe = planned[i];
-        else
-            plan(method, &plain, footprint_at(&plain, pixels, i), &probe);
+        } else {
+            const footprint pixel = footprint_at(&plain, pixels, i);
+            plan_finest_level(&plain, &pixel, &probe);
+        }
         if (read == READ_TEXEL)
             read_texel(kind, &plain, &probe, out + i * step);
         else
@@ -91,47 +105,49 @@ ALWAYS_INLINE void sample_lone_probes(texel_kind kind, const sampling *settings,
     }
 }
 
-/* Each filter gets a loop of its own, in which its plan and its reader are constants. */
-#define ROW(constant, id, name, pyramid, read, ...)                                                \
-    static void sample_##constant(const sampling *settings, const span *pixels, uint8_t *out) {    \
-        if (((read) == READ_PROBE || (read) == READ_TEXEL) && !has_modes(settings))                \
-            SPECIALISE_READER(sample_lone_probes, settings, GRAZE_METHOD_##constant, read,         \
-                              GRAZE_PYRAMID_##pyramid != GRAZE_PYRAMID_NONE, pixels, out);         \
-        else                                                                                       \
-            sample_patterns(GRAZE_METHOD_##constant, read, settings, pixels, out);                 \
+ALWAYS_INLINE void sample_lone_probes(reader read, const sampling *settings, const span *pixels,
+                                      uint8_t *out) {
+    if (settings->short_route <= ONE_LEVEL) {
+        SPECIALISE_READER(read_lone_probes, settings, read, NULL, pixels, out);
+        return;
     }
-FOR_EACH_METHOD(ROW)
-#undef ROW
-
-static span_function *const SAMPLERS[] = {
-#define ROW(constant, ...) [GRAZE_METHOD_##constant] = sample_##constant,
-    FOR_EACH_METHOD(ROW)
-#undef ROW
-};
-
-/* Out of line, for what is not timed, or is done once a quad. */
-static void plan_footprint(const sampling *settings, footprint pixel, pattern *probes) {
-    plan(settings->method, settings, pixel, probes);
+    pattern probes[SPAN_PIXELS];
+    if (read == READ_PROBE && settings->method == GRAZE_METHOD_RIPMAP)
+        plan_lone_probes(GRAZE_METHOD_RIPMAP, settings, pixels, probes);
+    else
+        plan_lone_probes(GRAZE_METHOD_TRILINEAR, settings, pixels, probes);
+    SPECIALISE_READER(read_lone_probes, settings, read, probes, pixels, out);
 }
 
-static footprint any_footprint_at(const sampling *settings, const span *pixels, int i) {
-    return pixels->of_quads ? quad_footprint_at(settings, pixels, i)
-                            : footprint_at(settings, pixels, i);
+__attribute__((noinline)) static void sample_texels(const sampling *settings, const span *pixels,
+                                                    uint8_t *out) {
+    sample_lone_probes(READ_TEXEL, settings, pixels, out);
 }
 
-static void sample_quads(const sampling *settings, const span *quads, uint8_t *out) {
-    for (int quad = 0; quad < quads->count; quad++) {
-        pattern probes;
-        plan_footprint(settings, quad_footprint_at(settings, quads, quad), &probes);
-        for (int corner = 0; corner < QUAD_PIXELS; corner++, out += output_step(settings)) {
-            probes.first = quad_pixel_centre(settings, quads, quad, corner);
-            READERS[settings->reader](settings, &probes, out);
+__attribute__((noinline)) static void sample_probes(const sampling *settings, const span *pixels,
+                                                    uint8_t *out) {
+    sample_lone_probes(READ_PROBE, settings, pixels, out);
+}
+
+__attribute__((noinline)) static void sample_patterns(const sampling *settings, const span *pixels,
+                                                      uint8_t *out) {
+    footprint footprints[SPAN_PIXELS];
+    pattern probes[SPAN_PIXELS];
+    plan_span(settings, pixels, footprints, probes);
+    const ptrdiff_t step = output_step(settings);
+    for (int i = 0; i < pixels->count; i++)
+        for (int corner = 0; corner < (pixels->of_quads ? QUAD_PIXELS : 1); corner++, out += step) {
+            if (pixels->of_quads)
+                probes[i].first = quad_pixel_centre(settings, pixels, i, corner);
+            READERS[settings->reader](settings, &probes[i], out);
         }
-    }
 }
 
 static void sample_interleaved(const sampling *settings, const span *pixels, uint8_t *out) {
-    (pixels->of_quads ? sample_quads : SAMPLERS[settings->method])(settings, pixels, out);
+    if (settings->reader > READ_PROBE || has_modes(settings))
+        sample_patterns(settings, pixels, out);
+    else
+        (settings->reader == READ_TEXEL ? sample_texels : sample_probes)(settings, pixels, out);
 }
 
 static void sample_planar(const sampling *settings, const span *pixels, uint8_t *out) {
@@ -153,28 +169,29 @@ static void sample(const sampling *settings, const span *pixels, uint8_t *out) {
 }
 
 static void find_levels(const sampling *settings, const span *pixels, int32_t *levels) {
+    footprint footprints[SPAN_PIXELS];
+    pattern probes[SPAN_PIXELS];
+    plan_span(settings, pixels, footprints, probes);
     for (int i = 0; i < pixels->count; i++) {
-        footprint pixel = pixels->of_quads ? quad_footprint_at(settings, pixels, i)
-                                           : footprint_at(settings, pixels, i);
-        pattern probes;
-        plan(settings->method, settings, pixel, &probes);
+        const footprint pixel = footprints[i];
         bool magnified =
             max_float(dot(pixel.dx, pixel.dx), dot(pixel.dy, pixel.dy)) < 1 - RATIO_SLACK;
-        levels[i] = probes.level + (magnified ? MAGNIFIED_FLAG : 0);
+        levels[i] = probes[i].level + (magnified ? MAGNIFIED_FLAG : 0);
     }
 }
 
 void graze_golden_count_work(const sampling *settings, const span *pixels, const uint8_t *covered,
                              graze_work *work) {
     bool is_bilinear = settings->reader != READ_TEXEL && settings->reader != READ_ELLIPSE;
+    footprint footprints[SPAN_PIXELS];
+    pattern probes[SPAN_PIXELS];
+    plan_span(settings, pixels, footprints, probes);
     for (int i = 0; i < pixels->count; i++) {
-        pattern probes;
-        plan_footprint(settings, any_footprint_at(settings, pixels, i), &probes);
         uint64_t sharers = pixels->of_quads ? covered_count(covered[i]) : 1;
-        uint64_t reads = sharers * (uint64_t)READERS[settings->reader](settings, &probes, NULL);
+        uint64_t reads = sharers * (uint64_t)READERS[settings->reader](settings, &probes[i], NULL);
         work->pixels += sharers;
         work->probes += reads;
-        work->texels += is_bilinear && !probes.snaps ? 4 * reads : reads;
+        work->texels += is_bilinear && !probes[i].snaps ? 4 * reads : reads;
     }
 }
 

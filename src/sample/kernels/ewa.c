@@ -137,13 +137,13 @@ typedef void add_function(bool is_one_pixel, const sampling *settings, const tex
 #define DEFINE(kind, ...)                                                                          \
     static void add_##kind(bool is_one_pixel, const sampling *settings, const texel_list *list,    \
                            int count, ellipse_sums *sums) {                                        \
-        if (is_built(kind) && LANES == 4 && is_one_pixel)                                          \
+        if (LANES == 4 && is_one_pixel)                                                            \
             add_listed(kind, true, settings, list, count, sums);                                   \
-        else if (is_built(kind))                                                                   \
+        else                                                                                       \
             add_listed(kind, false, settings, list, count, sums);                                  \
     }
 FOR_EACH_TEXEL_KIND(DEFINE, )
-#define LIST(kind, ...) add_##kind,
+#define LIST(kind, ...) IF_BUILT(kind, add_##kind),
 static add_function *const ADDERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
 
 /* Each lane walks its own rows and spans; those that are done add nothing. */

@@ -177,9 +177,8 @@ rare:
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
                                          float dvdx, float dudy, float dvdy, float lod,            \
                                          uint8_t *out) {                                           \
-        if (is_built(kind))                                                                        \
-            sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,  \
-                         dudy, dvdy, lod, out);                                                    \
+        sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
+                     dudy, dvdy, lod, out);                                                        \
     }
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)
@@ -187,7 +186,7 @@ FOR_EACH_FILTER(DEFINE_ALL)
 pixel_function *KERNEL(choose_pixel)(const sampling *settings, short_route filter) {
     static pixel_function *const FUNCTIONS[SOURCE_COUNT][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
 #define LIST(id, kind, is_decoded, filter, number, address)                                        \
-    [id][filter][number] = id##_##filter##_##number,
+    [id][filter][number] = IF_BUILT(kind, id##_##filter##_##number),
 #define LIST_ALL(...) FOR_EACH_DIRECT_SOURCE(LIST, __VA_ARGS__)
         FOR_EACH_FILTER(LIST_ALL)};
     if (filter > TWO_LEVELS)

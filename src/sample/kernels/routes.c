@@ -1,16 +1,13 @@
 /* One ISA's entry points, and the choice of its route for each size of call. */
 #include "queue.h"
 
-#ifndef SERVES_WIDER_ISA
-
 #ifdef HALF_WIDTH_ISA
 #define HALF_WIDTH(name) EXPAND_NAME(HALF_WIDTH_ISA, name)
 #else
 #define HALF_WIDTH(name) KERNEL(name)
 #endif
 
-span_function HALF_WIDTH(sample_patterns), HALF_WIDTH(sample_grids), FOUR_LANES(sample_patterns),
-    FOUR_LANES(sample_grids);
+span_function HALF_WIDTH(sample_patterns), HALF_WIDTH(sample_grids), FOUR_LANES(sample_patterns);
 void HALF_WIDTH(route_few_grids)(sampling *settings);
 
 /* Unused lanes still cost a texel load, so short spans use a narrower kernel. */
@@ -22,16 +19,15 @@ static void sample_patterns(const sampling *settings, const span *pixels, uint8_
 
 static void sample_grids(const sampling *settings, const span *pixels, uint8_t *out) {
     int count = pixels->count * (pixels->of_quads ? QUAD_PIXELS : 1);
-    (count <= 4           ? FOUR_LANES(sample_grids)
-     : count <= LANES / 2 ? HALF_WIDTH(sample_grids)
-                          : KERNEL(sample_grids))(settings, pixels, out);
+    (count <= LANES / 2 ? HALF_WIDTH(sample_grids) : KERNEL(sample_grids))(settings, pixels, out);
 }
 
 static void sample_point_or_grid(const sampling *settings, float u, float v, float dudx, float dvdx,
                                  float dudy, float dvdy, float lod, uint8_t *out) {
-    float xu = dudx * settings->width, xv = dvdx * settings->height;
-    float yu = dudy * settings->width, yv = dvdy * settings->height;
-    float limit = settings->grid.sure_point_squared;
+    /* In double precision, where no float's square overflows. */
+    double xu = dudx * settings->width, xv = dvdx * settings->height;
+    double yu = dudy * settings->width, yv = dvdy * settings->height;
+    double limit = settings->grid.sure_point_squared;
     if (xu * xu + xv * xv <= limit && yu * yu + yv * yv <= limit)
         settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, out);
     else
@@ -47,7 +43,7 @@ static void choose_routes(sampling *settings) {
     const short_route simplest = has_grids ? settings->grid.point_route : settings->short_route;
     pixel_function *pixel = FOUR_LANES(choose_pixel)(settings, simplest);
     span_function *four = FOUR_LANES(choose_four_pixels)(settings, simplest);
-    span_function *narrowest = has_grids ? FOUR_LANES(sample_grids) : FOUR_LANES(sample_patterns);
+    span_function *narrowest = has_grids ? HALF_WIDTH(sample_grids) : FOUR_LANES(sample_patterns);
     chosen->any = has_grids ? sample_grids : sample_patterns;
     chosen->pixel = chosen->point_pixel = pixel ? pixel : graze_sample_span_of_one;
     chosen->four_pixels = chosen->four_points = four ? four : narrowest;
@@ -65,5 +61,3 @@ static void choose_routes(sampling *settings) {
 }
 
 const span_functions KERNEL(span_functions) = {choose_routes, KERNEL(find_levels)};
-
-#endif

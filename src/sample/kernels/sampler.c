@@ -2,6 +2,11 @@
 #include "prefetch.h"
 #include "spans.h"
 
+/* Four lanes that serve a wider back end take no grids, and count no levels. */
+#ifdef SERVES_WIDER_ISA
+#define graze_avx2x4_plan_graze NULL
+#endif
+
 static plan_function *const PLANS[] = {
 #define ROW(constant, id, ...) [GRAZE_METHOD_##constant] = KERNEL(plan_##id),
     FOR_EACH_METHOD(ROW)
@@ -39,16 +44,6 @@ ALWAYS_INLINE int load_pixels(const sampling *settings, const span *pixels,
     return vectors;
 }
 
-int KERNEL(load_footprints)(const sampling *settings, const span *pixels,
-                            footprint *restrict footprints) {
-    if (!pixels->of_quads)
-        return load_pixels(settings, pixels, footprints);
-    int vectors = 0;
-    for (; vectors * LANES < pixels->count; vectors++)
-        load_quad_footprints(settings, pixels, vectors * LANES, &footprints[vectors]);
-    return vectors;
-}
-
 void KERNEL(sample_patterns)(const sampling *settings, const span *pixels, uint8_t *out) {
     footprint footprints[SPAN_VECTORS];
     pattern probes[SPAN_VECTORS];
@@ -58,6 +53,18 @@ void KERNEL(sample_patterns)(const sampling *settings, const span *pixels, uint8
         for (int i = 0; i < pixels->count / LANES; i++)
             prefetch_below(settings, footprints[i].centre, footprints[i].dy, probes[i].level[0], 1);
     READERS[settings->reader](settings, probes, pixels, out);
+}
+
+#ifndef SERVES_WIDER_ISA
+
+int KERNEL(load_footprints)(const sampling *settings, const span *pixels,
+                            footprint *restrict footprints) {
+    if (!pixels->of_quads)
+        return load_pixels(settings, pixels, footprints);
+    int vectors = 0;
+    for (; vectors * LANES < pixels->count; vectors++)
+        load_quad_footprints(settings, pixels, vectors * LANES, &footprints[vectors]);
+    return vectors;
 }
 
 void KERNEL(sample_points)(const sampling *settings, footprint *points, const span *pixels,
@@ -88,3 +95,5 @@ void KERNEL(find_levels)(const sampling *settings, const span *pixels, int32_t *
     for (ptrdiff_t i = 0; i < vectors; i++)
         store_lanes(levels + i * LANES, probes[i].level + (magnified[i] & MAGNIFIED_FLAG), LANES);
 }
+
+#endif

@@ -117,19 +117,17 @@ ALWAYS_INLINE void sum_queue(source from, const sampling *settings, const tap_qu
 }
 
 /* VBMI and VNNI repay a second copy only for 8-bit RGBA. */
-ALWAYS_INLINE bool is_compiled(texel_kind kind) {
 #ifdef HAS_BYTE_TABLES
-    return is_built(kind) && is_rgba8(kind);
+#define IF_COMPILED(kind, function)                                                                \
+    ((kind) == LINEAR8 || (kind) == SRGB8 ? IF_BUILT(kind, function) : NULL)
 #else
-    return is_built(kind);
+#define IF_COMPILED IF_BUILT
 #endif
-}
 
 #define DEFINE(id, kind, is_decoded)                                                               \
     static void sum_taps_of_##id(const sampling *settings, const tap_queue *queue,                 \
                                  const span *pixels, int x, int end, uint8_t *out) {               \
-        if (is_compiled(kind))                                                                     \
-            sum_queue((source){kind, is_decoded}, settings, queue, pixels, x, end, out);           \
+        sum_queue((source){kind, is_decoded}, settings, queue, pixels, x, end, out);               \
     }
 #define DEFINE_KIND(kind, ...) DEFINE(kind, kind, false)
 FOR_EACH_TEXEL_KIND(DEFINE_KIND, )
@@ -138,7 +136,7 @@ DEFINE(DECODED_SOURCE, SRGB8, true)
 #define DEFINE_LONE(id, kind, is_decoded, ...)                                                     \
     static void sum_lone_probes_of_##id(const sampling *settings, const lone_probes *placed,       \
                                         const span *pixels, uint8_t *out) {                        \
-        for (int x = 0; is_compiled(kind) && x < pixels->count; x += LANES)                        \
+        for (int x = 0; x < pixels->count; x += LANES)                                             \
             write_lone_probes((source){kind, is_decoded}, settings, placed++, pixels, x, out);     \
     }
 FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
@@ -153,14 +151,19 @@ FOR_EACH_DIRECT_SOURCE(DEFINE_LONE, )
 #define DEFINE_RUNS(id, kind, is_decoded, ...)                                                     \
     static void sum_runs_of_##id(const sampling *settings, const grid_run *runs,                   \
                                  const span *pixels, int x, int end, uint8_t *out) {               \
-        if (is_compiled(kind))                                                                     \
-            sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out);             \
+        sum_runs((source){kind, is_decoded}, settings, runs, pixels, x, end, out);                 \
     }
 FOR_EACH_RUN_SOURCE(DEFINE_RUNS)
 
+#define LIST(id, kind) [id].sum_taps = IF_COMPILED(kind, sum_taps_of_##id),
+#define LIST_KIND(kind, ...) LIST(kind, kind)
+#define LIST_LONE(id, kind, ...) [id].sum_lone_probes = IF_COMPILED(kind, sum_lone_probes_of_##id),
+#define LIST_RUNS(id, kind, ...) [id].sum_runs = IF_COMPILED(kind, sum_runs_of_##id),
+// clang-format off
 const source_sums KERNEL(sums)[SOURCE_COUNT] = {
-#define LIST(kind, ...) [kind].sum_taps = sum_taps_of_##kind,
-#define LIST_LONE(id, ...) [id].sum_lone_probes = sum_lone_probes_of_##id,
-#define LIST_RUNS(id, ...) [id].sum_runs = sum_runs_of_##id,
-    FOR_EACH_RUN_SOURCE(LIST_RUNS) FOR_EACH_TEXEL_KIND(LIST, ) LIST(DECODED_SOURCE, )
-        FOR_EACH_DIRECT_SOURCE(LIST_LONE, )};
+    FOR_EACH_TEXEL_KIND(LIST_KIND, )
+    LIST(DECODED_SOURCE, SRGB8)
+    FOR_EACH_DIRECT_SOURCE(LIST_LONE, )
+    FOR_EACH_RUN_SOURCE(LIST_RUNS)
+};
+// clang-format on
