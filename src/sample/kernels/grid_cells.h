@@ -56,9 +56,9 @@ ALWAYS_INLINE grid_walk start_walk(const sampling *settings, grid_shape grids) {
         grids, u16s(settings->grid.twice_taper), {u16s(GRID_END), u16s(GRID_END)}, grids.weight};
 }
 
-/* By whether a cell that ends there is the last of its column. */
-ALWAYS_INLINE vu16 select_at_foot(vu16 end, vint yes, vint no) {
-    return (vu16)select_greater(ints(1 << 16), (vint)end, yes, no);
+/* By whether the next cell is the last of its column. That is known before the cell's end is. */
+ALWAYS_INLINE vu16 select_at_foot(const grid_walk *walk, vint yes, vint no) {
+    return (vu16)select_greater((vint)walk->start.place, (vint)walk->grids.cell | 0xffff, no, yes);
 }
 
 ALWAYS_INLINE grid_cell take_cell(grid_walk *walk, bool tapers) {
@@ -68,9 +68,9 @@ ALWAYS_INLINE grid_cell take_cell(grid_walk *walk, bool tapers) {
     grid_cell cell = cell_between(&walk->grids, start, end);
     vint left_before = walk->left;
     walk->left = cell.weight;
-    walk->start = (cell_edge){select_at_foot(end.place, (vint)end.place | GRID_END << 16,
+    walk->start = (cell_edge){select_at_foot(walk, (vint)end.place | GRID_END << 16,
                                              join_halves((vint)start.place, (vint)end.place)),
-                              select_at_foot(end.place, (vint)end.weight, (vint)start.weight)};
+                              select_at_foot(walk, (vint)end.weight, (vint)start.weight)};
     return (grid_cell){cell.u, cell.v, left_before - cell.weight};
 }
 
