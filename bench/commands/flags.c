@@ -67,7 +67,7 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
              "Levels added to a filter's own, from -16 to 16; below 0 sharpens (0)"),
         TEXT("isa", isa, "LIST", "Back ends, best or all"),
         TEXT("threads", threads, "LIST", "Thread counts, or all"),
-        TEXT("batch", batch, "LIST", "Pixels a call, in place of whole frames"),
+        TEXT("batch", batch, "LIST", "Pixels a call, in place of whole frames; whole quads with --uv=quads"),
         TEXT("uv", uv, "SOURCE",
              "Where footprints come from: arrays, plane, differences or quads (arrays)"),
         TEXTS("reference", references, "R", "Truth's pixel filter: box or gaussian (box)"),

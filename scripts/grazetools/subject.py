@@ -14,7 +14,8 @@ MAIN_VARIANTS = "--filter=" + "|".join(
         r"/(brick/floor-turned|noise:\d+)(/size:\w+)?$",
         "^build/mip",
         r"/graze[@/].*/uv:plane$",
-        r"/n:\d+/(?=.*/brick(:511)?/floor-turned)(?!.*/(batch:|uv:quads|layout:|format:(r8|\w+f)$))",
+        r"/n:\d+/(?=.*/brick(:511)?/floor-turned)"
+        r"(?!.*/(batch:|uv:quads|layout:|format:(r8|\w+f)$))",
         r"/(graze|trilinear)[@/].*/format:(r8|\w+f)$",
         r"/(graze(-smooth)?|trilinear)[@/](?!.*/format:).*/(color:srgb|batch:4|uv:quads)\b",
         r"/((bi|tri)linear|graze|ewa)[@/].*/batch:1$",

@@ -91,7 +91,9 @@ def test_one_back_end_and_one_format_make_a_small_program():
 
     source = Path("user.c").read_text()
     for name, status in (("BGRA8", 0), ("R8", 1)):
-        Path("user.c").write_text(source.replace(".width", f".format = GRAZE_FORMAT_{name}, .width"))
+        Path("user.c").write_text(
+            source.replace(".width", f".format = GRAZE_FORMAT_{name}, .width")
+        )
         run("cmake", "--build", "build")
         assert ("GRAZE_FORMATS" in run("build/user", status=status).stderr) == bool(status)
 
