@@ -8,7 +8,7 @@ void KERNEL(plan_graze)(const sampling *settings, const footprint *pixels, int v
 }
 
 void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict probes, int count,
-                      cut_grids cuts[restrict MAX_CUTS]) {
+                      cut_grids *restrict cuts) {
     cut_grids *end = cuts;
     for (; count > 0; count -= LANES, probes++) {
         UNROLL
@@ -19,7 +19,7 @@ void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict
     }
     end->probes = NULL;
     const grid_tuning tuning = *settings->grid.tuning;
-    grid_counts counts[MAX_CUTS];
+    grid_counts counts[MOST_CUTS(SPAN_VECTORS)];
     for (ptrdiff_t i = 0; i < end - cuts; i++) {
         counts[i] = count_cells(&tuning, cuts[i].probes, cuts[i].level);
         shrink_unused_grids(cuts[i].weight, &counts[i]);

@@ -116,9 +116,8 @@ ALWAYS_INLINE vint summary_of(const cut_grids *grids, const grid_counts *counts)
 }
 
 /* One or two for each vector of footprints, in order, and then one with no pattern. */
-enum { MAX_CUTS = 2 * SPAN_VECTORS + 1 };
-void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count,
-                      cut_grids cuts[MAX_CUTS]);
+#define MOST_CUTS(vectors) (2 * (vectors) + 1)
+void KERNEL(cut_span)(const sampling *settings, const pattern *probes, int count, cut_grids *cuts);
 
 /* Of the vector whose first this is. */
 ALWAYS_INLINE int cut_count(const cut_grids *first) {

@@ -189,7 +189,8 @@ static bool are_points(const sampling *settings, const footprint *pixels, int ve
     return true;
 }
 
-static void sample_quads_of_points(const sampling *settings, const span *quads, uint8_t *out) {
+__attribute__((noinline)) static void sample_quads_of_points(const sampling *settings,
+                                                             const span *quads, uint8_t *out) {
     for (int x = 0; x < QUAD_PIXELS * quads->count; x += SPAN_PIXELS) {
         const span pixels = {.count = min_int(QUAD_PIXELS * quads->count - x, SPAN_PIXELS),
                              .plane_bytes = quads->plane_bytes};
@@ -200,10 +201,19 @@ static void sample_quads_of_points(const sampling *settings, const span *quads, 
     }
 }
 
-__attribute__((noinline)) static void read_planned(const sampling *settings, const span *pixels,
-                                                   const footprint *footprints,
-                                                   const pattern *probes, uint8_t *out) {
-    cut_grids cuts[MAX_CUTS];
+__attribute__((noinline)) static void sample_through(const sampling *settings, const span *pixels,
+                                                     footprint *restrict footprints,
+                                                     pattern *restrict probes,
+                                                     cut_grids *restrict cuts, uint8_t *out) {
+    int vectors = KERNEL(load_footprints)(settings, pixels, footprints);
+    if (are_points(settings, footprints, vectors)) {
+        if (pixels->of_quads)
+            sample_quads_of_points(settings, pixels, out);
+        else
+            KERNEL(sample_points)(settings, footprints, pixels, out);
+        return;
+    }
+    plan_span(settings, KERNEL(plan_graze), footprints, vectors, probes);
     KERNEL(cut_span)(settings, probes, pixels->count, cuts);
     if (pixels->of_quads)
         read_grids(true, settings, pixels, footprints, cuts, out);
@@ -211,16 +221,23 @@ __attribute__((noinline)) static void read_planned(const sampling *settings, con
         read_grids(false, settings, pixels, footprints, cuts, out);
 }
 
-void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t *out) {
+/* Apart, so that a call of a pixel or a quad has no whole span's plans on its stack. */
+__attribute__((noinline)) static void sample_vectors(const sampling *settings, const span *pixels,
+                                                     uint8_t *out) {
     footprint footprints[SPAN_VECTORS];
-    int vectors = KERNEL(load_footprints)(settings, pixels, footprints);
-    if (!are_points(settings, footprints, vectors)) {
-        pattern probes[SPAN_VECTORS];
-        plan_span(settings, KERNEL(plan_graze), footprints, vectors, probes);
-        read_planned(settings, pixels, footprints, probes, out);
-    } else if (pixels->of_quads) {
-        sample_quads_of_points(settings, pixels, out);
-    } else {
-        KERNEL(sample_points)(settings, footprints, pixels, out);
-    }
+    pattern probes[SPAN_VECTORS];
+    cut_grids cuts[MOST_CUTS(SPAN_VECTORS)];
+    sample_through(settings, pixels, footprints, probes, cuts, out);
+}
+
+__attribute__((noinline)) static void sample_vector(const sampling *settings, const span *pixels,
+                                                    uint8_t *out) {
+    footprint footprints;
+    pattern probes;
+    cut_grids cuts[MOST_CUTS(1)];
+    sample_through(settings, pixels, &footprints, &probes, cuts, out);
+}
+
+void KERNEL(sample_grids)(const sampling *settings, const span *pixels, uint8_t *out) {
+    (pixels->count > LANES ? sample_vectors : sample_vector)(settings, pixels, out);
 }
