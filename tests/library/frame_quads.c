@@ -125,7 +125,9 @@ static void check_differences(view *seen, rng *random) {
         seen->v[i] = between(random, -0.1f, 0.1f);
     }
     uint32_t pixels[PIXELS];
-    draw(seen, (graze_frame){.width = WIDTH, .height = HEIGHT, .coordinates = {seen->u, seen->v}},
+    draw(seen,
+         (graze_frame){
+             .width = WIDTH, .height = HEIGHT, .coordinates = {.u = seen->u, .v = seen->v}},
          pixels);
     graze_prepared prepared;
     assert_ok(graze_prepare(seen->texture, &seen->sampler, GRAZE_OUTPUT_TEXELS, NULL, &prepared));
@@ -166,8 +168,8 @@ static void check_outlines(view *seen, rng *random) {
     draw(seen,
          (graze_frame){.width = WIDTH,
                        .height = HEIGHT,
-                       .coordinates = {seen->u, seen->v},
-                       .coverage = {mask}},
+                       .coordinates = {.u = seen->u, .v = seen->v},
+                       .coverage = {mask, 0}},
          pixels);
     for (int i = 0; i < PIXELS; i++) {
         uint32_t expected = UNTOUCHED;

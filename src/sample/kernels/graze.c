@@ -17,14 +17,15 @@ void KERNEL(cut_span)(const sampling *restrict settings, const pattern *restrict
             end += choose_levels(probes, parity, lane_numbers() < count, end);
         }
     }
-    end->probes = NULL;
+    const ptrdiff_t total = end - cuts;
+    cuts[total].probes = NULL;
     const grid_tuning tuning = *settings->grid.tuning;
     grid_counts counts[MOST_CUTS(SPAN_VECTORS)];
-    for (ptrdiff_t i = 0; i < end - cuts; i++) {
+    for (ptrdiff_t i = 0; i < total; i++) {
         counts[i] = count_cells(&tuning, cuts[i].probes, cuts[i].level);
         shrink_unused_grids(cuts[i].weight, &counts[i]);
     }
-    for (ptrdiff_t i = 0; i < end - cuts; i++) {
+    for (ptrdiff_t i = 0; i < total; i++) {
         measure_cells(settings, &tuning, cuts[i].probes, &counts[i], &cuts[i]);
         cuts[i].summaries.vector = summary_of(&cuts[i], &counts[i]);
     }

@@ -138,14 +138,14 @@ ALWAYS_INLINE vint fine_position(bool wraps, run_axis axis, vint offset) {
     return wraps ? less_one_period(position, axis.period) : position;
 }
 
-/* Its first two members are constants, for which a loop is compiled. */
 typedef struct tap_maker {
+    vu16 one_and_pitch;
+    run_axis u, v;
+    grid_walk walk;
+    cell_range cells;
+    /* Constants, for which a loop is compiled. */
     cell_supply supply;
     bool wraps;
-    run_axis u, v;
-    vu16 one_and_pitch;
-    cell_range cells;
-    grid_walk walk;
 } tap_maker;
 
 ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *settings,

@@ -183,15 +183,15 @@ rare:
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)
 
-pixel_function *KERNEL(choose_pixel)(const sampling *settings, short_route filter) {
+pixel_function *KERNEL(choose_pixel)(const sampling *settings, short_route route) {
     static pixel_function *const FUNCTIONS[SOURCE_COUNT][TWO_LEVELS + 1][ADDRESSING_COUNT] = {
-#define LIST(id, kind, is_decoded, filter, number, address)                                        \
-    [id][filter][number] = IF_BUILT(kind, id##_##filter##_##number),
+#define LIST(id, kind, is_decoded, route, number, address)                                         \
+    [id][route][number] = IF_BUILT(kind, id##_##route##_##number),
 #define LIST_ALL(...) FOR_EACH_DIRECT_SOURCE(LIST, __VA_ARGS__)
         FOR_EACH_FILTER(LIST_ALL)};
-    if (filter > TWO_LEVELS)
+    if (route > TWO_LEVELS)
         return NULL;
-    return FUNCTIONS[source_number(settings->texture)][filter][addressing_number(settings)];
+    return FUNCTIONS[source_number(settings->texture)][route][addressing_number(settings)];
 }
 
 #endif

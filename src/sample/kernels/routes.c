@@ -11,15 +11,19 @@ span_function HALF_WIDTH(sample_patterns), HALF_WIDTH(sample_grids), FOUR_LANES(
 void HALF_WIDTH(route_few_grids)(sampling *settings);
 
 /* Unused lanes still cost a texel load, so short spans use a narrower kernel. */
+ALWAYS_INLINE span_function *narrower(int pixels, span_function *half, span_function *whole) {
+    return pixels <= LANES / 2 ? half : whole;
+}
+
 static void sample_patterns(const sampling *settings, const span *pixels, uint8_t *out) {
-    (pixels->count <= 4           ? FOUR_LANES(sample_patterns)
-     : pixels->count <= LANES / 2 ? HALF_WIDTH(sample_patterns)
-                                  : KERNEL(sample_patterns))(settings, pixels, out);
+    span_function *wide =
+        narrower(pixels->count, HALF_WIDTH(sample_patterns), KERNEL(sample_patterns));
+    (pixels->count <= 4 ? FOUR_LANES(sample_patterns) : wide)(settings, pixels, out);
 }
 
 static void sample_grids(const sampling *settings, const span *pixels, uint8_t *out) {
     int count = pixels->count * (pixels->of_quads ? QUAD_PIXELS : 1);
-    (count <= LANES / 2 ? HALF_WIDTH(sample_grids) : KERNEL(sample_grids))(settings, pixels, out);
+    narrower(count, HALF_WIDTH(sample_grids), KERNEL(sample_grids))(settings, pixels, out);
 }
 
 static void sample_point_or_grid(const sampling *settings, float u, float v, float dudx, float dvdx,
