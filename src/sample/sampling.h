@@ -32,9 +32,11 @@ enum {
     FADE_RATE_BITS = 8,
     CUBIC_PROBES = 9,
     /* A level that is smaller than this, with all that follow it, is left to the caches. A grid
-     * takes long enough to pay for more prefetching. */
+     * takes long enough to pay for more prefetching: for half its pixels once the level outgrows a
+     * core's cache, and then for all. */
     PREFETCHED_BYTES = 8 << 20,
-    GRID_PREFETCHED_BYTES = 4 << 20
+    GRID_PREFETCHED_BYTES = 1 << 20,
+    WHOLLY_PREFETCHED_BYTES = 4 << 20
 };
 
 /* Inputs are clamped to these, which keeps every product finite and every conversion in range. */

@@ -124,12 +124,18 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings,
     return run;
 }
 
+/* Reading fewer cells takes too little time to pay for it, unless the level is large. */
+enum { FEWEST_PREFETCHED_CELLS = 7 };
+
 ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
                                    const pixel_vector *vector, const footprint *footprints) {
+    const int level = vector->cuts->probes->level[vector->lane];
+    if (most_cells(vector->cuts->summaries.lanes[vector->lane]) < FEWEST_PREFETCHED_CELLS &&
+        bytes_from(settings->texture, level) < WHOLLY_PREFETCHED_BYTES)
+        return;
     const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u),
                      (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
-    prefetch_below(settings, vector->centre, dy, vector->cuts->probes->level[vector->lane],
-                   MAX_GRID_ROWS);
+    prefetch_below(settings, vector->centre, dy, level, MAX_GRID_ROWS);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */

@@ -7,16 +7,30 @@
 
 enum { PIXELS_DOWN = 4 };
 
-/* Whether the level, with all that follow it, is small enough to leave to the caches. */
-ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
-    const graze_texture *texture = settings->texture;
+/* Of the level, with all that follow it. */
+ALWAYS_INLINE size_t bytes_from(const graze_texture *texture, int level) {
     size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * bytes_of(source_of(texture)) <
+    return texel_count * bytes_of(source_of(texture));
+}
+
+ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
+    return bytes_from(settings->texture, level) <
            (settings->reader == READ_CELLS ? GRID_PREFETCHED_BYTES : PREFETCHED_BYTES);
 }
 
 ALWAYS_INLINE bool has_uncached_levels(const sampling *settings) {
     return !is_cached(settings, settings->min_lod >> WEIGHT_BITS);
+}
+
+/* Takes two lanes of each group: one diagonal of a quad. */
+ALWAYS_INLINE void prefetch_diagonal(const uint8_t *base, const uint32_t *lanes, int first,
+                                     int rows, ptrdiff_t pitch, ptrdiff_t size) {
+    _Pragma("GCC unroll 8") for (int i = 0; i < LANES / 2; i++) {
+        const int lane = i / 2 * 4 + (i % 2 ? 3 - first : first);
+        UNROLL
+        for (int row = -(rows - 1) / 2; row <= rows / 2; row++)
+            prefetch_past(base, ((ptrdiff_t)lanes[lane] + row * pitch) * size);
+    }
 }
 
 /* Takes `rows` of texels round each place. A grid is about four high. */
@@ -35,12 +49,9 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy
     HIDE_TARGET(lanes);
     const ptrdiff_t size = (ptrdiff_t)bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
-    _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++) {
-        UNROLL
-        for (int row = -(rows - 1) / 2; row <= rows / 2; row++)
-            prefetch_past(base,
-                          ((ptrdiff_t)lanes[lane] + (ptrdiff_t)row * levels.shared_pitch) * size);
-    }
+    prefetch_diagonal(base, lanes, 0, rows, levels.shared_pitch, size);
+    if (bytes_from(texture, level) >= WHOLLY_PREFETCHED_BYTES)
+        prefetch_diagonal(base, lanes, 1, rows, levels.shared_pitch, size);
 }
 
 #endif
