@@ -74,7 +74,7 @@ def headline_figure(headline: list[Times]) -> Any:
     if not headline:
         return None
     figure = new_figure(
-        "Time as renderers sample", f"{NOTE} Shorter is better.", height=1.6 + 0.9 * len(headline)
+        "Time as renderers sample", f"{NOTE} Shorter is better.", height=1.6 + 1.05 * len(headline)
     )
     axes = figure.subplots()
     longest = LONGEST_BAR * statistics.median(
@@ -82,13 +82,13 @@ def headline_figure(headline: list[Times]) -> Any:
     )
     for index, (name, colour) in enumerate(zip(WAYS.values(), COLOURS)):
         bars = {
-            row + 0.17 * (index - 2): times.by_way[index]
+            row + 0.14 * (index - 2.5): times.by_way[index]
             for row, times in enumerate(headline)
             if not math.isnan(times.by_way[index])
         }
         if bars:
             lengths = [min(ns, longest) for ns in bars.values()]
-            drawn = axes.barh(list(bars), lengths, 0.16, color=colour, label=name)
+            drawn = axes.barh(list(bars), lengths, 0.13, color=colour, label=name)
             labels = [f"{ns:.1f}" + ", cut short" * (ns > longest) for ns in bars.values()]
             axes.bar_label(drawn, labels, size=8, padding=3)
     axes.set_yticks(range(len(headline)), [times.filter.label for times in headline])
