@@ -7,6 +7,7 @@
 
 #define LANES 4
 #define LOOKS_UP_SRGB
+#define LACKS_PREFETCH
 #define FOR_GROUPS(each) each(0)
 #include "types.h"
 

@@ -19,7 +19,12 @@ ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
 }
 
 ALWAYS_INLINE bool has_uncached_levels(const sampling *settings) {
+#ifdef LACKS_PREFETCH
+    (void)settings;
+    return false;
+#else
     return !is_cached(settings, settings->min_lod >> WEIGHT_BITS);
+#endif
 }
 
 /* Takes two lanes of each group: one diagonal of a quad. */
