@@ -131,6 +131,11 @@ ALWAYS_INLINE uint32_t joined_summary(const uint32_t *summaries, int count) {
     return joined;
 }
 
+/* Unlike most_cells, this takes the summary of a grid that is not read, which is 0. */
+ALWAYS_INLINE bool has_fewer_cells(uint32_t summary, int cells) {
+    return (summary & 0xffff) < 1U << (cells - 1);
+}
+
 ALWAYS_INLINE int most_cells(uint32_t summary) {
     return 32 - __builtin_clz(summary & 0xffff);
 }

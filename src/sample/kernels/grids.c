@@ -130,7 +130,7 @@ enum { FEWEST_PREFETCHED_CELLS = 7 };
 ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
                                    const pixel_vector *vector, const footprint *footprints) {
     const int level = vector->cuts->probes->level[vector->lane];
-    if (most_cells(vector->cuts->summaries.lanes[vector->lane]) < FEWEST_PREFETCHED_CELLS &&
+    if (has_fewer_cells(vector->cuts->summaries.lanes[vector->lane], FEWEST_PREFETCHED_CELLS) &&
         bytes_from(settings->texture, level) < WHOLLY_PREFETCHED_BYTES)
         return;
     const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u),
