@@ -80,7 +80,7 @@ static char *call_obstacle(const run_config *config, const bench_scene *scene) {
 }
 
 bool takes_wraps_from_file(const bench_input *input) {
-    return input->scene && !input->texture && input->desc.wrap_u == GRAZE_WRAP_REPEAT &&
+    return input->scene && !input->texture && repeats_both_ways(&input->desc) &&
            has_own_wraps(input->scene->model);
 }
 

@@ -44,7 +44,8 @@ bool takes_its_coordinates(const run_config *config);
 typedef struct bench_input {
     texture_source *texture;  /* NULL for a mesh in its own textures */
     const bench_scene *scene; /* NULL for a build */
-    graze_texture_desc desc;  /* the settings, as its rows give them */
+    texture_request request;
+    graze_texture_desc desc; /* the settings, as its rows give them */
     /* The same, but still sRGB where that is decoded into floats. */
     graze_texture_desc settled;
     bool has_file_levels; /* the kernel `file` */

@@ -2,6 +2,17 @@
 
 #include "scene/settling.h"
 
+void suit_plugins(const bench_scene *scene, texture_source *texture,
+                  const bench_contender *contenders, size_t count, texture_request *request) {
+    graze_texture_desc settled;
+    if (request->has_color || request->rule != COLOR_BY_EVIDENCE ||
+        !settle_textures(scene, texture, request, false, &settled))
+        return;
+    for (const bench_contender *each = contenders; each < contenders + count; each++)
+        if (each->plugin && lacks_color(each, &settled))
+            request->rule = COLOR_FOR_PLUGIN;
+}
+
 bench_input *add_input(const selection *wanted, case_list *list, uint32_t group,
                        const char *texture, const char *scene_spec, const texture_request *request,
                        bool is_variant) {
@@ -12,7 +23,11 @@ bench_input *add_input(const selection *wanted, case_list *list, uint32_t group,
     input->is_variant = is_variant;
     bool has_own_textures = input->scene && input->scene->model && !wanted->textures;
     input->texture = has_own_textures ? NULL : get_texture(list->sources, texture);
-    if (!settle_textures(input->scene, input->texture, request, !is_variant, &input->settled)) {
+    input->request = *request;
+    suit_plugins(input->scene, input->texture, (const bench_contender *)wanted->contenders->data,
+                 wanted->contenders->len, &input->request);
+    if (!settle_textures(input->scene, input->texture, &input->request, !is_variant,
+                         &input->settled)) {
         g_free(input);
         return NULL;
     }

@@ -4,6 +4,9 @@
 
 #include "select.h"
 
+/* Has the textures stay linear if a plug-in cannot take what they seem to be. */
+void suit_plugins(const bench_scene *scene, texture_source *texture,
+                  const bench_contender *contenders, size_t count, texture_request *request);
 /* The list owns it. NULL for a variant that the texture cannot have. A build has no `scene_spec`.
  */
 bench_input *add_input(const selection *wanted, case_list *list, uint32_t group,

@@ -4,6 +4,19 @@ const char *texture_label(const bench_input *input) {
     return input->texture ? input->texture->label : "materials";
 }
 
+static char *axis_label(const graze_texture_desc *desc, graze_wrap mode) {
+    const uint16_t *border = desc->border;
+    return mode == GRAZE_WRAP_BORDER && has_border_colour(desc)
+               ? g_strdup_printf("border:%u,%u,%u,%u", border[0], border[1], border[2], border[3])
+               : g_strdup(WRAP_NAMES[mode]);
+}
+
+static char *wrap_label(const graze_texture_desc *desc) {
+    g_autofree char *along_u = axis_label(desc, desc->wrap_u);
+    g_autofree char *along_v = axis_label(desc, desc->wrap_v);
+    return g_strjoin(",", along_u, desc->wrap_v == desc->wrap_u ? NULL : along_v, NULL);
+}
+
 case_labels labels_of(const bench_case *item) {
     const bench_input *input = item->input;
     const graze_texture_desc *desc = &input->desc;
@@ -14,13 +27,8 @@ case_labels labels_of(const bench_case *item) {
         labels.uv = item->config.contender->entry.draw ? "triangles" : UV_NAMES[item->config.uv];
     snprintf(labels.size, sizeof labels.size, "%ux%u", input->viewport.width,
              input->viewport.height);
-    const uint16_t *border = desc->border;
-    if (has_border_colour(desc))
-        snprintf(labels.wrap, sizeof labels.wrap, "border:%u,%u,%u,%u", border[0], border[1],
-                 border[2], border[3]);
-    else
-        g_strlcpy(labels.wrap, takes_wraps_from_file(input) ? "file" : WRAP_NAMES[desc->wrap_u],
-                  sizeof labels.wrap);
+    g_autofree char *wrap = takes_wraps_from_file(input) ? g_strdup("file") : wrap_label(desc);
+    g_strlcpy(labels.wrap, wrap, sizeof labels.wrap);
     size_t length = g_strlcpy(
         labels.kernel, KERNEL_NAMES[input->has_file_levels ? KERNEL_FILE : (int)desc->kernel],
         sizeof labels.kernel);
@@ -60,7 +68,7 @@ size_t name_case(bench_case *item) {
                 "size", labels.size);
     add_setting(variant, desc->format, "format", FORMAT_NAMES[desc->format]);
     add_setting(variant, desc->color, "color", COLOR_NAMES[desc->color]);
-    add_setting(variant, desc->wrap_u, "wrap", labels.wrap);
+    add_setting(variant, !repeats_both_ways(desc), "wrap", labels.wrap);
     add_setting(variant, desc->kernel || input->has_file_levels, "kernel", labels.kernel);
     add_setting(variant, desc->alpha, "alpha", labels.alpha);
     add_setting(variant, desc->rounding, "rounding", ROUNDING_NAMES[desc->rounding]);

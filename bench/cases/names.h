@@ -7,7 +7,7 @@
 /* The text of a case's settings, as its name and its row give them. */
 typedef struct case_labels {
     const char *backend, *texture, *scene, *uv; /* the last two are NULL for a build */
-    char size[24], wrap[32], kernel[512], alpha[48];
+    char size[24], wrap[48], kernel[512], alpha[48];
 } case_labels;
 
 /* The same pointer for every input of one texture. */

@@ -3,6 +3,7 @@
 
 #include "contenders/builtin.h"
 #include "contenders/contender.h"
+#include "measure/ellipse.h"
 #include "scene/scene.h"
 #include "scene/textures.h"
 
@@ -79,10 +80,12 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         SWITCH("no-timing", no_timing, "Check and judge, but time nothing"),
         SWITCH("no-sweep", no_sweep, "Skip the sweep of error against rotation"),
         TEXT("wrap", wrap, "W",
-             "repeat, clamp, mirror, border or border:R,G,B,A (a model's own, or repeat)"),
+             "repeat, clamp, mirror, border or border:R,G,B,A; or U,V, with one for each axis (a "
+             "model's own, or repeat)"),
         TEXT("color", color, "C",
-             "linear filters values as stored, srgb decodes them first, and normal keeps unit "
-             "vectors (the file's own, or linear)"),
+             "linear filters values as stored, srgb decodes them first, normal keeps unit vectors, "
+             "and named is what a DDS or KTX2 names, or else linear (what each texture seems to "
+             "be)"),
         TEXT("format", format, "F", "One of the formats below (the texture's own)"),
         TEXTS("layout", layouts, "L",
               "compact, or fast, which also keeps 8-bit sRGB decoded (compact)"),
@@ -91,9 +94,10 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         TEXT("rounding", rounding, "R", "nearest or floor (nearest)"),
         TEXT("alpha", alpha, "A",
              "independent, weighted, premultiply or coverage:CUTOFF, or two at once: "
-             "weighted,coverage:0.5 (independent)"),
+             "weighted,coverage:0.5 (independent; for a chain that ships, what suits it)"),
         TEXT("first-level", first_level, "K|FILE",
              "Leave out the levels finer than K, or than measure's residency.csv advises (0)"),
+        TEXT("levels", levels, "N", "Write no more than N levels (all)"),
         TEXT("as", as, "KIND",
              "What each texture becomes in the folder --out: ktx2, dds, or png for a folder of "
              "levels (png)"),
@@ -106,6 +110,7 @@ static void add_entries(GOptionContext *context, const command *chosen, flags *g
         TEXT("fov", fov, "DEGREES", "Its vertical field of view (50)"),
         TEXT("threshold", threshold, "SHARE",
              "Keep levels that this share of an object uses, 0 to 1 (0.15)"),
+        SWITCH("drop-unseen", drop_unseen, "A texture that no view saw keeps only its last level"),
         TEXT("count", count, "WAY",
              "derivatives, calibration or occlusion (the first that applies)"),
         TEXT("path", path, "PATH",
@@ -144,7 +149,9 @@ static char *describe_choices(const command *chosen) {
         g_auto(GStrv) each = g_strsplit(methods, ",", -1);
         g_autofree char *spaced = g_strjoinv("", each);
         g_string_append_printf(text, "Methods:  %s%s\nTextures:", spaced,
-                               chosen == &RENDER ? " truth" : "");
+                               chosen == &RENDER    ? " truth"
+                               : chosen == &MEASURE ? " " ELLIPSE_METHOD
+                                                    : "");
         for (size_t i = 0; builtin_texture_name(i); i++)
             g_string_append_printf(text, " %s", builtin_texture_name(i));
         g_string_append(text, "\nScenes:  ");

@@ -12,9 +12,9 @@ typedef struct flags {
     char *wrap, *color, *format, *rounding, *alpha;
     char *camera, *eye, *look_at, *up, *fov, *map;
     char *threshold, *count, *path, *frames, *budget, *latency, *hysteresis, *milliseconds;
-    char *shard, *revision, *cases, *shrink, *first_level, *as;
+    char *shard, *revision, *cases, *shrink, *first_level, *levels, *as;
     gboolean list, quick, full, gate, no_quality, no_timing, no_sweep, version;
-    gboolean only_plugins, resume, by_texture, no_check, dump;
+    gboolean only_plugins, resume, by_texture, no_check, dump, drop_unseen;
 } flags;
 
 typedef struct command {

@@ -38,6 +38,7 @@ static int measure(const flags *given) {
     const char *out = given->out ? given->out : "results/measure";
     report_settings settings = {
         .threshold = 0.15,
+        .drops_unseen = given->drop_unseen,
         .viewport = frame_size(given, 1920, 1080),
         .frame_count = path_setting(given, "--frames", given->frames, 2, given->path ? 120 : 1),
         .scheduling = {path_setting(given, "--budget", given->budget, 1, 1),
@@ -79,11 +80,12 @@ static int measure(const flags *given) {
 const command MEASURE = {
     .name = "measure",
     .flag_names = VIEW_FLAGS TEXTURE_FLAGS
-    "method n isa threads plugin threshold count path frames budget latency hysteresis out ",
+    "method n isa threads plugin threshold drop-unseen count path frames budget latency hysteresis "
+    "out ",
     .summary =
         "Finds which mip levels a scene uses, in every map of its materials, which can be\n"
-        "dropped, and at what error. The frame is 1920x1080, the filter trilinear and --out\n"
-        "results/measure, unless you say otherwise.",
+        "dropped, and at what error. The frame is 1920x1080, and --out results/measure. The\n"
+        "default method, ellipse, keeps what any driver may read at 16x anisotropy.",
     .examples = "  bench measure --scene=model.gltf --out=model-levels\n"
                 "  bench measure --scene=model.glb --camera=0 --threshold=0\n"
                 "  bench measure --scene=terrain --path=orbit --size=960x540 --method=graze\n"

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 /* Past any last level, which is how to ask for that. */
-enum { MOST_FIRST_LEVEL = 999 };
+enum { MOST_LEVELS = 999 };
 
 typedef struct batch {
     const export_plan *plan;
@@ -19,7 +19,7 @@ typedef struct batch {
 
 static void export_one_of(size_t index, const void *data) {
     const batch *all = data;
-    export_chain(all->plan->inputs->pdata[index], all->plan->outputs->pdata[index], all->settings);
+    export_chain(&g_array_index(all->plan->jobs, export_job, index), all->settings);
 }
 
 static void export_many(char **specs, const char *out, const export_settings *settings,
@@ -31,27 +31,29 @@ static void export_many(char **specs, const char *out, const export_settings *se
              out);
     require_writable_folder(out);
     g_auto(export_plan) plan = plan_exports(specs, out, settings->kind);
-    job_list jobs = {plan.inputs->len, (const char *const *)plan.inputs->pdata, export_one_of,
-                     &(batch){&plan, settings}};
+    g_autofree const char **names = g_new(const char *, plan.jobs->len);
+    for (guint i = 0; i < plan.jobs->len; i++)
+        names[i] = g_array_index(plan.jobs, export_job, i).spec;
+    job_list jobs = {plan.jobs->len, names, export_one_of, &(batch){&plan, settings}};
     size_t failed = run_jobs(&jobs, cores);
     if (failed)
         fail("%zu of %zu textures failed, and %zu %s written", failed, jobs.count,
              jobs.count - failed, jobs.count - failed == 1 ? "was" : "were");
 }
 
-static void export_one(const char *spec, const char *out, const export_settings *settings) {
+static void export_one(char *spec, char *out, const export_settings *settings) {
     bool is_folder = settings->kind == EXPORT_LEVELS;
     if (is_folder && !g_file_test(out, G_FILE_TEST_IS_DIR) && has_suffix(out, UNWRITTEN_TEXTURES))
         fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
              out);
-    export_chain(spec, out, settings);
+    export_chain(&(export_job){.spec = spec, .out = out}, settings);
 }
 
 static void read_first_level(const char *text, export_settings *settings) {
     if (!g_regex_match_simple("^([-+]?\\d[\\d.]*)?$", text, G_REGEX_RAW, 0))
         settings->advice = read_advice(text);
     else
-        settings->first_level = parse_count("--first-level", text, 0, MOST_FIRST_LEVEL);
+        settings->first_level = parse_count("--first-level", text, 0, MOST_LEVELS);
 }
 
 static int export_mips(const flags *given) {
@@ -61,10 +63,13 @@ static int export_mips(const flags *given) {
                                                  : EXPORT_LEVELS;
     export_settings settings = {
         .request = texture_request_of(given, GRAZE_WRAP_CLAMP),
+        .has_wrap = given->wrap,
+        .most_levels =
+            given->levels ? parse_count("--levels", given->levels, 1, MOST_LEVELS) : MOST_LEVELS,
         .kind = given->as ? (export_kind)parse_choice("--as", given->as, EXPORT_NAMES) : named,
         /* With --as, a pattern that matches one file gives what it would with more. */
         .is_of_many = given->operands[1] || is_texture_folder(given->operands[0]) ||
-                      (given->as && named == EXPORT_LEVELS)};
+                      is_model_file(given->operands[0]) || (given->as && named == EXPORT_LEVELS)};
     settings.asks_for_png = given->as && settings.kind == EXPORT_LEVELS;
     if (!settings.is_of_many && settings.kind != named)
         fail("--as=%s and --out=%s disagree", given->as, out);
@@ -75,25 +80,27 @@ static int export_mips(const flags *given) {
     if (settings.is_of_many)
         export_many(given->operands, out, &settings, cores);
     else
-        export_one(given->operands[0], out, &settings);
+        export_one(given->operands[0], given->out, &settings);
     g_clear_pointer(&settings.advice, g_array_unref);
     return EXIT_SUCCESS;
 }
 
 const command MIPS = {
     .name = "mips",
-    .operands = "IMAGE|FOLDER...",
+    .operands = "IMAGE|FOLDER|MODEL...",
     .operand_count = 1,
     .takes_more_operands = true,
-    .flag_names = TEXTURE_FLAGS "first-level as out ",
+    .flag_names = TEXTURE_FLAGS "first-level levels as out ",
     .summary =
         "Builds the mip chain of a file or a built-in texture, and writes it as level-0.png,\n"
         "level-1.png, ... in a folder (.exr for floats), or as one .ktx2 or .dds file.\n"
-        "Many textures, or folders of them, go into the folder --out under their own paths and\n"
-        "names; a bad one is listed, and the rest are written. --wrap defaults to clamp.",
-    .examples = "  bench mips photo.jpg --color=srgb --kernel=kaiser --out=photo.ktx2\n"
-                "  bench mips leaves.tga --color=srgb --alpha=weighted,coverage:0.5 --out=leaves\n"
-                "  bench mips bumps.png --color=normal --format=rg8 --wrap=repeat --out=bumps.dds\n"
-                "  bench mips sky.hdr --format=rgba16f --out=sky.ktx2\n"
-                "  bench mips textures --first-level=1 --as=ktx2 --out=half-size\n",
+        "Many textures, folders of them, or a model's images go into the folder --out under\n"
+        "their own paths and names; a bad one is listed, and the rest are written. Each is\n"
+        "taken for colours, normals or data, and its line says why. --wrap defaults to clamp.",
+    .examples =
+        "  bench mips textures --as=ktx2 --out=built\n"
+        "  bench mips town.glb --first-level=measured --as=ktx2 --out=built\n"
+        "  bench mips leaves.tga --alpha=weighted,coverage:0.5 --out=leaves\n"
+        "  bench mips bumps.png --format=rg8 --kernel=kaiser --wrap=repeat --out=bumps.dds\n"
+        "  bench mips sky.hdr --format=rgba16f --wrap=repeat,clamp --out=sky.ktx2\n",
     .run = export_mips};

@@ -1,6 +1,5 @@
 #include "mips_advice.h"
 
-#include "scene/workload.h"
 #include "support/rows.h"
 #include "support/text_file.h"
 
@@ -9,21 +8,21 @@
 typedef struct advice_row {
     char *name;
     uint32_t first_level, width, height;
-    bool is_visible;
+    bool is_visible, drops_unseen;
     uint64_t hash; /* 0 where the file has none */
 } advice_row;
 
-enum { TEXTURE, FIRST_LEVEL, WIDTH, HEIGHT, VISIBLE, HASH, COLUMN_COUNT };
-static const char *const COLUMNS[] = {"texture", "firstlevel", "width",
-                                      "height",  "visible",    "hash"};
+enum { TEXTURE, FIRST_LEVEL, WIDTH, HEIGHT, VISIBLE, HASH, DROPS_UNSEEN, COLUMN_COUNT };
+static const char *const COLUMNS[] = {"texture", "firstlevel", "width",     "height",
+                                      "visible", "hash",       "dropunseen"};
 
 /* Leaves the reader after the header, which a title may precede. */
 static bool find_columns(row_reader *rows, size_t places[COLUMN_COUNT]) {
     while (*rows->at) {
         g_auto(table_row) row = take_row(rows);
-        /* Release 0.1 wrote none. */
-        unsigned found = 1U << HASH;
-        places[HASH] = SIZE_MAX;
+        /* Earlier releases wrote neither. */
+        unsigned found = 1U << HASH | 1U << DROPS_UNSEEN;
+        places[HASH] = places[DROPS_UNSEEN] = SIZE_MAX;
         for (size_t place = row.count; place--;) {
             g_autofree char *key = column_key(row.cells[place]);
             for (int i = 0; i < COLUMN_COUNT; i++)
@@ -85,7 +84,11 @@ static void add_row(GArray *advice, row_reader *rows, const size_t *places) {
                       count_at(rows, &cells, places[WIDTH], 1, GRAZE_MAX_SIDE),
                       count_at(rows, &cells, places[HEIGHT], 1, GRAZE_MAX_SIDE),
                       count_at(rows, &cells, places[VISIBLE], 0, 1),
+                      *cell_at(&cells, places[DROPS_UNSEEN]) &&
+                          count_at(rows, &cells, places[DROPS_UNSEEN], 0, 1),
                       hash_at(rows, &cells, places[HASH])};
+    if (!row.is_visible && !row.drops_unseen)
+        row.first_level = 0;
     g_array_append_val(advice, row);
 }
 
@@ -117,10 +120,10 @@ GArray *read_advice(const char *path) {
          file);
 }
 
-uint32_t advised_first_level(const GArray *advice, const char *spec, const image *level0) {
+uint32_t advised_first_level(const GArray *advice, const char *spec, const image *level0,
+                             uint64_t hash) {
     g_autofree char *name = comparable(label_of_path(spec));
     const advice_row *finest = NULL;
-    uint64_t hash = hash_image(0, level0);
     bool has_namesake = false;
     /* Rows that cannot be told apart each keep what any of them needs. */
     for (guint i = 0; i < advice->len; i++) {
@@ -138,7 +141,7 @@ uint32_t advised_first_level(const GArray *advice, const char *spec, const image
              has_namesake ? "its texels are not those that were measured under its name"
                           : "no texture of its name and size was measured");
     else if (!finest->is_visible)
-        warn("%s: it was never seen in the measurement, which advises level %u", spec,
-             finest->first_level);
+        warn("%s: it was never seen in the measurement, so it keeps %s", spec,
+             finest->first_level ? "only its last level, as --drop-unseen asked" : "every level");
     return finest ? finest->first_level : 0;
 }

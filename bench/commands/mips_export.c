@@ -1,43 +1,116 @@
 #include "mips_export.h"
 
-#include "image/exr_write.h"
-#include "image/pyramid.h"
+#include "image/straight_alpha.h"
+#include "image/writers.h"
 #include "mips_advice.h"
 #include "results/output.h"
+#include "results/stamp.h"
 #include "run/topology.h"
-#include "scene/textures.h"
+#include "scene/workload.h"
 #include "settings.h"
 
 #include <omp.h>
 
 const char *const EXPORT_NAMES[] = {"png", "ktx2", "dds", NULL};
 
-static texture_file *open_texture(const char *spec) {
+static bool is_builtin(const export_job *job) {
+    return !job->used && is_builtin_texture(job->spec);
+}
+
+static texture_file *open_texture(const export_job *job) {
     /* That also explains a name that is neither. */
-    if (is_builtin_texture(spec) || !g_file_test(spec, G_FILE_TEST_EXISTS))
-        return builtin_texture_file(spec);
+    if (is_builtin(job) || (!job->used && !g_file_test(job->spec, G_FILE_TEST_EXISTS)))
+        return builtin_texture_file(job->spec);
     GError *error = NULL;
-    texture_file *file = texture_file_read(spec, &error);
+    texture_file *file =
+        job->used ? decode_used_image(job->used, &error) : texture_file_read(job->spec, &error);
     if (!file)
-        fail("%s: %s", spec, error->message);
+        fail("%s: %s", job->spec, error->message);
     return file;
+}
+
+static const char *name_of(const export_job *job) {
+    return job->used && !job->used->path ? job->used->name : job->spec;
 }
 
 static uint32_t level_count_of(const image *level0) {
     return g_bit_storage(MAX(level0->width, level0->height));
 }
 
-static uint32_t choose_first_level(const char *spec, const image *level0,
+static uint32_t choose_first_level(const export_job *job, const image *level0, uint64_t hash,
                                    const export_settings *settings) {
     uint32_t last = level_count_of(level0) - 1;
-    uint32_t first = settings->advice ? advised_first_level(settings->advice, spec, level0)
-                                      : settings->first_level;
+    uint32_t first = settings->advice
+                         ? advised_first_level(settings->advice, name_of(job), level0, hash)
+                         : settings->first_level;
     if (first > last && !settings->is_of_many)
-        fail("%s: --first-level is %u, and the last level of %ux%u is %u", spec, first,
+        fail("%s: --first-level is %u, and the last level of %ux%u is %u", job->spec, first,
              level0->width, level0->height, last);
     if (first > last)
-        warn("%s: it has no level %u, so its last, level %u, is kept", spec, first, last);
+        warn("%s: it has no level %u, so its last, level %u, is kept", job->spec, first, last);
     return MIN(first, last);
+}
+
+static texture_request request_for(const material_use *use, const export_settings *settings) {
+    texture_request request = settings->request;
+    if (use->sampler.use.content == CONTENT_UNKNOWN && !use->role)
+        return request;
+    if (!settings->has_wrap) {
+        request.desc.wrap_u = use->sampler.wrap_u;
+        request.desc.wrap_v = use->sampler.wrap_v;
+    }
+    return request_for_use(request, &use->sampler.use);
+}
+
+/* The settings that tell one use's levels from another's. A box reads nothing past the edge. */
+static graze_texture_desc distinct_settings(texel_traits own, const material_use *use,
+                                            const export_settings *settings) {
+    const texture_request request = request_for(use, settings);
+    own = traits_in_use(own, &use->sampler.use);
+    graze_texture_desc desc = {0};
+    settle_request(own, &request, &desc, NULL, NULL);
+    settle_shipped_alpha(own, &use->sampler.use, &request, &desc);
+    if (desc.kernel == GRAZE_KERNEL_BOX)
+        desc.wrap_u = desc.wrap_v = GRAZE_WRAP_CLAMP;
+    return desc;
+}
+
+static bool repeats_an_earlier_use(const export_job *job, texel_traits own,
+                                   const export_settings *settings) {
+    for (size_t i = 0; i < job->use; i++) {
+        graze_texture_desc a = distinct_settings(own, use_at(job->used, i), settings);
+        graze_texture_desc b = distinct_settings(own, use_at(job->used, job->use), settings);
+        if (a.color == b.color && a.alpha == b.alpha && a.alpha_cutoff == b.alpha_cutoff &&
+            a.wrap_u == b.wrap_u && a.wrap_v == b.wrap_v)
+            return true;
+    }
+    return false;
+}
+
+static result_kind kind_of_levels(graze_format format) {
+    return is_float(format) ? RESULT_FLOAT_CHAIN : RESULT_MIP_CHAIN;
+}
+
+static void require_same_source(const char *path, const char *out, export_stamp stamp) {
+    export_stamp earlier;
+    if (read_stamp(path, &earlier) && earlier.place != stamp.place &&
+        earlier.texels != stamp.texels)
+        fail("%s is the export of another source, and would be lost; move or delete it, or give "
+             "another --out",
+             out);
+}
+
+/* Only a name that graze chose can be another source's by mistake. */
+static void check_source(const char *out, export_stamp stamp, export_kind kind) {
+    if (kind != EXPORT_LEVELS) {
+        require_same_source(out, out, stamp);
+        return;
+    }
+    for (result_kind levels = RESULT_MIP_CHAIN; levels <= RESULT_FLOAT_CHAIN; levels++) {
+        g_autofree char *name = numbered_file(levels, 0);
+        g_autofree char *path = g_build_filename(out, name, NULL);
+        require_same_source(path, out, stamp);
+    }
 }
 
 static void check_container(const char *out, const graze_texture_desc *desc,
@@ -52,73 +125,128 @@ static void check_container(const char *out, const graze_texture_desc *desc,
         check_named_file(out);
 }
 
-static void print_notes(const char *spec, const texture_file *file,
-                        const prepared_texture *prepared, const export_settings *settings) {
-    for (guint i = 0; i < prepared->notes->len; i++)
-        warn("%s: %s", spec, (char *)prepared->notes->pdata[i]);
+static void print_notes(const export_job *job, const texture_file *file,
+                        const export_settings *settings) {
+    const char *spec = job->spec;
+    for (guint i = 0; i < file->notes->len; i++)
+        warn("%s: %s", spec, (char *)file->notes->pdata[i]);
     if (file->level_count > 1)
         warn("%s: its own %u levels are rebuilt from level 0", spec, file->level_count);
     if (file->compression)
         warn("%s: its %s is decoded, and is written uncompressed", spec, file->compression);
-    bool has_floats = is_float(prepared->desc.format);
-    if (settings->asks_for_png && has_floats)
+    if (settings->asks_for_png && is_float(file->levels[0]->format))
         warn("%s: PNG cannot hold floats, so its levels are OpenEXR files", spec);
-    if (settings->kind == EXPORT_LEVELS && !has_floats && is_premultiplying(prepared->desc.alpha))
-        warn("%s: its levels are premultiplied, which a PNG cannot say", spec);
+    if (job->use)
+        warn("%s: its use as %s needs other levels than its first use, so it is also written to %s",
+             spec, use_at(job->used, job->use)->role, job->out);
+    if (settings->kind == EXPORT_LEVELS && !settings->is_of_many &&
+        has_suffix(job->out, "png|" UNWRITTEN_PICTURES))
+        warn("%s will be a folder, with a file for each level; for one file, end --out in .ktx2 or "
+             ".dds",
+             job->out);
 }
 
-static result_kind kind_of_levels(graze_format format) {
-    return is_float(format) ? RESULT_FLOAT_CHAIN : RESULT_MIP_CHAIN;
-}
-
-static void stage_levels(output_folder *folder, const pyramid *chain) {
+static void stage_levels(output_folder *folder, const pyramid *chain, const export_labels *labels) {
     graze_format format = chain->desc.format;
     for (uint32_t level = 0; level < chain->layout.level_count; level++) {
         g_autofree char *name = numbered_file(kind_of_levels(format), level);
-        (is_float(format) ? exr_write : png_write)(stage_file(folder, name), &chain->levels[level]);
+        (is_float(format) ? exr_write : png_write)(stage_file(folder, name), &chain->levels[level],
+                                                   labels);
     }
 }
 
-static void print_summary(const char *out, const pyramid *kept) {
+/* With what no flag chose, and why. */
+static void print_summary(const char *out, const pyramid *kept, const exported_texture *prepared,
+                          const texture_request *request) {
+    const graze_texture_desc *desc = &kept->desc;
     g_autofree char *label = label_of_text(out);
-    printf("%s: %u levels from %ux%u, %s, %s%s", label, kept->layout.level_count, kept->desc.width,
-           kept->desc.height, FORMAT_NAMES[kept->desc.format], COLOR_NAMES[kept->desc.color],
-           is_premultiplying(kept->desc.alpha) ? ", premultiplied" : "");
+    printf("%s: %u levels from %ux%u, %s, %s", label, kept->layout.level_count, desc->width,
+           desc->height, FORMAT_NAMES[desc->format], COLOR_NAMES[desc->color]);
+    if (is_premultiplied(prepared->labels.texels.alpha))
+        printf(", premultiplied");
+    if (prepared->reason && !request->has_color)
+        printf(" (%s%s)", prepared->is_decoded ? "from sRGB, as " : "", prepared->reason);
+    if (weights_by_alpha(desc->alpha) && !request->has_alpha)
+        printf(", weighted by alpha");
+    if (keeps_coverage(desc->alpha) && !request->has_alpha)
+        printf(", with coverage at %g", desc->alpha_cutoff);
     if (kept->first_level)
         printf("; was level %u of %ux%u", kept->first_level, kept->whole->desc.width,
                kept->whole->desc.height);
     putchar('\n');
 }
 
-void export_chain(const char *spec, const char *out, const export_settings *settings) {
-    g_autoptr(texture_file) file = open_texture(spec);
-    GError *error = NULL;
-    g_autoptr(prepared_texture) prepared = prepare_texture(file, &settings->request, &error);
-    if (!prepared)
-        fail("%s: %s", spec, error->message);
-    uint32_t first = choose_first_level(spec, file->levels[0], settings);
-    output_folder *folder = NULL;
-    if (settings->kind == EXPORT_LEVELS)
-        folder = output_folder_new(out, kind_of_levels(prepared->desc.format),
-                                   level_count_of(prepared->level0) - first);
-    else
-        check_container(out, &prepared->desc, settings);
-    print_notes(spec, file, prepared, settings);
-    if (folder && !settings->is_of_many && has_suffix(out, "png|" UNWRITTEN_PICTURES))
-        warn("%s will be a folder, with a file for each level; for one file, end --out in .ktx2 or "
-             ".dds",
-             out);
-
+static void write_chain(const char *out, const exported_texture *prepared, uint32_t first,
+                        uint32_t count, output_folder *folder, const export_settings *settings) {
     graze_execution execution = execution_for(GRAZE_BACKEND_AUTO, (uint32_t)omp_get_max_threads());
     g_autoptr(pyramid) whole =
         pyramid_build(prepared->level0, &prepared->desc, GRAZE_PYRAMID_MIP, &execution);
+    if (weights_by_alpha(whole->desc.alpha))
+        bleed_into_clear_texels(whole);
     g_autoptr(pyramid) kept = pyramid_tail(whole, first);
-    memcpy(kept->levels, whole->levels + first, kept->layout.level_count * sizeof *kept->levels);
+    memcpy(kept->levels, whole->levels + first, count * sizeof *kept->levels);
+    kept->layout.level_count = count;
     if (folder)
-        stage_levels(folder, kept);
+        stage_levels(folder, kept, &prepared->labels);
     else
-        (settings->kind == EXPORT_KTX2 ? ktx2_write : dds_write)(stage_named_file(out), kept);
+        (settings->kind == EXPORT_KTX2 ? ktx2_write : dds_write)(stage_named_file(out), kept,
+                                                                 &prepared->labels);
     commit_files(folder);
+    print_summary(out, kept, prepared, &settings->request);
+}
+
+/* Whether its values are only numbers, with no meaning to record. */
+static bool has_plain_values(const export_job *job, const exported_texture *prepared,
+                             const texture_request *request) {
+    if (is_builtin(job))
+        return prepared->desc.color != GRAZE_COLOR_SRGB;
+    return request->has_color && request->has_alpha && !request->desc.color && !request->desc.alpha;
+}
+
+/* Then a later export of many could choose that name for another source. */
+static bool has_its_sources_name(const export_job *job) {
+    g_autofree char *source = g_path_get_basename(job->spec);
+    g_autofree char *export = g_path_get_basename(job->out);
+    size_t length = strcspn(source, ".");
+    return length == strcspn(export, ".") && strncmp(source, export, length) == 0;
+}
+
+void export_chain(const export_job *job, const export_settings *settings) {
+    const material_use *use = job->used ? use_at(job->used, job->use) : &(material_use){0};
+    g_autoptr(texture_file) file = open_texture(job);
+    texel_traits own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job));
+    if (job->used && repeats_an_earlier_use(job, own, settings))
+        return;
+    export_stamp stamp = {.texels = hash_image(0, file->levels[0])};
+    uint32_t first = choose_first_level(job, file->levels[0], stamp.texels, settings);
+    uint32_t left = level_count_of(file->levels[0]) - first;
+    stamp.level_count = MIN(left, settings->most_levels);
+    if (!is_builtin(job))
+        stamp.place = job->used && !job->used->path
+                          ? hash_place(job->used->model, job->used->name, job->out)
+                          : hash_place(job->spec, NULL, job->out);
+
+    const texture_request request = request_for(use, settings);
+    exported_texture prepared;
+    GError *error = NULL;
+    if (!prepare_export(file, traits_in_use(own, &use->sampler.use), &use->sampler.use, &request,
+                        settings->kind, &prepared, file->notes, &error))
+        fail("%s: %s", job->spec, error->message);
+    bool is_plain = has_plain_values(job, &prepared, &settings->request);
+    prepared.labels.tags_color = !is_plain;
+    /* A chain that stops early must say so, to be known as whole. */
+    if (stamp.level_count < left ||
+        (!is_builtin(job) && (settings->is_of_many || (!is_plain && has_its_sources_name(job)))))
+        format_stamp(stamp, prepared.labels.stamp);
+    output_folder *folder = NULL;
+    if (settings->kind == EXPORT_LEVELS)
+        folder =
+            output_folder_new(job->out, kind_of_levels(prepared.desc.format), stamp.level_count);
+    else
+        check_container(job->out, &prepared.desc, settings);
+    if (settings->is_of_many)
+        check_source(job->out, stamp, settings->kind);
+    print_notes(job, file, settings);
+    write_chain(job->out, &prepared, first, stamp.level_count, folder, settings);
     g_clear_pointer(&folder, output_folder_free);
-    print_summary(out, kept);
 }

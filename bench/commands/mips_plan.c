@@ -5,6 +5,21 @@
 #include "scene/textures.h"
 #include "support/input_files.h"
 
+#include <omp.h>
+
+/* A texture, before it has an output. */
+typedef struct plan_entry {
+    char *spec;
+    char *key; /* its absolute path, as it would be if it were a file; or a built-in's spec */
+    used_image *used;
+} plan_entry;
+
+typedef struct listing {
+    GPtrArray *entries;
+    GHashTable *by_key;
+    char *common; /* the deepest folder that holds all that was given */
+} listing;
+
 /* Of absolute paths: what follows the folder and its slash, or NULL for a path outside it. */
 static const char *path_within(const char *path, const char *folder) {
     size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
@@ -16,21 +31,87 @@ static bool is_on_disk(const char *spec) {
     return !is_builtin_texture(spec) && g_file_test(spec, G_FILE_TEST_EXISTS);
 }
 
-/* The deepest folder that holds all that was given, as it was typed. */
-static char *common_folder(char **specs) {
-    char *common = NULL;
-    for (char **spec = specs; *spec; spec++) {
-        if (!is_on_disk(*spec))
-            continue;
-        g_autofree char *path = g_canonicalize_filename(*spec, NULL);
-        if (!common)
-            common = is_texture_folder(*spec) ? g_strdup(path) : g_path_get_dirname(path);
-        while (!path_within(path, common)) {
-            g_autofree char *deeper = common;
-            common = g_path_get_dirname(deeper);
-        }
+static char *without_suffix(const char *place) {
+    const char *slash = strrchr(place, '/'), *name = slash ? slash + 1 : place;
+    const char *dot = strrchr(name + strspn(name, "."), '.');
+    return dot ? g_strndup(place, (size_t)(dot - place)) : g_strdup(place);
+}
+
+static void widen_common_folder(listing *found, const char *path, bool is_folder) {
+    if (!found->common)
+        found->common = is_folder ? g_strdup(path) : g_path_get_dirname(path);
+    while (!path_within(path, found->common)) {
+        g_autofree char *deeper = found->common;
+        found->common = g_path_get_dirname(deeper);
     }
-    return common;
+}
+
+static void free_entry(void *data) {
+    plan_entry *entry = data;
+    g_free(entry->spec);
+    g_free(entry->key);
+    g_free(entry);
+}
+
+/* Takes `key`. A file that is given again is written once, with the uses of every model. */
+static void add_entry(listing *found, const char *spec, char *key, used_image *used) {
+    plan_entry *entry = g_hash_table_lookup(found->by_key, key);
+    if (!entry) {
+        entry = g_memdup2(&(plan_entry){g_strdup(spec), key, used}, sizeof *entry);
+        g_ptr_array_add(found->entries, entry);
+        g_hash_table_insert(found->by_key, key, entry);
+        if (g_path_is_absolute(key))
+            widen_common_folder(found, key, false);
+        return;
+    }
+    g_free(key);
+    if (!used && !entry->used)
+        warn("%s is given twice, and is written once", spec);
+    for (size_t i = 0; used && entry->used && i < used->uses->len; i++)
+        add_use_once(entry->used, use_at(used, i));
+    entry->used = entry->used ? entry->used : used;
+}
+
+static void add_texture(listing *found, const char *spec) {
+    bool is_file = is_on_disk(spec);
+    if (is_file)
+        note_input_file(spec);
+    add_entry(found, spec,
+              is_file ? g_canonicalize_filename(spec, NULL)
+                      : g_strdelimit(g_strdup(spec), ":/", '-'),
+              NULL);
+}
+
+/* The name that a model gives an image is no path, and must not lead out of the folder. */
+static char *stem_for(const char *name) {
+    g_autofree char *label = g_strdelimit(label_of_text(name), "/\\:", '-');
+    enum { LONGEST = 48 }; /* characters, of up to four bytes */
+    const char *start = label + strspn(label, ". ");
+    g_autofree char *cut = g_utf8_substring(start, 0, MIN(g_utf8_strlen(start, -1), LONGEST));
+    return has_suffix(cut, IMAGE_SUFFIXES) ? without_suffix(cut)
+                                           : g_strdup(*cut ? cut : "embedded");
+}
+
+/* Embedded images lie beside their model or, among other inputs, in a folder of its name. */
+static void add_model(listing *found, const char *spec, bool is_alone, GPtrArray *images) {
+    g_autofree char *path = g_canonicalize_filename(spec, NULL);
+    g_autofree char *folder = is_alone ? g_path_get_dirname(path) : without_suffix(path);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    widen_common_folder(found, path, false);
+    if (images->len == 0)
+        warn("%s: its materials use no image", spec);
+    for (guint i = 0; i < images->len; i++) {
+        used_image *used = images->pdata[i];
+        if (used->path) {
+            add_entry(found, used->path, g_canonicalize_filename(used->path, NULL), used);
+            continue;
+        }
+        g_autofree char *title = g_strdup_printf("%s: %s", spec, used->name);
+        add_entry(
+            found, title,
+            g_strdup_printf("%s/%s.embedded", folder, unique_label(taken, stem_for(used->name))),
+            used);
+    }
 }
 
 /* Nothing in an --out below the folder is an input. Where --out is the folder itself, or above it,
@@ -41,7 +122,9 @@ static bool is_earlier_output(const char *path, const char *real_folder, const c
            (!path_within(real_folder, real_out) || is_own_export(path));
 }
 
-static void add_folder(GPtrArray *inputs, char *folder, const char *out) {
+static void add_folder(listing *found, char *folder, const char *out) {
+    g_autofree char *path = g_canonicalize_filename(folder, NULL);
+    widen_common_folder(found, path, true);
     g_autofree char *real_folder = resolved_path(folder);
     g_autofree char *real_out = resolved_path(out);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
@@ -52,83 +135,116 @@ static void add_folder(GPtrArray *inputs, char *folder, const char *out) {
         if (is_earlier_output(paths->pdata[i], real_folder, real_out))
             g_ptr_array_add(left_out, paths->pdata[i]);
         else
-            g_ptr_array_add(inputs, g_strdup(paths->pdata[i]));
+            add_texture(found, paths->pdata[i]);
     g_autofree char *names = first_few(left_out);
     if (left_out->len)
         warn("left out, as part of --out: %s", names);
 }
 
-/* Where each input would lie in a copy of the common folder. A repeated one is dropped. */
-static GPtrArray *list_inputs(char **specs, const char *out, GPtrArray *inputs) {
-    g_autoptr(GPtrArray) listed = g_ptr_array_new_with_free_func(g_free);
-    for (char **spec = specs; *spec; spec++)
-        if (is_texture_folder(*spec))
-            add_folder(listed, *spec, out);
-        else
-            g_ptr_array_add(listed, g_strdup(*spec));
-    g_autofree char *common = common_folder(specs);
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    GPtrArray *places = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < listed->len; i++) {
-        const char *spec = listed->pdata[i];
-        bool is_file = is_on_disk(spec);
-        char *path = is_file ? g_canonicalize_filename(spec, NULL) : g_strdup(spec);
-        if (!g_hash_table_add(seen, path)) {
-            warn("%s is given twice, and is written once", spec);
-            continue;
-        }
-        if (is_file)
-            note_input_file(spec);
-        g_ptr_array_add(inputs, g_strdup(spec));
-        g_ptr_array_add(places, is_file ? g_strdup(path_within(path, common))
-                                        : g_strdelimit(g_strdup(spec), ":/", '-'));
-    }
-    return places;
-}
-
-static char *without_suffix(const char *place) {
-    const char *slash = strrchr(place, '/'), *name = slash ? slash + 1 : place;
-    const char *dot = strrchr(name + strspn(name, "."), '.');
-    return dot ? g_strndup(place, (size_t)(dot - place)) : g_strdup(place);
-}
-
 /* In one case, as the output's file system may know no other. */
-static char *stem_key(const char *place) {
-    g_autofree char *stem = without_suffix(place);
+static char *stem_key(const plan_entry *entry) {
+    g_autofree char *stem = without_suffix(entry->key);
     return g_ascii_strdown(stem, -1);
 }
 
-/* The stems that several places have. */
-static GHashTable *find_shared_stems(const GPtrArray *places) {
+/* The stems that several entries have. */
+static GHashTable *find_shared_stems(const GPtrArray *entries) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GHashTable *shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < places->len; i++)
-        if (!g_hash_table_add(seen, stem_key(places->pdata[i])))
-            g_hash_table_add(shared, stem_key(places->pdata[i]));
+    for (guint i = 0; i < entries->len; i++)
+        if (!g_hash_table_add(seen, stem_key(entries->pdata[i])))
+            g_hash_table_add(shared, stem_key(entries->pdata[i]));
     return shared;
 }
 
-export_plan plan_exports(char **specs, const char *out, export_kind kind) {
-    export_plan plan = {g_ptr_array_new_with_free_func(g_free),
-                        g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GPtrArray) places = list_inputs(specs, out, plan.inputs);
-    if (!places->len)
-        fail("there is no texture to build, outside --out; the supported formats are " IMAGE_KINDS);
-    g_autoptr(GHashTable) shared = find_shared_stems(places);
+static char *output_for(const char *out, const char *stem, export_kind kind) {
+    g_autofree char *name =
+        g_strjoin(".", stem, kind == EXPORT_LEVELS ? NULL : EXPORT_NAMES[kind], NULL);
+    return g_build_filename(out, name, NULL);
+}
+
+/* For any use of an image but its first. */
+static const char *tag_of_use(const used_image *used, size_t index) {
+    const material_use *use = use_at(used, index);
+    if (use->sampler.use.content != CONTENT_COLOR || !g_str_equal(use->role, BASE_COLOR))
+        return use->role;
+    graze_alpha alpha = use->sampler.use.alpha;
+    return keeps_coverage(alpha) ? "mask" : weights_by_alpha(alpha) ? "blend" : "opaque";
+}
+
+/* A namesake that comes or goes gives a texture its other name. */
+static void note_stale_export(const char *stale, const export_job *job, export_kind kind) {
+    g_autofree char *level = g_build_filename(stale, "level-0.png", NULL);
+    g_autofree char *float_level = g_build_filename(stale, "level-0.exr", NULL);
+    if (kind == EXPORT_LEVELS ? is_own_export(level) || is_own_export(float_level)
+                              : is_own_container(stale))
+        warn("%s is stale, and is left as it is: %s now goes to %s", stale, job->spec, job->out);
+}
+
+static void add_jobs(GArray *jobs, const listing *found, const char *out, export_kind kind) {
+    g_autoptr(GHashTable) shared = find_shared_stems(found->entries);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < places->len; i++) {
-        const char *place = places->pdata[i];
-        g_autofree char *key = stem_key(place);
-        const char *stem = unique_label(
-            taken, g_hash_table_contains(shared, key) ? g_strdup(place) : without_suffix(place));
-        g_autofree char *name =
-            g_strjoin(".", stem, kind == EXPORT_LEVELS ? NULL : EXPORT_NAMES[kind], NULL);
-        g_ptr_array_add(plan.outputs, g_build_filename(out, name, NULL));
+    g_autoptr(GPtrArray) other_stems = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < found->entries->len; i++) {
+        const plan_entry *entry = found->entries->pdata[i];
+        const char *place =
+            g_path_is_absolute(entry->key) ? path_within(entry->key, found->common) : entry->key;
+        g_autofree char *key = stem_key(entry);
+        char *stems[] = {without_suffix(place), g_strdup(place)};
+        bool is_shared = g_hash_table_contains(shared, key);
+        const char *stem = unique_label(taken, stems[is_shared]);
+        g_ptr_array_add(other_stems, stems[!is_shared]);
+        export_job job = {g_strdup(entry->spec), entry->used, 0, output_for(out, stem, kind)};
+        g_array_append_val(jobs, job);
     }
+    for (guint i = 0; i < found->entries->len; i++) {
+        export_job job = g_array_index(jobs, export_job, i);
+        g_autofree char *stale = output_for(out, other_stems->pdata[i], kind);
+        if (!g_hash_table_contains(taken, other_stems->pdata[i]))
+            note_stale_export(stale, &job, kind);
+        const char *key = ((const plan_entry *)found->entries->pdata[i])->key;
+        for (job.use = 1; job.used && job.use < job.used->uses->len; job.use++) {
+            g_autofree char *stem = without_suffix(path_within(key, found->common));
+            job.spec = g_strdup(job.spec);
+            job.out = output_for(
+                out, unique_label(taken, g_strjoin(".", stem, tag_of_use(job.used, job.use), NULL)),
+                kind);
+            g_array_append_val(jobs, job);
+        }
+    }
+}
+
+static void clear_job(void *job) {
+    g_free(((export_job *)job)->spec);
+    g_free(((export_job *)job)->out);
+}
+
+export_plan plan_exports(char **specs, const char *out, export_kind kind) {
+    export_plan plan = {g_array_new(FALSE, FALSE, sizeof(export_job)),
+                        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref)};
+    g_array_set_clear_func(plan.jobs, clear_job);
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    listing found = {entries, by_key, NULL};
+    /* An image with a fallback is decoded to choose, and workers need OpenMP to have no threads. */
+    omp_set_num_threads(1);
+    for (char **spec = specs; *spec; spec++)
+        if (is_texture_folder(*spec)) {
+            add_folder(&found, *spec, out);
+        } else if (is_model_file(*spec)) {
+            g_ptr_array_add(plan.models, read_used_images(*spec));
+            add_model(&found, *spec, !specs[1], plan.models->pdata[plan.models->len - 1]);
+        } else {
+            add_texture(&found, *spec);
+        }
+    if (entries->len == 0)
+        fail("there is no texture to build, outside --out; the supported formats are " IMAGE_KINDS);
+    add_jobs(plan.jobs, &found, out, kind);
+    g_free(found.common);
     return plan;
 }
 
 void export_plan_clear(export_plan *plan) {
-    g_ptr_array_unref(plan->inputs);
-    g_ptr_array_unref(plan->outputs);
+    g_array_unref(plan->jobs);
+    g_ptr_array_unref(plan->models);
 }

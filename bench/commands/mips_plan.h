@@ -4,9 +4,9 @@
 
 #include "mips_export.h"
 
-/* An output for each input, no two alike. */
 typedef struct export_plan {
-    GPtrArray *inputs, *outputs;
+    GArray *jobs;      /* export_job; no two have one output */
+    GPtrArray *models; /* for each, an array of the images that the jobs point to */
 } export_plan;
 
 /* Also has every input kept from being written over. */

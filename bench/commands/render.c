@@ -1,11 +1,12 @@
 /* `bench render`: one frame, as a picture or as floats. */
-#include "image/exr_write.h"
 #include "image/viewing.h"
+#include "image/writers.h"
 #include "render_setup.h"
 #include "results/output.h"
 #include "run/topology.h"
 #include "run/trial.h"
 #include "scene/compositing.h"
+#include "scene/settling.h"
 #include "settings.h"
 
 #include <stdlib.h>
@@ -40,10 +41,7 @@ static void shade(bench_workload *workload, bool is_packed, void *data) {
     shading *how = data;
     how->covered += workload->covered;
     if (how->config.contender) {
-        run_config config = how->config;
-        /* Packed fragments are not neighbours, so they have no differences. */
-        config.uv = is_packed ? UV_ARRAYS : config.uv;
-        render_once(&config, workload);
+        render_shaded(workload, is_packed, &how->config);
         return;
     }
     place_threads(how->config.threads);
@@ -69,14 +67,16 @@ static void check_suffix(const char *path, graze_format format) {
 
 static void write_floats(const char *path, const image *frame, const graze_texture_desc *desc) {
     if (has_suffix(path, "exr")) {
-        exr_write(stage_named_file(path), frame);
+        exr_write(stage_named_file(path), frame, NULL);
     } else if (has_suffix(path, FLOAT_FILES)) {
         g_autoptr(pyramid) lone = pyramid_new(frame, desc, GRAZE_PYRAMID_NONE);
-        (has_suffix(path, "dds") ? dds_write : ktx2_write)(stage_named_file(path), lone);
+        export_labels labels = {.texels.alpha = is_premultiplying(desc->alpha) ? PREMULTIPLIED_ALPHA
+                                                                               : STRAIGHT_ALPHA};
+        (has_suffix(path, "dds") ? dds_write : ktx2_write)(stage_named_file(path), lone, &labels);
     } else {
         size_t clipped;
         g_autoptr(image) shown = viewable_image(frame, desc->color, &clipped);
-        png_write(stage_named_file(path), shown);
+        png_write(stage_named_file(path), shown, NULL);
         if (clipped)
             warn("%s: a PNG holds only 0 to 1, which clips %zu value%s; end --out in .exr to keep "
                  "them",
@@ -98,15 +98,19 @@ static int render(const flags *given) {
     check_named_file(path);
     shading how = {.config = setup.config,
                    .weighting = setup.config.contender ? REFERENCE_BOX : last_reference(given)};
-    g_autoptr(image) frame = draw_scene(textured, setup.viewport, &setup.camera, shade, &how);
+    g_autoptr(image) frame =
+        draw_scene(&(scene_shader){textured, shade, &how}, setup.viewport, &setup.camera);
     if (how.left_out)
         warn("truth did not converge for %zu of %zu pixels, which are left transparent black",
              how.left_out, how.covered);
     if (is_float(desc->format))
         write_floats(path, frame, desc);
     else
-        png_write(stage_named_file(path), frame);
+        png_write(stage_named_file(path), frame, NULL);
     commit_files(NULL);
+    g_autofree char *choice = explain_color(setup.scene, setup.texture, &setup.request);
+    if (choice)
+        puts(choice);
     textured_scene_free(textured);
     render_setup_clear(&setup);
     return EXIT_SUCCESS;
@@ -123,7 +127,7 @@ const command RENDER = {
     .examples =
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
         "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"
-        "  bench render --scene=model.gltf --size=1280x720 --color=srgb --out=model.png\n"
+        "  bench render --scene=model.gltf --size=1280x720 --out=model.png\n"
         "  bench render --scene=model.glb --camera=0 --map=normal --out=normals.png\n"
         "  bench render --texture=sky.hdr --out=sky.exr\n"
         "  bench render --texture=rock.dds --kernel=file --out=as-shipped.png\n"

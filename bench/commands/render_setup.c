@@ -1,7 +1,9 @@
 #include "render_setup.h"
 
+#include "cases/inputs.h"
 #include "contenders/builtin.h"
 #include "contenders/plugins.h"
+#include "measure/ellipse.h"
 #include "run/topology.h"
 #include "scene/settling.h"
 #include "settings.h"
@@ -70,7 +72,7 @@ void require_no_obstacle(const render_setup *setup, const graze_texture_desc *de
 
 render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_viewport viewport) {
     selection wanted = selection_of(given, SET_DEFAULT);
-    const char *default_method = purpose == FOR_RENDERING ? "graze" : "trilinear";
+    const char *default_method = purpose == FOR_RENDERING ? "graze" : ELLIPSE_METHOD;
     bool has_file_levels;
     texture_request request = sampling_request_of(given, GRAZE_WRAP_REPEAT, &has_file_levels);
     const char *plugin = only_value("--plugin", given->plugins);
@@ -80,6 +82,8 @@ render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_vi
                           .request = request,
                           .has_file_levels = has_file_levels,
                           .viewport = viewport};
+    if (purpose == FOR_MEASURING && !plugin)
+        add_ellipse_method(setup.contenders);
     setup.config =
         (run_config){.contender = choose_sampler(
                          setup.contenders, given->method || plugin ? given->method : default_method,
@@ -105,6 +109,8 @@ render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_vi
 
 textured_scene *dress_for_rendering(render_setup *setup, const flags *given) {
     graze_texture_desc settled;
+    if (setup->config.contender)
+        suit_plugins(setup->scene, setup->texture, setup->config.contender, 1, &setup->request);
     settle_textures(setup->scene, setup->texture, &setup->request, true, &settled);
     if (setup->config.contender) {
         graze_texture_desc desc = settled;
@@ -113,7 +119,7 @@ textured_scene *dress_for_rendering(render_setup *setup, const flags *given) {
         setup->config.layout = choose_layout(given, setup->config.contender, &desc);
         note_wrapped_differences(&setup->config, setup->scene);
     }
-    note_texture_losses(setup->scene, setup->texture, &settled);
+    note_texture_losses(setup->scene, setup->texture, &setup->request, &settled);
     textured_scene *textured = textured_scene_new(setup->scene, setup->texture, &settled);
     if (setup->has_file_levels)
         use_file_levels(textured);

@@ -16,19 +16,6 @@ static int parse_detailed_choice(const char *flag, const char *text, const char 
     return choice;
 }
 
-static void read_wrap(const char *text, graze_texture_desc *desc) {
-    const char *colour;
-    desc->wrap_u = desc->wrap_v =
-        parse_detailed_choice("--wrap", text, WRAP_NAMES, GRAZE_WRAP_BORDER, &colour);
-    if (!colour)
-        return;
-    g_auto(GStrv) codes = g_strsplit(colour, ",", -1);
-    if (g_strv_length(codes) != 4)
-        fail("--wrap: a border colour is R,G,B,A, each from 0 to 255");
-    for (int c = 0; c < 4; c++)
-        desc->border[c] = (uint16_t)parse_count("--wrap", codes[c], 0, 255);
-}
-
 /* Every value of a flag that may be repeated, or be a list. A comma before a number belongs to its
  * item, as in weights:1,2,1. */
 static char **list_items(char **values) {
@@ -39,6 +26,38 @@ static char **list_items(char **values) {
         g_strv_builder_addv(items, **value ? (const char **)parts : (const char *[]){"", NULL});
     }
     return g_strv_builder_end(items);
+}
+
+static graze_wrap read_wrap_mode(const char *text, uint16_t border[4]) {
+    const char *colour;
+    graze_wrap mode = parse_detailed_choice("--wrap", text, WRAP_NAMES, GRAZE_WRAP_BORDER, &colour);
+    if (!colour)
+        return mode;
+    g_auto(GStrv) codes = g_strsplit(colour, ",", -1);
+    if (g_strv_length(codes) != 4)
+        fail("--wrap: a border colour is R,G,B,A, each from 0 to 255");
+    for (int c = 0; c < 4; c++)
+        border[c] = (uint16_t)parse_count("--wrap", codes[c], 0, 255);
+    return mode;
+}
+
+static void read_wrap(char *text, graze_texture_desc *desc) {
+    g_auto(GStrv) modes = list_items((char *[]){text, NULL});
+    if (g_strv_length(modes) > 2)
+        fail("--wrap: '%s' has more than a mode for u and one for v", text);
+    if (modes[1] && strchr(modes[0], ':') && strchr(modes[1], ':') &&
+        !g_str_equal(modes[0], modes[1]))
+        fail("--wrap: a texture has one border colour, and '%s' gives two", text);
+    desc->wrap_u = read_wrap_mode(modes[0], desc->border);
+    desc->wrap_v = modes[1] ? read_wrap_mode(modes[1], desc->border) : desc->wrap_u;
+}
+
+static bool names_a_color(const flags *given) {
+    return given->color && !g_str_equal(given->color, "named");
+}
+
+static color_rule rule_of(const flags *given) {
+    return given->color && !names_a_color(given) ? COLOR_AS_NAMED : COLOR_BY_EVIDENCE;
 }
 
 static mip_kernel read_kernel(const char *text) {
@@ -138,7 +157,7 @@ static graze_texture_desc settings_but_kernel(const flags *given, graze_wrap def
     graze_texture_desc desc = {
         .wrap_u = default_wrap,
         .wrap_v = default_wrap,
-        .color = given->color ? parse_choice("--color", given->color, COLOR_NAMES) : 0,
+        .color = names_a_color(given) ? parse_choice("--color", given->color, COLOR_NAMES) : 0,
         .format = given->format ? parse_choice("--format", given->format, FORMAT_NAMES) : 0,
         .rounding =
             given->rounding ? parse_choice("--rounding", given->rounding, ROUNDING_NAMES) : 0};
@@ -162,7 +181,7 @@ texture_request sampling_request_of(const flags *given, graze_wrap default_wrap,
         kernel = read_kernel(text);
     *wants_file_levels = kernel.is_file;
     return (texture_request){with_kernel(settings_but_kernel(given, default_wrap), &kernel),
-                             given->format, given->color};
+                             given->format, names_a_color(given), given->alpha, rule_of(given)};
 }
 
 texture_request texture_request_of(const flags *given, graze_wrap default_wrap) {
@@ -313,14 +332,17 @@ selection selection_of(const flags *given, case_set default_set) {
                         .lod_bias = read_bias(given->lod_bias),
                         .has_uv = given->uv,
                         .has_format = given->format,
-                        .has_color = given->color,
+                        .rule = rule_of(given),
+                        .has_color = names_a_color(given),
+                        .has_alpha = given->alpha,
                         .has_kernels = given->kernels,
-                        .has_settings = given->wrap || given->color || given->format ||
+                        .has_settings = given->wrap || names_a_color(given) || given->format ||
                                         given->kernels || given->rounding || given->alpha};
     wanted.models = (model_options){.shown_role = given->map,
                                     .replaces_textures = given->textures,
                                     .has_wrap = given->wrap,
-                                    .wrap = wanted.desc.wrap_u,
+                                    .wrap_u = wanted.desc.wrap_u,
+                                    .wrap_v = wanted.desc.wrap_v,
                                     .lod_bias = wanted.lod_bias};
     for (guint i = 0; wanted.uv == UV_QUADS && wanted.batches && i < wanted.batches->len; i++) {
         uint32_t batch = g_array_index(wanted.batches, uint32_t, i);

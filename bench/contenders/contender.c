@@ -25,25 +25,32 @@ graze_texture_desc desc_for_contender(const bench_contender *contender, graze_te
     return desc;
 }
 
+const char *lacks_color(const bench_contender *contender, const graze_texture_desc *desc) {
+    uint32_t flags = contender->entry.flags;
+    if (desc->color == GRAZE_COLOR_NORMAL)
+        return ~flags & GRAZE_PLUGIN_NORMALS && contender->role == ROLE_BUILDER ? "normals to build"
+                                                                                : NULL;
+    if (desc->color != GRAZE_COLOR_SRGB)
+        return NULL;
+    return ~flags & GRAZE_PLUGIN_SRGB                                 ? "sRGB"
+           : flags & GRAZE_PLUGIN_8BIT_SRGB && is_16bit(desc->format) ? "sRGB in 16 bits"
+                                                                      : NULL;
+}
+
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles) {
     uint32_t lacking = ~contender->entry.flags;
     bool builds = contender->role == ROLE_BUILDER;
     if (lacking & FORMATS[desc->format].entry_flag)
         return g_strdup_printf("%s texels (try --format=rgba8)", FORMAT_NAMES[desc->format]);
-    if (lacking & GRAZE_PLUGIN_SRGB && desc->color == GRAZE_COLOR_SRGB)
-        return g_strdup("sRGB");
-    if (contender->entry.flags & GRAZE_PLUGIN_8BIT_SRGB && desc->color == GRAZE_COLOR_SRGB &&
-        is_16bit(desc->format))
-        return g_strdup("sRGB in 16 bits");
-    if (lacking & GRAZE_PLUGIN_NORMALS && builds && desc->color == GRAZE_COLOR_NORMAL)
-        return g_strdup("normals to build");
+    if (lacks_color(contender, desc))
+        return g_strdup(lacks_color(contender, desc));
     if (lacking & GRAZE_PLUGIN_BUILD_OPTIONS && builds &&
         (desc->kernel || desc->rounding || desc->alpha))
         return g_strdup("other kernels, roundings or alpha modes");
     if (lacking & GRAZE_PLUGIN_EXTRA_ALPHA && builds && is_extra_alpha(desc->alpha))
         return g_strdup_printf("--alpha=%s", ALPHA_NAMES[desc->alpha]);
-    if (lacking & GRAZE_PLUGIN_WRAP && !builds && desc->wrap_u != GRAZE_WRAP_REPEAT)
+    if (lacking & GRAZE_PLUGIN_WRAP && !builds && !repeats_both_ways(desc))
         return g_strdup("wrap modes other than repeat");
     if (contender->entry.flags & GRAZE_PLUGIN_BLACK_BORDER && !builds && has_border_colour(desc))
         return g_strdup("a border other than 0,0,0,0");

@@ -40,7 +40,9 @@ enum {
     /* Its levels are those of the texture's file, so it is judged and never timed. */
     COPIES_FILE = 1 << 15,
     /* Derivatives that it finds itself are a quad's, so its figures depend on how it is called. */
-    PLANS_QUADS = 1 << 16
+    PLANS_QUADS = 1 << 16,
+    /* `measure` gives it the axes of each pixel's ellipse for derivatives. */
+    FOLLOWS_ELLIPSE = 1 << 17
 };
 
 typedef struct bench_contender {
@@ -100,6 +102,8 @@ static inline bool lacks_levels(const bench_contender *contender) {
 
 /* A contender whose role and family follow from its entry. */
 bench_contender contender_of(graze_plugin_entry entry, const char *origin, uint32_t traits);
+/* What it lacks for their colour space, or NULL. */
+const char *lacks_color(const bench_contender *contender, const graze_texture_desc *desc);
 /* What it lacks for these settings, or NULL. The caller frees it. */
 char *contender_lacks(const bench_contender *contender, const graze_texture_desc *desc,
                       bool has_triangles);

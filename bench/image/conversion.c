@@ -4,6 +4,21 @@
 
 #include <math.h>
 
+/* An infinity is a value that overflowed, as a sun's does in a half. */
+static double overflow_of(const image *source) {
+    double largest = LARGEST_HALF;
+    for (size_t i = 0;
+         FORMATS[source->format].channel_bytes == sizeof(float) && i < pixel_count(source); i++)
+        for (int c = 0; c < colour_count(source->format); c++)
+            largest = MAX(largest, get_finite(source, i, c));
+    return largest;
+}
+
+static double sound_value(const image *source, size_t pixel, int channel, double overflow) {
+    double value = get_unit(source, pixel, channel);
+    return isfinite(value) ? value : !(value > 0) ? 0 : channel < 3 ? overflow : 1;
+}
+
 image *convert_texels(const image *source, graze_format format, graze_color color) {
     image *converted = image_new(source->width, source->height, format);
     bool is_srgb = color == GRAZE_COLOR_SRGB;
@@ -12,12 +27,13 @@ image *convert_texels(const image *source, graze_format format, graze_color colo
     g_autofree double *decoded = is_srgb && !is_float(source->format) && is_float(format)
                                      ? linear_table(source->format, color)
                                      : NULL;
+    double overflow = overflow_of(source);
 #pragma omp parallel for if (is_worth_sharing(source))
     for (size_t i = 0; i < pixel_count(source); i++)
         for (int c = 0; c < channel_count(format); c++) {
             double value = decoded && c < 3    ? decoded[get_code(source, i, c)] / 255
                            : gains_z && c == 2 ? (get_normal(source, i).z + 1) / 2
-                                               : get_finite(source, i, c);
+                                               : sound_value(source, i, c, overflow);
             if (encodes && c < 3)
                 value = encode_portably(255 * CLAMP(value, 0, 1), color) / 255;
             set_unit(converted, i, c, value);
@@ -43,8 +59,10 @@ static size_t survey_floats(const image *source, graze_format format, GPtrArray 
             below += isfinite(value) && value < low;
         }
     if (unsound)
-        add_note(notes, "NaN and infinity count as 0: it has %zu such value%s", unsound,
-                 plural(unsound));
+        add_note(notes,
+                 "it has %zu value%s that %s not finite: infinity becomes the largest half, or its "
+                 "brightest value, and the others become 0",
+                 unsound, plural(unsound), unsound == 1 ? "is" : "are");
     if (above)
         add_note(notes, "%s holds nothing above %g, which clamps %zu value%s", FORMAT_NAMES[format],
                  high, above, plural(above));
@@ -83,7 +101,7 @@ static void note_dropped_channels(const image *source, graze_format format, graz
         add_note(notes, "%s drops its %s", FORMAT_NAMES[format], names);
 }
 
-static void note_stray_normals(const image *source, GPtrArray *notes) {
+void note_stray_normals(const image *source, GPtrArray *notes) {
     /* Well past what rounding and block compression do to a map of true normals. */
     const double tolerance = 0.2, most_share = 0.1;
     size_t strays = 0;
@@ -102,7 +120,5 @@ bool survey_conversion(const image *source, graze_format format, graze_color col
                        GPtrArray *notes) {
     if (notes)
         note_dropped_channels(source, format, color, notes);
-    if (notes && color == GRAZE_COLOR_NORMAL)
-        note_stray_normals(source, notes);
     return is_float(source->format) && survey_floats(source, format, notes) > 0;
 }

@@ -4,10 +4,13 @@
 
 #include "image.h"
 
-/* `color` is what the integer side holds: floats are never sRGB. What is not finite becomes 0. */
+/* `color` is what the integer side holds: floats are never sRGB. Infinity becomes the largest half
+ * or the brightest colour, and whatever else is not finite becomes 0. */
 image *convert_texels(const image *source, graze_format format, graze_color color);
 /* Notes what that would lose, and says whether any value is not finite. */
 bool survey_conversion(const image *source, graze_format format, graze_color color,
                        GPtrArray *notes);
+/* For a texture that --color says holds normals. */
+void note_stray_normals(const image *source, GPtrArray *notes);
 
 #endif

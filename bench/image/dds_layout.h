@@ -29,7 +29,7 @@ enum {
 enum { CAPS_TEXTURE = 0x1000, CAPS_COMPLEX = 0x8, CAPS_LEVELS = 0x400000 };
 enum { CAPS2_CUBE = 0x200, CAPS2_VOLUME = 0x200000 };
 enum { DIMENSION_2D = 3, DIMENSION_3D = 4, DX10_CUBE = 0x4 };
-enum { ALPHA_STRAIGHT = 1, ALPHA_PREMULTIPLIED = 2, ALPHA_MODE_BITS = 0x7 };
+enum { MODE_STRAIGHT = 1, MODE_PREMULTIPLIED, MODE_OPAQUE, MODE_CUSTOM, ALPHA_MODE_BITS = 0x7 };
 
 typedef struct pixel_format {
     uint32_t bytes, flags;
@@ -46,5 +46,14 @@ typedef struct dds_header {
 typedef struct dx10_header {
     uint32_t dxgi_format, dimension, flags, array_size, alpha_mode;
 } dx10_header;
+
+/* The flags of every header that graze writes. Other tools' differ, or come with a depth. */
+enum { OWN_FLAGS = HAS_CAPS_SIZE_AND_FORMAT | HAS_PITCH | HAS_LEVEL_COUNT };
+/* Linear RGBA8, the one format that graze writes with no DX10 header. */
+static const pixel_format OWN_LEGACY_FORMAT = {sizeof(pixel_format),
+                                               FORMAT_IS_RGB | FORMAT_HAS_ALPHA,
+                                               {0},
+                                               32,
+                                               {0xff, 0xff00, 0xff0000, 0xff000000}};
 
 #endif

@@ -20,8 +20,9 @@ static bool encoding_from_code(const pixel_format *format, texel_encoding *encod
         if (has_code(format, CODES[i].code)) {
             bool is_found =
                 find_encoding(REGISTRY_DXGI, CODES[i].dxgi_format, encoding, file, error);
-            file->names_color = false;
-            file->is_premultiplied |= has_code(format, "DXT2") || has_code(format, "DXT4");
+            file->color_source = COLOR_UNSTATED;
+            if (has_code(format, "DXT2") || has_code(format, "DXT4"))
+                file->labels.alpha = PREMULTIPLIED_CODES;
             return is_found;
         }
     g_autofree char *code = g_strndup(format->code, sizeof format->code);
@@ -33,7 +34,8 @@ static bool encoding_from_code(const pixel_format *format, texel_encoding *encod
 
 static bool read_legacy_format(const pixel_format *format, texel_encoding *encoding,
                                texture_file *file, GError **error) {
-    file->is_premultiplied = format->flags & FORMAT_IS_PREMULTIPLIED;
+    if (format->flags & FORMAT_IS_PREMULTIPLIED)
+        file->labels.alpha = PREMULTIPLIED_CODES;
     if (format->flags & FORMAT_HAS_CODE)
         return encoding_from_code(format, encoding, file, error);
     if (format->flags & (FORMAT_HAS_PALETTE | FORMAT_IS_YUV))
@@ -56,10 +58,30 @@ static bool read_legacy_format(const pixel_format *format, texel_encoding *encod
         masks[0] = masks[1] = masks[2] = 0xff;
         masks[3] = masks[3] ? 0xff00 : 0;
     }
+    file->is_grey_and_alpha = format->flags & FORMAT_IS_GREY && masks[3];
+    /* Direct3D 9's tools swap the masks of red and blue in 10-10-10-2, and readers follow them. */
+    if (format->flags & FORMAT_IS_RGB && masks[1] == 0xffc00) {
+        masks[0] = format->masks[2];
+        masks[2] = format->masks[0];
+    }
     if (!encoding_from_masks(bits, masks, encoding, error))
         return false;
     encoding->is_signed = format->flags & FORMAT_IS_SIGNED;
     return true;
+}
+
+static alpha_kind alpha_of_mode(uint32_t mode) {
+    return mode == MODE_PREMULTIPLIED ? PREMULTIPLIED_ALPHA
+           : mode == MODE_CUSTOM      ? DATA_ALPHA
+           : mode == MODE_OPAQUE      ? UNUSED_ALPHA
+                                      : STRAIGHT_ALPHA;
+}
+
+/* No format is both signed and sRGB. */
+static bool can_only_be_linear(const dds_header *header, const texel_encoding *encoding) {
+    bool is_own = header->flags == OWN_FLAGS && header->depth == 0 &&
+                  memcmp(&header->format, &OWN_LEGACY_FORMAT, sizeof header->format) == 0;
+    return is_own || encoding->is_signed;
 }
 
 static uint64_t chain_bytes(const stored_chain *chain) {
@@ -105,7 +127,7 @@ bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
             return REFUSE(error, "the file is truncated within its DX10 header");
         memcpy(&extension, bytes + at, sizeof extension);
         at += sizeof extension;
-        file->is_premultiplied = (extension.alpha_mode & ALPHA_MODE_BITS) == ALPHA_PREMULTIPLIED;
+        file->labels.alpha = alpha_of_mode(extension.alpha_mode & ALPHA_MODE_BITS);
     }
     stored_chain chain = {.width = header.width, .height = header.height, .level_count = 1};
     bool is_cube = header.caps[1] & CAPS2_CUBE || extension.flags & DX10_CUBE;
@@ -117,6 +139,8 @@ bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
               : read_legacy_format(&header.format, &chain.encoding, file, error)) ||
         !fit_chain(&header, size - at, &chain, error) || !begin_levels(&chain, 0, file, error))
         return false;
+    if (can_only_be_linear(&header, &chain.encoding))
+        file->color_source = COLOR_NAMED;
     for (uint32_t level = 0; level < chain.level_count; level++) {
         file->levels[level] = decode_level(&chain, level, bytes + at);
         at += stored_level_bytes(&chain, level);

@@ -1,31 +1,33 @@
 /* Writes DDS. Plain linear RGBA8 takes the legacy header, which more tools read; the others need
  * DX10's. */
 #include "dds_layout.h"
-#include "pyramid.h"
+#include "writers.h"
 
-void dds_write(FILE *file, const pyramid *chain) {
-    static const pixel_format legacy = {sizeof legacy,
-                                        FORMAT_IS_RGB | FORMAT_HAS_ALPHA,
-                                        {0},
-                                        32,
-                                        {0xff, 0xff00, 0xff0000, 0xff000000}};
+void dds_write(FILE *file, const pyramid *chain, const export_labels *labels) {
+    static const uint32_t MODES[] = {[STRAIGHT_ALPHA] = MODE_STRAIGHT,
+                                     [PREMULTIPLIED_ALPHA] = MODE_PREMULTIPLIED,
+                                     [PREMULTIPLIED_CODES] = MODE_PREMULTIPLIED,
+                                     [DATA_ALPHA] = MODE_CUSTOM,
+                                     [UNUSED_ALPHA] = MODE_OPAQUE};
     static const pixel_format extended = {
         sizeof extended, FORMAT_HAS_CODE, {'D', 'X', '1', '0'}, 0, {0}};
     const graze_texture_desc *desc = &chain->desc;
     bool is_srgb = desc->color == GRAZE_COLOR_SRGB;
-    bool is_premultiplied = is_premultiplying(desc->alpha);
-    bool is_legacy = desc->format == GRAZE_FORMAT_RGBA8 && !is_srgb && !is_premultiplied;
+    alpha_kind alpha = labels->texels.alpha;
+    bool is_legacy = desc->format == GRAZE_FORMAT_RGBA8 && !is_srgb && alpha == STRAIGHT_ALPHA;
     uint32_t count = chain->layout.level_count;
     dds_header header = {.bytes = sizeof header,
-                         .flags = HAS_CAPS_SIZE_AND_FORMAT | HAS_PITCH | HAS_LEVEL_COUNT,
+                         .flags = OWN_FLAGS,
                          .height = desc->height,
                          .width = desc->width,
                          .pitch = desc->width * chain->layout.texel_bytes,
                          .level_count = count,
-                         .format = is_legacy ? legacy : extended,
+                         .format = is_legacy ? OWN_LEGACY_FORMAT : extended,
                          .caps = {CAPS_TEXTURE | (count > 1 ? CAPS_COMPLEX | CAPS_LEVELS : 0)}};
     dx10_header extension = {FORMATS[desc->format].dxgi_formats[is_srgb], DIMENSION_2D, 0, 1,
-                             is_premultiplied ? ALPHA_PREMULTIPLIED : ALPHA_STRAIGHT};
+                             MODES[alpha]};
+    G_STATIC_ASSERT(STAMP_LENGTH <= sizeof header.reserved);
+    memcpy(header.reserved, labels->stamp, STAMP_LENGTH);
     g_assert(extension.dxgi_format);
     fputs(DDS_MARK, file);
     fwrite(&header, sizeof header, 1, file);

@@ -38,8 +38,11 @@ void flip_rows(image *picture);
 void settle_undeclared_alpha(texture_file *file);
 
 /* As TIFF and EXIF number them, where 1 is upright. */
-void note_orientation(texture_file *file, unsigned orientation);
-void note_exif_orientation(texture_file *file, const uint8_t *exif, size_t size);
+void set_orientation(texture_file *file, unsigned orientation);
+void read_exif_orientation(texture_file *file, const uint8_t *exif, size_t size);
+/* Tags the file as linear or sRGB, whichever a curve of this exponent is nearer. */
+void tag_with_gamma(texture_file *file, double gamma);
+void tag_with_profile(texture_file *file, const void *profile, size_t size);
 
 static inline uint32_t number_at(const uint8_t *bytes, int count, bool is_big_endian) {
     uint32_t number = 0;

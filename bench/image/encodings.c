@@ -100,7 +100,7 @@ bool find_encoding(format_registry registry, uint32_t number, texel_encoding *en
         const numbers *row = registry == REGISTRY_VULKAN ? &READ[i].vulkan : &READ[i].dxgi;
         if (number == row->linear || number == row->srgb || number == row->typeless) {
             *encoding = READ[i].encoding;
-            file->names_color = number != row->typeless;
+            file->color_source = number == row->typeless ? COLOR_UNSTATED : COLOR_NAMED;
             file->color = number == row->srgb ? GRAZE_COLOR_SRGB : GRAZE_COLOR_LINEAR;
             return true;
         }

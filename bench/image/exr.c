@@ -162,6 +162,8 @@ bool exr_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
     if (!exr_read_rows(exr, &target, 0))
         return bad_exr(exr, error);
     fill_channels(file->levels[0], is_grey, target.channels[3]);
-    file->is_premultiplied = target.channels[3] && !is_opaque(file->levels[0]);
+    if (target.channels[3] && !is_opaque(file->levels[0]))
+        file->labels.alpha = PREMULTIPLIED_ALPHA;
+    file->labels.gamut = primaries_from_xy(header->chromaticities);
     return true;
 }

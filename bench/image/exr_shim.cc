@@ -28,13 +28,16 @@ struct exr_file : Imf::IStream {
 
     exr_file(const uint8_t *start, size_t count) : IStream(""), bytes(start), size(count) {}
 
+    /* As a file does, it gives what it has before it fails: OpenEXR 3.3.0 to 3.3.2 ask for 4 KiB of
+     * any header, and go on with what they got. */
     bool read(char *out, int count) override {
-        if (position > size || static_cast<uint64_t>(count) > size - position) {
-            ran_out = true;
+        uint64_t start = std::min(position, size);
+        uint64_t given = std::min<uint64_t>(count, size - start);
+        std::copy_n(bytes + start, given, out);
+        position += given;
+        ran_out = given < static_cast<uint64_t>(count);
+        if (ran_out)
             throw Iex::InputExc("");
-        }
-        std::copy_n(bytes + position, count, out);
-        position += count;
         return position < size;
     }
     uint64_t tellg() override { return position; }
@@ -74,6 +77,13 @@ void read_header(exr_file &file) {
     summary.is_cube_map = Imf::hasEnvmap(header) && Imf::envmap(header) == Imf::ENVMAP_CUBE;
     summary.is_cropped = window != header.displayWindow();
     summary.has_parts = Imf::isMultiPart(version);
+    const Imf::Chromaticities gamut =
+        Imf::hasChromaticities(header) ? Imf::chromaticities(header) : Imf::Chromaticities();
+    float *xy = summary.chromaticities;
+    for (const Imath::V2f &point : {gamut.red, gamut.green, gamut.blue, gamut.white}) {
+        *xy++ = point.x;
+        *xy++ = point.y;
+    }
     if (header.hasTileDescription()) {
         const Imf::TileDescription &tiles = header.tileDescription();
         summary.tile_side = std::max(tiles.xSize, tiles.ySize);

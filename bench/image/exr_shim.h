@@ -22,6 +22,7 @@ typedef struct exr_channel {
 typedef struct exr_header {
     uint32_t width, height, tile_side; /* 0 without tiles, and else the longer */
     bool is_deep, is_cube_map, is_cropped, has_levels, has_parts;
+    float chromaticities[8]; /* x and y of red, green, blue and white */
     const exr_channel *channels;
     size_t channel_count;
 } exr_header;

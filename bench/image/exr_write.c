@@ -1,4 +1,4 @@
-#include "exr_write.h"
+#include "writers.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -30,7 +30,7 @@ static void add_channels(GByteArray *header, graze_format format) {
 }
 
 /* Its first bytes are how an output folder knows the file as ours. */
-static GByteArray *header_of(const image *picture) {
+static GByteArray *header_of(const image *picture, const export_labels *labels) {
     static const uint8_t MARK_AND_VERSION[] = {0x76, 0x2f, 0x31, 0x01, 2, 0, 0, 0}, ZEROS[8] = {0};
     static const float ONE = 1;
     const uint32_t window[] = {0, 0, picture->width - 1, picture->height - 1};
@@ -46,13 +46,18 @@ static GByteArray *header_of(const image *picture) {
     add_attribute(header, "pixelAspectRatio", "float", &ONE, sizeof ONE);
     add_attribute(header, "screenWindowCenter", "v2f", ZEROS, sizeof ZEROS);
     add_attribute(header, "screenWindowWidth", "float", &ONE, sizeof ONE);
+    if (labels && !is_bt709(&labels->texels.gamut))
+        add_attribute(header, "chromaticities", "chromaticities", labels->texels.gamut.xy,
+                      sizeof labels->texels.gamut.xy);
+    if (labels && *labels->stamp)
+        add_attribute(header, "grazeSource", "string", labels->stamp, STAMP_LENGTH);
     add_bytes(header, "", 1);
     return header;
 }
 
-void exr_write(FILE *file, const image *picture) {
+void exr_write(FILE *file, const image *picture, const export_labels *labels) {
     g_assert(is_float(picture->format));
-    g_autoptr(GByteArray) header = header_of(picture);
+    g_autoptr(GByteArray) header = header_of(picture, labels);
     fwrite(header->data, 1, header->len, file);
     size_t size = FORMATS[picture->format].channel_bytes, texel = pixel_bytes(picture->format);
     struct {

@@ -16,6 +16,13 @@ static char *take_line(byte_span *rest) {
     return g_strchomp(g_strndup((const char *)start, (size_t)(end - start)));
 }
 
+static primaries primaries_in(char *numbers) {
+    float xy[8];
+    for (int i = 0; i < 8; i++)
+        xy[i] = (float)g_ascii_strtod(numbers, &numbers);
+    return primaries_from_xy(xy);
+}
+
 static bool read_variables(byte_span *rest, texture_file *file, GError **error) {
     double exposure = 1;
     while (true) {
@@ -26,6 +33,8 @@ static bool read_variables(byte_span *rest, texture_file *file, GError **error) 
             break;
         if (g_str_has_prefix(line, "FORMAT=") && !g_str_has_suffix(line, "32-bit_rle_rgbe"))
             return unsupported(error, "a " KIND " with %.40s", line);
+        if (g_str_has_prefix(line, "PRIMARIES="))
+            file->labels.gamut = primaries_in(strchr(line, '=') + 1);
         if (g_str_has_prefix(line, "EXPOSURE="))
             exposure *= g_ascii_strtod(strchr(line, '=') + 1, NULL);
     }

@@ -1,4 +1,4 @@
-/* Images in memory, and their file formats. */
+/* Images in memory. */
 #ifndef BENCH_IMAGE_H
 #define BENCH_IMAGE_H
 
@@ -26,6 +26,10 @@ static inline bool is_premultiplying(graze_alpha alpha) {
 static inline bool keeps_coverage(graze_alpha alpha) {
     return alpha == GRAZE_ALPHA_COVERAGE || alpha == GRAZE_ALPHA_WEIGHTED_COVERAGE ||
            alpha == GRAZE_ALPHA_PREMULTIPLIED_COVERAGE;
+}
+
+static inline bool repeats_both_ways(const graze_texture_desc *desc) {
+    return desc->wrap_u == GRAZE_WRAP_REPEAT && desc->wrap_v == GRAZE_WRAP_REPEAT;
 }
 
 enum { LARGEST_HALF = 65504 };
@@ -107,6 +111,5 @@ graze_texture_desc describe_image(const image *picture, const graze_texture_desc
                                   graze_pyramid kind);
 
 #define IMAGE_ERROR g_quark_from_static_string("image"), 0
-void png_write(FILE *file, const image *picture);
 
 #endif

@@ -2,10 +2,11 @@
 
 #include <jpeglib.h>
 #include <setjmp.h>
+#include <stdlib.h>
 /* After jpeglib.h, whose version decides the messages' numbers: Ubuntu's is 8, and Debian's 6b. */
 #include <jerror.h>
 
-enum { EXIF_MARKER = JPEG_APP0 + 1 };
+enum { EXIF_MARKER = JPEG_APP0 + 1, ICC_MARKER = JPEG_APP0 + 2 };
 
 typedef struct jpeg_source {
     struct jpeg_decompress_struct decoder;
@@ -61,6 +62,7 @@ static bool read_image(jpeg_source *source, const uint8_t *bytes, size_t size) {
     jpeg_create_decompress(decoder);
     jpeg_mem_src(decoder, bytes, size);
     jpeg_save_markers(decoder, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(decoder, ICC_MARKER, UINT16_MAX);
     jpeg_read_header(decoder, TRUE);
     if (decoder->num_components == 4)
         return unsupported(source->error, "a CMYK JPEG");
@@ -72,7 +74,13 @@ static bool read_image(jpeg_source *source, const uint8_t *bytes, size_t size) {
     if (!start_image(source->file, &claim, size, source->error))
         return false;
     for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
-        note_exif_orientation(source->file, marker->data, marker->data_length);
+        read_exif_orientation(source->file, marker->data, marker->data_length);
+    JOCTET *profile;
+    unsigned profile_size;
+    if (jpeg_read_icc_profile(decoder, &profile, &profile_size)) {
+        tag_with_profile(source->file, profile, profile_size);
+        free(profile);
+    }
     decoder->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(decoder);
     while (decoder->output_scanline < decoder->output_height) {

@@ -12,8 +12,14 @@ G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 enum { SCHEME_NONE, SCHEME_BASIS_LZ, SCHEME_ZSTANDARD, SCHEME_ZLIB };
 enum { MODEL_RGBSDA = 1, MODEL_ETC1S = 163, MODEL_UASTC = 166, MODEL_UASTC_HDR_6X6 = 168 };
 enum { TRANSFER_UNSPECIFIED, TRANSFER_LINEAR, TRANSFER_SRGB };
-enum { PRIMARIES_BT709 = 1, DESCRIPTOR_VERSION = 2, FLAG_PREMULTIPLIED = 1 };
+enum { DESCRIPTOR_VERSION = 2, FLAG_PREMULTIPLIED = 1 };
 enum { CHANNEL_ALPHA = 15, SAMPLE_IS_LINEAR = 0x10, SAMPLE_IS_SIGNED_FLOAT = 0xc0 };
+
+/* KTX2 has no flag for an alpha that is no opacity, so a key of graze's says that. */
+#define DATA_ALPHA_KEY "grazeAlpha"
+
+/* By EXIF's numbers. */
+static const char KTX_ORIENTATIONS[][3] = {"rd", "rd", "ld", "lu", "ru"};
 
 typedef struct ktx2_header {
     char identifier[12];

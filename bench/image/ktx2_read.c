@@ -116,19 +116,41 @@ static bool unpack_level(const ktx2_source *source, uint32_t level, uint8_t *tar
 /* A format with no sRGB twin, as RGBA16 is, can be sRGB by its descriptor alone. */
 static void read_color(const format_descriptor *descriptor, graze_format format,
                        texture_file *file) {
-    file->is_premultiplied = descriptor->flags & FLAG_PREMULTIPLIED;
+    if (descriptor->flags & FLAG_PREMULTIPLIED)
+        file->labels.alpha = PREMULTIPLIED_ALPHA;
+    file->labels.gamut = primaries_from_ktx(descriptor->primaries);
     if (file->color == GRAZE_COLOR_SRGB || descriptor->transfer == TRANSFER_LINEAR)
         return;
     if (descriptor->transfer == TRANSFER_SRGB && !is_float(format)) {
         file->color = GRAZE_COLOR_SRGB;
         return;
     }
-    file->names_color = false;
+    file->color_source = COLOR_UNSTATED;
+    file->labels.ktx_transfer = descriptor->transfer;
     if (descriptor->transfer != TRANSFER_UNSPECIFIED)
-        add_note(file->notes, "its transfer function, number %u, is ignored", descriptor->transfer);
+        add_note(file->notes, "its transfer function, number %u, is not applied",
+                 descriptor->transfer);
 }
 
-static void note_metadata(const ktx2_source *source, texture_file *file) {
+static void read_key(const char *key, const char *value, texture_file *file) {
+    if (g_str_equal(key, DATA_ALPHA_KEY))
+        file->labels.alpha = DATA_ALPHA;
+    if (g_str_equal(key, "KTXorientation") && !g_str_has_prefix("rdi", value)) {
+        bool is_flipped = value[1] == 'u';
+        file->labels.orientation = value[0] == 'l' ? (is_flipped ? MIRRORED_AND_FLIPPED : MIRRORED)
+                                   : is_flipped    ? FLIPPED
+                                                   : 0;
+        file->has_ktx_orientation = true;
+    }
+    if (g_str_equal(key, "KTXswizzle") && !g_str_equal(value, "rgba")) {
+        if (strspn(value, "rgba01") == 4)
+            g_strlcpy(file->labels.swizzle, value, sizeof file->labels.swizzle);
+        else
+            add_note(file->notes, "its KTXswizzle of '%s' is no swizzle, and is ignored", value);
+    }
+}
+
+static void read_metadata(const ktx2_source *source, texture_file *file) {
     const char *next = (const char *)source->bytes + source->header.metadata_offset;
     for (size_t left = source->header.metadata_bytes; left >= sizeof(uint32_t);) {
         uint32_t length;
@@ -143,12 +165,7 @@ static void note_metadata(const ktx2_source *source, texture_file *file) {
         size_t value_at = MIN(strlen(key) + 1, length);
         g_autofree char *raw = g_strndup(next + value_at, MIN(length - value_at, 4));
         g_autofree char *value = g_strescape(raw, NULL);
-        if (g_str_equal(key, "KTXorientation") && !g_str_has_prefix("rdi", value))
-            add_note(file->notes, "its KTXorientation of '%s' is ignored: texels stay as stored",
-                     value);
-        if (g_str_equal(key, "KTXswizzle") && !g_str_equal(value, "rgba"))
-            add_note(file->notes, "its KTXswizzle of '%s' is ignored: channels stay as stored",
-                     value);
+        read_key(key, value, file);
         size_t padded = MIN(((size_t)length + 3) / 4 * 4, left);
         next += padded;
         left -= padded;
@@ -190,6 +207,6 @@ bool ktx2_decode(const uint8_t *bytes, size_t size, texture_file *file, GError *
         !check_stored_chain(&chain, error))
         return false;
     read_color(&source.descriptor, chain.encoding.format, file);
-    note_metadata(&source, file);
+    read_metadata(&source, file);
     return read_levels(&source, &chain, file, error);
 }

@@ -29,14 +29,48 @@ static void read_bytes(png_structp png, png_bytep out, size_t count) {
     source->left -= count;
 }
 
+/* In the order of precedence that the specification gives. */
+static void read_color_tags(png_structp png, png_infop info, texture_file *file) {
+    enum { CICP_LINEAR = 8, CICP_PQ = 16 };
+    png_unknown_chunkp cicp;
+    png_charp name;
+    png_bytep profile;
+    png_uint_32 size;
+    double gamma, xy[8];
+    if (png_get_unknown_chunks(png, info, &cicp) && cicp->size == 4) {
+        unsigned transfer = cicp->data[1];
+        file->labels.gamut = primaries_from_cicp(cicp->data[0]);
+        tag_with_gamma(file, transfer == CICP_LINEAR ? 1 : 2.2);
+        if (transfer >= CICP_PQ)
+            add_note(file->notes, "its HDR transfer function, number %u, is not applied", transfer);
+    } else if (png_get_iCCP(png, info, &name, &(int){0}, &profile, &size)) {
+        tag_with_profile(file, profile, size);
+    } else if (png_get_valid(png, info, PNG_INFO_sRGB)) {
+        tag_with_gamma(file, 2.2);
+    } else {
+        if (png_get_gAMA(png, info, &gamma))
+            tag_with_gamma(file, 1 / gamma);
+        if (png_get_cHRM(png, info, xy + 6, xy + 7, xy, xy + 1, xy + 2, xy + 3, xy + 4, xy + 5)) {
+            float narrow[8];
+            for (int i = 0; i < 8; i++)
+                narrow[i] = (float)xy[i];
+            file->labels.gamut = primaries_from_xy(narrow);
+        }
+    }
+}
+
 static bool read_image(png_structp png, png_infop info, png_source *source) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_set_read_fn(png, source, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+                                (png_const_bytep) "eXIf\0iCCP\0sRGB\0gAMA\0cHRM", 5);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "cICP", 1);
     png_read_info(png, info);
+    read_color_tags(png, info, source->file);
+    source->file->is_grey_and_alpha = png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY_ALPHA;
     image_claim claim = {.kind = "PNG",
                          .width = png_get_image_width(png, info),
                          .height = png_get_image_height(png, info),
@@ -58,7 +92,7 @@ static bool read_image(png_structp png, png_infop info, png_source *source) {
     png_uint_32 exif_size;
     png_bytep exif;
     if (png_get_eXIf_1(png, info, &exif_size, &exif))
-        note_exif_orientation(source->file, exif, exif_size);
+        read_exif_orientation(source->file, exif, exif_size);
     return true;
 }
 

@@ -1,47 +1,40 @@
-/* From a texture's file and the user's settings to what is built. Any number of threads may
- * call it. It prints nothing, and exits only if memory runs out. */
+/* From a texture's traits and the user's settings to what is built. Any number of threads may call
+ * it. It prints nothing, and exits only if memory runs out. */
 #ifndef BENCH_IMAGE_PREPARE_H
 #define BENCH_IMAGE_PREPARE_H
 
-#include "texture_file.h"
+#include "traits.h"
 
-/* The format and the colour space count only where a flag gave them. */
+/* How a colour space is chosen where no flag names one. */
+typedef enum color_rule {
+    COLOR_BY_EVIDENCE,
+    COLOR_AS_NAMED,  /* what a DDS or KTX2 names, or else linear */
+    COLOR_FOR_PLUGIN /* linear, as a plug-in can take no other */
+} color_rule;
+
+/* The format, the colour space and the alpha mode count only where a flag gave them. */
 typedef struct texture_request {
     graze_texture_desc desc;
-    bool has_format, has_color;
+    bool has_format, has_color, has_alpha;
+    color_rule rule;
 } texture_request;
 
-typedef struct prepared_texture {
-    const image *level0;     /* the file's own, unless that had to change */
-    graze_texture_desc desc; /* of a mip chain */
-    GPtrArray *notes;        /* the file's, then what was lost or ignored; less the file's name */
-    image *converted;
-} prepared_texture;
-
-/* The file must outlive the result. */
-prepared_texture *prepare_texture(const texture_file *file, const texture_request *request,
-                                  GError **error);
-void prepared_texture_free(prepared_texture *prepared);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(prepared_texture, prepared_texture_free)
-
-/* ---- Its two steps, for those who choose settings long before they need texels ---- */
-
-/* What a file says of its texels. */
-typedef struct texel_traits {
-    graze_format format;
-    bool names_color;
-    graze_color color;
-    bool is_premultiplied;
-} texel_traits;
-
-texel_traits traits_of_file(const texture_file *file);
-
+/* With the colour space that the request gives such texels, and the reason for it. */
+texel_traits traits_under(texel_traits own, const texture_request *request);
 /* Settings that suit such texels. With a float format they may still say sRGB, which asks
- * convert_level to decode; describe_image makes that linear. */
+ * convert_level to decode; describe_image makes that linear. `notes` may be NULL. */
 bool settle_request(texel_traits own, const texture_request *request, graze_texture_desc *settled,
                     GPtrArray *notes, GError **error);
+/* --alpha is for a model's colour maps, and would spoil its data. */
+texture_request request_for_use(texture_request request, const image_use *use);
+/* For a chain that is to ship: gives it the alpha mode that suits its use, unless a flag chose. */
+void settle_shipped_alpha(texel_traits own, const image_use *use, const texture_request *request,
+                          graze_texture_desc *settled);
 /* NULL if the level suits the settings as it is. `notes` may be NULL. */
-image *convert_level(const image *level, bool is_premultiplied, const graze_texture_desc *settled,
+image *convert_level(const image *level, texel_traits own, const graze_texture_desc *settled,
                      GPtrArray *notes);
+/* What that would lose. */
+void survey_level(const image *level, texel_traits own, const graze_texture_desc *settled,
+                  GPtrArray *notes);
 
 #endif

@@ -1,5 +1,7 @@
 #include "pyramid.h"
 
+#include "straight_alpha.h"
+
 pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind) {
     pyramid *chain = g_new0(pyramid, 1);
     chain->desc = describe_image(level0, settings, kind);
@@ -24,7 +26,12 @@ pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, gr
 pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, graze_pyramid kind,
                        const graze_execution *execution) {
     pyramid *chain = pyramid_new(level0, settings, kind);
-    require_ok(graze_build(&chain->desc, chain->sources[0], chain->targets, execution),
+    graze_texture_desc desc = chain->desc;
+    /* Under a kernel that rings, the library would hold such colours down to their alpha. */
+    if (desc.alpha == GRAZE_ALPHA_PREMULTIPLIED && desc.kernel != GRAZE_KERNEL_BOX &&
+        !is_float(desc.format) && has_additive_texels(level0, desc.color, 1))
+        desc.alpha = GRAZE_ALPHA_INDEPENDENT;
+    require_ok(graze_build(&desc, chain->sources[0], chain->targets, execution),
                "cannot build the pyramid");
     return chain;
 }

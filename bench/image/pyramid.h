@@ -1,4 +1,4 @@
-/* Pyramids in memory, and their file formats. */
+/* Pyramids in memory. */
 #ifndef BENCH_IMAGE_PYRAMID_H
 #define BENCH_IMAGE_PYRAMID_H
 
@@ -40,8 +40,5 @@ const graze_texture_desc *pyramid_keep_desc(pyramid *chain, const graze_texture_
 const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout);
 void pyramid_free(pyramid *chain);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(pyramid, pyramid_free)
-
-void ktx2_write(FILE *file, const pyramid *chain);
-void dds_write(FILE *file, const pyramid *chain);
 
 #endif

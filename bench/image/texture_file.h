@@ -2,18 +2,22 @@
 #ifndef BENCH_IMAGE_TEXTURE_FILE_H
 #define BENCH_IMAGE_TEXTURE_FILE_H
 
-#include "image.h"
+#include "labels.h"
 
 typedef struct texture_file {
     /* Only a DDS or KTX2 has more than one. Its chain may stop short of 1x1. */
     image *levels[GRAZE_MAX_MIP_LEVELS];
     uint32_t level_count;
-    bool names_color; /* a DDS or KTX2 that says which it is */
+    /* A DDS or KTX2 names its colour space. Other files may have a tag, which many tools give to
+     * whatever they save. */
+    enum { COLOR_UNSTATED, COLOR_TAGGED, COLOR_NAMED } color_source;
     graze_color color;
-    bool is_premultiplied;
-    const char *compression; /* "BC1" to "BC7", or NULL */
-    uint32_t block_bytes;    /* of 4x4 texels, under that compression */
-    GPtrArray *notes;        /* what the user should be told, less the file's name */
+    texel_labels labels;
+    bool has_ktx_orientation; /* which loaders heed, unlike EXIF's */
+    bool is_grey_and_alpha;   /* which is how some tools store any two channels */
+    const char *compression;  /* "BC1" to "BC7", or NULL */
+    uint32_t block_bytes;     /* of 4x4 texels, under that compression */
+    GPtrArray *notes;         /* what the user should be told, less the file's name */
 } texture_file;
 
 /* Of the files in a folder that are taken for textures. */

@@ -17,7 +17,7 @@ enum {
 enum { INDEXED = 1, COLOUR, GREY, RUN_LENGTH = 8, LONGEST_RUN = 128 };
 enum { ALPHA_BITS_MASK = 0x0f, RIGHT_TO_LEFT = 0x10, INTERLEAVED = 0xc0 };
 /* What version 2 says of the extra channel. Lower numbers deny that it is alpha. */
-enum { STRAIGHT_ALPHA = 3, PREMULTIPLIED_ALPHA };
+enum { TGA_STRAIGHT = 3, TGA_PREMULTIPLIED };
 
 static bool is_colour_depth(int bits) {
     return bits == 15 || bits == 16 || bits == 24 || bits == 32;
@@ -42,7 +42,7 @@ static int kind_of_alpha(const uint8_t *bytes, size_t size) {
         if (extension && extension + KIND_IN_EXTENSION < size)
             return bytes[extension + KIND_IN_EXTENSION];
     }
-    return bytes[DESCRIPTOR] & ALPHA_BITS_MASK ? STRAIGHT_ALPHA : 0;
+    return bytes[DESCRIPTOR] & ALPHA_BITS_MASK ? TGA_STRAIGHT : 0;
 }
 
 /* From each texel's low byte in red, and its high byte in alpha. */
@@ -74,13 +74,19 @@ bool tga_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
     size_t plain_entries = type == INDEXED ? first + entries : 0;
     if (plain_entries > UINT16_MAX)
         return bad_file(error, "TGA", "its palette ends past the last index");
-    size_t plain_size = HEADER_BYTES + plain_entries * entry_bytes;
+    /* stb would drop a 16-bit entry's alpha, so its two bytes go as the red and alpha of 32. */
+    bool has_1555_entries = type == INDEXED && entry_bytes == 2;
+    size_t plain_size = HEADER_BYTES + plain_entries * (has_1555_entries ? 4 : entry_bytes);
     g_autofree uint8_t *plain = g_malloc0(plain_size);
     memcpy(plain + TYPE, bytes + TYPE, HEADER_BYTES - TYPE);
     put_little(plain + FIRST_INDEX, 2, 0);
     put_little(plain + PALETTE_LENGTH, 2, (uint32_t)plain_entries);
     plain[HAS_PALETTE] = type == INDEXED;
-    if (type == INDEXED)
+    for (size_t i = 0; has_1555_entries && i < entries; i++)
+        memcpy(plain + HEADER_BYTES + 4 * (first + i) + 2, bytes + palette + 2 * i, 2);
+    if (has_1555_entries)
+        plain[ENTRY_BITS] = 32;
+    else if (type == INDEXED)
         memcpy(plain + HEADER_BYTES + first * entry_bytes, bytes + palette, body - palette);
     /* stb would drop the bit of alpha, but passes on two bytes of grey and alpha. */
     bool is_1555 = type == COLOUR && texel_bytes == 2;
@@ -99,14 +105,14 @@ bool tga_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
                     file, error))
         return false;
     int alpha = kind_of_alpha(bytes, size);
-    if (is_1555)
-        unpack_1555(file->levels[0], bytes[TEXEL_BITS] == 16 && alpha >= STRAIGHT_ALPHA);
-    if (type == INDEXED && bytes[ENTRY_BITS] == 16 && alpha >= STRAIGHT_ALPHA)
-        add_note(file->notes, "the alpha bit of its 16-bit palette is left out");
-    if (alpha < STRAIGHT_ALPHA)
+    if (is_1555 || has_1555_entries)
+        unpack_1555(file->levels[0],
+                    bytes[is_1555 ? TEXEL_BITS : ENTRY_BITS] == 16 && alpha >= TGA_STRAIGHT);
+    if (alpha < TGA_STRAIGHT)
         settle_undeclared_alpha(file);
     if (bytes[DESCRIPTOR] & RIGHT_TO_LEFT)
         mirror_rows(file->levels[0]);
-    file->is_premultiplied = alpha == PREMULTIPLIED_ALPHA && !is_opaque(file->levels[0]);
+    if (alpha == TGA_PREMULTIPLIED && !is_opaque(file->levels[0]))
+        file->labels.alpha = PREMULTIPLIED_CODES;
     return true;
 }

@@ -47,7 +47,12 @@ static bool read_palette(tiff_reader *reader, GError **error) {
 }
 
 static bool read_colour_model(tiff_reader *reader, GError **error) {
-    reader->photometric = short_field(reader->tiff, TIFFTAG_PHOTOMETRIC);
+    if (!TIFFGetField(reader->tiff, TIFFTAG_PHOTOMETRIC, &reader->photometric)) {
+        bool is_rgb = reader->samples >= 3;
+        reader->photometric = is_rgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK;
+        add_note(reader->file->notes, "it has no Photometric tag, and is read as %s",
+                 is_rgb ? "RGB" : "grey, with 0 for black");
+    }
     if (reader->photometric == PHOTOMETRIC_YCBCR && reader->compression == COMPRESSION_JPEG &&
         !reader->is_planar) {
         TIFFSetField(reader->tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
@@ -234,8 +239,8 @@ static void settle_extra_channels(const tiff_reader *reader) {
     uint16_t count = 0, *kinds = NULL;
     TIFFGetField(reader->tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds);
     int kind = count ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-    reader->file->is_premultiplied =
-        kind == EXTRASAMPLE_ASSOCALPHA && !is_opaque(reader->file->levels[0]);
+    if (kind == EXTRASAMPLE_ASSOCALPHA && !is_opaque(reader->file->levels[0]))
+        reader->file->labels.alpha = PREMULTIPLIED_CODES;
     if (kind == EXTRASAMPLE_UNSPECIFIED)
         settle_undeclared_alpha(reader->file);
     if (reader->samples > reader->colours + 1)
@@ -260,7 +265,11 @@ static bool read_image(tiff_reader *reader, GError **error) {
         add_note(reader->file->notes, "it may be damaged; libtiff warns: %s", stream->warning);
     if (has_alpha(reader))
         settle_extra_channels(reader);
-    note_orientation(reader->file, short_field(reader->tiff, TIFFTAG_ORIENTATION));
+    set_orientation(reader->file, short_field(reader->tiff, TIFFTAG_ORIENTATION));
+    uint32_t profile_size;
+    void *profile;
+    if (TIFFGetField(reader->tiff, TIFFTAG_ICCPROFILE, &profile_size, &profile))
+        tag_with_profile(reader->file, profile, profile_size);
     if (!TIFFLastDirectory(reader->tiff))
         add_note(reader->file->notes, "only the first of its images is read");
     return true;

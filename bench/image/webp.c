@@ -8,12 +8,16 @@ static bool bad_webp(GError **error, VP8StatusCode status) {
                     status == VP8_STATUS_OUT_OF_MEMORY ? "out of memory" : "its data is damaged");
 }
 
-static void note_exif(const WebPData *data, texture_file *file) {
+static void read_tags(const WebPData *data, texture_file *file) {
     WebPDemuxer *chunks = WebPDemux(data);
-    WebPChunkIterator exif;
+    WebPChunkIterator exif, profile;
     if (WebPDemuxGetChunk(chunks, "EXIF", 1, &exif)) {
-        note_exif_orientation(file, exif.chunk.bytes, exif.chunk.size);
+        read_exif_orientation(file, exif.chunk.bytes, exif.chunk.size);
         WebPDemuxReleaseChunkIterator(&exif);
+    }
+    if (WebPDemuxGetChunk(chunks, "ICCP", 1, &profile)) {
+        tag_with_profile(file, profile.chunk.bytes, profile.chunk.size);
+        WebPDemuxReleaseChunkIterator(&profile);
     }
     WebPDemuxDelete(chunks);
 }
@@ -43,6 +47,6 @@ bool webp_decode(const uint8_t *bytes, size_t size, texture_file *file, GError *
     status = WebPDecode(bytes, size, &config);
     if (status != VP8_STATUS_OK)
         return bad_webp(error, status);
-    note_exif(&(WebPData){bytes, size}, file);
+    read_tags(&(WebPData){bytes, size}, file);
     return true;
 }

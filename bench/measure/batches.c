@@ -1,10 +1,27 @@
 #include "batches.h"
 
+#include "ellipse.h"
 #include "run/trial.h"
 #include "scene/sheet.h"
 
-measured_frame *measured_frame_new(inventory *contents, bench_viewport viewport,
-                                   const bench_camera *camera, size_t batch_size) {
+typedef struct masking {
+    inventory *contents;
+    const run_config *config;
+} masking;
+
+static image *sample_mask(const mesh_object *object, uv_buffer *uvs, region area, void *data) {
+    masking *work = data;
+    const mesh_map *map = map_at(work->contents->scene->model, object->first_map);
+    while (!map->decides_alpha)
+        map++;
+    sampled_texture *texture = &work->contents->textures[map->texture];
+    return sample_batch(work->config, &(read_batch){.texture = texture, .uvs = uvs, .area = area},
+                        tail_of(texture, 0, AS_SHIPPED));
+}
+
+measured_frame *measured_frame_new(inventory *contents, const run_config *config,
+                                   bench_viewport viewport, const bench_camera *camera,
+                                   size_t batch_size) {
     const bench_scene *scene = contents->scene;
     measured_frame *frame = g_new(measured_frame, 1);
     *frame = (measured_frame){.contents = contents,
@@ -12,7 +29,8 @@ measured_frame *measured_frame_new(inventory *contents, bench_viewport viewport,
                               .height = viewport.height,
                               .batch_size = batch_size};
     if (scene->model) {
-        frame->seen = visibility_new(scene->model, camera, viewport, HIDE_WHEN_SURE);
+        frame->seen = visibility_new(scene->model, camera, viewport, HIDE_WHEN_SURE,
+                                     &(mask_sampler){sample_mask, &(masking){contents, config}});
         return frame;
     }
     frame->uvs = scene_uvs(scene, viewport, camera);
@@ -111,6 +129,10 @@ image *sample_batch(const run_config *config, const read_batch *batch, pyramid *
     swapped.chains[config->contender->entry.pyramid] = levels;
     image *canvas = image_new(batch->uvs->width, batch->uvs->height, levels->desc.format);
     lone_frame frame;
-    render_once(config, lone_workload(&frame, &swapped, batch->uvs, batch->area, canvas));
+    g_autoptr(uv_buffer) turned = has_trait(config->contender, FOLLOWS_ELLIPSE)
+                                      ? along_ellipse_axes(batch->uvs, &own->desc, config->n)
+                                      : NULL;
+    render_once(config,
+                lone_workload(&frame, &swapped, turned ? turned : batch->uvs, batch->area, canvas));
     return canvas;
 }

@@ -32,8 +32,10 @@ typedef struct measured_frame {
     region *covered;
 } measured_frame;
 
-measured_frame *measured_frame_new(inventory *contents, bench_viewport viewport,
-                                   const bench_camera *camera, size_t batch_size);
+/* `config` is the filter of its alpha tests. */
+measured_frame *measured_frame_new(inventory *contents, const run_config *config,
+                                   bench_viewport viewport, const bench_camera *camera,
+                                   size_t batch_size);
 void measured_frame_free(measured_frame *frame);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(measured_frame, measured_frame_free)
 

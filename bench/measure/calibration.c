@@ -26,7 +26,9 @@ static calibration calibration_new(const bench_material *material, graze_format 
                                .wrap_v = material->desc.wrap_v};
     /* A border's alpha would read as a level. */
     if (desc.wrap_u == GRAZE_WRAP_BORDER)
-        desc.wrap_u = desc.wrap_v = GRAZE_WRAP_CLAMP;
+        desc.wrap_u = GRAZE_WRAP_CLAMP;
+    if (desc.wrap_v == GRAZE_WRAP_BORDER)
+        desc.wrap_v = GRAZE_WRAP_CLAMP;
     image *level0 = image_new(material->desc.width, material->desc.height, format);
     return (calibration){level0, pyramid_new(level0, &desc, GRAZE_PYRAMID_MIP)};
 }

@@ -1,5 +1,6 @@
 #include "inventory.h"
 
+#include "cases/inputs.h"
 #include "scene/settling.h"
 
 static shipped_image ship(mesh_image picture, const texture_request *request) {
@@ -25,12 +26,10 @@ static shipped_image ship(mesh_image picture, const texture_request *request) {
     return shipped;
 }
 
-static sampled_texture sample(texture_source *source, const mesh_texture *sampler,
-                              texture_request request, const bench_contender *contender) {
-    if (sampler->holds_data) {
-        request.has_color = false;
-        request.desc.alpha = GRAZE_ALPHA_INDEPENDENT;
-    }
+static sampled_texture sample(shipped_image *shipped, texture_source *source,
+                              const mesh_texture *sampler, texture_request request,
+                              const bench_contender *contender) {
+    request = request_for_use(request, &sampler->use);
     /* A model may hold a few narrow textures, which lose nothing in the usual format. */
     graze_format own = source->own.format;
     if (!request.has_format && !is_float(own) && !is_16bit(own) &&
@@ -38,13 +37,23 @@ static sampled_texture sample(texture_source *source, const mesh_texture *sample
         request.has_format = true;
         request.desc.format = GRAZE_FORMAT_RGBA8;
     }
+    /* Under its use, which only this sampler's settings may see. */
+    texture_source used = *source;
+    used.own = traits_in_use(source->own, &sampler->use);
     graze_texture_desc settled;
-    settle_textures(NULL, source, &request, true, &settled);
-    note_losses(source, &settled);
+    suit_plugins(NULL, &used, contender, 1, &request);
+    settle_textures(NULL, &used, &request, true, &settled);
+    if (!shipped->reason) {
+        shipped->color = settled.color;
+        shipped->reason = traits_under(used.own, &request).reason;
+    }
+    settle_shipped_alpha(used.own, &sampler->use, &request, &settled);
+    note_losses(source, &request, &settled);
     sampled_texture texture = {.image = sampler->image,
                                .material = material_from(source, &settled, sampler),
                                .skips_mipmaps = sampler->skips_mipmaps,
                                .uses = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    texture.material.is_shipped = true;
     texture.uses_alpha = sampler->uses_alpha && !material_is_opaque(&texture.material);
     return texture;
 }
@@ -110,9 +119,10 @@ inventory *inventory_new(const bench_scene *scene, texture_source *texture,
         self->images[i] =
             ship(texture ? (mesh_image){.source = texture} : *image_at(model, i), request);
     for (size_t i = 0; i < self->texture_count; i++) {
-        self->textures[i] = texture ? sample(texture, &(mesh_texture){0}, *request, contender)
-                                    : sample(source_of_texture(model, i), texture_at(model, i),
-                                             *request, contender);
+        const mesh_texture *sampler = texture ? &(mesh_texture){0} : texture_at(model, i);
+        self->textures[i] =
+            sample(&self->images[sampler->image], texture ? texture : source_of_texture(model, i),
+                   sampler, *request, contender);
         self->textures[i].material.has_file_levels = has_file_levels;
     }
     if (model) {
@@ -139,16 +149,22 @@ void inventory_free(inventory *self) {
     g_free(self);
 }
 
-pyramid *tail_of(sampled_texture *texture, uint32_t first_level) {
-    if (!texture->tails[first_level])
-        texture->tails[first_level] =
-            pyramid_tail(material_chain(&texture->material, GRAZE_PYRAMID_MIP), first_level);
-    return texture->tails[first_level];
+pyramid *tail_of(sampled_texture *texture, uint32_t first_level, tail_kind kind) {
+    pyramid **tail = &texture->tails[first_level ? kind : AS_SHIPPED][first_level];
+    if (*tail)
+        return *tail;
+    *tail = pyramid_tail(material_chain(&texture->material, GRAZE_PYRAMID_MIP), first_level);
+    if (kind == AS_SHIPPED) {
+        (*tail)->whole = NULL;
+        (*tail)->first_level = 0;
+    }
+    return *tail;
 }
 
 void release_levels(sampled_texture *texture) {
-    for (size_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
-        g_clear_pointer(&texture->tails[level], pyramid_free);
+    for (tail_kind kind = 0; kind < TAIL_KINDS; kind++)
+        for (size_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
+            g_clear_pointer(&texture->tails[kind][level], pyramid_free);
     material_clear(&texture->material);
 }
 

@@ -15,14 +15,20 @@ typedef struct shipped_image {
     double bytes[GRAZE_MAX_MIP_LEVELS]; /* from each level on; 0 for a stand-in */
     bool is_stand_in, is_kept_whole;
     GPtrArray *roles;
+    graze_color color;  /* that its first map takes it for, */
+    const char *reason; /* and why; NULL for a built-in texture */
 } shipped_image;
+
+/* An export numbers its levels from 0, where graze_texture_drop_levels leaves them their numbers.
+ * Some filters tell the two apart, and so does any where a side is odd. */
+typedef enum tail_kind { AS_SHIPPED, AS_STREAMED, TAIL_KINDS } tail_kind;
 
 typedef struct sampled_texture {
     uint32_t image;
     bench_material material;
     bool uses_alpha, skips_mipmaps;
-    pyramid *tails[GRAZE_MAX_MIP_LEVELS]; /* made when first asked for */
-    GArray *uses;                         /* their indices */
+    pyramid *tails[TAIL_KINDS][GRAZE_MAX_MIP_LEVELS]; /* made when first asked for */
+    GArray *uses;                                     /* their indices */
 } sampled_texture;
 
 typedef struct texture_use {
@@ -49,7 +55,7 @@ inventory *inventory_new(const bench_scene *scene, texture_source *texture,
                          const bench_contender *contender);
 void inventory_free(inventory *self);
 /* Its mip chain from a level on. */
-pyramid *tail_of(sampled_texture *texture, uint32_t first_level);
+pyramid *tail_of(sampled_texture *texture, uint32_t first_level, tail_kind kind);
 /* Frees its levels, which are made again if they are asked for. */
 void release_levels(sampled_texture *texture);
 /* With NULL, of every level. */

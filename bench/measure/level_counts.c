@@ -1,6 +1,7 @@
 #include "level_counts.h"
 
 #include "calibration.h"
+#include "ellipse.h"
 #include "run/topology.h"
 
 typedef struct counting {
@@ -13,7 +14,8 @@ typedef struct counting {
 static graze_sampler sampler_for(const run_config *config, advised_filter filter) {
     static const graze_method METHODS[] = {[AS_TRILINEAR] = GRAZE_METHOD_TRILINEAR,
                                            [AS_VULKAN] = GRAZE_METHOD_VULKAN,
-                                           [AS_GRAZE] = GRAZE_METHOD_GRAZE};
+                                           [AS_GRAZE] = GRAZE_METHOD_GRAZE,
+                                           [AS_ELLIPSE] = GRAZE_METHOD_VULKAN};
     if (filter != AS_ASKED)
         return (graze_sampler){.method = METHODS[filter], .lod_bias = config->asked_bias};
     return (graze_sampler){
@@ -24,7 +26,13 @@ static void map_by_derivatives(const run_config *config, advised_filter filter,
                                const read_batch *batch, uint8_t *levels) {
     graze_sampler sampler = sampler_for(config, filter);
     graze_execution execution = execution_for(config->backend, config->threads);
-    graze_frame frame = frame_of(batch->uvs, &batch->area);
+    bool follows_ellipse =
+        filter == AS_ASKED ? has_trait(config->contender, FOLLOWS_ELLIPSE) : filter == AS_ELLIPSE;
+    g_autoptr(uv_buffer) turned =
+        follows_ellipse ? along_ellipse_axes(batch->uvs, &batch->texture->material.desc,
+                                             sampler.n ? sampler.n : GRAZE_MAX_N)
+                        : NULL;
+    graze_frame frame = frame_of(turned ? turned : batch->uvs, &batch->area);
     graze_pixels target = {levels + pixel_of(batch->uvs, &batch->area, 0, 0), batch->uvs->width};
     require_ok(
         graze_map_levels(&batch->texture->material.desc, &sampler, &frame, &execution, target),
@@ -72,11 +80,14 @@ static void count_batch(const read_batch *batch, void *data) {
     bool has_levels = !batch->texture->skips_mipmaps;
     uint8_t *levels = allocate(uv_buffer_pixels(batch->uvs), "a frame's levels");
     counted->magnified[batch->texture->image] += count_magnified(work->config, batch);
+    /* The default method's levels are found once for both of its columns. */
+    bool is_ellipse = has_trait(work->config->contender, FOLLOWS_ELLIPSE) &&
+                      work->config->n == GRAZE_MAX_N && work->way == COUNT_DERIVATIVES;
     for (advised_filter filter = 0; filter < FILTER_COUNT; filter++) {
         count_way way = filter == AS_ASKED && has_levels ? work->way : COUNT_DERIVATIVES;
         if (way != COUNT_DERIVATIVES)
             map_by_calibration(work->config, batch, levels);
-        else if (has_levels)
+        else if (has_levels && !(filter == AS_ELLIPSE && is_ellipse))
             map_by_derivatives(work->config, filter, batch, levels);
         if (way == COUNT_OCCLUSION)
             count_by_occlusion(work->config, batch, counted->uses[filter]);

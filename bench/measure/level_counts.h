@@ -6,9 +6,11 @@
 
 typedef enum count_way { COUNT_DERIVATIVES, COUNT_CALIBRATION, COUNT_OCCLUSION } count_way;
 
-/* The one that was asked for, and those that are always shown beside it: the last two at N = 16. */
+/* The one that was asked for, and those that are always shown beside it: at N = 16, where they have
+ * one. */
 typedef enum advised_filter {
     AS_ASKED,
+    AS_ELLIPSE,
     AS_TRILINEAR,
     AS_VULKAN,
     AS_GRAZE,

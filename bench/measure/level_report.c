@@ -11,8 +11,9 @@ static measured_frame *frame_at(const level_report *report, uint32_t index) {
     /* Small batches stay in the cache, but a plug-in or a replay copies the texture for each. */
     const report_settings *settings = &report->settings;
     size_t batch_size = settings->way == COUNT_DERIVATIVES ? 1 << 16 : 1 << 20;
-    measured_frame *frame = measured_frame_new(report->contents, settings->viewport,
-                                               &settings->path[index], batch_size);
+    measured_frame *frame =
+        measured_frame_new(report->contents, &settings->config, settings->viewport,
+                           &settings->path[index], batch_size);
     frame->is_alone = settings->frame_count == 1;
     return frame;
 }
@@ -88,7 +89,7 @@ static void stream_frame(level_report *report, schedule *const schedules[POLICY_
                           counted->uses[AS_ASKED], settings->threshold, drops[kind].first_levels);
         outcomes[kind].resident_bytes = total_bytes(report->contents, drops[kind].first_levels);
     }
-    add_drop_errors(&settings->config, frame, drops, POLICY_COUNT);
+    add_drop_errors(&settings->config, frame, AS_STREAMED, drops, POLICY_COUNT);
     for (policy kind = 0; kind < POLICY_COUNT; kind++) {
         outcomes[kind].mae = figures_of(&drops[kind].total_error).mae;
         level_drop_clear(&drops[kind]);
@@ -132,9 +133,32 @@ static void judge_drops(level_report *report, const measured_frame *last) {
         if (!is_judged[index])
             continue;
         g_autoptr(measured_frame) earlier = index < last_index ? frame_at(report, index) : NULL;
-        add_drop_errors(&settings->config, earlier ? earlier : last, report->drops[AS_ASKED],
-                        THRESHOLD_COUNT);
+        add_drop_errors(&settings->config, earlier ? earlier : last, AS_SHIPPED,
+                        report->drops[AS_ASKED], THRESHOLD_COUNT);
     }
+}
+
+bool is_unseen(const level_report *report, size_t image_index) {
+    return report->images[image_index].frames_seen == 0 &&
+           !report->contents->images[image_index].is_kept_whole;
+}
+
+double unseen_bytes(const level_report *report) {
+    double bytes = 0;
+    for (size_t i = 0; i < report->contents->image_count; i++) {
+        const shipped_image *shipped = &report->contents->images[i];
+        if (is_unseen(report, i))
+            bytes += shipped->bytes[0] - shipped->bytes[shipped->level_count - 1];
+    }
+    return bytes;
+}
+
+/* Another view may see it from any distance. */
+static void keep_unseen(level_report *report) {
+    for (size_t i = 0; i < report->contents->image_count; i++)
+        for (advised_filter filter = 0; filter < FILTER_COUNT && is_unseen(report, i); filter++)
+            for (size_t k = 0; k < THRESHOLD_COUNT; k++)
+                report->drops[filter][k].first_levels[i] = 0;
 }
 
 level_report *level_report_new(inventory *contents, const report_settings *settings) {
@@ -152,6 +176,8 @@ level_report *level_report_new(inventory *contents, const report_settings *setti
         for (size_t k = 0; k < THRESHOLD_COUNT; k++)
             report->drops[filter][k] = level_drop_new(contents);
     g_autoptr(measured_frame) last = count_frames(report);
+    if (!settings->drops_unseen)
+        keep_unseen(report);
     judge_drops(report, last);
     clear_progress();
     bool sees_any = false;

@@ -9,6 +9,7 @@ typedef struct report_settings {
     run_config config;
     count_way way;
     double threshold;
+    bool drops_unseen;
     bench_viewport viewport;
     const bench_camera *path;
     uint32_t frame_count;
@@ -47,6 +48,10 @@ void level_report_free(level_report *report);
 
 /* Nothing seen is nothing changed. */
 double mae_of(const error_sum *sum);
+/* Whether no frame has shown it, though one could have. */
+bool is_unseen(const level_report *report, size_t image_index);
+/* Of those, the bytes of every level but the last. */
+double unseen_bytes(const level_report *report);
 /* The share of all the bytes. */
 double share_saved(const level_report *report, const level_drop *drop);
 /* NULL for an image that fewer than two frames show. */

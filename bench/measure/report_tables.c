@@ -24,9 +24,9 @@ static void print_images(const level_report *report) {
     int width = (int)strlen("texture");
     for (size_t i = 0; i < contents->image_count; i++)
         width = MAX(width, (int)strlen(contents->images[i].source->label));
-    printf("%-*s %11s %9s %10s %10s %7s %6s %9s  %-7s | %9s %10s %9s | %s\n", width, "texture",
+    printf("%-*s %11s %9s %10s %10s %7s %6s %9s  %-7s | %7s %9s %6s %5s | %s\n", width, "texture",
            "size", "keep from", "full KiB", "kept KiB", "saved", "MAE", "magnified", "trend",
-           "trilinear", "vulkan 16x", "graze 16x", "maps");
+           "ellipse", "trilinear", "vulkan", "graze", "maps");
     for (size_t i = 0; i < contents->image_count; i++) {
         const shipped_image *shipped = &contents->images[i];
         printf("%-*s ", width, shipped->source->label);
@@ -39,7 +39,8 @@ static void print_images(const level_report *report) {
         g_autofree char *roles = join_names(shipped->roles, "+");
         printf("%11s  level %2u ", size, report->drops[AS_ASKED][0].first_levels[i]);
         print_cost(report, i);
-        printf(" | %9u %10u %9u | %s\n", report->drops[AS_TRILINEAR][0].first_levels[i],
+        printf(" | %7u %9u %6u %5u | %s\n", report->drops[AS_ELLIPSE][0].first_levels[i],
+               report->drops[AS_TRILINEAR][0].first_levels[i],
                report->drops[AS_VULKAN][0].first_levels[i],
                report->drops[AS_GRAZE][0].first_levels[i], roles);
     }
@@ -81,13 +82,14 @@ static void print_policies(const level_report *report) {
 }
 
 static void print_thresholds(const level_report *report) {
-    printf("\n%9s %10s %7s %6s | %9s %10s %9s\n", "threshold", "kept MiB", "saved", "MAE",
-           "trilinear", "vulkan 16x", "graze 16x");
+    printf("\n%9s %10s %7s %6s | %7s %9s %7s %7s\n", "threshold", "kept MiB", "saved", "MAE",
+           "ellipse", "trilinear", "vulkan", "graze");
     for (size_t k = 1; k < THRESHOLD_COUNT; k++) {
         const level_drop *drop = &report->drops[AS_ASKED][k];
-        printf("%8g%% %10.2f %6.2f%% %6.2f | %8.2f%% %9.2f%% %8.2f%%\n",
+        printf("%8g%% %10.2f %6.2f%% %6.2f | %6.2f%% %8.2f%% %6.2f%% %6.2f%%\n",
                100 * report->thresholds[k], total_bytes(report->contents, drop->first_levels) / MIB,
                100 * share_saved(report, drop), mae_of(&drop->total_error),
+               100 * share_saved(report, &report->drops[AS_ELLIPSE][k]),
                100 * share_saved(report, &report->drops[AS_TRILINEAR][k]),
                100 * share_saved(report, &report->drops[AS_VULKAN][k]),
                100 * share_saved(report, &report->drops[AS_GRAZE][k]));
@@ -95,53 +97,71 @@ static void print_thresholds(const level_report *report) {
 }
 
 /* An error of 0 says nothing of what the camera never faced. */
-static void print_unseen_share(const level_report *report) {
-    double bytes = 0;
+static void print_unseen(const level_report *report) {
     size_t count = 0;
-    for (size_t i = 0; i < report->contents->image_count; i++) {
-        const shipped_image *shipped = &report->contents->images[i];
-        if (report->images[i].frames_seen == 0 && !shipped->is_kept_whole) {
-            bytes += shipped->bytes[0] - shipped->bytes[shipped->level_count - 1];
-            count++;
-        }
-    }
-    if (count)
-        printf("%.2f MiB of the saving is in %zu texture%s that %s. Before you drop those levels, "
-               "measure every view%s.\n",
-               bytes / MIB, count, count == 1 ? "" : "s",
-               report->outcomes ? "this path never sees" : "this one view does not see",
-               report->outcomes ? "" : ", with --path");
+    for (size_t i = 0; i < report->contents->image_count; i++)
+        count += is_unseen(report, i);
+    if (count == 0)
+        return;
+    printf("%zu texture%s never seen%s. ", count, count == 1 ? " was" : "s were",
+           report->outcomes ? " on this path" : " in this one view; --path measures more");
+    printf(report->settings.drops_unseen
+               ? "Under --drop-unseen, only the last level is kept, which saves %.2f MiB more.\n"
+               : "Every level is kept; --drop-unseen would save %.2f MiB more.\n",
+           unseen_bytes(report) / MIB);
 }
 
 static void print_advice(const level_report *report) {
     const level_drop *drop = &report->drops[AS_ASKED][0];
+    const run_config *config = &report->settings.config;
     double full = total_bytes(report->contents, NULL);
     if (full == 0) {
         puts("\nEvery texture is a stand-in, so there is no advice.");
         return;
     }
-    printf("\nAt a threshold of %g%%, dropping the levels finer than \"keep from\" saves %.2f of "
-           "%.2f MiB (%.2f%%), at an MAE of %.2f",
-           100 * report->thresholds[0], share_saved(report, drop) * full / MIB, full / MIB,
-           100 * share_saved(report, drop), mae_of(&drop->total_error));
+    double saved = full - total_bytes(report->contents, drop->first_levels) -
+                   (report->settings.drops_unseen ? unseen_bytes(report) : 0);
+    printf(
+        "\nAt a threshold of %g%%, dropping the levels finer than \"keep from\" of what was seen "
+        "saves %.2f of %.2f MiB (%.2f%%), at an MAE of %.2f",
+        100 * report->thresholds[0], saved / MIB, full / MIB, 100 * saved / full,
+        mae_of(&drop->total_error));
     if (report->outcomes)
         printf(", and of %.2f in the worst frame", drop->worst_mae);
-    printf(".\nThat is for %s. Follow the filter that you ship: trilinear saves %.2f%%, and 16x "
-           "anisotropy %.2f%% as on a GPU (vulkan) or %.2f%% with graze.\n",
-           report->settings.config.contender->entry.name,
-           100 * share_saved(report, &report->drops[AS_TRILINEAR][0]),
-           100 * share_saved(report, &report->drops[AS_VULKAN][0]),
-           100 * share_saved(report, &report->drops[AS_GRAZE][0]));
-    const bench_contender *contender = report->settings.config.contender;
-    if (has_trait(contender, HAS_METHOD) &&
-        (contender->method == GRAZE_METHOD_GRAZE || contender->method == GRAZE_METHOD_GRAZE_SMOOTH))
-        puts("That error is for levels that keep their numbers, as graze_texture_drop_levels "
-             "leaves them. This filter weighs a smaller texture's levels a little differently.");
-    print_unseen_share(report);
+    if (has_trait(config->contender, FOLLOWS_ELLIPSE))
+        printf(".\nThat is for any driver at up to %ux anisotropy.", config->n);
+    else
+        printf(".\nThat is for %s alone.", config->contender->entry.name);
+    puts(" --method gives the advice for another filter, as the tables' last columns show at 16x.");
+    print_unseen(report);
+}
+
+/* A line for each colour space and reason. */
+static void print_colors(const inventory *contents) {
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (const shipped_image *shipped = contents->images;
+         shipped < contents->images + contents->image_count; shipped++) {
+        if (!shipped->reason || shipped->is_stand_in)
+            continue;
+        g_autofree char *choice =
+            g_strdup_printf("%s, as %s", COLOR_NAMES[shipped->color], shipped->reason);
+        guint index = choices->len;
+        if (!g_ptr_array_find_with_equal_func(choices, choice, g_str_equal, &index)) {
+            g_ptr_array_add(choices, g_steal_pointer(&choice));
+            g_ptr_array_add(groups, g_ptr_array_new());
+        }
+        g_ptr_array_add(groups->pdata[index], shipped->source->label);
+    }
+    for (guint i = 0; i < choices->len; i++) {
+        g_autofree char *labels = first_few(groups->pdata[i]);
+        printf("%sTaken as %s: %s\n", i ? "" : "\n", (char *)choices->pdata[i], labels);
+    }
 }
 
 void print_level_report(const level_report *report) {
     print_images(report);
+    print_colors(report->contents);
     print_hidden_objects(report);
     if (report->outcomes)
         print_policies(report);

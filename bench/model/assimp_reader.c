@@ -207,6 +207,7 @@ void read_with_assimp(model_builder *builder) {
         for (unsigned i = 0; i < placed->node->mNumMeshes; i++)
             add_mesh(&reader, file->mMeshes[placed->node->mMeshes[i]], placed);
     add_cameras(&reader, nodes);
-    note_what_is_left_out(&reader);
+    if (!only_lists_images(builder))
+        note_what_is_left_out(&reader);
     aiReleaseImport(file);
 }

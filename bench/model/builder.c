@@ -9,6 +9,7 @@ model_builder *builder_new(const char *path, const model_options *options) {
         .model = mesh_new(),
         .textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .alpha_textures = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .masks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .roles = g_ptr_array_new_with_free_func(g_free),
         .mapped_objects = g_array_new(FALSE, FALSE, sizeof(guint))};
     start_images(builder);
@@ -17,6 +18,10 @@ model_builder *builder_new(const char *path, const model_options *options) {
 
 const char *model_path(const model_builder *builder) {
     return builder->path;
+}
+
+bool only_lists_images(const model_builder *builder) {
+    return builder->options.only_lists_images;
 }
 
 void require_room(const model_builder *builder, uint64_t triangles, uint64_t objects) {
@@ -97,11 +102,16 @@ mesh *builder_finish(model_builder *builder) {
     mesh *model = builder->model;
     mesh_finish(model);
     note_coarse_positions(builder);
+    builder_free(builder);
+    return model;
+}
+
+void builder_free(model_builder *builder) {
     finish_images(builder);
     g_hash_table_unref(builder->textures);
     g_hash_table_unref(builder->alpha_textures);
+    g_hash_table_unref(builder->masks);
     g_ptr_array_unref(builder->roles);
     g_array_unref(builder->mapped_objects);
     g_free(builder);
-    return model;
 }

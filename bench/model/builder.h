@@ -18,6 +18,10 @@ const char *model_path(const model_builder *builder);
  * folder; it may be a Windows path, in the wrong case, or escaped as a URI. */
 model_image *image_in_file(model_builder *builder, const char *written);
 model_image *image_in_bytes(model_builder *builder, const char *name, GBytes *bytes);
+/* `fallback` takes the place of an image that cannot be read. */
+void give_fallback(model_image *picture, model_image *fallback);
+/* A file of the model's that is not read must still not be written over. */
+void protect_file(const model_builder *builder, const char *written);
 /* One that cannot be had, for this cause. */
 model_image *image_not_there(model_builder *builder, const char *name, const char *cause);
 
@@ -25,7 +29,8 @@ typedef struct model_map {
     /* BASE_COLOR, or another in its style: normal, metallic-roughness, clearcoat-normal. */
     const char *role;
     model_image *image;
-    bool is_color;   /* and not data, so that --color applies to it */
+    bool is_color; /* and not normals or data */
+    bool is_of_unknown_extension;
     bool uses_alpha; /* its alpha channel means something */
     uint32_t uv_set;
     /* u' = [0] u + [1] v + [2] and v' = [3] u + [4] v + [5], where v grows downwards. */
@@ -46,6 +51,7 @@ typedef struct model_material {
     /* Opacity is `alpha` times the vertices' own, times that of `alpha_map`. */
     alpha_mode mode;
     float alpha, cutoff;
+    bool is_alpha_tested;       /* at that cutoff, even where `mode` has had to allow for more */
     const model_map *alpha_map; /* one of `maps`, or NULL */
     bool alpha_may_be_grey;     /* if its image is opaque, red is the opacity */
 } model_material;
@@ -71,6 +77,9 @@ void add_part(model_builder *builder, const model_part *part);
 /* For a material that may be drawn in a way that cannot be measured: on lines, in another scene,
  * as a variant. Its images keep every level, with a note that ends in `reason`. */
 void keep_every_level(model_builder *builder, const model_material *material, const char *reason);
+/* Whether only the materials' images are wanted. Each material is then given to keep_every_level,
+ * or is in a part. */
+bool only_lists_images(const model_builder *builder);
 /* In the order that --camera numbers them. Its names are copied. */
 void add_camera(model_builder *builder, const file_camera *camera);
 

@@ -12,6 +12,8 @@ struct model_builder {
     GHashTable *images_by_place, *images_by_bytes, *image_labels;
     GHashTable *textures;       /* from a mesh_texture's fields to its index plus 1 */
     GHashTable *alpha_textures; /* likewise, to one that the mesh owns */
+    GHashTable *masks;          /* likewise, to its place among the masks */
+    GPtrArray *used_images;     /* model_image, where they are only listed */
     GPtrArray *roles;           /* of every map, each once */
     GPtrArray *kept_images;     /* kept_group */
     GArray *mapped_objects;     /* the indices of those that have UVs */
@@ -26,6 +28,9 @@ typedef struct kept_group {
 } kept_group;
 
 model_builder *builder_new(const char *path, const model_options *options);
+void read_into(model_builder *builder);
+/* All but its mesh. */
+void builder_free(model_builder *builder);
 /* Frees the builder, and gives its notes. */
 mesh *builder_finish(model_builder *builder);
 
@@ -36,6 +41,9 @@ uint32_t image_number(model_builder *builder, model_image *picture);
 /* The same, and whether any of its texels is not opaque. */
 bool image_has_alpha(model_builder *builder, model_image *picture);
 void keep_image_whole(model_builder *builder, model_image *picture, const char *reason);
+void list_uses(model_builder *builder, const model_material *material);
+/* Adds a used_image for each that was listed. */
+void take_used_images(model_builder *builder, GPtrArray *images);
 mesh_image stand_in_image(const char *label);
 
 #endif

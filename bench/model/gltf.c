@@ -62,7 +62,8 @@ bool read_gltf(model_builder *builder) {
     load_gltf_core(&file);
     read_gltf_buffers(&file);
     add_gltf_scene(&file);
-    note_ignored(&file);
+    if (!only_lists_images(builder))
+        note_ignored(&file);
     close_gltf(&file);
     return true;
 }

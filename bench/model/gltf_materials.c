@@ -58,6 +58,7 @@ static void add_map(gltf_materials *materials, GArray *maps, cJSON *reference, c
     map.is_color = g_str_has_suffix(role, "color") || g_strv_contains(COLOR_ROLES, role);
     map.uses_alpha = unmeasurable || g_strv_contains(ALPHA_ROLES, role);
     map.unmeasurable = unmeasurable;
+    map.is_of_unknown_extension = unmeasurable;
     g_array_append_val(maps, map);
 }
 
@@ -134,6 +135,7 @@ static model_material read_material(gltf_materials *materials, int index) {
                                .mode = mode,
                                .alpha = mode == ALPHA_OPAQUE ? 1 : (float)CLAMP(alpha, 0, 1),
                                .cutoff = (float)CLAMP(core->cutoff, 0, 2),
+                               .is_alpha_tested = mode == ALPHA_MASK,
                                .alpha_map = choose_base(maps, glossy, mode)};
     material.maps = (model_map *)(void *)g_array_free(maps, FALSE);
     if (number_of(extension_of(json, "KHR_materials_transmission"), "transmissionFactor", 0) > 0)

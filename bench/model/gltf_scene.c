@@ -158,8 +158,20 @@ static void keep_meshes_elsewhere(scene_walk *walk) {
     }
 }
 
+/* Of every material, as a program may use one that no mesh does. */
+static void list_images(gltf_file *file) {
+    gltf_materials materials = list_gltf_materials(file);
+    for (size_t i = 0; i < file->core->materials.count; i++)
+        keep_material(&materials, (int)i, NULL, NULL);
+    finish_gltf_materials(&materials);
+}
+
 void add_gltf_scene(gltf_file *file) {
     const gltf_core *core = file->core;
+    if (only_lists_images(file->builder)) {
+        list_images(file);
+        return;
+    }
     if (core->scenes.count == 0)
         fail("%s: it has no scene", file->path);
     scene_walk walk = {file, place_nodes(file), list_gltf_materials(file)};

@@ -19,6 +19,8 @@ gltf_images list_gltf_images(gltf_file *file) {
                                : name && *name ? label_of_text(name)
                                                : g_strdup_printf("embedded-%zu", embedded));
         embedded += !is_a_file(json);
+        if (is_a_file(json))
+            protect_file(file->builder, text_of(json, "uri"));
     }
     return (gltf_images){file, names, g_new0(model_image *, count)};
 }
@@ -30,8 +32,7 @@ void finish_gltf_images(gltf_images *images) {
             g_ptr_array_add(unused, images->names->pdata[i]);
     g_autofree char *names = first_few(unused);
     if (unused->len)
-        warn("%s: images that no drawn material uses are not counted: %s", images->file->path,
-             names);
+        warn("%s: images that no drawn material uses are left out: %s", images->file->path, names);
     g_ptr_array_unref(images->names);
     g_free(images->opened);
 }
@@ -51,20 +52,27 @@ static model_image *open_image(const gltf_images *images, size_t index) {
 static model_image *image_of_texture(gltf_images *images, size_t texture) {
     const gltf_file *file = images->file;
     const cJSON *json = gltf_item(file, "textures", texture);
-    double source = file->core->textures.at[texture].source;
-    source = number_of(extension_of(json, "EXT_texture_webp"), "source", source);
-    source = number_of(extension_of(json, "MSFT_texture_dds"), "source", source);
-    if (source < 0) {
-        g_autofree char *name = g_strdup_printf("texture-%zu", texture);
-        return image_not_there(file->builder, name,
-                               extension_of(json, "KHR_texture_basisu")
-                                   ? "KHR_texture_basisu cannot be decoded"
-                                   : "it names no image that can be read");
+    /* Each is preferred to those before it. */
+    const double sources[] = {file->core->textures.at[texture].source,
+                              number_of(extension_of(json, "EXT_texture_webp"), "source", -1),
+                              number_of(extension_of(json, "MSFT_texture_dds"), "source", -1)};
+    model_image *best = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
+        if (sources[i] < 0)
+            continue;
+        model_image **opened = &images->opened[(size_t)sources[i]];
+        if (!*opened)
+            *opened = open_image(images, (size_t)sources[i]);
+        give_fallback(*opened, best);
+        best = *opened;
     }
-    model_image **opened = &images->opened[(size_t)source];
-    if (!*opened)
-        *opened = open_image(images, (size_t)source);
-    return *opened;
+    if (best)
+        return best;
+    g_autofree char *name = g_strdup_printf("texture-%zu", texture);
+    return image_not_there(file->builder, name,
+                           extension_of(json, "KHR_texture_basisu")
+                               ? "KHR_texture_basisu cannot be decoded"
+                               : "it names no image that can be read");
 }
 
 static graze_wrap wrap_of(int mode) {

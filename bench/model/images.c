@@ -1,25 +1,24 @@
 /* A model's images: found, told apart, and read when they are first needed. */
 #include "builder_state.h"
 #include "support/find_file.h"
+#include "support/input_files.h"
+#include "used_images.h"
+#include "uses.h"
 
 static const char STAND_IN[] = "checker";
 
 struct model_image {
-    char *name; /* as the model has it */
-    /* One of these three. */
-    char *path;
-    GBytes *bytes;
-    char *absence;
+    used_image source;
+    model_image *fallback;
+    texture_file *file; /* once it has been tried in place of that, until it is in the mesh */
+    bool is_unreadable;
     int32_t number; /* NO_OBJECT until it is read */
-    enum { ALPHA_NOT_SOUGHT, HAS_ALPHA, HAS_NO_ALPHA } alpha;
 };
 
 static void free_image(void *data) {
     model_image *picture = data;
-    g_free(picture->name);
-    g_free(picture->path);
-    g_clear_pointer(&picture->bytes, g_bytes_unref);
-    g_free(picture->absence);
+    used_image_clear(&picture->source);
+    texture_file_free(picture->file);
     g_free(picture);
 }
 
@@ -46,6 +45,7 @@ void start_images(model_builder *builder) {
     builder->images_by_place = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_image);
     builder->images_by_bytes = g_hash_table_new_full(hash_place, is_same_place, NULL, free_image);
     builder->image_labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->used_images = g_ptr_array_new();
     builder->kept_images = g_ptr_array_new_with_free_func(free_group);
 }
 
@@ -58,12 +58,13 @@ void finish_images(model_builder *builder) {
     g_hash_table_unref(builder->images_by_place);
     g_hash_table_unref(builder->images_by_bytes);
     g_hash_table_unref(builder->image_labels);
+    g_ptr_array_unref(builder->used_images);
     g_ptr_array_unref(builder->kept_images);
 }
 
 static model_image *new_image(const char *name) {
     model_image *picture = g_new(model_image, 1);
-    *picture = (model_image){.name = g_strdup(name), .number = NO_OBJECT};
+    *picture = (model_image){.source.name = g_strdup(name), .number = NO_OBJECT};
     return picture;
 }
 
@@ -72,7 +73,7 @@ model_image *image_not_there(model_builder *builder, const char *name, const cha
     model_image *picture = g_hash_table_lookup(builder->images_by_place, place);
     if (!picture) {
         picture = new_image(name);
-        picture->absence = g_strdup(cause);
+        picture->source.absence = g_strdup(cause);
         g_hash_table_insert(builder->images_by_place, g_steal_pointer(&place), picture);
     }
     return picture;
@@ -86,18 +87,26 @@ model_image *image_in_file(model_builder *builder, const char *written) {
     model_image *picture = g_hash_table_lookup(builder->images_by_place, path);
     if (!picture) {
         picture = new_image(written);
-        picture->path = g_strdup(path);
+        picture->source.path = g_strdup(path);
+        protect_input_file(path);
         g_hash_table_insert(builder->images_by_place, g_steal_pointer(&path), picture);
     }
     return picture;
+}
+
+void protect_file(const model_builder *builder, const char *written) {
+    g_autofree char *folder = g_path_get_dirname(builder->path);
+    g_autofree char *path = find_file(folder, written);
+    if (path)
+        protect_input_file(path);
 }
 
 model_image *image_in_bytes(model_builder *builder, const char *name, GBytes *bytes) {
     model_image *picture = g_hash_table_lookup(builder->images_by_bytes, bytes);
     if (!picture) {
         picture = new_image(name);
-        picture->bytes = g_bytes_ref(bytes);
-        g_hash_table_insert(builder->images_by_bytes, picture->bytes, picture);
+        picture->source.bytes = g_bytes_ref(bytes);
+        g_hash_table_insert(builder->images_by_bytes, picture->source.bytes, picture);
     }
     return picture;
 }
@@ -109,35 +118,55 @@ mesh_image stand_in_image(const char *label) {
     return (mesh_image){.source = source, .is_stand_in = true, .is_kept_whole = true};
 }
 
-static texture_file *decode(const model_image *picture, GError **error) {
-    if (picture->path)
-        return texture_file_read(picture->path, error);
-    gsize size = 0;
-    const uint8_t *bytes = picture->bytes ? g_bytes_get_data(picture->bytes, &size) : NULL;
-    return picture->bytes ? texture_file_decode(bytes, size, picture->name, error) : NULL;
+void give_fallback(model_image *picture, model_image *fallback) {
+    for (const model_image *later = fallback; later; later = later->fallback)
+        if (later == picture)
+            return;
+    if (!picture->fallback)
+        picture->fallback = fallback;
+}
+
+/* The first of an image and its fallbacks that can be read, or else the last. */
+static model_image *readable(model_image *picture) {
+    for (; picture->fallback && !picture->file && picture->number == NO_OBJECT;
+         picture = picture->fallback) {
+        g_autoptr(GError) error = NULL;
+        if (picture->is_unreadable)
+            continue;
+        picture->file = decode_used_image(&picture->source, &error);
+        if (picture->file)
+            break;
+        picture->is_unreadable = true;
+        warn("texture '%s': %s; its fallback '%s' is read", picture->source.name, error->message,
+             picture->fallback->source.name);
+    }
+    return picture;
 }
 
 /* A file goes by its name on the disk, which is what `bench mips` is given. */
 static char *label_of(const model_image *picture) {
-    if (picture->bytes)
-        return label_of_text(picture->name);
-    g_autofree char *name = g_strdelimit(g_strdup(picture->name), "\\", '/');
-    return label_of_path(picture->path ? picture->path : name);
+    if (picture->source.bytes)
+        return label_of_text(picture->source.name);
+    g_autofree char *name = g_strdelimit(g_strdup(picture->source.name), "\\", '/');
+    return label_of_path(picture->source.path ? picture->source.path : name);
 }
 
 uint32_t image_number(model_builder *builder, model_image *picture) {
+    picture = readable(picture);
     if (picture->number != NO_OBJECT)
         return (uint32_t)picture->number;
     g_autoptr(GError) error = NULL;
-    texture_file *file = decode(picture, &error);
+    texture_file *file = picture->file ? g_steal_pointer(&picture->file)
+                                       : decode_used_image(&picture->source, &error);
     const char *label = unique_label(builder->image_labels, label_of(picture));
     if (!file)
-        warn("texture '%s': %s; the built-in %s stands in for it", picture->name,
-             error ? error->message : picture->absence, STAND_IN);
+        warn("texture '%s': %s; the built-in %s stands in for it", picture->source.name,
+             error->message, STAND_IN);
     picture->number = (int32_t)mesh_add_image(
-        builder->model, file ? (mesh_image){.source = texture_from_file(g_strdup(label), file)}
+        builder->model, file ? (mesh_image){.source = texture_from_file(g_strdup(label),
+                                                                        picture->source.name, file)}
                              : stand_in_image(label));
-    g_autofree char *written = picture->path ? label_of_text(picture->name) : NULL;
+    g_autofree char *written = picture->source.path ? label_of_text(picture->source.name) : NULL;
     image_at(builder->model, (size_t)picture->number)->path = g_intern_string(written);
     g_autofree char *plain = label_of(picture);
     if (written && !g_str_equal(label, plain) && builder->options.has_every_map)
@@ -148,12 +177,31 @@ uint32_t image_number(model_builder *builder, model_image *picture) {
 
 bool image_has_alpha(model_builder *builder, model_image *picture) {
     uint32_t number = image_number(builder, picture);
-    if (picture->alpha == ALPHA_NOT_SOUGHT)
-        picture->alpha =
-            is_opaque(texture_contents(image_at(builder->model, number)->source)->levels[0])
-                ? HAS_NO_ALPHA
-                : HAS_ALPHA;
-    return picture->alpha == HAS_ALPHA;
+    const mesh_image *read = image_at(builder->model, number);
+    return !read->is_stand_in && !read->source->own.is_opaque;
+}
+
+void list_uses(model_builder *builder, const model_material *material) {
+    for (const model_map *map = material->maps; map < material->maps + material->map_count; map++) {
+        model_image *picture = readable(map->image);
+        if (!picture->source.uses) {
+            picture->source.uses = g_array_new(FALSE, FALSE, sizeof(material_use));
+            g_ptr_array_add(builder->used_images, picture);
+        }
+        mesh_texture sampler = {
+            .wrap_u = map->wrap_u, .wrap_v = map->wrap_v, .use = use_of_map(material, map)};
+        add_use_once(&picture->source, &(material_use){g_intern_string(map->role), sampler});
+    }
+}
+
+void take_used_images(model_builder *builder, GPtrArray *images) {
+    for (guint i = 0; i < builder->used_images->len; i++) {
+        used_image *source = &((model_image *)builder->used_images->pdata[i])->source;
+        source->model = g_strdup(builder->path);
+        g_ptr_array_add(images, g_memdup2(source, sizeof *source));
+        /* Its bytes are a key of the builder's. */
+        *source = (used_image){.bytes = source->bytes ? g_bytes_ref(source->bytes) : NULL};
+    }
 }
 
 static gboolean has_reason(const void *group, const void *reason) {
@@ -178,6 +226,8 @@ void keep_image_whole(model_builder *builder, model_image *picture, const char *
 }
 
 void keep_every_level(model_builder *builder, const model_material *material, const char *reason) {
+    if (only_lists_images(builder))
+        list_uses(builder, material);
     for (size_t i = 0; i < material->map_count; i++)
         keep_image_whole(builder, material->maps[i].image, reason);
 }

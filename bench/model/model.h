@@ -9,8 +9,9 @@ typedef struct model_options {
     bool has_every_map;     /* and not only that one */
     bool replaces_textures; /* so none is read, and every face is opaque */
     bool has_wrap;          /* that replaces its samplers' own */
-    graze_wrap wrap;
-    float lod_bias; /* of the alpha test */
+    graze_wrap wrap_u, wrap_v;
+    bool only_lists_images; /* and makes no mesh */
+    float lod_bias;         /* of the alpha test */
 } model_options;
 
 mesh *model_read(const char *path, const model_options *options);

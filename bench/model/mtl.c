@@ -186,8 +186,9 @@ static void settle_alpha(const mtl_material *read, model_material *material) {
     /* Exporters disagree on which way d and Tr run, and nobody means a face to be wholly clear. */
     bool is_suspect = alpha <= 0 || fabs(alpha - by_transparency) > 0.01;
     double model = read->illumination;
-    bool transmits = model == 4 || model == 6 || model == 7 || model == 9 || read->filter > 0;
-    bool is_glass = transmits && !(read->filter >= 1);
+    /* Maya gives every material illum 4 and a Tf of 1, which is why those two mean nothing. */
+    bool refracts = model == 6 || model == 7 || model == 9;
+    bool is_glass = refracts || ((model == 4 || read->filter > 0) && !(read->filter >= 1));
     const model_map *mask = map_in_role(material, OPACITY_ROLE);
     if (read->is_doubtful || is_suspect || (is_glass && alpha >= 1 && !mask)) {
         material->mode = ALPHA_DOUBTFUL;

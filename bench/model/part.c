@@ -1,6 +1,7 @@
 /* From a part of a model to an object of the mesh, with each map's UVs worked out at its corners.
  */
 #include "builder_state.h"
+#include "uses.h"
 
 #include <math.h>
 
@@ -145,6 +146,29 @@ static bool is_alpha_known(const part_work *work, const model_map *map) {
     return can_sample(work->part, map) && !image_at(work->builder->model, number)->is_stand_in;
 }
 
+static mesh_texture texture_of(const part_work *work, const model_map *map) {
+    bool keeps_wraps = !work->builder->options.has_wrap;
+    return (mesh_texture){.image = image_number(work->builder, map->image),
+                          .wrap_u = keeps_wraps ? map->wrap_u : GRAZE_WRAP_REPEAT,
+                          .wrap_v = keeps_wraps ? map->wrap_v : GRAZE_WRAP_REPEAT,
+                          .use = use_of_map(work->part->material, map),
+                          .skips_mipmaps = map->skips_mipmaps};
+}
+
+/* Adds it, unless one like it is there. */
+static uint32_t number_in(GArray *textures, GHashTable *numbers, mesh_texture texture) {
+    g_autofree char *key =
+        g_strdup_printf("%u %d %d %d %d %a %d %d %d", texture.image, texture.wrap_u, texture.wrap_v,
+                        texture.use.content, texture.use.alpha, texture.use.cutoff,
+                        texture.uses_alpha, texture.skips_mipmaps, texture.is_see_through);
+    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, key));
+    if (number == 0) {
+        number = g_array_append_val(textures, texture)->len;
+        g_hash_table_insert(numbers, g_steal_pointer(&key), GUINT_TO_POINTER(number));
+    }
+    return number - 1;
+}
+
 static opacity opacity_of(part_work *work) {
     model_builder *builder = work->builder;
     const model_material *material = work->part->material;
@@ -164,8 +188,13 @@ static opacity opacity_of(part_work *work) {
     bool has_alpha = map && is_alpha_known(work, map) && image_has_alpha(builder, map->image);
     if (has_alpha || (map && is_alpha_known(work, map) && material->alpha_may_be_grey)) {
         model_map sampled = *map;
-        if (builder->options.has_wrap)
-            sampled.wrap_u = sampled.wrap_v = builder->options.wrap;
+        if (builder->options.has_wrap) {
+            sampled.wrap_u = builder->options.wrap_u;
+            sampled.wrap_v = builder->options.wrap_v;
+        }
+        if (surface.mode == ALPHA_MASK && !map->skips_mipmaps)
+            surface.mask =
+                1 + number_in(builder->model->masks, builder->masks, texture_of(work, map));
         surface.texture = alpha_texture_of(builder, &sampled, has_alpha ? 3 : 0);
         surface.uvs = uvs_of(work, map);
         surface.is_shown_alpha = has_alpha && map == work->shown;
@@ -174,25 +203,12 @@ static opacity opacity_of(part_work *work) {
     return surface;
 }
 
-static uint32_t texture_number(model_builder *builder, const model_map *map, bool decides_alpha,
+static uint32_t texture_number(const part_work *work, const model_map *map, bool decides_alpha,
                                const opacity *surface) {
-    bool keeps_wraps = !builder->options.has_wrap;
-    mesh_texture texture = {.image = image_number(builder, map->image),
-                            .wrap_u = keeps_wraps ? map->wrap_u : GRAZE_WRAP_REPEAT,
-                            .wrap_v = keeps_wraps ? map->wrap_v : GRAZE_WRAP_REPEAT,
-                            .holds_data = !map->is_color,
-                            .uses_alpha = map->uses_alpha || decides_alpha,
-                            .skips_mipmaps = map->skips_mipmaps,
-                            .is_see_through = is_see_through(surface)};
-    g_autofree char *key = g_strdup_printf("%u %d %d %d %d %d %d", texture.image, texture.wrap_u,
-                                           texture.wrap_v, texture.holds_data, texture.uses_alpha,
-                                           texture.skips_mipmaps, texture.is_see_through);
-    guint number = GPOINTER_TO_UINT(g_hash_table_lookup(builder->textures, key));
-    if (number == 0) {
-        number = g_array_append_val(builder->model->textures, texture)->len;
-        g_hash_table_insert(builder->textures, g_steal_pointer(&key), GUINT_TO_POINTER(number));
-    }
-    return number - 1;
+    mesh_texture texture = texture_of(work, map);
+    texture.uses_alpha = map->uses_alpha || decides_alpha;
+    texture.is_see_through = is_see_through(surface);
+    return number_in(work->builder->model->textures, work->builder->textures, texture);
 }
 
 /* Roles that read alike, as occlusion and roughness in one image often do, are one map. */
@@ -201,8 +217,8 @@ static void add_map(part_work *work, mesh_object *object, const model_map *map) 
     bool decides_alpha =
         map == work->part->material->alpha_map && object->surface.mode != ALPHA_OPAQUE;
     mesh_map added = {g_intern_string(map->role),
-                      texture_number(work->builder, map, decides_alpha, &object->surface),
-                      uvs_of(work, map), decides_alpha};
+                      texture_number(work, map, decides_alpha, &object->surface), uvs_of(work, map),
+                      decides_alpha};
     for (size_t i = 0; i < object->map_count; i++) {
         mesh_map *earlier = map_at(model, object->first_map + i);
         if (earlier->texture == added.texture && earlier->uvs == added.uvs) {
@@ -252,7 +268,9 @@ static const model_map *find_shown_map(model_builder *builder, const model_part 
 }
 
 void add_part(model_builder *builder, const model_part *part) {
-    if (part->triangle_count == 0)
+    if (only_lists_images(builder))
+        list_uses(builder, part->material);
+    if (part->triangle_count == 0 || only_lists_images(builder))
         return;
     require_room(builder, part->triangle_count, 1);
     g_autoptr(GArray) corners = g_array_new(FALSE, FALSE, sizeof(uint32_t));

@@ -1,17 +1,13 @@
 #include "ownership.h"
 
 #include "csv.h"
-#include "image/exr_write.h"
+#include "image/writers.h"
 #include "output_folders.h"
+#include "stamp.h"
 
 enum { SIGNATURE_BYTES = 1024 };
-enum {
-    PNG_WIDTH_AT = 16,
-    PNG_HEIGHT_AT = 20,
-    PNG_DEPTH_AT = 24,
-    PNG_COLOUR_AT = 25,
-    PNG_ZLIB_HEADER_AT = 41
-};
+enum { PNG_WIDTH_AT = 16, PNG_HEIGHT_AT = 20, PNG_DEPTH_AT = 24, PNG_COLOUR_AT = 25 };
+enum { PNG_FIRST_CHUNK_AT = 33, PNG_CHUNK_FRAME_BYTES = 12 };
 enum { PNG_GREY = 0, PNG_RGB = 2 };
 enum { ZLIB_FULL_WINDOW = 0x78, ZLIB_HALF_WINDOW_BYTES = 16384 };
 
@@ -126,7 +122,10 @@ static uint64_t side_of_png(const uint8_t *png) {
     /* libpng shrinks zlib's window for a small picture, which other writers do not. */
     bool is_small =
         height * (1 + width * channels * png[PNG_DEPTH_AT] / 8) <= ZLIB_HALF_WINDOW_BYTES;
-    return is_small && png[PNG_ZLIB_HEADER_AT] == ZLIB_FULL_WINDOW ? 0 : MAX(width, height);
+    const uint8_t *chunk = png + PNG_FIRST_CHUNK_AT;
+    while (memcmp(chunk + 4, "IDAT", 4) != 0)
+        chunk += PNG_CHUNK_FRAME_BYTES + big_endian_at(chunk);
+    return is_small && chunk[8] == ZLIB_FULL_WINDOW ? 0 : MAX(width, height);
 }
 
 static uint64_t side_of_exr(const uint8_t *exr) {
@@ -145,6 +144,13 @@ static uint32_t chain_length_by(const char *folder, result_kind kind, uint32_t l
     return side ? level + g_bit_storage(side) : 0;
 }
 
+static bool is_cut_to_one_level(const char *folder, result_kind kind, uint32_t level) {
+    g_autofree char *name = numbered_file(kind, level);
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    export_stamp stamp;
+    return level == 0 && read_stamp(path, &stamp) && stamp.level_count == 1;
+}
+
 /* A level needs another of the same chain beside it, unless it is the whole chain. */
 static void find_chain(const char *folder, result_kind kind, GPtrArray *own) {
     uint32_t lengths[GRAZE_MAX_MIP_LEVELS];
@@ -154,7 +160,8 @@ static void find_chain(const char *folder, result_kind kind, GPtrArray *own) {
         uint32_t alike = 0;
         for (uint32_t other = 0; other < GRAZE_MAX_MIP_LEVELS; other++)
             alike += lengths[other] == lengths[level];
-        if (lengths[level] && alike >= MIN(2, lengths[level]))
+        if (lengths[level] &&
+            (alike >= MIN(2, lengths[level]) || is_cut_to_one_level(folder, kind, level)))
             g_ptr_array_add(own, numbered_file(kind, level));
     }
 }

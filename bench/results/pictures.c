@@ -5,6 +5,7 @@
 
 #include "csv.h"
 #include "image/viewing.h"
+#include "image/writers.h"
 #include "scene/dolly.h"
 
 #include <stdlib.h>
@@ -63,7 +64,7 @@ static void keep_picture(details *extras, guint number, const image *picture) {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
-    png_write(stream, shown ? shown : picture);
+    png_write(stream, shown ? shown : picture, NULL);
     fclose(stream);
     extras->pictures->pdata[number] = g_bytes_new_with_free_func(bytes, size, free, bytes);
 }
@@ -91,9 +92,10 @@ void note_frame(details *extras, const bench_case *item, const bench_workload *w
     if (!extras->pictures->pdata[0])
         keep_truths(extras, item, workload, exact);
     keep_picture(extras, 1 + index, workload->canvas);
-    if (!extras->film)
+    if (!extras->film && workload->covered)
         extras->film = film_set_new(workload, exact);
-    g_autoptr(image) dolly = film_filter(extras->film, &item->config, workload);
+    g_autoptr(image) dolly =
+        extras->film ? film_filter(extras->film, &item->config, workload) : NULL;
     if (dolly)
         keep_picture(extras, number_of_dolly(extras, index), dolly);
     else

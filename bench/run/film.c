@@ -1,5 +1,6 @@
 #include "film.h"
 
+#include "scene/compositing.h"
 #include "scene/dolly.h"
 #include "topology.h"
 #include "trial.h"
@@ -14,6 +15,7 @@ struct film_set {
     bench_scene *scene;
     textured_scene textured; /* borrows its materials from the workload that is being filmed */
     bench_workload *strip;
+    dolly_strip view;
 };
 
 /* Colour that bends from each pixel to the next. A covered pixel counts for a little, so that a
@@ -68,6 +70,7 @@ film_set *film_set_new(const bench_workload *workload, const truth *exact) {
     film_set *set = g_new(film_set, 1);
     set->path = dolly_through(workload, busiest_window(workload, exact));
     dolly_strip strip = dolly_strip_of(workload, &set->path);
+    set->view = strip;
     set->textured = *workload->textured;
     set->textured.scene = set->scene = strip.scene;
     set->strip = workload_new(&set->textured, strip.viewport, &strip.camera);
@@ -123,6 +126,11 @@ static void film_strip(image *film, film_set *set, run_config config,
     config.uv = config.uv == UV_PLANE ? UV_ARRAYS : config.uv;
     set->textured = *workload->textured;
     set->textured.scene = set->scene;
+    if (set->textured.mask_count) {
+        workload_free(set->strip);
+        set->strip = shaded_workload_new(&(scene_shader){&set->textured, render_shaded, &config},
+                                         set->view.viewport, &set->view.camera);
+    }
     g_autoptr(bench_trial) trial = refusable_trial_new(&config, set->strip, refusal);
     shoot(trial);
     uint32_t pitch = set->strip->canvas->height / DOLLY_STEPS;

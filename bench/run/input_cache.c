@@ -1,6 +1,7 @@
 #include "input_cache.h"
 
 #include "quality/shimmer.h"
+#include "scene/compositing.h"
 #include "scene/file_chain.h"
 #include "scene/settling.h"
 #include "topology.h"
@@ -21,6 +22,13 @@ static void clear_truths(void *data) {
     }
 }
 
+static void note_texture(const bench_input *input) {
+    g_autofree char *choice = explain_color(input->scene, input->texture, &input->request);
+    if (choice)
+        warn_once("%s", choice);
+    note_texture_losses(input->scene, input->texture, &input->request, &input->settled);
+}
+
 input_cache *input_cache_new(const bench_input *input) {
     return input_cache_with(input, NULL);
 }
@@ -31,7 +39,7 @@ input_cache *input_cache_with(const bench_input *input, truth_set *truths) {
     cache->truths = truths ? truths : g_rc_box_new0(truth_set);
     place_threads(get_topology()->threads);
     if (!input->is_variant)
-        note_texture_losses(input->scene, input->texture, &input->settled);
+        note_texture(input);
     if (!input->scene) {
         cache->hash = hash_image(0, texture_level0(input->texture, &input->settled));
         return cache;
@@ -40,9 +48,42 @@ input_cache *input_cache_with(const bench_input *input, truth_set *truths) {
     if (input->has_file_levels)
         use_file_levels(cache->textured);
     cache->workload = workload_new(cache->textured, input->viewport, &input->camera);
-    if (cache->workload->covered == 0)
+    if (cache->workload->covered == 0 && !cache->workload->uvs->has_cut_outs)
         fail_uncovered(input->scene, cache->workload->uvs);
     cache->hash = hash_workload(cache->workload);
+    return cache;
+}
+
+static bench_workload *shifted_by(input_cache *cache, double x, double y) {
+    bench_viewport viewport = cache->input->viewport;
+    viewport.shift_x = x;
+    viewport.shift_y = y;
+    if (!cache->masking.contender)
+        return workload_new(cache->textured, viewport, &cache->input->camera);
+    return shaded_workload_new(&(scene_shader){cache->textured, render_shaded, &cache->masking},
+                               viewport, &cache->input->camera);
+}
+
+bool needs_own_masks(const input_cache *cache, const run_config *config) {
+    return cache->textured && cache->textured->mask_count &&
+           config->contender->role == ROLE_SAMPLER &&
+           (config->contender != cache->masking.contender || config->n != cache->masking.n);
+}
+
+input_cache *input_cache_masked_by(const input_cache *other, const run_config *config) {
+    input_cache *cache = g_new(input_cache, 1);
+    *cache = (input_cache){.input = other->input,
+                           .hash = other->hash,
+                           .textured = textured_scene_hold(other->textured),
+                           .truths = g_rc_box_new0(truth_set),
+                           .masking = *config};
+    cache->masking.backend = GRAZE_BACKEND_AUTO;
+    cache->masking.threads = 1;
+    cache->workload = shifted_by(cache, 0, 0);
+    if (cache->workload->covered == 0)
+        warn_once("%s: every textured fragment in view fails its alpha test under '%s', whose rows "
+                  "are empty",
+                  cache->input->scene->label, config->contender->entry.name);
     return cache;
 }
 
@@ -96,13 +137,6 @@ static void find_truths(const input_cache *cache, reference weighting) {
              "figures against the %s reference",
              cache->input->scene->label, exact->left_out, cache->workload->covered,
              REFERENCE_NAMES[weighting]);
-}
-
-static bench_workload *shifted_by(const input_cache *cache, double x, double y) {
-    bench_viewport viewport = cache->input->viewport;
-    viewport.shift_x = x;
-    viewport.shift_y = y;
-    return workload_new(cache->textured, viewport, &cache->input->camera);
 }
 
 void cache_truth(input_cache *cache, reference weighting) {

@@ -16,12 +16,17 @@ typedef struct input_cache {
     bench_workload *shifted, *half_shifted; /* for flicker, and for shimmer */
     truth_set *truths;
     const truth *exact, *shifted_exact; /* of those, the reference's that was last asked for */
+    run_config masking; /* whose alpha tests give its frames; with no contender, `trilinear`'s */
     pyramid *chains[PYRAMID_KINDS];
 } input_cache;
 
 input_cache *input_cache_new(const bench_input *input);
 /* Takes over a hold on the truths of the same input under another kernel, or NULL. */
 input_cache *input_cache_with(const bench_input *input, truth_set *truths);
+/* Whether a case needs another cache than this, as its filter's alpha test leaves other pixels. */
+bool needs_own_masks(const input_cache *cache, const run_config *config);
+/* For such a case. It shares the textures of `other`. */
+input_cache *input_cache_masked_by(const input_cache *other, const run_config *config);
 void input_cache_free(input_cache *cache);
 /* `cache` if it is this input's; otherwise it is freed, and a new one made. */
 input_cache *input_cache_for(input_cache *cache, const bench_input *input);

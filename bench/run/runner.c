@@ -210,7 +210,8 @@ static void time_prepared(interleaving *together) {
                           warm_up,
                           run_once,
                           record};
-        if (timed->trial && !has_trait(timed->item->config.contender, COPIES_FILE))
+        if (timed->trial && call.items > 0 &&
+            !has_trait(timed->item->config.contender, COPIES_FILE))
             g_array_append_val(calls, call);
     }
     if (together->run->with_timing && together->run->mismatches == 0 && calls->len) {
@@ -304,12 +305,21 @@ static void finish_if_due(interleaving *together, size_t next) {
 /* For the case at `next`, which is the first of its input. `last` is the input's before it. */
 static input_cache *start_input(interleaving *together, size_t next, const input_cache *last) {
     const bench_input *input = case_at(together->run->list, next)->input;
-    truth_set *truths = last && last->input->first_kernel == input->first_kernel
-                            ? truth_set_hold(last->truths)
-                            : NULL;
+    truth_set *truths =
+        last && last->input->first_kernel == input->first_kernel && !last->masking.contender
+            ? truth_set_hold(last->truths)
+            : NULL;
     if (last)
         finish_if_due(together, next);
     input_cache *cache = input_cache_with(input, truths);
+    g_ptr_array_add(together->caches, cache);
+    return cache;
+}
+
+static input_cache *start_masks(interleaving *together, size_t next, const input_cache *last) {
+    input_cache *cache = input_cache_masked_by(last, &case_at(together->run->list, next)->config);
+    if (together->cases->len)
+        finish_if_due(together, next);
     g_ptr_array_add(together->caches, cache);
     return cache;
 }
@@ -328,8 +338,11 @@ void run_cases(bench_run *run) {
     input_cache *cache = NULL;
     for (size_t i = resumed; i < list->cases->len;) {
         bench_case *item = case_at(list, i);
-        if (!cache || cache->input != item->input)
+        if (!cache || cache->input != item->input ||
+            (cache->masking.contender && item->config.contender->role != ROLE_SAMPLER))
             cache = start_input(&together, i, cache);
+        if (needs_own_masks(cache, &item->config))
+            cache = start_masks(&together, i, cache);
         timed_case timed = {.item = item,
                             .cache = cache,
                             .seconds = g_array_new(FALSE, FALSE, sizeof(double)),

@@ -78,3 +78,13 @@ void render_once(const run_config *config, bench_workload *workload) {
     g_autoptr(bench_trial) trial = sampler_trial_new(config, workload);
     trial_check(trial);
 }
+
+void render_shaded(bench_workload *workload, bool is_packed, void *config) {
+    run_config own = *(const run_config *)config;
+    /* Packed fragments are not neighbours, so they have no differences. */
+    if (is_packed && own.uv != UV_ARRAYS) {
+        own.uv = UV_ARRAYS;
+        own.batch = 0;
+    }
+    render_once(&own, workload);
+}

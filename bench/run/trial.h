@@ -42,6 +42,8 @@ uint64_t trial_check(bench_trial *self);
 uint32_t untimed_threads(const run_config *config, const bench_workload *workload);
 /* Renders to workload->canvas once. */
 void render_once(const run_config *config, bench_workload *workload);
+/* The same as a workload_shader, whose data is the run_config. */
+void render_shaded(bench_workload *workload, bool is_packed, void *config);
 /* For a contender that can count it. */
 graze_work sampler_trial_work(const bench_trial *base);
 

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { FRAGMENTS_A_BAND = 1 << 20, FRAGMENTS_A_SHEET = 1 << 18 };
+enum { FRAGMENTS_A_BAND = 1 << 20 };
 
 static double untextured_grey(graze_format format) {
     /* Floats hold linear light, in which this looks the same. */
@@ -29,6 +29,29 @@ static void finish_surfaces(const bench_workload *workload) {
     }
 }
 
+static image *shade_sheet(const scene_shader *shader, bench_material *material, uv_buffer *uvs,
+                          region area) {
+    image *texels = image_new(area.width, area.height, material->desc.format);
+    lone_frame frame;
+    shader->shade(lone_workload(&frame, material, uvs, area, texels), true, shader->data);
+    return texels;
+}
+
+static image *sample_mask(const mesh_object *object, uv_buffer *uvs, region area, void *data) {
+    const scene_shader *shader = data;
+    return shade_sheet(shader, mask_material(shader->textured, object), uvs, area);
+}
+
+bench_workload *shaded_workload_new(scene_shader *shader, bench_viewport viewport,
+                                    const bench_camera *camera) {
+    const mesh *model = shader->textured->scene->model;
+    if (!model)
+        return workload_new(shader->textured, viewport, camera);
+    g_autoptr(visibility) seen = visibility_new(model, camera, viewport, HIDE_FOR_ONE_LAYER,
+                                                &(mask_sampler){sample_mask, shader});
+    return workload_of_uvs(shader->textured, rasterize(seen));
+}
+
 typedef struct blended_fragment {
     uint32_t pixel;
     float closeness;
@@ -39,9 +62,7 @@ typedef struct blended_fragment {
 
 typedef struct blending {
     const visibility *seen;
-    textured_scene *textured;
-    workload_shader *shade;
-    void *data;
+    scene_shader *shader;
     size_t *row_counts;
     uint32_t top, bottom; /* of the band */
     GArray *fragments;
@@ -58,11 +79,9 @@ static void sample_fragments(blending *work) {
     sheet *waiting = work->unsampled;
     if (waiting->count == 0)
         return;
-    region area = sheet_close(waiting);
-    g_autoptr(image) texels = image_new(area.width, area.height, work->textured->format);
-    lone_frame frame;
-    bench_material *material = &work->textured->materials[work->texture];
-    work->shade(lone_workload(&frame, material, waiting->uvs, area, texels), true, work->data);
+    g_autoptr(image) texels =
+        shade_sheet(work->shader, &work->shader->textured->materials[work->texture], waiting->uvs,
+                    sheet_close(waiting));
     blended_fragment *first =
         &g_array_index(work->fragments, blended_fragment, work->fragments->len - waiting->count);
     for (size_t i = 0; i < waiting->count; i++) {
@@ -88,8 +107,8 @@ static void gather_span(const screen_triangle *triangle, pixel_span span, void *
     work->texture = object->texture;
     opacity_planes planes = opacity_planes_of(model, triangle);
     bool samples_alpha =
-        object->surface.is_shown_alpha && has_alpha_channel(work->textured->format);
-    float grey = (float)untextured_grey(work->textured->format);
+        object->surface.is_shown_alpha && has_alpha_channel(work->shader->textured->format);
+    float grey = (float)untextured_grey(work->shader->textured->format);
     for (uint32_t x = span.left; x < span.end; x++) {
         float alpha = (samples_alpha ? untextured_opacity : opacity_at)(&planes, x, span.y);
         blended_fragment fragment = {span.y * work->seen->view.width + x,
@@ -170,7 +189,7 @@ static void blend_band(blending *work, const color_space *space, image *canvas) 
 
 /* Returns whether any of them has a texture. */
 static bool blend_faces(blending work, image *canvas) {
-    const graze_texture_desc *desc = &work.textured->materials[0].desc;
+    const graze_texture_desc *desc = &work.shader->textured->materials[0].desc;
     g_autofree double *linear = linear_table(desc->format, desc->color);
     color_space space = {desc->color, is_premultiplying(desc->alpha), linear,
                          linear ? largest_code(desc->format) : 0};
@@ -191,22 +210,23 @@ static bool blend_faces(blending work, image *canvas) {
     return work.has_textured_fragment;
 }
 
-image *draw_scene(textured_scene *textured, bench_viewport viewport, const bench_camera *camera,
-                  workload_shader *shade, void *data) {
+image *draw_scene(scene_shader *shader, bench_viewport viewport, const bench_camera *camera) {
+    textured_scene *textured = shader->textured;
     const mesh *model = textured->scene->model;
-    g_autoptr(visibility) seen =
-        model ? visibility_new(model, camera, viewport, HIDE_AS_DRAWN) : NULL;
+    g_autoptr(visibility) seen = model ? visibility_new(model, camera, viewport, HIDE_AS_DRAWN,
+                                                        &(mask_sampler){sample_mask, shader})
+                                       : NULL;
     g_autoptr(bench_workload) workload = seen ? workload_of_uvs(textured, rasterize(seen))
                                               : workload_new(textured, viewport, camera);
     bool has_texture = workload->covered > 0;
     if (has_texture)
-        shade(workload, false, data);
+        shader->shade(workload, false, shader->data);
     finish_surfaces(workload);
     if (seen && has_alpha_mode(model, ALPHA_BLEND))
-        has_texture |= blend_faces(
-            (blending){.seen = seen, .textured = textured, .shade = shade, .data = data},
-            workload->canvas);
-    if (!has_texture)
+        has_texture |= blend_faces((blending){.seen = seen, .shader = shader}, workload->canvas);
+    if (!has_texture && workload->uvs->has_cut_outs)
+        warn("%s: every textured fragment in view fails its alpha test", textured->scene->label);
+    else if (!has_texture)
         fail_uncovered(textured->scene, workload->uvs);
     return g_steal_pointer(&workload->canvas);
 }

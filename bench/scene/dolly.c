@@ -208,8 +208,10 @@ static void add_at_every_step(const dolly_strip *strip, const camera_axes *axes,
 /* Cut triangles carry only the UVs that are drawn, so an opacity that needs more is left out. */
 static opacity surface_in_strip(opacity surface) {
     surface.vertex_alphas = NULL;
-    if (surface.uvs)
+    if (surface.uvs) {
         surface.texture = NULL;
+        surface.mask = 0;
+    }
     return surface;
 }
 

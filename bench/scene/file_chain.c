@@ -17,7 +17,7 @@ pyramid *file_chain(texture_source *texture, const graze_texture_desc *settled) 
     pyramid *chain = pyramid_new(texture_level0(texture, settled), settled, GRAZE_PYRAMID_MIP);
     for (uint32_t level = 1; level < file->level_count; level++) {
         g_autoptr(image) converted =
-            convert_level(file->levels[level], file->is_premultiplied, settled, NULL);
+            convert_level(file->levels[level], texture->own, settled, NULL);
         memcpy(chain->levels[level].pixels, (converted ? converted : file->levels[level])->pixels,
                image_bytes(&chain->levels[level]));
     }

@@ -12,6 +12,7 @@ mesh *mesh_new(void) {
     model->objects = g_array_new(FALSE, FALSE, sizeof(mesh_object));
     model->maps = g_array_new(FALSE, FALSE, sizeof(mesh_map));
     model->textures = g_array_new(FALSE, FALSE, sizeof(mesh_texture));
+    model->masks = g_array_new(FALSE, FALSE, sizeof(mesh_texture));
     model->images = g_array_new(FALSE, FALSE, sizeof(mesh_image));
     g_array_set_clear_func(model->images, clear_image);
     model->cameras = g_array_new(FALSE, FALSE, sizeof(file_camera));
@@ -110,6 +111,7 @@ void mesh_free(mesh *model) {
     g_array_unref(model->objects);
     g_array_unref(model->maps);
     g_array_unref(model->textures);
+    g_array_unref(model->masks);
     g_array_unref(model->images);
     g_array_unref(model->cameras);
     g_ptr_array_unref(model->corner_arrays);

@@ -29,7 +29,7 @@ typedef struct mesh_image {
 typedef struct mesh_texture {
     uint32_t image;
     graze_wrap wrap_u, wrap_v;
-    bool holds_data; /* and not colours */
+    image_use use;
     bool uses_alpha, skips_mipmaps, is_see_through;
 } mesh_texture;
 
@@ -56,6 +56,7 @@ typedef struct mesh {
     GArray *vertices; /* graze_plugin_vertex, three a triangle; front faces turn anticlockwise */
     GArray *objects;  /* mesh_object; a texture's are neighbours, and see-through ones come last */
     GArray *maps, *textures, *images;          /* mesh_map, mesh_texture and mesh_image */
+    GArray *masks;                             /* mesh_texture, which opacities point to */
     GArray *cameras;                           /* file_camera */
     GPtrArray *corner_arrays, *alpha_textures; /* that its objects point to */
     GHashTable *names;

@@ -29,6 +29,7 @@ uv_buffer *rasterize(const visibility *seen) {
 #pragma omp parallel for schedule(dynamic, 16)
     for (uint32_t y = 0; y < uvs->height; y++)
         resolve_row(seen, y, uvs);
+    uvs->has_cut_outs = seen->has_cut_outs;
     describe_triangles(seen, uvs);
     return uvs;
 }

@@ -72,7 +72,7 @@ uv_buffer *scene_uvs(const bench_scene *scene, bench_viewport viewport,
                      const bench_camera *camera) {
     if (scene->model) {
         g_autoptr(visibility) seen =
-            visibility_new(scene->model, camera, viewport, HIDE_FOR_ONE_LAYER);
+            visibility_new(scene->model, camera, viewport, HIDE_FOR_ONE_LAYER, NULL);
         return rasterize(seen);
     }
     if (scene->dump)

@@ -8,6 +8,12 @@ static texture_source *source_at(const bench_scene *scene, texture_source *textu
     return texture ? texture : source_of_texture(scene->model, index);
 }
 
+static texel_traits traits_at(const bench_scene *scene, texture_source *texture, size_t index) {
+    return texture ? texture->own
+                   : traits_in_use(source_at(scene, NULL, index)->own,
+                                   &texture_at(scene->model, index)->use);
+}
+
 /* That holds every value of both. */
 static graze_format common_format(graze_format a, graze_format b) {
     return a == b                       ? a
@@ -17,12 +23,12 @@ static graze_format common_format(graze_format a, graze_format b) {
 }
 
 /* A frame has one format and one colour space, and so must all that it shows. */
-static texture_request request_for_mesh(const bench_scene *scene, texture_request request,
-                                        bool is_asked_for) {
-    texel_traits shared = source_at(scene, NULL, 0)->own;
+static texel_traits shared_traits(const bench_scene *scene, const texture_request *request,
+                                  bool is_asked_for) {
+    texel_traits shared = traits_under(traits_at(scene, NULL, 0), request);
     bool mixes_formats = false, mixes_colors = false;
     for (size_t i = 1; i < count_textures(scene, NULL); i++) {
-        texel_traits own = source_at(scene, NULL, i)->own;
+        texel_traits own = traits_under(traits_at(scene, NULL, i), request);
         mixes_formats |= own.format != shared.format;
         mixes_colors |= own.color != shared.color;
         shared.format = common_format(shared.format, own.format);
@@ -31,17 +37,14 @@ static texture_request request_for_mesh(const bench_scene *scene, texture_reques
                                ? GRAZE_COLOR_SRGB
                                : GRAZE_COLOR_LINEAR;
     }
-    if (mixes_formats && !request.has_format && is_asked_for)
+    if (mixes_formats && !request->has_format && is_asked_for)
         warn_once("%s: its textures differ in format, so all are taken as %s; --format chooses",
                   scene->label, FORMAT_NAMES[shared.format]);
-    if (mixes_colors && !request.has_color && is_asked_for)
+    if (mixes_colors && is_asked_for)
         warn_once(
             "%s: its textures differ in colour space, so all are taken as %s; --color chooses",
             scene->label, COLOR_NAMES[shared.color]);
-    request.desc.format = request.has_format ? request.desc.format : shared.format;
-    request.desc.color = request.has_color ? request.desc.color : shared.color;
-    request.has_format = request.has_color = true;
-    return request;
+    return shared;
 }
 
 /* What is said of one built-in holds for all. */
@@ -54,15 +57,21 @@ static void print_notes(const texture_source *texture, const GPtrArray *notes) {
 bool settle_textures(const bench_scene *scene, texture_source *texture,
                      const texture_request *request, bool is_asked_for,
                      graze_texture_desc *settled) {
-    const texture_request shared =
-        texture ? *request : request_for_mesh(scene, *request, is_asked_for);
+    const texel_traits shared =
+        texture ? traits_under(texture->own, request) : shared_traits(scene, request, is_asked_for);
+    texture_request for_each = *request;
+    for_each.desc.format = request->has_format ? request->desc.format : shared.format;
+    for_each.has_format = true;
+    for_each.rule = COLOR_BY_EVIDENCE;
     bool mixes_alphas = false;
     for (size_t i = 0; i < count_textures(scene, texture); i++) {
         const texture_source *source = source_at(scene, texture, i);
         g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
         g_autoptr(GError) error = NULL;
         graze_texture_desc own;
-        if (!settle_request(source->own, &shared, &own, notes, &error)) {
+        texel_traits traits = source->own;
+        traits.color = shared.color;
+        if (!settle_request(traits, &for_each, &own, notes, &error)) {
             if (is_asked_for)
                 fail("%s: %s", source->label, error->message);
             return false;
@@ -79,10 +88,21 @@ bool settle_textures(const bench_scene *scene, texture_source *texture,
     return true;
 }
 
+char *explain_color(const bench_scene *scene, texture_source *texture,
+                    const texture_request *request) {
+    texel_traits shared =
+        texture ? traits_under(texture->own, request) : shared_traits(scene, request, false);
+    if (!shared.reason || request->has_color)
+        return NULL;
+    return g_strdup_printf("%s%s is taken as %s, as %s", texture ? texture->label : scene->label,
+                           texture ? "" : ": each map that is drawn", COLOR_NAMES[shared.color],
+                           shared.reason);
+}
+
 void note_texture_losses(const bench_scene *scene, texture_source *texture,
-                         const graze_texture_desc *settled) {
+                         const texture_request *request, const graze_texture_desc *settled) {
     for (size_t i = 0; i < count_textures(scene, texture); i++)
-        note_losses(source_at(scene, texture, i), settled);
+        note_losses(source_at(scene, texture, i), request, settled);
 }
 
 bool brings_levels(const bench_scene *scene, texture_source *texture) {

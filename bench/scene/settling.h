@@ -12,8 +12,11 @@
 bool settle_textures(const bench_scene *scene, texture_source *texture,
                      const texture_request *request, bool is_asked_for,
                      graze_texture_desc *settled);
+/* What they are taken to be, and why. NULL for built-in textures, and where a flag says. */
+char *explain_color(const bench_scene *scene, texture_source *texture,
+                    const texture_request *request);
 void note_texture_losses(const bench_scene *scene, texture_source *texture,
-                         const graze_texture_desc *settled);
+                         const texture_request *request, const graze_texture_desc *settled);
 /* Whether any of them is a file with levels of its own. */
 bool brings_levels(const bench_scene *scene, texture_source *texture);
 

@@ -18,6 +18,9 @@ typedef struct lone_frame {
 bench_workload *lone_workload(lone_frame *frame, bench_material *material, uv_buffer *uvs,
                               region area, image *canvas);
 
+/* Enough to repay a plug-in's upload of the texture. */
+enum { FRAGMENTS_A_SHEET = 1 << 18 };
+
 typedef struct sheet {
     uv_buffer *uvs;   /* the fragments come first, in rows */
     uint32_t *pixels; /* where each one is in the real frame */

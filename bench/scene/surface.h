@@ -21,8 +21,7 @@ typedef enum alpha_mode {
     ALPHA_UNKNOWN
 } alpha_mode;
 
-/* One channel of an image, under `trilinear` whatever filter is being judged, so that every
- * contender is given the same pixels. */
+/* One channel of an image under `trilinear`, for where no filter's own alpha is at hand. */
 typedef struct alpha_texture {
     graze_texture *texture;
     graze_prepared trilinear;
@@ -40,6 +39,7 @@ typedef struct opacity {
     alpha_mode mode; /* never ALPHA_UNKNOWN */
     float factor, cutoff;
     const alpha_texture *texture; /* or NULL */
+    uint32_t mask;                /* that texture's place in the mesh's masks, plus 1; or 0 */
     corner_pairs uvs;             /* of that; NULL for the vertices' own */
     corner_pairs vertex_alphas;   /* the first of each pair; or NULL */
     bool is_shown_alpha;          /* the texture is the alpha channel of the map that is drawn */

@@ -127,23 +127,35 @@ static texture_file *file_of_image(image *picture) {
     return file;
 }
 
-texture_source *texture_from_file(char *label, texture_file *file) {
+/* Only an export keeps or applies these. */
+static void note_ignored_labels(const char *label, const texture_file *file) {
+    if (file->has_ktx_orientation)
+        warn("%s: its KTXorientation is ignored: texels stay as stored", label);
+    if (*file->labels.swizzle)
+        warn("%s: its KTXswizzle of '%s' is ignored: channels stay as stored", label,
+             file->labels.swizzle);
+    if (!is_bt709(&file->labels.gamut))
+        warn("%s: its primaries are not BT.709's, and are ignored: values stay as stored", label);
+}
+
+texture_source *texture_from_file(char *label, const char *name, texture_file *file) {
     texture_source *texture = g_new(texture_source, 1);
     *texture = (texture_source){.label = label,
                                 .width = file->levels[0]->width,
                                 .height = file->levels[0]->height,
-                                .own = traits_of_file(file),
+                                .own = traits_of_file(file, name),
                                 .level_count = file->level_count,
                                 .compression = file->compression,
                                 .block_bytes = file->block_bytes,
                                 .file = file};
     for (guint i = 0; i < file->notes->len; i++)
         warn("%s: %s", label, (char *)file->notes->pdata[i]);
+    note_ignored_labels(label, file);
     return texture;
 }
 
 texture_source *texture_from_image(char *label, image *picture) {
-    return texture_from_file(label, file_of_image(picture));
+    return texture_from_file(label, NULL, file_of_image(picture));
 }
 
 /* That the spec starts with, or NULL. */
@@ -190,7 +202,7 @@ texture_source *texture_open(const char *spec) {
         fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
     }
     texture_file *file = read_or_fail(spec);
-    texture_source *texture = texture_from_file(label_of_path(spec), file);
+    texture_source *texture = texture_from_file(label_of_path(spec), spec, file);
     texture->path = absolute_path(spec);
     return texture;
 }
@@ -240,7 +252,7 @@ const image *texture_level0(texture_source *texture, const graze_texture_desc *s
         texture->forms = g_ptr_array_new_with_free_func(free_form);
     guint index;
     if (!g_ptr_array_find_with_equal_func(texture->forms, &wanted, is_same_form, &index)) {
-        wanted.converted = convert_level(own, texture->own.is_premultiplied, settled, NULL);
+        wanted.converted = convert_level(own, texture->own, settled, NULL);
         index = texture->forms->len;
         g_ptr_array_add(texture->forms, g_memdup2(&wanted, sizeof wanted));
     }
@@ -248,13 +260,17 @@ const image *texture_level0(texture_source *texture, const graze_texture_desc *s
     return form->converted ? form->converted : own;
 }
 
-void note_losses(texture_source *texture, const graze_texture_desc *settled) {
+void note_losses(texture_source *texture, const texture_request *request,
+                 const graze_texture_desc *settled) {
     /* A built-in's channels are nobody's loss. */
     if (texture->is_surveyed || (texture->pattern && settled->color != GRAZE_COLOR_NORMAL))
         return;
     texture->is_surveyed = true;
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    survey_conversion(texture_contents(texture)->levels[0], settled->format, settled->color, notes);
+    if (request->has_color && settled->color == GRAZE_COLOR_NORMAL &&
+        !texture->own.is_grey_and_alpha)
+        note_stray_normals(texture_contents(texture)->levels[0], notes);
+    survey_level(texture_contents(texture)->levels[0], texture->own, settled, notes);
     for (guint i = 0; i < notes->len; i++)
         warn("%s: %s", texture->label, (char *)notes->pdata[i]);
 }

@@ -28,14 +28,15 @@ texture_source *texture_open(const char *spec);
 bool is_builtin_texture(const char *spec);
 /* A built-in spec's texels, as a file would give them. */
 texture_file *builtin_texture_file(const char *spec);
-/* Each takes both arguments. A file's notes are printed. */
-texture_source *texture_from_file(char *label, texture_file *file);
+/* Each takes the label and the texels. A file's notes are printed. */
+texture_source *texture_from_file(char *label, const char *name, texture_file *file);
 texture_source *texture_from_image(char *label, image *picture);
 const texture_file *texture_contents(texture_source *texture);
 /* `settled` is as settle_request gives it. */
 const image *texture_level0(texture_source *texture, const graze_texture_desc *settled);
 /* Prints what those settings lose of it, the first time that it is asked. */
-void note_losses(texture_source *texture, const graze_texture_desc *settled);
+void note_losses(texture_source *texture, const texture_request *request,
+                 const graze_texture_desc *settled);
 /* Frees what can be made again. */
 void texture_trim(texture_source *texture);
 void texture_free(texture_source *texture);

@@ -23,6 +23,7 @@ typedef struct uv_buffer {
     /* After them come the patches that driver_triangles.c adds, each for one of these objects. */
     int32_t *patch_objects;
     size_t patch_count;
+    bool has_cut_outs; /* some fragment in view has failed an alpha test */
 } uv_buffer;
 
 /* A frame's size, and how far its pixel centres are moved. */

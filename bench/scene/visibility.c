@@ -1,5 +1,7 @@
 #include "visibility.h"
 
+#include "sheet.h"
+
 #include <math.h>
 
 /* Faces whose depths differ by less than this share lie in one plane, to a depth buffer. An
@@ -66,16 +68,65 @@ static bool may_hide(hiding_rule rule, const screen_triangle *triangle) {
     return mode != ALPHA_BLEND || rule == HIDE_FOR_ONE_LAYER;
 }
 
+typedef struct fragment {
+    float closeness, untextured_opacity;
+    uint32_t triangle;
+    int32_t object;
+} fragment;
+
 typedef struct depth_pass {
     visibility *seen;
     int32_t object;
     opacity_planes planes;
+    /* Masked fragments wait here for their alpha. All are of one mask. */
+    const mask_sampler *masks;
+    sheet *unsampled;
+    fragment *waiting;
 } depth_pass;
+
+/* As in an engine, the later face wins a tie. */
+static void keep_if_nearest(visibility *self, size_t pixel, const fragment *drawn) {
+    if (drawn->closeness < self->closeness[pixel] || !(drawn->closeness > 0))
+        return;
+    self->closeness[pixel] = drawn->closeness;
+    self->triangles[pixel] = drawn->triangle;
+    self->objects[pixel] = drawn->object;
+}
+
+static void test_waiting_alphas(const depth_pass *pass) {
+    sheet *unsampled = pass->unsampled;
+    if (!unsampled || unsampled->count == 0)
+        return;
+    const mesh *model = pass->seen->view.model;
+    g_autoptr(image) texels =
+        pass->masks->sample(object_at(model, (size_t)pass->waiting->object), unsampled->uvs,
+                            sheet_close(unsampled), pass->masks->data);
+    for (size_t i = 0; i < unsampled->count; i++) {
+        const fragment *drawn = &pass->waiting[i];
+        if ((float)get_finite(texels, i, 3) * drawn->untextured_opacity >=
+            object_at(model, (size_t)drawn->object)->surface.cutoff)
+            keep_if_nearest(pass->seen, unsampled->pixels[i], drawn);
+        else
+            pass->seen->has_cut_outs = true;
+    }
+    unsampled->count = 0;
+}
+
+static void wait_for_alpha(const depth_pass *pass, uint32_t x, uint32_t y, fragment drawn) {
+    if (pass->unsampled->count == pass->unsampled->capacity)
+        test_waiting_alphas(pass);
+    drawn.untextured_opacity = untextured_opacity(&pass->planes, x, y);
+    pass->waiting[pass->unsampled->count] = drawn;
+    sheet_add(pass->unsampled, &pass->planes.texture, pass->seen->view.width,
+              &(pixel_span){y, x, x + 1});
+}
 
 static void test_depths(const screen_triangle *triangle, pixel_span span, void *data) {
     const depth_pass *pass = data;
     visibility *self = pass->seen;
     const opacity *surface = &triangle->object->surface;
+    bool is_sampled = surface->mask && pass->masks;
+    bool is_tested_here = is_see_through(surface) && (!is_sampled || self->rule == HIDE_WHEN_SURE);
     size_t pixel = (size_t)span.y * self->view.width + span.left;
     for (uint32_t x = span.left; x < span.end; x++, pixel++) {
         float close = closeness_at(triangle, x, span.y);
@@ -84,21 +135,23 @@ static void test_depths(const screen_triangle *triangle, pixel_span span, void *
             continue;
         if (fabsf(close - nearest) <= 2 * TIE * close)
             self->may_be_seen[triangle->index] = self->may_be_seen[self->triangles[pixel]] = true;
-        /* As in an engine, the later face wins a tie. */
-        if (close >= nearest && is_see_through(surface) &&
-            test_alpha(self, &pass->planes, x, span.y) != PASSES)
-            close = surface->mode == ALPHA_BLEND ? close * LAST_RESORT : 0;
-        if (close >= nearest && close > 0) {
-            self->closeness[pixel] = close;
-            self->triangles[pixel] = triangle->index;
-            self->objects[pixel] = pass->object;
+        if (close < nearest)
+            continue;
+        fragment drawn = {.closeness = close, .triangle = triangle->index, .object = pass->object};
+        if (is_tested_here && test_alpha(self, &pass->planes, x, span.y) != PASSES) {
+            self->has_cut_outs |= surface->mode == ALPHA_MASK;
+            drawn.closeness = surface->mode == ALPHA_BLEND ? close * LAST_RESORT : 0;
         }
+        if (is_sampled && drawn.closeness > 0)
+            wait_for_alpha(pass, x, span.y, drawn);
+        else
+            keep_if_nearest(self, pixel, &drawn);
     }
 }
 
-static void draw_depths(visibility *self, size_t object_index) {
-    const mesh_object *object = object_at(self->view.model, object_index);
-    depth_pass pass = {.seen = self, .object = (int32_t)object_index};
+static void draw_depths(depth_pass pass) {
+    visibility *self = pass.seen;
+    const mesh_object *object = object_at(self->view.model, (size_t)pass.object);
     for (size_t i = 0; i < object->vertex_count; i += 3) {
         screen_triangle triangle;
         uint32_t index = (uint32_t)((object->first_vertex + i) / 3);
@@ -114,8 +167,26 @@ static void draw_depths(visibility *self, size_t object_index) {
     }
 }
 
+static void draw_every_object(visibility *self, const mask_sampler *masks) {
+    const mesh *model = self->view.model;
+    size_t pixels = (size_t)self->view.width * self->view.height;
+    bool has_masks = false;
+    for (size_t i = 0; masks && i < model->objects->len; i++)
+        has_masks |= object_at(model, i)->surface.mask > 0;
+    g_autoptr(sheet) unsampled = has_masks ? sheet_new(MIN(pixels, FRAGMENTS_A_SHEET)) : NULL;
+    g_autofree fragment *waiting = has_masks ? g_new(fragment, unsampled->capacity) : NULL;
+    depth_pass pass = {.seen = self, .masks = masks, .unsampled = unsampled, .waiting = waiting};
+    for (size_t i = 0; i < model->objects->len; i++) {
+        pass.object = (int32_t)i;
+        draw_depths(pass);
+        if (i + 1 == model->objects->len ||
+            object_at(model, i + 1)->surface.mask != object_at(model, i)->surface.mask)
+            test_waiting_alphas(&pass);
+    }
+}
+
 visibility *visibility_new(const mesh *model, const bench_camera *camera, bench_viewport viewport,
-                           hiding_rule rule) {
+                           hiding_rule rule, const mask_sampler *masks) {
     size_t pixels = (size_t)viewport.width * viewport.height;
     visibility *self = g_new(visibility, 1);
     *self = (visibility){.view = projection_of(model, camera, viewport),
@@ -126,8 +197,7 @@ visibility *visibility_new(const mesh *model, const bench_camera *camera, bench_
                          .may_be_seen = allocate(model->vertices->len / 3, "a model")};
     for (size_t i = 0; i < pixels; i++)
         self->objects[i] = NO_OBJECT;
-    for (size_t i = 0; i < model->objects->len; i++)
-        draw_depths(self, i);
+    draw_every_object(self, masks);
     for (size_t i = 0; i < pixels; i++)
         if (self->objects[i] != NO_OBJECT)
             self->may_be_seen[self->triangles[i]] = true;

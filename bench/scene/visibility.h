@@ -3,6 +3,7 @@
 #define BENCH_SCENE_VISIBILITY_H
 
 #include "projection.h"
+#include "uv_buffer.h"
 
 typedef enum hiding_rule {
     /* For a frame of one fragment a pixel: a blended face counts where it is at least half opaque,
@@ -23,10 +24,19 @@ typedef struct visibility {
     uint32_t *triangles;
     int32_t *objects;     /* NO_OBJECT where nothing hides */
     uint8_t *may_be_seen; /* by triangle */
+    bool has_cut_outs;    /* some fragment has failed an alpha test */
 } visibility;
 
+/* Samples a masked object's alpha map at a sheet of fragments, with the filter and the chain that
+ * are being judged. The caller frees the image. */
+typedef struct mask_sampler {
+    image *(*sample)(const mesh_object *object, uv_buffer *uvs, region area, void *data);
+    void *data;
+} mask_sampler;
+
+/* With no `masks`, the alpha test is `trilinear`'s, on a plain chain. */
 visibility *visibility_new(const mesh *model, const bench_camera *camera, bench_viewport viewport,
-                           hiding_rule rule);
+                           hiding_rule rule, const mask_sampler *masks);
 void visibility_free(visibility *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(visibility, visibility_free)
 

@@ -1,6 +1,7 @@
 #include "workload.h"
 
 #include "file_chain.h"
+#include "image/straight_alpha.h"
 
 #include <omp.h>
 
@@ -8,11 +9,13 @@ pyramid *material_chain(bench_material *material, graze_pyramid kind) {
     const graze_execution shared = {.threads = (uint32_t)omp_get_max_threads()};
     if (!material->chains[kind] && material->has_file_levels && kind == GRAZE_PYRAMID_MIP)
         material->chains[kind] = file_chain(material->source, &material->settled);
-    if (!material->chains[kind])
-        material->chains[kind] =
-            pyramid_build(material->picture, &material->desc, kind,
-                          is_worth_sharing(material->picture) ? &shared : NULL);
-    return material->chains[kind];
+    if (material->chains[kind])
+        return material->chains[kind];
+    pyramid *chain = pyramid_build(material->picture, &material->desc, kind,
+                                   is_worth_sharing(material->picture) ? &shared : NULL);
+    if (material->is_shipped && kind == GRAZE_PYRAMID_MIP && weights_by_alpha(chain->desc.alpha))
+        bleed_into_clear_texels(chain);
+    return material->chains[kind] = chain;
 }
 
 const char *material_digest(bench_material *material) {
@@ -52,7 +55,7 @@ bench_material material_from(texture_source *source, const graze_texture_desc *s
                                .source = source,
                                .settled = *settled};
     /* Under --wrap=repeat, the mesh was read with no other. */
-    if (sampler && settled->wrap_u == GRAZE_WRAP_REPEAT) {
+    if (sampler && repeats_both_ways(settled)) {
         material.settled.wrap_u = sampler->wrap_u;
         material.settled.wrap_v = sampler->wrap_v;
     }
@@ -60,10 +63,22 @@ bench_material material_from(texture_source *source, const graze_texture_desc *s
     return material;
 }
 
+static const mesh_texture *mask_at(const mesh *model, size_t index) {
+    return &g_array_index(model->masks, mesh_texture, index);
+}
+
+static bench_material mask_from(const mesh *model, size_t index, graze_texture_desc settings) {
+    settings.color = GRAZE_COLOR_LINEAR;
+    if (!has_alpha_channel(settings.format))
+        settings.format = GRAZE_FORMAT_RGBA8;
+    return material_from(image_at(model, mask_at(model, index)->image)->source, &settings,
+                         mask_at(model, index));
+}
+
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings) {
     const mesh *model = scene->model;
-    textured_scene *textured = g_new(textured_scene, 1);
+    textured_scene *textured = g_rc_box_new(textured_scene);
     *textured = (textured_scene){.scene = scene,
                                  .format = settings->format,
                                  .material_count = texture ? 1 : model->textures->len,
@@ -73,6 +88,10 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
         textured->materials[i] =
             texture ? material_from(texture, settings, NULL)
                     : material_from(source_of_texture(model, i), settings, texture_at(model, i));
+    textured->mask_count = texture ? 0 : model->masks->len;
+    textured->masks = g_new0(bench_material, textured->mask_count);
+    for (size_t i = 0; i < textured->mask_count; i++)
+        textured->masks[i] = mask_from(model, i, *settings);
     textured->object_materials = g_new0(int32_t, textured->object_count);
     for (size_t i = 0; model && i < textured->object_count; i++) {
         int32_t own = object_at(model, i)->texture;
@@ -84,14 +103,33 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
 void use_file_levels(textured_scene *textured) {
     for (size_t i = 0; i < textured->material_count; i++)
         textured->materials[i].has_file_levels = true;
+    for (size_t i = 0; i < textured->mask_count; i++)
+        textured->masks[i].has_file_levels = true;
+}
+
+bench_material *mask_material(textured_scene *textured, const mesh_object *object) {
+    return object->surface.is_shown_alpha && has_alpha_channel(textured->format)
+               ? &textured->materials[object->texture]
+               : &textured->masks[object->surface.mask - 1];
+}
+
+textured_scene *textured_scene_hold(textured_scene *textured) {
+    return g_rc_box_acquire(textured);
+}
+
+static void clear_textured_scene(void *data) {
+    textured_scene *textured = data;
+    for (size_t i = 0; i < textured->material_count; i++)
+        material_clear(&textured->materials[i]);
+    for (size_t i = 0; i < textured->mask_count; i++)
+        material_clear(&textured->masks[i]);
+    g_free(textured->materials);
+    g_free(textured->masks);
+    g_free(textured->object_materials);
 }
 
 void textured_scene_free(textured_scene *textured) {
-    for (size_t i = 0; i < textured->material_count; i++)
-        material_clear(&textured->materials[i]);
-    g_free(textured->materials);
-    g_free(textured->object_materials);
-    g_free(textured);
+    g_rc_box_release_full(textured, clear_textured_scene);
 }
 
 bench_workload *workload_new(textured_scene *textured, bench_viewport viewport,
@@ -126,9 +164,10 @@ void fail_uncovered(const bench_scene *scene, const uv_buffer *uvs) {
     for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
         is_hidden |= uvs->objects[i] != NO_OBJECT;
     fail("scene '%s' covers no pixel of the %ux%u frame%s", scene->label, uvs->width, uvs->height,
-         is_hidden ? " with a texture: only faces that have none are in view"
-         : culls   ? "; its faces are seen only from their fronts"
-                   : "");
+         uvs->has_cut_outs ? ": every textured fragment in view fails its alpha test"
+         : is_hidden       ? " with a texture: only faces that have none are in view"
+         : culls           ? "; its faces are seen only from their fronts"
+                           : "");
 }
 
 uint64_t hash_image(uint64_t hash, const image *picture) {

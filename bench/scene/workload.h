@@ -15,6 +15,7 @@ typedef struct bench_material {
     texture_source *source;
     graze_texture_desc settled;     /* that made its picture from that */
     bool has_file_levels;           /* its mip chain is the file's, and is not built */
+    bool is_shipped;                /* so clear texels are filled, as `mips` fills them */
     pyramid *chains[PYRAMID_KINDS]; /* made when first asked for */
     char *digest;                   /* likewise */
     enum { OPACITY_UNKNOWN, OPAQUE, NOT_OPAQUE } opacity;
@@ -34,6 +35,8 @@ typedef struct textured_scene {
     graze_format format;
     bench_material *materials;
     size_t material_count;
+    bench_material *masks; /* the mesh's, for where the map that is drawn does not serve */
+    size_t mask_count;
     int32_t *object_materials; /* NO_OBJECT for an object that only hides others */
     size_t object_count;
 } textured_scene;
@@ -41,9 +44,13 @@ typedef struct textured_scene {
 /* `texture` is NULL for a mesh in its own textures. `settings` are settled. */
 textured_scene *textured_scene_new(const bench_scene *scene, texture_source *texture,
                                    const graze_texture_desc *settings);
+/* With one more holder, who must free it too. */
+textured_scene *textured_scene_hold(textured_scene *textured);
 void textured_scene_free(textured_scene *textured);
 /* Before any chain is asked for. */
 void use_file_levels(textured_scene *textured);
+/* What a masked object's alpha test reads. */
+bench_material *mask_material(textured_scene *textured, const mesh_object *object);
 
 typedef struct bench_workload {
     textured_scene *textured;

@@ -6,7 +6,7 @@
 
 /* Several threads may read textures at once. */
 static GMutex lock;
-static GHashTable *identities;
+static GHashTable *identities, *read_files;
 /* Of all but plug-ins, in the order in which they were first read. */
 static GPtrArray *paths;
 static uint64_t plugins_hash;
@@ -19,19 +19,26 @@ static char *identity_of(const char *path) {
 }
 
 /* Whether it is new. */
-static bool add_identity(const char *path) {
+static bool add_identity(GHashTable **set, const char *path) {
     char *identity = identity_of(path);
-    if (!identities)
-        identities = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    return identity && g_hash_table_add(identities, identity);
+    if (!*set)
+        *set = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return identity && g_hash_table_add(*set, identity);
 }
 
 void note_input_file(const char *path) {
     g_mutex_lock(&lock);
     if (!paths)
         paths = g_ptr_array_new();
-    if (add_identity(path))
+    if (add_identity(&read_files, path))
         g_ptr_array_add(paths, g_strdup(path));
+    add_identity(&identities, path);
+    g_mutex_unlock(&lock);
+}
+
+void protect_input_file(const char *path) {
+    g_mutex_lock(&lock);
+    add_identity(&identities, path);
     g_mutex_unlock(&lock);
 }
 
@@ -53,7 +60,7 @@ uint64_t hash_input_files(void) {
 }
 
 void note_plugin_file(const char *path) {
-    add_identity(path);
+    protect_input_file(path);
     plugins_hash = hash_file(plugins_hash, path);
 }
 

@@ -10,6 +10,8 @@ GBytes *read_file(const char *path, GError **error);
 bool names_a_file(const char *spec, bool is_whole_builtin);
 /* For a file that a library opens by itself. */
 void note_input_file(const char *path);
+/* For one that belongs to an input, and may never be read. */
+void protect_input_file(const char *path);
 void note_plugin_file(const char *path);
 /* Under any name: through a link, or by another path. */
 bool is_input_file(const char *path);

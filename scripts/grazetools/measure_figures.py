@@ -15,7 +15,12 @@ def memory_saved(thresholds: list[Record]) -> Any:
     rows = sorted(thresholds, key=lambda row: number(row, "threshold"))
     places = grouped(rows, lambda row: (100 * number(row, "saved"), number(row, "mae")))
     chosen = thresholds[0]
-    filters = {"trilinear": "trilinear", "vulkan": "vulkan 16x", "graze": "graze 16x"}
+    filters = {
+        "ellipse": "any driver",
+        "trilinear": "trilinear",
+        "vulkan": "vulkan 16x",
+        "graze": "graze 16x",
+    }
     savings = ", ".join(
         f"{label} {number(chosen, 'saved_' + method):.0%}"
         for method, label in filters.items()

@@ -36,7 +36,7 @@ def assert_alike(first, second):
 
 
 def advice(model, *options, view=FACING_QUAD):
-    done = bench("measure", scene(model), *view, *options, "--out=out")
+    done = bench("measure", scene(model), *view, "--drop-unseen", *options, "--out=out")
     rows = table("out/residency.csv")
     return Advice({row["texture"]: int(row["first_level"]) for row in rows}, done.stderr)
 

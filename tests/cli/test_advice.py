@@ -1,14 +1,16 @@
 """What `bench measure` advises for a model must be safe to follow."""
 
+import os
 import resource
 import shutil
 from pathlib import Path
 
 import numpy
 import pytest
-from containers import dds
+from containers import dds, ktx2_levels
 from gltf_files import CLAMP, FACING_QUAD, MIRROR, QUAD_UVS, REPEAT, Gltf, encoded, noise
-from tools import bench, pixels, render, script, table
+from tools import BENCH, ROOT, bench, pixels, render, run, script, table
+from vulkan_drivers import need_swiftshader
 
 # Of 256x256 RGBA8, with every level.
 CHAIN_BYTES = 4 * (4**9 - 1) // 3
@@ -74,7 +76,7 @@ def test_bytes_are_those_that_ship():
         emissiveTexture=model.texture(noise(), "plain.png"),
     )
     model.quad(material)
-    done, rows = advice(model)
+    done, rows = advice(model, "--method=trilinear")
     in_blocks = [8 * count for count in (2048, 512, 128, 32, 8, 2, 1, 1, 1)]
     assert column(rows, "bytes_full") == {
         "blocks.dds": sum(in_blocks),
@@ -104,13 +106,13 @@ def test_trilinear_and_anisotropy_stand_side_by_side():
     model = Gltf()
     model.quad(model.material(model.texture(noise(), name="a", transform={"scale": [0.5, 2]})))
     alone = {}
-    for method in ("graze", "vulkan", "trilinear"):
+    for method in ("graze", "ellipse", "vulkan", "trilinear"):
         done, rows = advice(model, f"--method={method}")
         alone[method] = rows["a"]["first_level"], total("saved")
-    assert [level for level, _ in alone.values()] == ["0", "1", "3"]
+    assert [level for level, _ in alone.values()] == ["0", "1", "1", "3"]
     for method, (level, saved) in alone.items():
         assert (rows["a"][f"first_level_{method}"], total(f"saved_{method}")) == (level, saved)
-    assert "trilinear saves 98.44%, and 16x anisotropy 75.00% as on a GPU" in done.stdout
+    assert "75.00%    98.44%  75.00%   0.00%" in done.stdout and "trilinear alone" in done.stdout
 
 
 def test_a_map_whose_uvs_are_missing_keeps_every_level():
@@ -131,14 +133,22 @@ def test_a_fence_of_one_colour_has_an_error_when_it_loses_its_shape():
     model = Gltf()
     uvs = QUAD_UVS * [[1, 1], [3, 1], [1, 1], [1, 1]]
     model.quad(model.material(model.texture(texels, name="a"), alphaMode="BLEND"), TEXCOORD_0=uvs)
-    assert float(advice(model, "--threshold=1")[1]["a"]["mae_after_drop"]) > 1
+    assert float(advice(model, "--method=trilinear", "--threshold=1")[1]["a"]["mae_after_drop"]) > 1
 
 
-def test_what_one_view_does_not_see_gets_a_warning():
+def test_what_no_view_saw_keeps_every_level_and_is_no_part_of_the_saving():
     model = Gltf()
-    for seed in range(2):
-        model.quad(model.material(model.texture(noise(256, seed))), translation=[9 * seed, 0, 0])
-    assert "0.33 MiB of the saving is in 1 texture" in advice(model)[0].stdout
+    for seed, name in enumerate(["seen", "unseen"]):
+        texture = model.texture(noise(256, seed), name=name)
+        model.quad(model.material(texture), translation=[9 * seed, 0, 0])
+    for flags, level in ((), 0), (("--drop-unseen",), 8):
+        done, rows = advice(model, *flags)
+        assert column(rows, "first_level") == {"seen": 2, "unseen": level}
+        assert rows["unseen"]["first_level_trilinear"] == str(level)
+        assert "saves 0.31 of 0.67 MiB" in done.stdout and "0.33 MiB more" in done.stdout
+        assert total("bytes_unseen") == CHAIN_BYTES - 4
+        bench("mips", "model.gltf", "--first-level=out", "--as=ktx2", "--out=built")
+        assert [len(ktx2_levels(f"built/{name}.ktx2")) for name in rows] == [7, 9 - level]
 
 
 def test_a_view_of_nothing_gets_a_note():
@@ -155,7 +165,7 @@ def test_a_path_is_judged_where_it_is_closest_and_its_gaps_get_a_note():
     model.quad(model.material(model.texture(noise(), name="a")), name="floor", **floor)
     far, near = "0 400 400 0 0 0\n", "0 1 3 0 0 0\n"
     Path("dip.txt").write_text(far + near + far * 14)
-    view = ("--size=64x64", "--threshold=0.5")
+    view = ("--size=64x64", "--threshold=0.5", "--method=trilinear")
     advice(model, "--eye=0,1,3", "--look-at=0,0,0", view=view)
     alone = total("mae")
     done, _ = advice(model, "--path=dip.txt", "--frames=16", view=view)
@@ -231,23 +241,26 @@ def random_scene(random):
     return model
 
 
+# An image may be shared by colours and data, and a picture that is copied over it serves both.
+PLAIN = ("--color=linear", "--alpha=independent")
+
+
 def pictures(method, *flags):
-    scene = ("--scene=model.gltf", *RANDOM_VIEW, f"--method={method}", *flags)
+    scene = ("--scene=model.gltf", *RANDOM_VIEW, f"--method={method}", *PLAIN, *flags)
     return numpy.array([render(*scene, f"--map={role}") for role in ROLES])
 
 
 def replace_textures(first_level):
     """Each by a smaller file, as a user would."""
     shutil.rmtree("built", ignore_errors=True)
-    bench("mips", "textures", f"--first-level={first_level}", "--out=built")
+    bench("mips", "textures", *PLAIN, f"--first-level={first_level}", "--out=built")
     for path in Path("textures").iterdir():
         shutil.copy(f"built/{path.stem}/level-0.png", path)
 
 
 def advice_for_a_random_scene(seed, method, *flags):
     model = random_scene(numpy.random.default_rng(seed))
-    _, rows = advice(model, f"--method={method}", "--threshold=0", *flags, view=RANDOM_VIEW)
-    assert {row["mae_after_drop"] for row in rows.values()} == {"0"}
+    _, rows = advice(model, f"--method={method}", "--threshold=0", *PLAIN, *flags, view=RANDOM_VIEW)
     assert sum(row["visible"] == "1" and row["first_level"] != "0" for row in rows.values()) >= 2
     return rows
 
@@ -255,7 +268,8 @@ def advice_for_a_random_scene(seed, method, *flags):
 @pytest.mark.parametrize("seed, method", enumerate(["trilinear", "vulkan", "ewa"] * 2))
 def test_at_a_threshold_of_0_no_map_s_picture_changes(seed, method):
     bias = f"--lod-bias={seed // 3}"
-    advice_for_a_random_scene(seed, method, bias)
+    rows = advice_for_a_random_scene(seed, method, bias)
+    assert {row["mae_after_drop"] for row in rows.values()} == {"0"}
     before = pictures(method, bias)
     replace_textures("out")
     assert (pictures(method, bias) == before).all()
@@ -267,7 +281,7 @@ def test_at_a_threshold_of_0_no_map_s_picture_changes(seed, method):
 def test_the_graze_filters_read_no_level_that_may_go(seed, method):
     """They weigh a level by its number, so it is spoilt in its place and not cut off."""
     rows = advice_for_a_random_scene(seed, method)
-    bench("mips", "textures", "--as=dds", "--out=built")
+    bench("mips", "textures", *PLAIN, "--as=dds", "--out=built")
 
     def with_spoilt_levels(more):
         for name, row in rows.items():
@@ -281,6 +295,55 @@ def test_the_graze_filters_read_no_level_that_may_go(seed, method):
     before = pictures(method)
     assert (with_spoilt_levels(0) == before).all()
     assert (with_spoilt_levels(1) != before).any(axis=(1, 2, 3)).all()
+
+
+@pytest.mark.parametrize(
+    "method, side", [("graze-smooth", 256), ("graze", 256), ("vulkan", 250)]
+)
+def test_the_error_is_that_of_the_smaller_texture_that_ships(method, side):
+    model = Gltf()
+    model.quad(model.material(model.texture(noise(side), "a.png")), rotation=[0, 0, 0.1, 0.995])
+    view = (*FACING_QUAD[:3], "--size=16x16", f"--method={method}")
+    _, rows = advice(model, "--threshold=0.9" if method == "vulkan" else "--threshold=0", view=view)
+    before = render("--scene=model.gltf", *view)
+    bench("mips", "model.gltf", "--first-level=out", "--as=ktx2", "--out=built")
+    shutil.copy("built/a.ktx2", "a.png")
+    after = render("--scene=model.gltf", *view, "--kernel=file")
+    change = abs(after - before)[before[..., 3] > 0][:, :3].mean()
+    assert rows["a.png"]["first_level"] != "0" and change > 0.01
+    assert float(rows["a.png"]["mae_after_drop"]) == pytest.approx(change, rel=0.01)
+
+
+def test_a_rolled_view_keeps_the_level_of_the_ellipse_s_minor_axis():
+    """Each pixel is 4 by 32 texels, turned by 45 degrees, so both of its sides are 22.8 long."""
+    a, b = (length / 1024 / 2**0.5 for length in (4.1, 32))
+    view = ("--texture=noise:1024", f"--scene=plane:{a},{a},0,{-b},{b},0,0,0,1", "--size=16x16")
+    bench("measure", *view, "--out=out")
+    (row,) = table("out/residency.csv")
+    assert (row["first_level"], row["first_level_vulkan"], row["mae_after_drop"]) == ("2", "4", "0")
+    bench("measure", *view, "--n=4", "--count=calibration", "--out=out")
+    assert table("out/residency.csv")[0]["first_level"] == "2"
+
+
+@pytest.mark.parametrize("driver", ["llvmpipe", "swiftshader"])
+@pytest.mark.parametrize("roll, height", [(0, 0.3), (0.4, 0.1), (1, 0.25), (1, 0.03), (-2, 0.6)])
+def test_native_no_driver_reads_a_level_that_the_default_advice_drops(driver, roll, height):
+    model = Gltf()
+    floor = {"rotation": [-(0.5**0.5), 0, 0, 0.5**0.5]}
+    model.quad(model.material(model.texture(noise(1024), name="a")), **floor)
+    view = (f"--eye=0.3,{height},2", "--look-at=0,0,0", f"--up={roll},1,0", "--size=160x90")
+
+    def shares(*flags, wrapper=()):
+        run(*wrapper, BENCH, "measure", f"--scene={model.save()}", *view, *flags, "--out=out")
+        return numpy.array([float(row["ratio"]) for row in table("out/levels.csv")])
+
+    advised = shares()
+    plugin = need_swiftshader() if driver == "swiftshader" else "--plugin=llvmpipe"
+    # An old Mesa has another filter, so a run that may skip nothing takes a new one.
+    is_new = driver == "llvmpipe" and os.environ.get("GRAZE_NO_SKIPS") == "1"
+    wrapper = [ROOT / "scripts/with-new-mesa"] * is_new
+    read = shares(plugin, "--n=16", "--count=occlusion", wrapper=wrapper)
+    assert advised[0] < 0.5 and (read <= advised + 0.02).all()
 
 
 @pytest.mark.parametrize("command", ["measure", "render"])

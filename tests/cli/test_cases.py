@@ -63,7 +63,7 @@ def test_truth_of_a_dump_has_alpha_and_sixteen_bits():
     numpy.save("dump.npy", (numpy.dstack(numpy.mgrid[:8, :8][::-1]) + 0.5) / 8)
     for axis in (0, 1):
         texels = (numpy.roll(texels, 1, axis) + 6 * texels + numpy.roll(texels, -1, axis)) / 8
-    flags = ("--texture=texels.png", "--scene=dump.npy", "--method=truth")
+    flags = ("--texture=texels.png", "--color=linear", "--scene=dump.npy", "--method=truth")
     assert numpy.abs(render(*flags) - texels).max() < 0.8
     deep = render(*flags, "--format=rgba16")
     assert struct.unpack_from("B", Path("frame.png").read_bytes(), 24) == (16,)

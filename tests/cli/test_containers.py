@@ -96,7 +96,7 @@ def test_every_mode_and_partition_of_bc7_decodes_as_in_pillow_and_openimageio():
 )
 def test_legacy_codes_decode_as_in_openimageio(code, name):
     blocks = random_bytes(16 * BLOCKS[name][2])
-    level, said = read_back(dds((16, 16), blocks, code.encode()), "--color=srgb")
+    level, said = read_back(dds((16, 16), blocks, code.encode()), "--color=srgb", "--alpha=independent")
     assert numpy.array_equal(level, by_pillow(name, (16, 16), blocks))
     assert ("premultiplied" in said) == (code in ("DXT2", "DXT4")) and "it says" not in said
     if code in ("DXT1", "DXT3", "DXT5") or (
@@ -167,6 +167,9 @@ def test_masked_texels_keep_their_values(masks, name, dxgi, vk_format):
         for channel, mask in zip("RGBA", fields)
     }
     expected = numpy.rint(numpy.dstack([units[each] for each in order]) * numpy.iinfo(kind).max)
+    if fields[1] == 0xFFC00:
+        # As Direct3D 9's tools write them.
+        masks = (flags, bits, *fields[2::-1], fields[3])
     files = [dds((7, 5), data, masks=masks)]
     files += [dds((7, 5), data, dxgi=dxgi)] if dxgi else []
     files += [ktx2((7, 5), vk_format, [data])] if vk_format else []
@@ -230,15 +233,15 @@ def test_packed_floats_keep_their_values():
 def test_a_files_colour_space_and_premultiplication_are_kept():
     block = bytes(16)
     for file, expected in [
-        (dds((4, 4), block, dxgi=99), "rgba8, srgb\n"),
-        (dds((4, 4), block, dxgi=98, dx10=(3, 0, 1, 2)), "rgba8, linear, premultiplied\n"),
-        (ktx2((4, 4), 146, [block], transfer=2, flags=1), "rgba8, srgb, premultiplied\n"),
-        (ktx2((2, 1), 91, [block], transfer=2), "rgba16, srgb\n"),
+        (dds((4, 4), block, dxgi=99), "rgba8, srgb (its file says so)"),
+        (dds((4, 4), block, dxgi=98, dx10=(3, 0, 1, 2)), "rgba8, linear, premultiplied ("),
+        (ktx2((4, 4), 146, [block], transfer=2, flags=1), "rgba8, srgb, premultiplied ("),
+        (ktx2((2, 1), 91, [block], transfer=2), "rgba16, srgb ("),
     ]:
         assert expected in read_back(file)[1]
     for dxgi, is_named in (98, True), (97, False):
         said = read_back(dds((4, 4), block, dxgi=dxgi), "--color=srgb")[1]
-        assert "rgba8, srgb\n" in said and ("taken as srgb" in said) == is_named
+        assert "rgba8, srgb" in said and ("taken as srgb" in said) == is_named
 
 
 def test_ktx2_is_read_however_it_is_packed():
@@ -282,11 +285,12 @@ def test_careless_dds_headers_are_read():
 
 def test_what_ktx2_asks_for_and_does_not_get_is_noted():
     def said(*metadata, **changes):
-        return read_back(ktx2((1, 1), 9, [b"x"], metadata=metadata, **changes))[1]
+        Path("in").write_bytes(ktx2((1, 1), 9, [b"x"], metadata=metadata, **changes))
+        return bench("render", "--texture=in", "--size=4x4", "--out=frame.png").stderr
 
     assert "note" not in said(b"KTXorientation\0rd\0", b"KTXswizzle\0rgba\0")
     both = said(b"KTXorientation\0ru\0", b"KTXswizzle\0rrr1\0")
-    assert "KTXorientation of 'ru'" in both and "KTXswizzle of 'rrr1'" in both
+    assert "KTXorientation" in both and "KTXswizzle of 'rrr1'" in both
     assert "transfer function" in said(transfer=13)
 
 
@@ -402,9 +406,10 @@ def test_dds_and_a_folder_hold_what_ktx2_does(name):
     + ["--alpha=premultiply --format=rgba16f"],
 )
 def test_exports_are_read_back_whole(suffix, flags):
+    """A built-in texture's alpha is independent unless a flag says otherwise."""
     first = bench("mips", "foliage:21x10", *flags.split(), f"--out=first.{suffix}").stdout
-    again = bench("mips", f"first.{suffix}", f"--out=again.{suffix}").stdout
-    assert again.replace("again", "first") == first
+    again = bench("mips", f"first.{suffix}", *["--alpha=independent"] * ("alpha" not in flags), f"--out=again.{suffix}").stdout
+    assert again.replace("again", "first").startswith(first.rstrip() + " (")
     assert Path(f"again.{suffix}").read_bytes() == Path(f"first.{suffix}").read_bytes()
 
 

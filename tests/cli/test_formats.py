@@ -98,11 +98,11 @@ def test_a_grey_texture_has_the_same_figures_in_every_format():
 def test_floats_keep_their_values_and_lose_what_is_not_finite():
     texture = "--texture=" + dds("sky.dds", greys(1000, -3, math.nan, math.inf))
     reds, notes = rendered_floats(texture, *FOUR_TEXELS)
-    assert reds == [1000, -3, 0, 0]
-    assert notes.count("sky.dds: NaN and infinity count as 0: it has 6 such values") == 1
+    assert reds == [1000, -3, 0, 65504]
+    assert notes.count("sky.dds: it has 6 values that are not finite") == 1
     # Each pixel has three quarters of its own texel, and an eighth of each neighbour.
     reds, _ = rendered_floats(texture, *FOUR_TEXELS, "--method=truth")
-    assert reds == pytest.approx([749.625, 122.75, -0.375, 125], rel=1e-6)
+    assert reds == pytest.approx([8937.625, 122.75, 8187.625, 49253], rel=1e-6)
 
 
 def test_floats_are_shown_as_srgb_and_clamped_into_integers():
@@ -162,7 +162,7 @@ def test_srgb_is_decoded_into_floats():
         ((9, 8, 0, 255), "--format=rg8", ""),
         ((9, 8, 9, 7), "--format=r8", "r8 drops its green, alpha"),
         ((9, 9, 9, 255), "--format=r8 --alpha=weighted", "r8 has no alpha"),
-        ((9, 9, 9, 255), "--format=r32f --rounding=floor", "--rounding is ignored"),
+        ((9, 9, 9, 255), "--format=r32f --color=linear --rounding=floor", "--rounding is ignored"),
         ((128, 128, 255, 255), "--format=rg8 --color=normal", ""),
         ((128, 128, 0, 255), "--format=rg8 --color=normal", "drops its negative z"),
         ((128, 128, 128, 255), "--color=normal", "100% of its texels are far from unit length"),
@@ -221,13 +221,12 @@ def test_negative_lobes_do_not_blacken_white():
 
 def test_premultiplying_leaves_no_fringe_and_is_done_once():
     edge = png("edge.png", [[(255, 255, 255, 255), (0, 255, 0, 0)]])
-    halfway = (f"--texture={edge}", *MIDDLE, "--method=bilinear")
+    halfway = (f"--texture={edge}", *MIDDLE, "--method=bilinear", "--color=linear")
     assert render(*halfway).tolist() == [[[128, 255, 128, 128]]]
     assert render(*halfway, "--alpha=premultiply").tolist() == [[[128] * 4]]
     assert render(*halfway, "--alpha=premultiply", "--method=truth").tolist() == [[[128] * 4]]
-    bench(
-        "mips", png("half.png", flat(2, 200, 200, 200, 128)), "--alpha=premultiply", "--out=p.dds"
-    )
+    half = png("half.png", flat(2, 200, 200, 200, 128))
+    bench("mips", half, "--color=linear", "--alpha=premultiply", "--out=p.dds")
     for again in (), ("--alpha=premultiply",):
         assert render("--texture=p.dds", *MIDDLE, *again).tolist() == [[[100, 100, 100, 128]]]
     assert mip_row("--texture=p.dds", "--alpha=coverage")["alpha"] == "premultiply,coverage:0.5"
@@ -237,7 +236,7 @@ def test_premultiplying_leaves_no_fringe_and_is_done_once():
 
 def test_opposed_normals_meet_at_unit_length():
     slopes = png("slopes.png", [[(218, 128, 218), (37, 128, 218)]])
-    assert level_of(slopes, 1)[0, 0, 2] == 218
+    assert level_of(slopes, 1, "--color=linear")[0, 0, 2] == 218
     assert level_of(slopes, 1, "--color=normal").tolist() == [[[128, 128, 255, 255]]]
     assert float(mip_row(f"--texture={slopes}", "--color=normal")["max_error"]) <= 0.5
     two = "--texture=" + dds("two.dds", flat(2, 218, 128))
@@ -306,7 +305,7 @@ def test_a_mesh_takes_a_format_that_loses_nothing():
     faces = "usemtl a\nf 1/1 2/2 3/3\nusemtl b\nf 1/1 3/3 4/4\n"
     Path("two.obj").write_text("mtllib two.mtl\n" + corners + faces)
     reds, notes = rendered_floats("--scene=two.obj", "--size=16x16", "--method=nearest")
-    assert sorted(set(reds)) == pytest.approx([0, 0.2, 70000])
+    assert sorted(set(reds)) == pytest.approx([0, ((0.2 + 0.055) / 1.055) ** 2.4, 70000])
     assert "all are taken as rgba32f" in notes
 
 

@@ -1,12 +1,14 @@
 """glTF's materials: every map, with its own UVs, transform and sampler."""
 
 import math
+from pathlib import Path
 
 import numpy
 import pytest
+from containers import dds
 from gltf_files import CLAMP, MIRROR, QUAD_UVS, Gltf, encoded, noise
 from gltf_views import advice, assert_alike, cause, picture, plain, textured
-from tools import table
+from tools import bench, table
 
 LAYERS = {
     "clearcoat": ["clearcoat", "clearcoatRoughness", "clearcoatNormal"],
@@ -50,7 +52,7 @@ def test_every_map_is_measured_with_its_own_uvs():
     assert_alike(picture(model, "--map=clearcoat-normal"), picture(twin, "--map=normal"))
 
 
-def test_only_colours_are_decoded_as_srgb():
+def test_each_map_is_judged_as_colours_normals_or_data():
     model = Gltf()
     names = ("emissive", "occlusion", "normal", "sheenColor", "sheenRoughness")
     maps = [
@@ -59,11 +61,12 @@ def test_only_colours_are_decoded_as_srgb():
     material = model.material(**dict(maps[:3]), extensions={"KHR_materials_sheen": dict(maps[3:])})
     model.quad(material, rotation=[-0.5, 0, 0, math.sqrt(0.75)])
 
-    def errors(color):
-        advice(model, f"--color={color}", "--threshold=0.95")
+    def errors(*flags):
+        advice(model, *flags, "--method=trilinear", "--threshold=0.95")
         return {(row["texture"], row["mae_after_drop"]) for row in table("out/residency.csv")}
 
-    assert {name for name, _ in errors("srgb") - errors("linear")} == {"emissive", "sheenColor"}
+    changed = {name for name, _ in errors() - errors("--color=linear")}
+    assert changed == {"emissive", "sheenColor", "normal"}
 
 
 def test_a_shared_image_is_counted_once_at_its_finest_use():
@@ -196,8 +199,13 @@ def test_an_extension_s_image_is_preferred(extension, kind):
     source = model.image(encoded(noise(128), kind), name="better")
     model.json["textures"][0]["extensions"] = {extension: {"source": source}}
     found = advice(model)
-    assert found.levels == {"better": 1}
-    assert "no drawn material uses are not counted: wall" in found.notes
+    assert found == ({"better": 1}, "")
+    model.json["images"][source] = {"uri": "bc6h.dds"}
+    Path("bc6h.dds").write_bytes(dds((4, 4), bytes(16), dxgi=95))
+    found = advice(model)
+    assert found.levels == {"wall": 2} and "BC6H" in found.notes and "fallback" in found.notes
+    bench("mips", model.save(), "--as=dds", "--out=built")
+    assert [path.name for path in Path("built").iterdir()] == ["wall.dds"]
 
 
 def test_basis_textures():

@@ -213,12 +213,76 @@ def test_each_texture_gets_the_level_that_measure_advises():
         shutil.rmtree("out")
 
 
-def test_namesakes_keep_what_any_of_them_needs_and_an_unseen_texture_is_noted():
+def test_namesakes_keep_what_any_of_them_needs_and_an_unseen_texture_keeps_all():
     make("a.png", "b.png", size=(8, 8))
     header = "visible,texture,first_level,width,height\n"
     Path("r.csv").write_text(header + "1,a.png,2,8,8\n1,a.png~2,1,8,8\n0,b.png,3,8,8\n")
     done = bench("mips", "a.png", "b.png", "--first-level=r.csv", "--as=ktx2", "--out=out")
-    assert [len(ktx2_levels(f"out/{name}")) for name in files("out")] == [3, 1]
+    assert [len(ktx2_levels(f"out/{name}")) for name in files("out")] == [3, 4]
     assert "b.png: it was never seen" in done.stderr
     Path("r.csv").write_text(header + "1,a.png,two,8,8\n")
     assert "line 2: 'two'" in refusal("mips", "a.png", "--first-level=r.csv", "--out=out")
+
+
+@pytest.mark.parametrize("flags", ["--as=ktx2", "--as=dds", "--as=png", "--format=rgba16f"])
+def test_an_export_is_replaced_only_from_its_own_source(flags):
+    def export(source, out, **options):
+        return bench("mips", source, *flags.split(), f"--out={out}", **options)
+
+    make("project/colours/rock.png", "project/normals/rock.png")
+    export("project/colours", "project/out")
+    before = files("project/out")
+    assert "another source" in export("project/normals", "project/out", status=2).stderr
+    assert files("project/out") == before
+    Path("project/colours").rename("project/albedo")
+    export("project/albedo", "project/out")
+    Path("project").rename("moved")
+    make("moved/albedo/rock.png")
+    export("moved/albedo", "moved/out")
+    assert "another source" in export("moved/normals", "moved/out", status=2).stderr
+
+
+def test_an_export_that_was_named_is_guarded_too_but_may_be_named_again():
+    make("colours/rock.png", "normals/rock.png")
+    bench("mips", "colours/rock.png", "--out=out/rock.ktx2")
+    bench("mips", "normals", "--as=ktx2", "--out=out", status=2)
+    bench("mips", "normals/rock.png", "--out=out/rock.ktx2")
+    assert numpy.array_equal(ktx2_levels("out/rock.ktx2")[0], pixels("normals/rock.png"))
+
+
+@pytest.mark.parametrize("kind, suffix", [("ktx2", ".ktx2"), ("png", "")])
+def test_an_export_that_a_namesake_leaves_stale_gets_a_note(kind, suffix):
+    command = ("mips", "in", f"--as={kind}", "--out=out")
+    make("in/a.png")
+    assert bench(*command).stderr == ""
+    make("in/a.jpg")
+    assert f"out/a{suffix} is stale" in bench(*command).stderr
+    Path("in/a.jpg").unlink()
+    assert f"out/a.png{suffix} is stale" in bench(*command).stderr
+
+
+@pytest.mark.parametrize("most, count", [(1, 1), (3, 3), (9, 5)])
+def test_a_chain_may_stop_early(most, count):
+    bench("mips", "noise:32", "--out=whole.ktx2")
+    bench("mips", "noise:32", "--out=levels")
+    for out in "cut.ktx2", "cut.dds", "levels", "levels":
+        bench("mips", "noise:32", "--first-level=1", f"--levels={most}", f"--out={out}")
+    expected = b"".join(map(bytes, ktx2_levels("whole.ktx2")[1:][:count]))
+    assert b"".join(map(bytes, ktx2_levels("cut.ktx2"))) == expected
+    assert Path("cut.dds").read_bytes()[128:] == expected and len(files("levels")) == count
+    assert numpy.array_equal(pixels("cut.dds"), pixels("levels/level-0.png"))
+
+
+def test_each_axis_has_its_own_wrap_mode():
+    make("a.png", size=(16, 16))
+
+    def level(wrap):
+        bench("mips", "a.png", "--kernel=kaiser", f"--wrap={wrap}", "--out=out.ktx2")
+        return ktx2_levels("out.ktx2")[1]
+
+    mixed, repeat, clamp = map(level, ("repeat,clamp", "repeat", "clamp"))
+    assert (mixed[3:5] == repeat[3:5]).all() and (mixed[:, 3:5] == clamp[:, 3:5]).all()
+    assert (mixed[0] != repeat[0]).any() and (mixed[:, 0] != clamp[:, 0]).any()
+    for wrap in "repeat,clamp", "border:1,2,3,4,repeat":
+        assert f"/wrap:{wrap}\n" in bench("--list", "--quick", f"--wrap={wrap}").stdout
+    assert "one for v" in refusal("mips", "a.png", "--wrap=clamp,clamp,clamp", "--out=out")

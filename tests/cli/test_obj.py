@@ -36,7 +36,7 @@ def write(statements="map_Kd a.png", obj=QUAD, images=("a.png",), encoding="utf-
 
 def advice():
     """Each texture's first level, and the notes."""
-    notes = bench("measure", *VIEW, "--out=out").stderr
+    notes = bench("measure", *VIEW, "--method=trilinear", "--drop-unseen", "--out=out").stderr
     return {row["texture"]: int(row["first_level"]) for row in table("out/residency.csv")}, notes
 
 
@@ -118,6 +118,9 @@ def test_every_map_counts_with_its_own_transform():
         ("d 1\nTr 1", False),
         ("illum 4\nTf 0.5 0.5 0.5", False),
         ("Tf 0.1 0.1 0.1", False),
+        ("illum 7\nNi 1.5\nTf 1 1 1", False),
+        ("illum 6", False),
+        ("illum 9\nTf 1 1 1", False),
         ("map_Kd holes.png", False),
     ],
 )

@@ -63,7 +63,7 @@ def write(shading, uvs=SQUARE, shift=0):
 
 
 def advice(*view):
-    notes = bench("measure", *view, "--out=out").stderr
+    notes = bench("measure", *view, "--method=trilinear", "--out=out").stderr
     return {row["texture"]: int(row["first_level"]) for row in table("out/residency.csv")}, notes
 
 

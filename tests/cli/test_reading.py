@@ -30,7 +30,7 @@ def read(data):
     """From bytes or a path, through the KTX2 file whose largest level is last."""
     if isinstance(data, bytes):
         Path("nameless").write_bytes(data)
-    done = bench("mips", "nameless" if isinstance(data, bytes) else data, "--out=read.ktx2")
+    done = bench("mips", "nameless" if isinstance(data, bytes) else data, "--color=linear", "--alpha=independent", "--out=read.ktx2")
     file = Path("read.ktx2").read_bytes()
     vk_format, width, height, descriptor = struct.unpack_from("<I4x2I20xI", file, 12)
     kind = numpy.dtype(TYPE_OF_VK_FORMAT[vk_format])
@@ -122,9 +122,10 @@ def test_16_bit_tga(alpha_bits, kind):
     expect(tga(words.view("u1"), kind, 0x20 | alpha_bits), widened(words, *fields))
 
 
-def test_a_16_bit_tga_palette_loses_its_alpha_with_a_note():
-    data = tga(numpy.zeros((1, 1, 1), "u1"), 1, 0x21, numpy.array([[0, 0x7C]], "u1"))
-    expect(data, numpy.array([[[255, 0, 0, 255]]], "u1"), "alpha bit")
+def test_a_16_bit_tga_palette_keeps_its_alpha():
+    palette = numpy.array([[0, 0x7C], [0x1F, 0x80]], "u1")
+    data = tga(numpy.array([[[0], [1]]], "u1"), 1, 0x21, palette)
+    expect(data, numpy.array([[[255, 0, 0, 0], [0, 0, 255, 255]]], "u1"))
 
 
 def test_a_fourth_byte_is_alpha_unless_it_is_unmarked_and_all_zero():

@@ -1,6 +1,7 @@
 """Models are drawn as an engine would: culled, alpha tested and blended, through any camera."""
 
 import math
+from pathlib import Path
 
 import numpy
 import pytest
@@ -79,6 +80,43 @@ def test_the_alpha_test_takes_the_vertices_alpha():
     colours = numpy.column_stack([numpy.ones((4, 3)), QUAD_UVS[:, 0]])
     picture = render(fence_and_wall(255, {"COLOR_0": colours}, alphaMode="MASK"), *NEAREST)
     assert (picture[..., :3] == numpy.hstack([WALL[:, :32], FENCE[:, 32:]])).all()
+
+
+def thin_fence():
+    model = Gltf()
+    bars = 255 * (numpy.arange(256) % 16 < 2)
+    model.quad(model.material(model.texture(noise(256, 2, bars), "fence.png"), alphaMode="MASK"))
+    return f"--scene={model.save()}", *FACING_QUAD[:3], "--size=61x61"
+
+
+@pytest.mark.parametrize("method", ["nearest", "trilinear", "vulkan", "graze", "truth"])
+@pytest.mark.parametrize("alpha", ["independent", "weighted,coverage:0.5"])
+def test_the_alpha_test_reads_what_the_filter_gives(method, alpha):
+    flags = (*thin_fence(), f"--method={method}", f"--alpha={alpha}")
+    sampled = render(*flags, "--texture=fence.png")[..., 3]
+    assert ((render(*flags)[..., 3] > 0) == (sampled >= 128)).all()
+
+
+def test_a_fence_survives_under_a_chain_that_keeps_coverage():
+    view = (*thin_fence(), "--method=trilinear")
+    assert "fails its alpha test" in bench("render", *view, "--out=frame.png").stderr
+    assert not pixels("frame.png").any()
+    kept = render(*view, "--alpha=weighted,coverage:0.5")[..., 3] > 0
+    assert kept.mean() == pytest.approx(0.125, abs=0.04)
+    bench("mips", "model.gltf", "--as=ktx2", "--out=built")
+    Path("built/fence.ktx2").replace("fence.png")
+    for flags in (), ("--format=r8",):
+        assert ((render(*view, "--kernel=file", *flags)[..., 0] > 0) <= kept).all()
+    assert ((render(*view, "--kernel=file")[..., 3] > 0) == kept).all()
+
+
+def test_each_filter_is_judged_on_the_pixels_that_its_own_alpha_test_leaves():
+    rows = judged(*thin_fence(), "--filter=isotropic/(nearest|trilinear)")
+    sharp, soft = rows["nearest", ""], rows["trilinear", ""]
+    assert int(sharp["items"]) == (render(*thin_fence(), "--method=nearest")[..., 3] > 0).sum() > 0
+    assert (soft["items"], soft["mae"], soft["input_hash"]) == ("0", "", sharp["input_hash"])
+    bench(*thin_fence(), "--filter=isotropic/(nearest|trilinear)", *BRIEF, "--out=out")
+    script("plot", "out")
 
 
 def test_a_far_fence_that_looks_solid_still_keeps_what_is_behind_it():

@@ -1,0 +1,98 @@
+#include "straight_alpha.h"
+
+#include "quality/transfer.h"
+
+image *divided_by_alpha(const image *premultiplied, graze_color color) {
+    image *straight = image_new(premultiplied->width, premultiplied->height, premultiplied->format);
+    memcpy(straight->pixels, premultiplied->pixels, image_bytes(straight));
+    g_autofree double *table = linear_table(straight->format, color);
+#pragma omp parallel for if (is_worth_sharing(straight))
+    for (size_t i = 0; i < pixel_count(straight); i++) {
+        double alpha = get_finite(straight, i, 3);
+        for (int c = 0; c < 3 && alpha > 0 && alpha < 1; c++)
+            set_linear_unit(straight, color, i, c, linear_unit(straight, table, i, c) / alpha);
+    }
+    return straight;
+}
+
+bool has_additive_texels(const image *premultiplied, graze_color color, double most_alpha) {
+    /* More than rounding adds. */
+    const double slack = 1.5 / 255;
+    g_autofree double *table = linear_table(premultiplied->format, color);
+    for (size_t i = 0; i < pixel_count(premultiplied); i++) {
+        double alpha = get_finite(premultiplied, i, 3);
+        for (int c = 0; c < 3 && alpha <= most_alpha; c++)
+            if (linear_unit(premultiplied, table, i, c) > alpha + slack)
+                return true;
+    }
+    return false;
+}
+
+typedef struct bleeding {
+    const graze_texture_desc *desc;
+    const double *table;
+} bleeding;
+
+/* Colours times their alpha, and then alpha. */
+typedef double weighted_sum[4];
+
+static void add_texel(const bleeding *work, const image *level, size_t pixel, weighted_sum sum) {
+    double alpha = get_finite(level, pixel, 3);
+    for (int c = 0; c < 4 && alpha > 0; c++)
+        sum[c] += c < 3 ? alpha * linear_unit(level, work->table, pixel, c) : alpha;
+}
+
+static void set_mean(const bleeding *work, image *level, size_t pixel, const weighted_sum sum) {
+    for (int c = 0; c < 3; c++)
+        set_linear_unit(level, work->desc->color, pixel, c, sum[c] / sum[3]);
+}
+
+static uint32_t neighbour(uint32_t at, int step, uint32_t side, graze_wrap wrap) {
+    uint32_t next = at + (uint32_t)step;
+    return next < side ? next : wrap == GRAZE_WRAP_REPEAT ? (next + side) % side : at;
+}
+
+/* A texel with no visible neighbour takes the colour of the one above it, which is filled. */
+static void bleed_row(const bleeding *work, image *level, const image *above, uint32_t y) {
+    size_t colour_bytes = 3 * FORMATS[level->format].channel_bytes;
+    for (uint32_t x = 0; x < level->width; x++) {
+        size_t pixel = (size_t)y * level->width + x;
+        if (get_finite(level, pixel, 3) > 0)
+            continue;
+        weighted_sum sum = {0};
+        for (int k = 0; k < 9; k++)
+            add_texel(work, level,
+                      (size_t)neighbour(y, k / 3 - 1, level->height, work->desc->wrap_v) *
+                              level->width +
+                          neighbour(x, k % 3 - 1, level->width, work->desc->wrap_u),
+                      sum);
+        if (sum[3] > 0)
+            set_mean(work, level, pixel, sum);
+        else
+            memcpy(
+                pixels_at(level, x, y).data,
+                pixels_at(above, MIN(x / 2, above->width - 1), MIN(y / 2, above->height - 1)).data,
+                colour_bytes);
+    }
+}
+
+void bleed_into_clear_texels(pyramid *chain) {
+    g_autofree double *table = linear_table(chain->desc.format, chain->desc.color);
+    const bleeding work = {&chain->desc, table};
+    uint32_t last = chain->layout.level_count - 1;
+    /* A sparse cut-out's alpha rounds to 0 in its last levels. */
+    weighted_sum whole = {0};
+    for (uint32_t level = last + 1; level-- > 0 && whole[3] == 0;)
+        for (size_t i = 0; i < pixel_count(&chain->levels[level]); i++)
+            add_texel(&work, &chain->levels[level], i, whole);
+    if (whole[3] == 0 || last == 0)
+        return;
+    if (get_finite(&chain->levels[last], 0, 3) <= 0)
+        set_mean(&work, &chain->levels[last], 0, whole);
+    for (uint32_t level = last - 1; level > 0; level--) {
+        image *texels = &chain->levels[level];
+#pragma omp parallel for schedule(dynamic, 16) if (is_worth_sharing(texels))
+        for (uint32_t y = 0; y < texels->height; y++)
+            bleed_row(&work, texels, texels + 1, y);
+    }
+}

@@ -1,0 +1,19 @@
+/* The text in an export that says which source it was made from. It names no path. */
+#ifndef BENCH_RESULTS_STAMP_H
+#define BENCH_RESULTS_STAMP_H
+
+#include "image/labels.h"
+
+typedef struct export_stamp {
+    uint64_t place;  /* a hash of the way from the export to its source, so a project may move */
+    uint64_t texels; /* a hash of the source's, so that it may move alone */
+    uint32_t level_count;
+} export_stamp;
+
+/* `part` tells a model's embedded images apart, or is NULL. `out` is a file or a folder. */
+uint64_t hash_place(const char *source, const char *part, const char *out);
+void format_stamp(export_stamp stamp, char text[STAMP_LENGTH + 1]);
+/* False for a file that has none. */
+bool read_stamp(const char *path, export_stamp *stamp);
+
+#endif
