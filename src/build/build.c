@@ -87,15 +87,12 @@ graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels leve
 
     /* All scratch is had up front, so that running out leaves the levels untouched. */
     size_t floats = plan.weight_floats + plan.row_floats * (size_t)run.threads;
-    bool rescales = keeps_coverage(desc) && plan.shape.level_count > 1;
     float *scratch = floats ? calloc(floats + LINE_FLOATS, sizeof(float)) : NULL;
-    void *ranks = rescales ? malloc(graze_coverage_scratch_bytes(&plan.shape, plan.levels)) : NULL;
-    bool has_memory = (scratch || !floats) && (ranks || !rescales);
-    if (has_memory)
-        run_plan(desc, &plan, scratch);
-    if (has_memory && rescales)
-        graze_preserve_coverage(desc, &plan.shape, plan.levels, &run, ranks);
+    if (floats && !scratch)
+        return GRAZE_ERROR_MEMORY;
+    run_plan(desc, &plan, scratch);
     free(scratch);
-    free(ranks);
-    return has_memory ? GRAZE_OK : GRAZE_ERROR_MEMORY;
+    if (keeps_coverage(desc) && plan.shape.level_count > 1)
+        graze_preserve_coverage(desc, plan.levels, plan.shape.level_count, &run);
+    return GRAZE_OK;
 }

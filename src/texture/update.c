@@ -51,7 +51,7 @@ static int halvings(int side, int reduced_side) {
 
 static void trace_side(const graze_texture_desc *desc, graze_wrap wrap, int side,
                        texel_range changed, texel_range *ranges) {
-    /* Coverage ranks whole levels, by the alphas that they had before it rescaled them. */
+    /* Coverage measures whole levels, by the alphas that they had before it rescaled them. */
     ranges[0] = keeps_coverage(desc) ? (texel_range){0, side} : changed;
     for (; side > 1; side /= 2, ranges++)
         ranges[1] = graze_range_above(desc, wrap, side, side / 2, ranges[0]);
@@ -155,7 +155,7 @@ __attribute__((noinline)) static void preserve_coverage(const running_update *jo
     level_view levels[GRAZE_MAX_LEVELS];
     for (int level = 0; level < texture->shape.level_count; level++)
         levels[level] = view_of(texture, level);
-    graze_preserve_coverage(&job->desc, &texture->shape, levels, &job->run, NULL);
+    graze_preserve_coverage(&job->desc, levels, texture->shape.level_count, &job->run);
     for (int level = 1; level < texture->shape.level_count; level++)
         graze_publish_texels(texture, level, whole_level(texture, level), &job->run);
 }
