@@ -149,7 +149,7 @@ typedef enum graze_kernel {
 typedef enum graze_alpha {
     GRAZE_ALPHA_INDEPENDENT,
     GRAZE_ALPHA_WEIGHTED, /* colours count in proportion to their alpha */
-    GRAZE_ALPHA_COVERAGE, /* every level passes the alpha test as often as level 0 */
+    GRAZE_ALPHA_COVERAGE, /* each level's bilinear samples pass the test as often as level 0's */
     GRAZE_ALPHA_WEIGHTED_COVERAGE,
     GRAZE_ALPHA_PREMULTIPLIED, /* you give colours times their alpha: see graze_premultiply */
     GRAZE_ALPHA_PREMULTIPLIED_COVERAGE

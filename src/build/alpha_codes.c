@@ -35,7 +35,7 @@ ALWAYS_INLINE uint16_t read_alpha(texel_kind kind, const uint8_t *texels, ptrdif
     if (is_float(kind))
         return (uint16_t)round_to_int(clamp_float(fetch_channel(kind, texels, x, ALPHA), 0, 1) *
                                       UINT16_MAX);
-    return (uint16_t)((int32_t)read_last_word(kind, texels, x) >> 16) & alpha_mask(kind) >> 16;
+    return (uint16_t)(read_last_word(kind, texels, x) >> 16) & (uint16_t)(alpha_mask(kind) >> 16);
 }
 
 ALWAYS_INLINE void read_alphas(texel_kind kind, const uint8_t *restrict row, int width,

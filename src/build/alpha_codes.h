@@ -16,6 +16,10 @@ typedef struct alpha_test {
     int margin; /* within which samplers differ, by their rounding and by testing > or >= */
 } alpha_test;
 
+ALWAYS_INLINE uint16_t min_code(uint16_t a, uint16_t b) {
+    return a < b ? a : b;
+}
+
 static inline float texels_in(const level_view *level) {
     return (float)level->width * (float)level->height;
 }

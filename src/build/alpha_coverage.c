@@ -12,6 +12,7 @@
 /* Misses, as shares of a level, that are worth a dither's noise or a change to solid texels. */
 #define MISS_TO_DITHER 0.008f
 #define MISS_TO_FEATHER 0.012f
+#define MOST_DOUBT (2 * MISS_TO_DITHER)
 /* With fewer ties than this, no grid of samples is far from the passing area. */
 #define TIES_TO_CHECK 0.02f
 
@@ -54,7 +55,10 @@ static trial search_thresholds(const level_job *job, trial start, int low, int h
     trial before = {.threshold = clamp_int(last.threshold + (too_many ? reach : -reach), low, high),
                     .excess = (too_many ? 0.0f : 1.0f) - job->wanted};
     for (int i = 0; i < MOST_TRIALS && fabsf(best.excess) > job->tolerance; i++) {
-        *(last.excess > 0 ? &low : &high) = last.threshold;
+        if (last.excess > 0)
+            low = last.threshold;
+        else
+            high = last.threshold;
         if (high - low <= 1 + last.ramp.span / 512)
             break;
         has_crossed |= (last.excess > 0) != too_many;
@@ -85,7 +89,7 @@ static float miss_on_grid(const level_job *job, alpha_ramp ramp, sample_pattern 
  * screen's grid of pixels can miss every one of a fence's thin bars. Those misses count for less,
  * and the aligned grid's least, as it overstates even level 0's sharp edges. */
 static float miss_for_samplers(const level_job *job, trial tried, bool has_ties) {
-    float worst = tried.doubt / 3;
+    float worst = tried.doubt / 2;
     if (has_ties) {
         worst = max_float(worst, miss_on_grid(job, tried.ramp, CENTRED_GRID) / 3);
         worst = max_float(worst, miss_on_grid(job, tried.ramp, ALIGNED_GRID) / 5);
@@ -100,7 +104,7 @@ static float capped(const level_job *job, float miss, float of_minority) {
 
 static trial choose_ramp(const level_job *job) {
     trial plain = try_threshold(job, job->test->cutoff, false);
-    if (fabsf(plain.excess) <= job->tolerance && plain.doubt / 3 <= MISS_TO_DITHER)
+    if (fabsf(plain.excess) <= job->tolerance && plain.doubt <= MOST_DOUBT)
         return plain;
     alpha_spread spread = graze_alpha_spread(job->test, job->level, job->wanted);
     plain = search_thresholds(job, plain, spread.least - 2 * ALPHA_STEP,
@@ -146,22 +150,20 @@ static executor threads_for(const level_view *level, texel_kind kind, const exec
     return narrowed_to_bytes(run, (int64_t)level->width * level->height * texel_bytes(kind));
 }
 
-/* Level 0 is what it is, so its samples are held to the cut-off itself. */
-static float wanted_share(alpha_test test, const level_view *level0, const executor *run) {
-    executor shared = threads_for(level0, test.kind, run);
-    test.margin = 0;
-    return graze_passing_share(&test, level0, graze_ramp_through(&test, test.cutoff, false),
-                               SCATTERED, &shared)
-        .share;
-}
-
 void graze_preserve_coverage(const graze_texture_desc *desc, const level_view *levels,
                              int level_count, const executor *run) {
-    const alpha_test test = graze_alpha_test(desc);
-    float wanted = wanted_share(test, levels, run);
-    for (const level_view *level = levels + 1; level < levels + level_count; level++)
-        match_level(&(level_job){.test = &test,
-                                 .level = level,
-                                 .run = threads_for(level, test.kind, run),
-                                 .wanted = wanted});
+    alpha_test test = graze_alpha_test(desc);
+    level_job job = {.test = &test, .level = levels, .run = threads_for(levels, test.kind, run)};
+    alpha_ramp identity = graze_ramp_through(&test, test.cutoff, false);
+    passing_share level0 = graze_passing_share(&test, levels, identity, SCATTERED, &job.run);
+    /* Where level 0 itself has a plateau at the cut-off, the others may keep it. */
+    if (level0.doubt > MOST_DOUBT) {
+        test.margin = 0;
+        level0 = graze_passing_share(&test, levels, identity, SCATTERED, &job.run);
+    }
+    job.wanted = level0.share;
+    for (job.level++; job.level < levels + level_count; job.level++) {
+        job.run = threads_for(job.level, test.kind, run);
+        match_level(&job);
+    }
 }

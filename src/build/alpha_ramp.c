@@ -13,10 +13,6 @@ alpha_ramp graze_ramp_through(const alpha_test *test, int threshold, bool dither
                         dithers};
 }
 
-ALWAYS_INLINE uint16_t min_code(uint16_t a, uint16_t b) {
-    return a < b ? a : b;
-}
-
 /* Roberts's R2 sequence, which spreads any share evenly. */
 ALWAYS_INLINE int16_t r2_noise(uint16_t x, uint16_t y) {
     return (int16_t)(uint16_t)(x * 0xc13fU + y * 0x91e1U);

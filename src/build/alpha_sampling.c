@@ -49,10 +49,13 @@ static verdict load_alphas(const sampling *job, tile *cells) {
     }
     if (!is_identity(job->test, job->ramp))
         graze_apply_ramp(job->test, &job->ramp, count, alphas);
+    /* Less the cut-off's own low bits, a texel stays on its side of it when bits are dropped. */
+    uint16_t low_bits = (uint16_t)(job->test->cutoff % (1 << DROPPED_BITS));
     int16_t least = INT16_MAX, greatest = 0;
     UNROLL
     for (int i = 0; i < count; i++) {
-        int16_t alpha = cells->alphas[i] = (int16_t)(alphas[i] >> DROPPED_BITS);
+        uint16_t lowered = (uint16_t)(alphas[i] - min_code(alphas[i], low_bits));
+        int16_t alpha = cells->alphas[i] = (int16_t)(lowered >> DROPPED_BITS);
         least = (int16_t)(alpha < least ? alpha : least);
         greatest = (int16_t)(alpha > greatest ? alpha : greatest);
     }

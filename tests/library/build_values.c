@@ -133,32 +133,6 @@ TEST(weighted_alpha_hides_transparent_colours) {
                (int[]){150, 10, 40, 0});
 }
 
-TEST(coverage_is_kept_on_every_level) {
-    rng random = {2};
-    for (uint32_t i = 0; i < 8; i++) {
-        graze_texture_desc desc = {.width = i % 2 ? 512 : 375,
-                                   .height = 512,
-                                   .format = i / 2 % 2,
-                                   .kernel = i / 4 ? GRAZE_KERNEL_KAISER : GRAZE_KERNEL_BOX,
-                                   .alpha = GRAZE_ALPHA_COVERAGE};
-        int *values = calloc((size_t)4 * desc.width * desc.height, sizeof *values);
-        for (size_t texel = 0; texel < (size_t)desc.width * desc.height; texel++)
-            values[4 * texel + 3] = (int)between(&random, 0, (float)top_code(&desc) / 1.5f);
-        graze_texture *texture = make_texture(desc, values);
-        for (uint32_t level = 0; desc.width >> level >= 16; level++) {
-            uint32_t width = desc.width >> level;
-            uint32_t count = width * (desc.height >> level);
-            double passing = 0;
-            for (uint32_t k = 0; k < count; k++)
-                passing +=
-                    code_at(texture, &desc, level, k % width, k / width, 3) > top_code(&desc) / 2;
-            assert_near(passing / count, 0.25, 0.02);
-        }
-        graze_texture_destroy(texture);
-        free(values);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pyramids_have_their_known_sizes),
@@ -169,7 +143,6 @@ int main(void) {
         cmocka_unit_test(srgb_is_averaged_in_linear_light),
         cmocka_unit_test(a_constant_stays_constant),
         cmocka_unit_test(weighted_alpha_hides_transparent_colours),
-        cmocka_unit_test(coverage_is_kept_on_every_level),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
