@@ -43,17 +43,25 @@ static float worst_miss(trial tried) {
     return fabsf(tried.excess) + tried.doubt;
 }
 
-/* The secant method while it converges, and otherwise bisection. The first step supposes that all
- * or nothing passes at `reach` from the start. A ramp must do clearly better to replace an earlier
- * one, or a level that cannot match would be made all clear and opaque for nothing. */
-static trial search_thresholds(const level_job *job, trial start, int low, int high, int reach) {
+/* A second point for the first secant. The doubt is how much the share changes over the margin,
+ * which gives its slope. With none, all or nothing is supposed to pass at `end`. */
+static trial guess_neighbour(const level_job *job, trial start, int end) {
+    int step = (int)((int64_t)job->test->margin * start.ramp.span / job->test->opaque);
+    if (start.doubt > 0 && step > 0)
+        return (trial){.threshold = start.threshold + step, .excess = start.excess - start.doubt};
+    return (trial){.threshold = end, .excess = (start.excess > 0 ? 0.0f : 1.0f) - job->wanted};
+}
+
+/* The secant method while it converges, and otherwise bisection. A ramp must do clearly better to
+ * replace an earlier one, or a level that cannot match would be made all clear and opaque for
+ * nothing. */
+static trial search_thresholds(const level_job *job, trial start, int low, int high) {
     low = max_int(low, 0);
     high = min_int(high, job->test->opaque);
     trial best = start, last = start;
     last.threshold = clamp_int(start.threshold, low, high);
     bool too_many = start.excess > 0, has_crossed = false;
-    trial before = {.threshold = clamp_int(last.threshold + (too_many ? reach : -reach), low, high),
-                    .excess = (too_many ? 0.0f : 1.0f) - job->wanted};
+    trial before = guess_neighbour(job, last, too_many ? high : low);
     for (int i = 0; i < MOST_TRIALS && fabsf(best.excess) > job->tolerance; i++) {
         if (last.excess > 0)
             low = last.threshold;
@@ -107,14 +115,14 @@ static trial choose_ramp(const level_job *job) {
     if (fabsf(plain.excess) <= job->tolerance && plain.doubt <= MOST_DOUBT)
         return plain;
     alpha_spread spread = graze_alpha_spread(job->test, job->level, job->wanted);
-    plain = search_thresholds(job, plain, spread.least - 2 * ALPHA_STEP,
-                              spread.greatest + ALPHA_STEP, UINT16_MAX);
+    plain =
+        search_thresholds(job, plain, spread.least - 2 * ALPHA_STEP, spread.greatest + ALPHA_STEP);
     float miss = miss_for_samplers(job, plain, spread.tied > TIES_TO_CHECK);
     if (spread.tied == 0 || miss <= job->tolerance + capped(job, MISS_TO_DITHER, 0.2f))
         return plain;
     trial dithered = search_thresholds(job, try_threshold(job, spread.quantile, true),
                                        spread.least - DITHER_AMPLITUDE - ALPHA_STEP / 2,
-                                       spread.greatest + DITHER_AMPLITUDE, DITHER_AMPLITUDE);
+                                       spread.greatest + DITHER_AMPLITUDE);
     return miss_for_samplers(job, dithered, true) < miss - job->tolerance ? dithered : plain;
 }
 

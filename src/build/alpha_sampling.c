@@ -40,9 +40,9 @@ typedef enum verdict { ALL_FAIL, ALL_PASS, MIXED } verdict;
 static verdict load_alphas(const sampling *job, tile *cells) {
     int pitch = cells->columns + 1, count = (cells->rows + 1) * pitch;
     uint16_t *alphas = (uint16_t *)cells->alphas;
-    for (int j = 0; j <= cells->rows; j++) {
-        int x = cells->left - 1, y = cells->top - 1 + j;
-        uint16_t *row = alphas + (ptrdiff_t)j * pitch;
+    for (int start = 0, x = cells->left - 1, y = cells->top - 1; start < count;
+         start += pitch, y++) {
+        uint16_t *row = alphas + start;
         graze_read_alphas(job->test, job->level, x, y, pitch, row);
         if (job->ramp.dithers)
             graze_dither_alphas(job->test, job->level, x, y, pitch, row);
