@@ -1,27 +1,23 @@
 #include "area.h"
 
+#include "alpha_curve.h"
 #include "area_means.h"
+#include "coverage.h"
 #include "transfer.h"
 #include "truth/quad.h"
 
 #include <math.h>
 
-/* Of alpha as built, and as averaged. */
-typedef struct alpha_sums {
-    double built, mean;
-} alpha_sums;
-
 typedef struct level_tally {
     error_sum colour, alpha;
-    alpha_sums uncut;   /* over the texels where no scaling was cut off at 255 */
-    alpha_sums failing; /* over those that fail the alpha test */
-    alpha_sums lacking; /* what those that pass lack of 255 */
+    alpha_curve curve;
 } level_tally;
 
 typedef struct pyramid_judge {
     const pyramid *chain;
     graze_color color;
     bool has_alpha;
+    double cutoff;
     double *values; /* of each code; NULL for floats */
     level_tally levels[GRAZE_MAX_LEVELS];
 } pyramid_judge;
@@ -36,57 +32,19 @@ INLINED double built_value(const pyramid_judge *self, const image *built, uint32
                                    : self->values[get_code(built, x, channel)];
 }
 
-static float cutoff_of(const pyramid *chain) {
-    return chain->desc.alpha_cutoff > 0 ? chain->desc.alpha_cutoff : 0.5f;
-}
-
-static bool passes(const image *texels, size_t index, float cutoff) {
-    return is_float(texels->format)
-               ? get_finite(texels, index, 3) >= cutoff
-               : (float)get_code(texels, index, 3) >= cutoff * (float)largest_code(texels->format);
-}
-
-static void add_alphas(alpha_sums *sums, double built, double mean) {
-    sums->built += built;
-    sums->mean += mean;
-}
-
-static void fit_alpha_scale(void *data, uint32_t level, uint32_t row, const rgba *means) {
+static void fit_alpha_curve(void *data, uint32_t level, uint32_t row, const rgba *means) {
     pyramid_judge *self = data;
     const image built = row_of_level(self, level, row);
-    level_tally *tally = &self->levels[level];
-    for (uint32_t x = 0; x < built.width; x++) {
-        double alpha = built_value(self, &built, x, 3);
-        if (alpha < 255)
-            add_alphas(&tally->uncut, alpha, means[x][3]);
-        if (passes(&built, x, cutoff_of(self->chain)))
-            add_alphas(&tally->lacking, 255 - alpha, 255 - MIN(means[x][3], 255));
-        else
-            add_alphas(&tally->failing, alpha, means[x][3]);
-    }
+    for (uint32_t x = 0; x < built.width; x++)
+        add_to_curve(&self->levels[level].curve, self->cutoff, built_value(self, &built, x, 3),
+                     CLAMP(means[x][3], 0, 255));
 }
 
-/* A line from clear, and one from opaque. Alpha is the higher, up to 255. */
-typedef struct alpha_curve {
-    double scale, fall;
-} alpha_curve;
-
-/* Many curves keep one coverage, so a build is held to its own; coverage_error judges the choice.
- * One that raises alpha is a scale. One that lowers it must still leave what is solid so. */
-static alpha_curve fitted_curve(const level_tally *tally) {
-    const double all_cut_off = 1e12, sheer = 1e5;
-    double scale = tally->uncut.mean > 0 ? tally->uncut.built / tally->uncut.mean : all_cut_off;
-    if (scale >= 1)
-        return (alpha_curve){scale, 1};
-    const alpha_sums *low = &tally->failing, *high = &tally->lacking;
-    return (alpha_curve){low->mean > 0 ? low->built / low->mean : 0,
-                         high->built < sheer * high->mean ? high->built / high->mean : sheer};
-}
-
-static double right_alpha(const pyramid_judge *self, double mean, alpha_curve curve) {
-    if (!keeps_coverage(self->chain->desc.alpha))
-        return self->values ? MIN(mean, 255) : compress_range(mean);
-    return MIN(MAX(curve.scale * mean, 255 - curve.fall * (255 - mean)), 255);
+INLINED double alpha_error(const pyramid_judge *self, const level_tally *tally, double built,
+                           double mean) {
+    if (keeps_coverage(self->chain->desc.alpha))
+        return distance_from_curve(&tally->curve, self->cutoff, built, CLAMP(mean, 0, 255));
+    return built - (self->values ? MIN(mean, 255) : compress_range(mean));
 }
 
 static void normalise(double colour[3]) {
@@ -124,7 +82,6 @@ INLINED bool find_right_colour(const pyramid_judge *self, const rgba mean, doubl
 INLINED void judge_texels(const pyramid_judge *self, const image built, const rgba *means,
                           level_tally *tally) {
     error_sum colour = tally->colour;
-    alpha_curve curve = fitted_curve(tally);
     for (uint32_t x = 0; x < built.width; x++) {
         double alpha = built_value(self, &built, x, 3);
         double right[3];
@@ -132,7 +89,7 @@ INLINED void judge_texels(const pyramid_judge *self, const image built, const rg
             for (int c = 0; c < colour_count(built.format); c++)
                 add_error(&colour, built_value(self, &built, x, c) - right[c]);
         if (self->has_alpha)
-            add_error(&tally->alpha, alpha - right_alpha(self, means[x][3], curve));
+            add_error(&tally->alpha, alpha_error(self, tally, alpha, means[x][3]));
     }
     tally->colour = colour;
 }
@@ -148,21 +105,6 @@ static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *mean
         judge_texels(self, built, means, &self->levels[level]);
 }
 
-static double count_passing(const pyramid *chain, uint32_t level) {
-    const image texels = chain->levels[level];
-    size_t passing = 0;
-    for (size_t i = 0; i < pixel_count(&texels); i++)
-        passing += passes(&texels, i, cutoff_of(chain));
-    return (double)passing;
-}
-
-/* A small level cannot have just any share, and is not blamed for what no build could avoid. */
-static double coverage_error(const pyramid *chain, uint32_t level, double share) {
-    double texels = (double)pixel_count(&chain->levels[level]);
-    double wanted = share * texels;
-    return (fabs(count_passing(chain, level) - wanted) - fabs(round(wanted) - wanted)) / texels;
-}
-
 static void add_level(error_sum *all, const error_sum *level) {
     if (level->count > 0)
         *all = (error_sum){all->count + 1, all->absolute + level->absolute / level->count,
@@ -174,12 +116,15 @@ static void add_level(error_sum *all, const error_sum *level) {
 error_figures measure_pyramid(const pyramid *chain, graze_color color, error_figures *levels) {
     const image *source = &chain->levels[0];
     g_autofree double *values = linear_table(source->format, GRAZE_COLOR_LINEAR);
-    pyramid_judge self = {
-        .chain = chain, .color = color, .has_alpha = !is_opaque(source), .values = values};
+    pyramid_judge self = {.chain = chain,
+                          .color = color,
+                          .has_alpha = !is_opaque(source),
+                          .cutoff = alpha_cutoff_of(chain),
+                          .values = values};
     if (self.has_alpha && keeps_coverage(chain->desc.alpha))
-        visit_area_means(chain, color, false, fit_alpha_scale, &self);
+        visit_area_means(chain, color, false, fit_alpha_curve, &self);
     visit_area_means(chain, color, weights_by_alpha(chain->desc.alpha), judge_row, &self);
-    double share = self.has_alpha ? count_passing(chain, 0) / (double)pixel_count(source) : NAN;
+    double share = self.has_alpha ? filtered_coverage(chain, 0) : NAN;
     error_sum colour = {0}, alpha = {0}, coverage = {0};
     for (uint32_t level = 1; level < chain->layout.level_count; level++) {
         const level_tally *tally = &self.levels[level];

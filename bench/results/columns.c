@@ -2,6 +2,7 @@
 
 #include "cases/names.h"
 #include "csv.h"
+#include "quality/area.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,11 +60,13 @@ static double unless_zero(uint32_t count) {
     COLUMN(copy_error, number, found->copy_error)                                                  \
     COLUMN(shimmer, number, found->shimmer)
 
-static void add_row(GString *csv, const bench_case *item, const char *truth_version) {
+static void add_row(GString *csv, const bench_case *item) {
     const run_config *config = &item->config;
     const graze_texture_desc *desc = &item->input->desc;
     const figures *found = &item->found;
     case_labels labels = labels_of(item);
+    uint64_t version = isnan(found->coverage_error) ? TRUTH_VERSION : BUILD_ALPHA_VERSION;
+    g_autofree char *truth_version = g_strdup_printf("h%016" PRIx64, version);
 #define ADD_CELL(name, kind, value) csv_##kind(csv, value);
     FOR_EACH_COLUMN(ADD_CELL)
     csv_end_row(csv);
@@ -74,8 +77,7 @@ GString *results_csv(const case_list *list) {
 #define ADD_HEADING(name, ...) csv_text(csv, #name);
     FOR_EACH_COLUMN(ADD_HEADING)
     csv_end_row(csv);
-    g_autofree char *truth_version = g_strdup_printf("h%016" PRIx64, (uint64_t)TRUTH_VERSION);
     for (size_t i = 0; i < list->cases->len; i++)
-        add_row(csv, list->cases->pdata[i], truth_version);
+        add_row(csv, list->cases->pdata[i]);
     return csv;
 }

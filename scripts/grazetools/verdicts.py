@@ -58,6 +58,13 @@ def truth_differs(old: Record, new: Record) -> bool:
     return judged_both and old.get("truth_version", "") != new.get("truth_version", "")
 
 
+def redefined_columns(old: Record, new: Record) -> tuple[str, ...]:
+    """A build with alpha has its own versions of truth, under which these mean different things."""
+    if not (old.get("coverage_error") and new.get("coverage_error") and truth_differs(old, new)):
+        return ()
+    return ("alpha_mae",) * ("coverage" in new.get("alpha", "")) + ("coverage_error",)
+
+
 def is_same_picture(old: Record, new: Record) -> bool:
     return bool(old.get("checksum")) and old["checksum"] == new.get("checksum")
 
@@ -70,6 +77,10 @@ def judge_figure(
     detail = f"{column} {old.get(column)} -> {new.get(column) or 'nothing'}"
     slack = figure.slack * abs(number(old, column))
     allowed = before + max(slack, tolerance * before * figure.is_error)
+    if column in redefined_columns(old, new):
+        if is_same_picture(old, new) or after <= allowed:
+            return Finding(name, "same")
+        return Finding(name, "inconclusive", min(changed, Rank.UNSURE), f"{detail}, redefined")
     if figure.uses_truth and truth_differs(old, new) and not math.isnan(after):
         if is_same_picture(old, new):
             return Finding(name, "same")
@@ -126,5 +137,10 @@ def unjudged_notes(pairs: list[tuple[Record, Record | None]], old: str, new: str
         notes.append(
             f"Another version of truth judged {old}, so an unchanged picture's errors are not "
             f"compared, and a changed one's are inconclusive up to {TRUTH_DRIFT:.0%} more."
+        )
+    if any(after and redefined_columns(before, after) for before, after in pairs):
+        notes.append(
+            f"In {old}, coverage_error and a coverage build's alpha_mae have another definition, "
+            "so they are not compared."
         )
     return notes

@@ -204,30 +204,59 @@ def level_means(texels, side):
     return texels.reshape(len(texels) // side, side, -1, side, texels.shape[2]).mean(axis=(1, 3))
 
 
+def filtered_coverage(alphas, wrap="wrap"):
+    """Of 512x512 bilinear samples, at a cut-off of a half."""
+    padded = numpy.pad(numpy.asarray(alphas, float), 1, wrap)
+    for _ in "uv":
+        places = (numpy.arange(512) + 0.5) / 512 * (len(padded) - 2) + 0.5
+        first, fraction = places.astype(int), (places % 1)[:, None]
+        padded = (padded[first] + fraction * (padded[first + 1] - padded[first])).T
+    return (padded >= 127.5).mean()
+
+
 @pytest.mark.parametrize("mode", ["independent", "weighted"])
 def test_a_build_is_held_to_the_mean_that_its_mode_asks_for(mode):
     texels = NOISE[:16, :16].astype(float)
     texels[:4, :4, 3] = 0
-    flags = (f"--alpha={mode}", "--rounding=floor")
+    flags = (f"--alpha={mode}", "--rounding=floor", "--color=linear")
     (row,) = judged(saved(texels), *flags, "--filter=build/mip/").values()
     bench("mips", "texture.png", *flags, "--out=levels")
     weights = texels[..., 3:] if mode == "weighted" else numpy.ones((16, 16, 1))
-    share, found = (texels[..., 3] >= 128).mean(), []
+    share, found = filtered_coverage(texels[..., 3]), []
     for level in range(1, 5):
         built = numpy.array(Image.open(f"levels/level-{level}.png"), float)
         total = level_means(weights, 2**level)
         seen = total[..., 0] > 0
         colours = level_means(texels[..., :3] * weights, 2**level)[seen] / total[seen]
-        wanted, passing = share * seen.size, (built[..., 3] >= 128).sum()
+        unavoidable = min(share, 1 - share) * (seen.size == 1)
         found.append(
             (
                 numpy.abs(built[seen][:, :3] - colours).mean(),
                 numpy.abs(built - level_means(texels, 2**level))[..., 3].mean(),
-                (abs(passing - wanted) - abs(round(wanted) - wanted)) / seen.size,
+                abs(filtered_coverage(built[..., 3]) - share) - unavoidable,
             )
         )
     reported = [float(row[column]) for column in ("mae", "alpha_mae", "coverage_error")]
-    assert reported == pytest.approx(numpy.mean(found, axis=0), rel=1e-5) and min(reported) > 0
+    *errors, coverage = numpy.mean(found, axis=0)
+    assert reported[:2] == pytest.approx(errors, rel=1e-5) and min(reported) > 0
+    assert reported[2] == pytest.approx(coverage, abs=0.002)
+
+
+@pytest.mark.parametrize("wrap, padding", [("repeat", "wrap"), ("clamp", "edge")])
+def test_coverage_error_counts_filtered_samples(wrap, padding):
+    """Of a plain chain's level 2, a quarter of the texels pass, but none of the samples."""
+    fence = numpy.full((64, 64, 4), 255)
+    fence[:, numpy.arange(64) % 16 >= 2, 3] = 0
+    for mode in "weighted", "weighted,coverage:0.5":
+        flags = (f"--alpha={mode}", f"--wrap={wrap}", "--color=linear")
+        judged(saved(fence), *flags, "--filter=build/mip/")
+        bench("mips", "texture.png", *flags, "--out=levels")
+        rows = {int(row["level"]): row for row in table("out/build-levels.csv")}
+        for level in range(1, 5):
+            built = numpy.array(Image.open(f"levels/level-{level}.png"))[..., 3]
+            miss = abs(filtered_coverage(built, padding) - 0.125)
+            assert float(rows[level]["coverage_error"]) == pytest.approx(miss, abs=0.005)
+            assert miss < 0.025 if "coverage" in mode else miss > 0.08 or level == 1
 
 
 def test_a_coverage_build_is_judged_on_coverage_and_not_on_its_scaling():
@@ -359,6 +388,26 @@ def test_a_change_of_truth_is_not_blamed_on_the_sampler(version):
     assert "1 more pop" in script("compare", stored(1, pop=0), "out", status=1).stdout
     same_truth = stored(0.995, truth_version=row["truth_version"])
     assert "version of truth" not in script("compare", same_truth, "out", status=1).stdout
+
+
+def test_figures_of_coverage_by_an_older_definition_are_noted_and_not_judged():
+    def stored(**cells):
+        lower = {name: float(row[name]) / 100 for name in ("coverage_error", "alpha_mae")}
+        return rewritten("out", "old", lambda _: row | lower | cells)
+
+    flags = ("--texture=foliage:32", "--alpha=coverage:0.5", "--filter=build/mip/")
+    (row,) = judged(*flags).values()
+    assert "also worse in" in script("compare", stored(), "out", status=1).stdout
+    released = table(ROOT / "tests/release/0.2/written/results/baseline/exact.csv")[0]
+    older = {"truth_version": released["truth_version"]}
+    verdict = script("compare", stored(**older), "out").stdout
+    assert "passed (1 same)" in verdict and "another definition" in verdict
+    noted = script("history", "old", "out", "--keep-order", "--out=history").stderr
+    assert "different versions of truth" in noted and not table("history/changes.csv")
+    assert "1 inconclusive" in script("compare", stored(**older, checksum="h0"), "out").stdout
+    assert "more error" in (
+        script("compare", stored(**older, checksum="h0", mae=0.01), "out", status=1).stdout
+    )
 
 
 def test_a_baseline_under_another_truth_fails_only_a_worse_sampler():
