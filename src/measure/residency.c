@@ -99,27 +99,54 @@ graze_status graze_residency_hint(graze_residency *residency, uint32_t object, f
 static bool goes_before(const object_state *a, const object_state *b) {
     double claim_a = a->urgency - (double)a->asked_frame;
     double claim_b = b->urgency - (double)b->asked_frame;
-    return claim_a != claim_b ? claim_a > claim_b : a->asked_turn < b->asked_turn;
+    if (claim_a != claim_b)
+        return claim_a > claim_b;
+    return a->asked_turn != b->asked_turn ? a->asked_turn < b->asked_turn : a < b;
+}
+
+/* Puts `object` into a binary heap, at `slot` or below. The root is the object that goes last. */
+static void sift_down(const object_state *states, uint32_t *heap, size_t count, size_t slot,
+                      uint32_t object) {
+    for (size_t child; (child = 2 * slot + 1) < count; slot = child) {
+        child += child + 1 < count && goes_before(&states[heap[child]], &states[heap[child + 1]]);
+        if (!goes_before(&states[object], &states[heap[child]]))
+            break;
+        heap[slot] = heap[child];
+    }
+    heap[slot] = object;
+}
+
+/* A partial heap sort, in the caller's array. */
+static uint32_t choose_objects(const graze_residency *residency, uint32_t *chosen) {
+    const object_state *states = residency->objects;
+    uint32_t count = 0, object = 0;
+    for (; object < residency->object_count && count < residency->budget; object++)
+        if (!states[object].in_flight)
+            chosen[count++] = object;
+    for (uint32_t slot = count / 2; slot-- > 0;)
+        sift_down(states, chosen, count, slot, chosen[slot]);
+    for (; object < residency->object_count; object++)
+        if (!states[object].in_flight && goes_before(&states[object], &states[chosen[0]]))
+            sift_down(states, chosen, count, 0, object);
+    for (uint32_t left = count; left-- > 1;) {
+        uint32_t last = chosen[0];
+        sift_down(states, chosen, left, 0, chosen[left]);
+        chosen[left] = last;
+    }
+    return count;
 }
 
 uint32_t graze_residency_begin_frame(graze_residency *residency, uint32_t *objects) {
     if (!residency || !objects)
         return 0;
     residency->frame++;
-    object_state *states = residency->objects;
-    uint32_t count = 0;
-    for (; count < residency->budget; count++) {
-        object_state *next = NULL;
-        for (object_state *state = states; state < states + residency->object_count; state++)
-            if (!state->in_flight && (!next || goes_before(state, next)))
-                next = state;
-        if (!next)
-            break;
-        next->in_flight = true;
-        next->asked_frame = residency->frame;
-        next->asked_turn = ++residency->turn;
-        next->urgency = 0;
-        objects[count] = (uint32_t)(next - states);
+    uint32_t count = choose_objects(residency, objects);
+    for (uint32_t i = 0; i < count; i++) {
+        object_state *state = &residency->objects[objects[i]];
+        state->in_flight = true;
+        state->asked_frame = residency->frame;
+        state->asked_turn = ++residency->turn;
+        state->urgency = 0;
     }
     return count;
 }

@@ -119,6 +119,83 @@ TEST(hysteresis_drops_slowly_and_sharpens_at_once) {
     graze_residency_destroy(residency);
 }
 
+enum { MANY_OBJECTS = 300 };
+
+/* The scheduling rule, by a plain search for each place in turn. */
+typedef struct queue_model {
+    double claims[MANY_OBJECTS];
+    uint32_t turns[MANY_OBJECTS], last_turn;
+    bool in_flight[MANY_OBJECTS];
+} queue_model;
+
+static uint32_t take_next(queue_model *model, uint32_t frame) {
+    uint32_t best = MANY_OBJECTS;
+    for (uint32_t i = 0; i < MANY_OBJECTS; i++)
+        if (!model->in_flight[i] &&
+            (best == MANY_OBJECTS || model->claims[i] > model->claims[best] ||
+             (model->claims[i] == model->claims[best] && model->turns[i] < model->turns[best])))
+            best = i;
+    if (best < MANY_OBJECTS) {
+        model->claims[best] = -(double)frame;
+        model->turns[best] = ++model->last_turn;
+        model->in_flight[best] = true;
+    }
+    return best;
+}
+
+static graze_residency *objects_of_one_texture(uint32_t count, uint32_t budget) {
+    uint32_t *textures = calloc(count, sizeof *textures);
+    graze_residency_desc desc = {.object_count = count,
+                                 .texture_count = 1,
+                                 .object_textures = textures,
+                                 .level_counts = (uint32_t[]){8},
+                                 .budget = budget,
+                                 .prioritize = true};
+    graze_residency *residency;
+    assert_ok(graze_residency_create(&desc, &residency));
+    free(textures);
+    return residency;
+}
+
+TEST(any_budget_takes_the_strongest_claims_in_order) {
+    static const uint32_t BUDGETS[] = {1, 2, 7, 64, MANY_OBJECTS - 1, UINT32_MAX};
+    rng random = {1};
+    for (size_t b = 0; b < COUNT_OF(BUDGETS); b++) {
+        graze_residency *residency = objects_of_one_texture(MANY_OBJECTS, BUDGETS[b]);
+        queue_model model = {0};
+        for (uint32_t frame = 1, chosen[MANY_OBJECTS]; frame <= 40; frame++) {
+            uint32_t count = graze_residency_begin_frame(residency, chosen);
+            for (uint32_t i = 0; i < count; i++)
+                assert_int_equal(chosen[i], take_next(&model, frame));
+            assert_true(count == BUDGETS[b] || take_next(&model, frame) == MANY_OBJECTS);
+            for (uint32_t i = 0; i < MANY_OBJECTS; i++) {
+                /* Whole numbers, so that many claims tie. */
+                int urgency = (int)between(&random, 0, 3);
+                assert_ok(graze_residency_hint(residency, i, (float)urgency));
+                model.claims[i] += urgency;
+                if (model.in_flight[i] && between(&random, 0, 1) < 0.5f) {
+                    assert_ok(graze_residency_report(residency, i, 0));
+                    model.in_flight[i] = false;
+                }
+            }
+        }
+        graze_residency_destroy(residency);
+    }
+}
+
+/* A search for each place would take 10^11 steps here, and several minutes. */
+TEST(a_large_budget_costs_no_search_for_each_object) {
+    enum { COUNT = 1 << 20, BUDGET = 1 << 17 };
+    static uint32_t chosen[BUDGET];
+    graze_residency *residency = objects_of_one_texture(COUNT, BUDGET);
+    for (uint32_t i = 0; i < COUNT; i++)
+        assert_ok(graze_residency_hint(residency, i, (float)i));
+    assert_int_equal(graze_residency_begin_frame(residency, chosen), BUDGET);
+    for (uint32_t i = 0; i < BUDGET; i++)
+        assert_int_equal(chosen[i], COUNT - 1 - i);
+    graze_residency_destroy(residency);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_threshold_picks_the_known_level),
@@ -128,6 +205,8 @@ int main(void) {
         cmocka_unit_test(urgent_objects_go_first_but_none_starves),
         cmocka_unit_test(late_answers_are_awaited_and_a_shared_texture_keeps_the_finest),
         cmocka_unit_test(hysteresis_drops_slowly_and_sharpens_at_once),
+        cmocka_unit_test(any_budget_takes_the_strongest_claims_in_order),
+        cmocka_unit_test(a_large_budget_costs_no_search_for_each_object),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
