@@ -6,9 +6,10 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-enum { DEFAULT_MB = 512, LEAST_CHARGE = 64 << 10 };
+enum { DEFAULT_MB = 512, LEAST_CHARGE = 64 << 10, LISTINGS_A_BOUND = 8 };
 /* With the halves that killed runs have left. */
 #define OWN_NAMES "^[0-9a-f]{64}\\.(truth|\\w{6}\\.part)\\z"
 
@@ -49,8 +50,13 @@ static int newest_first(const void *first, const void *second) {
                                 : (a.tv_nsec < b.tv_nsec) - (a.tv_nsec > b.tv_nsec);
 }
 
-/* Keeps `kept`, whatever the clocks of other files say. */
-static void trim_around(const char *kept, size_t size) {
+/* The file that was used last, which stays whatever the clocks of other files say. */
+static char *kept;
+static uint64_t kept_charge;
+/* What has been written since the folder was listed, and how much may be before it is again. */
+static uint64_t unlisted, room;
+
+static void trim_to(uint64_t limit) {
     g_autofree char *folder = g_path_get_dirname(kept);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     g_autoptr(GRegex) own_names = g_regex_new(OWN_NAMES, G_REGEX_RAW, 0, NULL);
@@ -66,15 +72,38 @@ static void trim_around(const char *kept, size_t size) {
         g_array_append_val(files, file);
     }
     g_array_sort(files, newest_first);
-    uint64_t bound = bound_in_bytes();
-    uint64_t total = charge_for(size + sizeof(uint64_t));
+    uint64_t total = kept_charge, left = kept_charge;
     for (size_t i = 0; i < files->len; i++) {
         stored_file *file = &g_array_index(files, stored_file, i);
         total += file->charge;
-        if (total > bound)
+        if (total > limit)
             g_unlink(file->path);
+        else
+            left = total;
         g_free(file->path);
     }
+    uint64_t bound = bound_in_bytes();
+    /* No more than a share of the bound, as other runs may be filling the same room. */
+    room = MIN(bound - MIN(left, bound), bound / LISTINGS_A_BOUND);
+    unlisted = 0;
+}
+
+static void trim_at_exit(void) {
+    if (unlisted)
+        trim_to(bound_in_bytes());
+}
+
+/* A listing costs as much as the folder has files, so each but the first makes room for many. */
+static void account_for(const char *path, size_t size, bool is_new) {
+    bool is_first = !kept;
+    g_free(kept);
+    kept = g_strdup(path);
+    kept_charge = charge_for(size + sizeof(uint64_t));
+    unlisted += is_new ? kept_charge : 0;
+    if (is_first)
+        atexit(trim_at_exit);
+    if (is_first || unlisted > room)
+        trim_to(bound_in_bytes() - (is_first ? 0 : bound_in_bytes() / LISTINGS_A_BOUND));
 }
 
 static void *read_sealed(FILE *file, const char *key, size_t size) {
@@ -100,7 +129,7 @@ void *disk_cache_read(const char *key, size_t size) {
     void *block = file ? read_sealed(file, key, size) : NULL;
     if (block) {
         futimens(descriptor, NULL);
-        trim_around(path, size);
+        account_for(path, size, false);
     }
     file ? fclose(file) : close(descriptor);
     return block;
@@ -142,7 +171,7 @@ void disk_cache_write(const char *key, const void *block, size_t size) {
     /* A limit on file sizes must not end the run. */
     signal(SIGXFSZ, SIG_IGN);
     int error = write_sealed(path, key, block, size);
-    trim_around(path, size);
+    account_for(path, size, true);
     if (error && !has_warned)
         warn("truth is not cached: %s/graze: %s (GRAZE_CACHE_MB=0 turns the cache off)",
              g_get_user_cache_dir(), g_strerror(error));

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from tools import TINY, bench, judged, pixels
+from tools import TINY, bench, judged, pixels, shared_object
 
 FOLDER = Path("cache/graze")
 
@@ -112,3 +112,18 @@ def test_runs_at_once_share_a_small_cache():
         pictures = list(pool.map(draw, range(12)))
     assert all((pictures[i] == pictures[i % 4]).all() for i in range(12))
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) <= 1 << 20
+
+
+def test_native_the_folder_is_listed_for_a_share_of_the_bound_and_not_for_each_file():
+    """8 MiB holds 128 small files."""
+    spy = shared_object("tests/plugins/listing_spy.c", "spy.so", "-D_GNU_SOURCE")
+
+    def listings(sides):
+        textures = [f"--texture=noise:{side}" for side in sides]
+        flags = ("--scene=wall", "--size=8x8", "--filter=/nearest/", "--no-timing", "--no-sweep")
+        said = bench(*textures, *flags, env={"LD_PRELOAD": spy, "GRAZE_CACHE_MB": "8"}).stderr
+        return said.count(f"listed {FOLDER.resolve()}\n")
+
+    assert 0 < listings(range(2, 102)) <= 200 // 16 + 4
+    assert 112 <= len(stored()) <= 128
+    assert listings(range(62, 102)) <= 4
