@@ -1,8 +1,10 @@
 #include "commands/flags.h"
+#include "support/memory.h"
 
 static const command *const COMMANDS[] = {&RENDER, &MIPS, &MEASURE, &PAIR, &COUNT};
 
 int main(int argc, char **argv) {
+    catch_failed_allocations();
     const command *chosen = &RUN;
     for (size_t i = 0; argc > 1 && i < G_N_ELEMENTS(COMMANDS); i++)
         if (g_str_equal(argv[1], COMMANDS[i]->name))

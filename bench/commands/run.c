@@ -8,6 +8,7 @@
 #include "results/table.h"
 #include "run/runner.h"
 #include "shortfalls.h"
+#include "support/stopping.h"
 #include "timing_flags.h"
 
 #include <stdlib.h>
@@ -30,7 +31,10 @@ static void write_results(const bench_run *run, const run_facts *facts, const ch
     stage_description(folder, description);
     fputs(json, stage_file(folder, "benchmark.json"));
     details_stage(run->rules.extras, folder);
+    defer_stop();
     commit_files(folder);
+    journal_remove(run->journal);
+    allow_stop();
 }
 
 /* NULL where --benchmark_out needs no file of its own. */
@@ -76,6 +80,8 @@ static int finish_run(const run_request *request, bench_run *run, output_folder 
     const char *json_file = checked_json_file(request->timing.json_file, folder);
     size_t kept = journal_count(run->journal);
     if (given->resume && is_finished(request, run->journal)) {
+        take_folder(folder);
+        journal_remove(run->journal);
         printf("This run is already finished.\nResults: %s/results.csv\n", request->out);
         return EXIT_SUCCESS;
     }
@@ -117,7 +123,7 @@ static int run_and_write(run_request *request, case_list *list) {
                      .least_seconds = request->timing.least_seconds,
                      .journal = journal_open(request->out, &print, given->resume, list, &extras)};
     int status = finish_run(request, &run, folder);
-    journal_close(run.journal, status == EXIT_SUCCESS);
+    journal_close(run.journal);
     output_folder_free(folder);
     details_clear(&extras);
     return status;

@@ -179,15 +179,24 @@ static void turn_off(run_journal *journal) {
     journal->is_off = true;
 }
 
+/* Without its title, the next run would take it for the user's. So it gets its name second, where
+ * the file system allows that. */
+static bool create_file(run_journal *journal) {
+    if (g_mkdir_with_parents(journal->folder, 0777) != 0)
+        return false;
+    int nameless = open(journal->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", nameless);
+    bool is_named = nameless >= 0 && write(nameless, TITLE, TITLE_BYTES) == TITLE_BYTES &&
+                    linkat(AT_FDCWD, handle, AT_FDCWD, journal->path, AT_SYMLINK_FOLLOW) == 0;
+    if (nameless >= 0)
+        close(nameless);
+    return take_file(journal, is_named ? 0 : O_CREAT | O_EXCL);
+}
+
 void journal_add(run_journal *journal, size_t finished) {
     if (journal->is_off)
         return;
     signal(SIGXFSZ, SIG_IGN);
-    if (journal->descriptor < 0 && (g_mkdir_with_parents(journal->folder, 0777) != 0 ||
-                                    !take_file(journal, O_CREAT | O_EXCL))) {
-        turn_off(journal);
-        return;
-    }
     g_autoptr(GVariant) record = make_record(journal, finished);
     size_t size = g_variant_get_size(record);
     const uint64_t frame[] = {size, hash_bytes(0, g_variant_get_data(record), size)};
@@ -196,13 +205,16 @@ void journal_add(run_journal *journal, size_t finished) {
         g_string_append_len(added, (const char *)&journal->print, sizeof journal->print);
     g_string_append_len(added, (const char *)frame, sizeof frame);
     g_string_append_len(added, g_variant_get_data(record), (gssize)size);
+    if (journal->descriptor < 0 && !create_file(journal)) {
+        turn_off(journal);
+        return;
+    }
     errno = ENOSPC;
     if (pwrite(journal->descriptor, added->str, added->len, (off_t)journal->bytes) !=
             (ssize_t)added->len ||
         ftruncate(journal->descriptor, (off_t)(journal->bytes + added->len)) != 0 ||
         fdatasync(journal->descriptor) != 0) {
         turn_off(journal);
-        /* Without even its title, the next run would take it for the user's. */
         if (journal->bytes == 0)
             unlink(journal->path);
         return;
@@ -212,12 +224,14 @@ void journal_add(run_journal *journal, size_t finished) {
     mark_as_saved(journal);
 }
 
-void journal_close(run_journal *journal, bool is_done) {
-    if (journal->descriptor >= 0) {
-        if (is_done)
-            unlink(journal->path);
+void journal_remove(const run_journal *journal) {
+    if (journal->descriptor >= 0)
+        unlink(journal->path);
+}
+
+void journal_close(run_journal *journal) {
+    if (journal->descriptor >= 0)
         close(journal->descriptor);
-    }
     g_hash_table_unref(journal->pictures);
     g_free(journal->path);
     g_free(journal);

@@ -15,7 +15,8 @@ run_journal *journal_open(const char *folder, const fingerprint *print, bool res
 size_t journal_count(const run_journal *journal);
 /* Records that the cases before `finished` are done, with all that `extras` has gained. */
 void journal_add(run_journal *journal, size_t finished);
-/* With `is_done`, the results are written, and the file goes. */
-void journal_close(run_journal *journal, bool is_done);
+/* For when the results are written. */
+void journal_remove(const run_journal *journal);
+void journal_close(run_journal *journal);
 
 #endif

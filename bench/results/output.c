@@ -2,6 +2,7 @@
 
 #include "staging.h"
 #include "support/input_files.h"
+#include "support/stopping.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,9 @@
 /* Only the holder of a folder's lock makes these, so any that the next holder finds were left by a
  * process that was killed. grazetools/output.py keeps to the same. */
 static const char LOCKED_PREFIX[] = ".graze-staged-";
-static const char UNLOCKED_PREFIX[] = ".graze-";
+/* A level is known by another of its chain, so a kill could leave one that seems to be the user's.
+ * While a chain is replaced, an empty file that is named for each level's hash vouches for it. */
+static const char VOUCHER_PREFIX[] = ".graze-level-";
 static const char DESCRIPTION[] = "run.json", MOVED_DESCRIPTION[] = "measurement.json";
 enum { NOT_LOCKED = -1, MOST_NAMED = GRAZE_MAX_MIP_LEVELS };
 
@@ -22,7 +25,7 @@ struct output_folder {
     char *subfolder; /* that numbered files go in, if they have one */
     result_kind kind;
     GPtrArray *names;        /* that the result will have */
-    GPtrArray *stale;        /* the paths of an earlier result's other files */
+    GPtrArray *earlier;      /* the names in the result that it replaces */
     char *other_description; /* the text of a run.json that is another kind of result's */
     int lock;
 };
@@ -96,13 +99,39 @@ static void share_description(output_folder *folder, GPtrArray *own) {
         g_ptr_array_add(own, g_strdup(DESCRIPTION));
 }
 
-/* Fails if anything but an earlier result is in the way, and finds what of that will be stale. */
+static bool is_chain(result_kind kind) {
+    return kind == RESULT_MIP_CHAIN || kind == RESULT_FLOAT_CHAIN;
+}
+
+static char *voucher_for(const output_folder *folder, const char *level_path) {
+    return g_strdup_printf("%s/%s%016" G_GINT64_MODIFIER "x", folder->path, VOUCHER_PREFIX,
+                           hash_file(0, level_path));
+}
+
+static void add_vouched_levels(const output_folder *folder, result_kind kind, GPtrArray *own) {
+    for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++) {
+        g_autofree char *name = numbered_file(kind, level);
+        g_autofree char *path = g_build_filename(folder->path, name, NULL);
+        if (holds(own, name) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            continue;
+        g_autofree char *voucher = voucher_for(folder, path);
+        if (g_file_test(voucher, G_FILE_TEST_EXISTS))
+            g_ptr_array_add(own, g_steal_pointer(&name));
+    }
+}
+
+/* Fails if anything but an earlier result is in the way, and finds that result's files. */
 static void check_folder(output_folder *folder) {
-    g_autoptr(GPtrArray) own = find_own_files(folder->path, folder->kind);
+    g_clear_pointer(&folder->earlier, g_ptr_array_unref);
+    GPtrArray *own = folder->earlier = find_own_files(folder->path, folder->kind);
     g_autoptr(GString) foreign = g_string_new(NULL);
     size_t count = 0;
     if (folder->kind == RESULT_RUN || folder->kind == RESULT_MEASUREMENT)
         share_description(folder, own);
+    if (is_chain(folder->kind)) {
+        add_vouched_levels(folder, RESULT_MIP_CHAIN, own);
+        add_vouched_levels(folder, RESULT_FLOAT_CHAIN, own);
+    }
     for (size_t i = 0; i < folder->names->len; i++) {
         g_autofree char *path = g_build_filename(folder->path, folder->names->pdata[i], NULL);
         require_writable_file(path);
@@ -114,13 +143,10 @@ static void check_folder(output_folder *folder) {
         g_string_append_printf(foreign, " and %zu more", count - MOST_NAMED);
     if (count)
         fail_in_the_way(foreign->str, count);
-    g_ptr_array_set_size(folder->stale, 0);
-    for (size_t i = 0; i < own->len; i++)
-        if (!holds(folder->names, own->pdata[i])) {
-            char *path = g_build_filename(folder->path, own->pdata[i], NULL);
-            g_ptr_array_add(folder->stale, path);
-            require_writable_file(path);
-        }
+    for (size_t i = 0; i < own->len; i++) {
+        g_autofree char *path = g_build_filename(folder->path, own->pdata[i], NULL);
+        require_writable_file(path);
+    }
 }
 
 /* The folder itself is locked, which leaves no file behind, and ends with the process. */
@@ -150,7 +176,6 @@ output_folder *output_folder_new(const char *path, result_kind kind, uint32_t nu
                         .subfolder = subfolder ? g_build_filename(path, subfolder, NULL) : NULL,
                         .kind = kind,
                         .names = list_result_files(kind, numbered),
-                        .stale = g_ptr_array_new_with_free_func(g_free),
                         .lock = NOT_LOCKED};
     if (g_file_test(path, G_FILE_TEST_EXISTS)) {
         int lock = lock_folder(path, LOCK_SH);
@@ -164,30 +189,30 @@ void output_folder_free(output_folder *folder) {
     if (folder->lock != NOT_LOCKED)
         close(folder->lock);
     g_ptr_array_unref(folder->names);
-    g_ptr_array_unref(folder->stale);
+    g_clear_pointer(&folder->earlier, g_ptr_array_unref);
     g_free(folder->subfolder);
     g_free(folder->other_description);
     g_free(folder);
 }
 
-static void remove_abandoned_files(const char *parent) {
+static void remove_files_starting(const char *prefix, const char *parent) {
     g_autoptr(GDir) entries = g_dir_open(parent, 0, NULL);
     for (const char *name; entries && (name = g_dir_read_name(entries));) {
         g_autofree char *path = g_build_filename(parent, name, NULL);
-        if (g_str_has_prefix(name, LOCKED_PREFIX))
+        if (g_str_has_prefix(name, prefix))
             g_unlink(path);
     }
 }
 
-static void take_folder(output_folder *folder) {
+void take_folder(output_folder *folder) {
     if (folder->lock != NOT_LOCKED)
         return;
     make_folders(folder->path);
     folder->lock = lock_folder(folder->path, LOCK_EX);
     check_folder(folder);
-    remove_abandoned_files(folder->path);
+    remove_files_starting(LOCKED_PREFIX, folder->path);
     if (folder->subfolder)
-        remove_abandoned_files(folder->subfolder);
+        remove_files_starting(LOCKED_PREFIX, folder->subfolder);
 }
 
 FILE *stage_file(output_folder *folder, const char *name) {
@@ -215,13 +240,10 @@ void stage_description(output_folder *folder, const char *json) {
     take_folder(folder);
     bool is_run = folder->kind == RESULT_RUN;
     const char *other = folder->other_description;
-    if (other) {
+    if (other)
         warn("%s holds both a run and a measurement, so the measurement's %s is named %s",
              folder->path, DESCRIPTION, MOVED_DESCRIPTION);
-        fputs(is_run ? other : json, stage_file(folder, MOVED_DESCRIPTION));
-    }
-    if (is_run || !other)
-        fputs(json, stage_file(folder, DESCRIPTION));
+    fputs(json, stage_file(folder, other && !is_run ? MOVED_DESCRIPTION : DESCRIPTION));
 }
 
 const char *output_name_of(const output_folder *folder, const char *path) {
@@ -253,13 +275,73 @@ FILE *stage_named_file(const char *path) {
     check_named_file(path);
     /* A link to a file stays a link. */
     g_autofree char *target = resolved_path(path);
-    return stage_beside(target, UNLOCKED_PREFIX);
+    return stage_alone(target);
+}
+
+/* The old files all go before a new one appears, so a kill never leaves a mixture. They go in the
+ * reverse of this order and appear in it, so a file that readers look for is there only with all
+ * that they need, and frames are never without the list that shows them to be graze's. */
+static int rank_of(const char *name) {
+    if (g_strv_contains(
+            (const char *[]){"results.csv", "residency.csv", "level-0.png", "level-0.exr", NULL},
+            name))
+        return 2;
+    return g_str_equal(name, "thresholds.csv") - g_str_equal(name, "frames.csv");
+}
+
+static int by_rank(const void *first, const void *second) {
+    return rank_of(*(char *const *)first) - rank_of(*(char *const *)second);
+}
+
+static void vouch_for_levels(const output_folder *folder, const GPtrArray *names, bool is_staged) {
+    for (size_t i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder->path, names->pdata[i], NULL);
+        const char *level = is_staged ? temporary_of(path) : path;
+        g_autofree char *voucher = level ? voucher_for(folder, level) : NULL;
+        if (voucher)
+            close(open(voucher, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666));
+    }
+}
+
+static void move_description_aside(output_folder *folder) {
+    g_autofree char *from = g_build_filename(folder->path, DESCRIPTION, NULL);
+    g_autofree char *to = g_build_filename(folder->path, MOVED_DESCRIPTION, NULL);
+    if (g_rename(from, to) != 0)
+        fail("cannot write %s: %s", to, g_strerror(errno));
+    set_name(folder->earlier, DESCRIPTION, false);
+}
+
+static void replace_result(output_folder *folder) {
+    if (folder->kind == RESULT_RUN && folder->other_description)
+        move_description_aside(folder);
+    if (is_chain(folder->kind)) {
+        vouch_for_levels(folder, folder->earlier, false);
+        vouch_for_levels(folder, folder->names, true);
+    }
+    g_ptr_array_sort(folder->earlier, by_rank);
+    g_ptr_array_sort(folder->names, by_rank);
+    bool had_subfolder = false;
+    for (size_t i = folder->earlier->len; i-- > 0;) {
+        g_autofree char *path = g_build_filename(folder->path, folder->earlier->pdata[i], NULL);
+        if (g_unlink(path) != 0 && errno != ENOENT)
+            fail("cannot remove %s: %s", path, g_strerror(errno));
+        had_subfolder |= strchr(folder->earlier->pdata[i], '/') != NULL;
+    }
+    /* It goes only if this has emptied it. */
+    if (had_subfolder && folder->subfolder)
+        rmdir(folder->subfolder);
+    for (size_t i = 0; i < folder->names->len; i++) {
+        g_autofree char *path = g_build_filename(folder->path, folder->names->pdata[i], NULL);
+        rename_staged(path);
+    }
+    remove_files_starting(VOUCHER_PREFIX, folder->path);
 }
 
 void commit_files(output_folder *folder) {
-    commit_staged(folder ? folder->stale : NULL);
-    /* It goes only if this has emptied it. */
-    if (folder && folder->subfolder && folder->stale->len &&
-        g_str_has_prefix(folder->stale->pdata[folder->stale->len - 1], folder->subfolder))
-        rmdir(folder->subfolder);
+    close_staged();
+    defer_stop();
+    if (folder)
+        replace_result(folder);
+    finish_staging();
+    allow_stop();
 }

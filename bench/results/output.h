@@ -17,7 +17,9 @@ void require_writable_folder(const char *folder);
 output_folder *output_folder_new(const char *path, result_kind kind, uint32_t numbered);
 void output_folder_free(output_folder *folder);
 
-/* The first call makes the folder, waits until no other run is using it, and checks it again. */
+/* Makes the folder, waits until no other run is using it, checks it again, and clears what a killed
+ * one had staged. Staging a file does this first. */
+void take_folder(output_folder *folder);
 FILE *stage_file(output_folder *folder, const char *name);
 /* The same, keeping no file open: a result may have more pictures than a process has descriptors.
  */
@@ -38,7 +40,8 @@ void check_named_file(const char *path);
 void check_derived_file(const char *path);
 FILE *stage_named_file(const char *path);
 
-/* Makes all that was staged appear, in place of the folder's earlier result. It may be NULL. */
+/* Makes all that was staged appear, in place of the folder's earlier result. It may be NULL.
+ * A signal meanwhile ends the process once that is done. */
 void commit_files(output_folder *folder);
 
 #endif

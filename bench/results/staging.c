@@ -1,51 +1,47 @@
 #include "staging.h"
 
+#include "support/stopping.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 /* A staged file, or a folder that was made for one. */
 typedef struct pending {
     char *path, *temporary;
-    FILE *stream;
+    FILE *stream, *lock;
+    bool is_renamed;
     struct pending *older;
 } pending;
 
 static pending *volatile newest;
-static volatile sig_atomic_t is_committing;
 
 static void discard_pending(void) {
     for (const pending *item = newest; item; item = item->older)
-        if (item->temporary)
-            unlink(item->temporary);
-        else
+        if (!item->temporary)
             rmdir(item->path);
+        else if (!item->is_renamed)
+            unlink(item->temporary);
 }
 
-/* The renames are quick, and stopping among them would mix two runs. */
-static void on_signal(int number) {
-    if (is_committing)
-        return;
-    discard_pending();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void add_pending(pending item) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+/* What is made between these two calls is never left behind by a signal. */
+static void begin_pending(void) {
     if (!newest) {
         atexit(discard_pending);
         signal(SIGXFSZ, SIG_IGN);
-        /* What nohup or a shell has turned off stays off. */
-        for (size_t i = 0; i < G_N_ELEMENTS(SIGNALS); i++)
-            if (signal(SIGNALS[i], on_signal) == SIG_IGN)
-                signal(SIGNALS[i], SIG_IGN);
+        set_stop_action(discard_pending);
     }
+    defer_stop();
+}
+
+static void add_pending(pending item) {
     item.older = newest;
     newest = g_memdup2(&item, sizeof item);
+    allow_stop();
 }
 
 static _Noreturn void fail_to_write(const char *path) {
@@ -58,23 +54,58 @@ void make_folders(const char *folder) {
         return;
     if (!g_str_equal(parent, folder))
         make_folders(parent);
+    begin_pending();
     if (g_mkdir(folder, 0777) == 0)
         add_pending((pending){.path = g_strdup(folder)});
-    else if (errno != EEXIST)
+    else if (errno == EEXIST)
+        allow_stop();
+    else
         fail_to_write(folder);
+}
+
+static FILE *add_file(const char *path, char *temporary, int descriptor) {
+    if (descriptor < 0)
+        fail_to_write(path);
+    add_pending((pending){g_strdup(path), temporary, .stream = fdopen(descriptor, "wb")});
+    if (!newest->stream)
+        fail_to_write(path);
+    return newest->stream;
 }
 
 FILE *stage_beside(const char *path, const char *prefix) {
     g_autofree char *parent = g_path_get_dirname(path);
     make_folders(parent);
     char *temporary = g_strconcat(parent, "/", prefix, "XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY, 0666);
-    if (descriptor < 0)
+    begin_pending();
+    return add_file(path, temporary, g_mkstemp_full(temporary, O_WRONLY, 0666));
+}
+
+/* The holder of its lock may rename or remove it while this waits. */
+static int open_and_lock(const char *path) {
+    for (;;) {
+        int descriptor = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        struct stat held, named;
+        if (descriptor < 0 || flock(descriptor, LOCK_EX) != 0 || fstat(descriptor, &held) != 0 ||
+            (stat(path, &named) == 0 && named.st_ino == held.st_ino))
+            return descriptor;
+        close(descriptor);
+    }
+}
+
+FILE *stage_alone(const char *path) {
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *name = g_path_get_basename(path);
+    make_folders(parent);
+    char *temporary = g_strdup_printf("%s/.graze-%016" G_GINT64_MODIFIER "x", parent,
+                                      hash_bytes(getuid(), name, strlen(name)));
+    int descriptor = open_and_lock(temporary);
+    begin_pending();
+    FILE *stream = add_file(path, temporary, descriptor);
+    /* The lock must outlast the stream, which is closed before the rename. */
+    newest->lock = fdopen(dup(descriptor), "wb");
+    if (ftruncate(descriptor, 0) != 0)
         fail_to_write(path);
-    add_pending((pending){g_strdup(path), temporary, fdopen(descriptor, "wb"), NULL});
-    if (!newest->stream)
-        fail_to_write(path);
-    return newest->stream;
+    return stream;
 }
 
 static void close_stream(pending *item) {
@@ -87,28 +118,44 @@ void close_last_staged(void) {
     close_stream(newest);
 }
 
-static void rename_oldest_first(pending *item) {
-    if (!item)
-        return;
-    rename_oldest_first(item->older);
-    if (item->temporary && g_rename(item->temporary, item->path) != 0)
-        fail_to_write(item->path);
-}
-
-void commit_staged(const GPtrArray *stale) {
+void close_staged(void) {
     for (pending *item = newest; item; item = item->older)
         close_stream(item);
-    is_committing = true;
-    for (size_t i = 0; stale && i < stale->len; i++)
-        if (g_unlink(stale->pdata[i]) != 0)
-            fail("cannot remove %s: %s", (char *)stale->pdata[i], g_strerror(errno));
-    rename_oldest_first(newest);
+}
+
+static pending *find_staged(const char *path) {
+    pending *item = newest;
+    while (item && !g_str_equal(item->path, path))
+        item = item->older;
+    return item;
+}
+
+const char *temporary_of(const char *path) {
+    const pending *item = find_staged(path);
+    return item ? item->temporary : NULL;
+}
+
+static void rename_item(pending *item) {
+    if (!item || !item->temporary || item->is_renamed)
+        return;
+    if (g_rename(item->temporary, item->path) != 0)
+        fail_to_write(item->path);
+    item->is_renamed = true;
+}
+
+void rename_staged(const char *path) {
+    rename_item(find_staged(path));
+}
+
+void finish_staging(void) {
+    for (pending *item = newest; item; item = item->older)
+        rename_item(item);
     while (newest) {
         pending *item = newest;
         newest = item->older;
+        g_clear_pointer(&item->lock, fclose);
         g_free(item->path);
         g_free(item->temporary);
         g_free(item);
     }
-    is_committing = false;
 }

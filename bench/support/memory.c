@@ -2,8 +2,12 @@
 #include "memory.h"
 
 #include "cgroups.h"
+#include "messages.h"
+#include "stopping.h"
 
+#include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -76,4 +80,31 @@ void *allocate(uint64_t bytes, const char *what) {
 void release(void *block) {
     if (block)
         free((uint8_t *)block - ((uint8_t *)block)[-1]);
+}
+
+/* Other threads may be at work, and exit handlers may allocate, so none of those is run. */
+static _Noreturn void end_for_lack_of_memory(void) {
+    say_without_allocating("out of memory");
+    run_stop_action();
+    _exit(EXIT_BAD_INPUT);
+}
+
+static void on_glib_error(const char *domain, GLogLevelFlags level, const char *text, void *data) {
+    if (text && strstr(text, "failed to allocate"))
+        end_for_lack_of_memory();
+    g_log_default_handler(domain, level, text, data);
+}
+
+/* An uncaught bad_alloc comes here, and so does GLib when it has no memory left for its message. */
+static void on_abort(int number) {
+    if (errno == ENOMEM)
+        end_for_lack_of_memory();
+    raise(number);
+}
+
+void catch_failed_allocations(void) {
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_glib_error, NULL);
+    const struct sigaction once = {.sa_handler = on_abort, .sa_flags = SA_RESETHAND};
+    sigaction(SIGABRT, &once, NULL);
+    sigaction(SIGTRAP, &once, NULL);
 }

@@ -4,6 +4,8 @@
 
 #include "support.h"
 
+/* Where a library would abort for lack of memory, the process then exits with EXIT_BAD_INPUT. */
+void catch_failed_allocations(void);
 double available_bytes(void);
 /* As require_memory, but with an error in place of the exit. */
 bool has_memory(uint64_t bytes, const char *what, GError **error);

@@ -71,6 +71,12 @@ void fail(const char *format, ...) {
     exit(EXIT_BAD_INPUT);
 }
 
+void say_without_allocating(const char *text) {
+    clear_progress();
+    fprintf(stderr, "%s: %s%s%s\n", program_name(), subject ? subject : "", subject ? ": " : "",
+            text);
+}
+
 void warn(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

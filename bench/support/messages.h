@@ -6,5 +6,7 @@
 
 /* Every later one starts with this name, which is borrowed. */
 void set_subject(const char *name);
+/* An error's line, for when memory has run out. */
+void say_without_allocating(const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "memory.h"
 #include "messages.h"
+#include "stopping.h"
 
 #include <errno.h>
 #include <omp.h>
@@ -29,6 +30,19 @@ typedef struct outcome {
 static int large_job_lock;
 static uint32_t all_cores;
 
+static worker *workers;
+static size_t worker_count;
+
+/* One that is renaming its files finishes that first. */
+static void stop_workers(void) {
+    for (size_t i = 0; i < worker_count; i++)
+        if (workers[i].process)
+            kill(workers[i].process, SIGTERM);
+    for (size_t i = 0; i < worker_count; i++)
+        if (workers[i].process)
+            waitpid(workers[i].process, NULL, 0);
+}
+
 static void become_the_large_job(void) {
     if (lockf(large_job_lock, F_LOCK, 0) != 0)
         fail("cannot wait for memory: %s", g_strerror(errno));
@@ -51,34 +65,41 @@ static GBytes *read_and_close(int descriptor) {
     return g_bytes_new(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
 }
 
-static worker start_job(const job_list *jobs, size_t job, double memory_share) {
+static void start_job(worker *idle, const job_list *jobs, size_t job, double memory_share) {
     /* Or the child would print what is buffered too. */
     flush_output();
-    worker started = {.job = job, .output = file_in_memory(), .errors = file_in_memory()};
-    started.process = fork();
-    if (started.process < 0)
+    *idle = (worker){.job = job, .output = file_in_memory(), .errors = file_in_memory()};
+    pid_t parent = getpid();
+    defer_stop();
+    idle->process = fork();
+    if (idle->process < 0)
         fail("cannot start a worker: %s", g_strerror(errno));
-    if (started.process)
-        return started;
+    if (!idle->process)
+        set_stop_action(NULL);
+    allow_stop();
+    if (idle->process)
+        return;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    dup2(started.output, STDOUT_FILENO);
-    dup2(started.errors, STDERR_FILENO);
+    if (getppid() != parent)
+        raise(SIGTERM);
+    dup2(idle->output, STDOUT_FILENO);
+    dup2(idle->errors, STDERR_FILENO);
     set_subject(jobs->names[job]);
     set_memory_share(memory_share, become_the_large_job);
     jobs->run(job, jobs->data);
     exit(EXIT_SUCCESS);
 }
 
-static void await_any(worker *workers, size_t count, outcome *outcomes) {
+static void await_any(outcome *outcomes) {
     int status;
     pid_t ended = wait(&status);
     if (ended < 0)
         fail("cannot wait for a worker: %s", g_strerror(errno));
-    for (worker *each = workers; each < workers + count; each++)
+    for (worker *each = workers; each < workers + worker_count; each++)
         if (each->process == ended) {
+            each->process = 0;
             outcomes[each->job] =
                 (outcome){true, status, read_and_close(each->output), read_and_close(each->errors)};
-            each->process = 0;
         }
 }
 
@@ -102,7 +123,9 @@ static void report(const outcome *result, const char *name) {
 
 size_t run_jobs(const job_list *jobs, uint32_t cores) {
     size_t count = MIN(jobs->count, cores), started = 0, passed = 0, failed = 0;
-    g_autofree worker *workers = g_new0(worker, count);
+    workers = g_new0(worker, count);
+    worker_count = count;
+    stop_action *earlier_action = set_stop_action(stop_workers);
     g_autofree outcome *outcomes = g_new0(outcome, jobs->count);
     double memory_share = available_bytes() / 2 / (double)count;
     large_job_lock = file_in_memory();
@@ -113,8 +136,8 @@ size_t run_jobs(const job_list *jobs, uint32_t cores) {
     while (passed < jobs->count) {
         for (size_t i = 0; i < count && started < jobs->count; i++)
             if (!workers[i].process)
-                workers[i] = start_job(jobs, started++, memory_share);
-        await_any(workers, count, outcomes);
+                start_job(&workers[i], jobs, started++, memory_share);
+        await_any(outcomes);
         for (; passed < jobs->count && outcomes[passed].is_known; passed++)
             if (outcomes[passed].status == 0)
                 report(&outcomes[passed], jobs->names[passed]);
@@ -125,5 +148,7 @@ size_t run_jobs(const job_list *jobs, uint32_t cores) {
             failed++;
         }
     close(large_job_lock);
+    set_stop_action(earlier_action);
+    g_free(workers);
     return failed;
 }
