@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: finds what is missing, installs it, and builds.
+# Sourced by the other scripts: finds what is missing, installs it, builds, and stops what they start.
 
 scripts_dir=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 root=$(dirname "$scripts_dir")
@@ -90,6 +90,38 @@ LINT_NEEDS=(
 export GIT_NEEDS TEST_NEEDS LINT_NEEDS BUILD_NEEDS PLOT_NEEDS GATE_NEEDS LLVMPIPE_NEEDS LIBYUV_NEEDS OIIO_NEEDS
 export VULKAN_NEEDS SWIFTSHADER_NEEDS BROWSER_NEEDS PACKAGE_NEEDS
 
+# Ends the processes that descend from this one, and adds them to `ended`. Each is paused first, so
+# that it starts no other meanwhile.
+end_descendants() {
+    local files file child
+    mapfile -t files < <(grep -ls "^PPid:\s$1$" /proc/[0-9]*/status)
+    for file in "${files[@]}"; do
+        child=${file//[^0-9]/}
+        ended+=("$child")
+        kill -STOP "$child" || continue
+        end_descendants "$child"
+        kill -TERM "$child" || continue
+        kill -CONT "$child" || continue
+    done 2>/dev/null
+}
+
+# For the EXIT trap, which Bash also runs when a signal ends it.
+stop_children() {
+    local ended=() child
+    trap '' INT TERM HUP
+    end_descendants $$
+    for child in "${ended[@]}"; do
+        while grep -qs '^State:\s[^Z]' "/proc/$child/status"; do sleep 0.02; done
+    done
+}
+trap stop_children EXIT
+
+# Runs a long command. Bash ignores a SIGINT that its foreground command was not sent too.
+interruptible() {
+    (trap - INT QUIT && "$@") <&0 &
+    wait $!
+}
+
 # Prints a Python that has all these modules: the first on the PATH may not see the system's.
 find_python() {
     local python
@@ -117,7 +149,8 @@ may_install() { [[ -f $root/CMakeLists.txt ]] && command -v apt-get >/dev/null; 
 apt_as_root() {
     local as_root=()
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@"
+    # Stopped halfway, dpkg would need repair, so a stopped script waits for it.
+    (trap '' TERM && "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq "$@")
 }
 
 apt_install() {
@@ -139,7 +172,10 @@ install_missing() {
             { debian+=("$deb") && fedora+=("$rpm") && arch+=("$pkg"); }
     done
     ((${#debian[@]})) || return 0
-    may_install && apt_install "${debian[@]}" && python=$(find_python "${modules[@]}") && return
+    if may_install && apt_install "${debian[@]}"; then
+        python=$(find_python "${modules[@]}") && return
+        ((${#modules[@]})) || return 0
+    fi
     printf '%s\n' "Some packages are missing. Install them, and run this again:" \
         "  Debian, Ubuntu: apt-get install ${debian[*]}" \
         "  Fedora:         dnf install ${fedora[*]}" \
@@ -170,20 +206,23 @@ install_optional() {
 }
 
 # Takes a folder and CMake's options. Its output is shown only if it fails.
-build() {
+build() { interruptible build_quietly "$@" || exit 2; }
+
+build_quietly() {
     local folder=$1 log generator=(-G Ninja)
     shift
     [[ -f $folder/CMakeCache.txt ]] && generator=() || echo "Building in $folder" >&2
     log=$(cmake -S "$root" -B "$folder" "${generator[@]}" "$@" 2>&1 &&
         cmake --build "$folder" --parallel "$(nproc)" 2>&1) && return
     echo "$log" >&2
-    exit 2
+    return 2
 }
 
+# The tool takes this process's place, and so gets its signals.
 run_python_tool() {
     local tool=$1
     shift
     # Plain `-m` would let the user's files, such as a copy.so, stand in for Python's modules.
-    "$python" -B -c 'import sys; sys.path[0] = sys.argv.pop(1); import runpy
+    exec "$python" -B -c 'import sys; sys.path[0] = sys.argv.pop(1); import runpy
 runpy.run_module(sys.argv.pop(1), run_name="__main__")' "$scripts_dir" "grazetools.$tool" "$@"
 }

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import exact
+from .baseline_folder import COUNTS, EXACT, FLAGS, locked_baseline, replace_baseline
 from .files import InputError, Record, format_table, from_header, number, read_table, read_text
 from .gate_flags import is_selection_flag
 from .instructions import Count, Counts
-from .output import write_whole
 from .runs import SCHEMA, check_schema, without_reference
 
-EXACT, COUNTS, FLAGS = "exact.csv", "instructions.csv", "flags.txt"
 COUNT_COLUMNS = ("name", "instructions", "toolchain")
 REQUIRED = {EXACT: ("name", "mae", "checksum"), COUNTS: COUNT_COLUMNS}
 FLAGS_TITLE = (
@@ -84,17 +83,15 @@ class Baseline:
         return Counts({row["name"]: count_of(row) for row in rows})
 
     def write(self) -> list[Path]:
+        """Inside `locked_baseline`."""
         flags = "".join(f"{line}\n" for line in (FLAGS_TITLE, *self.flags))
-        contents = (
-            self.figures and with_schema(exact.COLUMNS, self.figures),
-            self.counts and with_schema((*COUNT_COLUMNS, "items"), self.counts),
-            self.flags and flags.encode(),
-        )
-        files = {path: data for path, data in zip(self.files(), contents) if data}
-        write_whole(files)
-        for path in set(self.files()) - set(files):
-            path.unlink(missing_ok=True)
-        return list(files)
+        files = {
+            EXACT: with_schema(exact.COLUMNS, self.figures) * bool(self.figures),
+            COUNTS: with_schema((*COUNT_COLUMNS, "items"), self.counts) * bool(self.counts),
+            FLAGS: flags.encode() * bool(self.flags),
+        }
+        replace_baseline(self.folder, files)
+        return [self.folder / name for name, data in files.items() if data]
 
 
 def read_flags(path: Path) -> list[str]:
@@ -108,10 +105,8 @@ def read_flags(path: Path) -> list[str]:
     return flags
 
 
-def read_baseline(folder: Path) -> Baseline:
-    """Empty where there is none yet. Any other file under its names is refused."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"--baseline: {folder} is not a folder")
+def read_locked_baseline(folder: Path) -> Baseline:
+    """Any other file under its names is refused."""
     for name, columns in REQUIRED.items():
         if (folder / name).exists() and not from_header(read_text(folder / name), columns):
             raise InputError(
@@ -120,3 +115,13 @@ def read_baseline(folder: Path) -> Baseline:
     return Baseline(
         folder, read_rows(folder / EXACT), read_rows(folder / COUNTS), read_flags(folder / FLAGS)
     )
+
+
+def read_baseline(folder: Path) -> Baseline:
+    """Empty where there is none yet."""
+    if not folder.exists():
+        return Baseline(folder, [], [], [])
+    if not folder.is_dir():
+        raise InputError(f"--baseline: {folder} is not a folder")
+    with locked_baseline(folder, to_write=False):
+        return read_locked_baseline(folder)

@@ -2,12 +2,12 @@
 
 import argparse
 import contextlib
-import signal
 import sys
 from pathlib import Path
 from typing import Any, Callable, NoReturn
 
 from .files import InputError
+from .stopping import stop_on_signals
 
 # A checkout has scripts/gate and build/bin/bench, where an install has graze-gate and graze-bench.
 PREFIX = "" if (Path(__file__).parents[2] / "CMakeLists.txt").exists() else "graze-"
@@ -33,8 +33,7 @@ def new_parser(**options: Any) -> argparse.ArgumentParser:
 
 
 def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
-    # As an exception, which removes temporary files on its way out.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    stop_on_signals()
     try:
         status = main()
         sys.stdout.flush()
@@ -44,6 +43,4 @@ def run_tool(name: str, main: Callable[[], int]) -> NoReturn:
             # Python would try a full disk again as it exits, and change the status.
             sys.stdout.close()
         status = 2
-    except KeyboardInterrupt:
-        status = 130
     sys.exit(status)

@@ -101,5 +101,5 @@ def conclude(sections: list[Section], markdown: Path | None, show_all: bool) -> 
     print("\n\n".join([*(as_text(section, most) for section in sections), verdict]))
     if markdown:
         blocks = [f"## graze: {verdict}", *(as_markdown(section, most) for section in sections)]
-        write_whole({markdown: "\n\n".join(blocks).encode() + b"\n"})
+        write_whole(markdown, "\n\n".join(blocks).encode() + b"\n")
     return int(failed)

@@ -6,10 +6,11 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import exact, instructions
-from .baseline import COUNTS, Baseline, count_rows, matching, read_baseline, with_schema
+from .accepting import accept, are_alike
+from .baseline import Baseline, count_rows, read_baseline, with_schema
+from .baseline_folder import COUNTS
 from .command import run_tool
-from .files import InputError, Record
+from .files import InputError
 from .findings import conclude
 from .gate_flags import parse_gate_flags
 from .layers import Layers
@@ -84,16 +85,6 @@ def check_layouts_pair(old: Subject, new: Subject) -> None:
                 raise InputError("the old build takes no layout, so give --layout=compact,fast")
 
 
-def are_alike(flags: list[str], others: list[str]) -> bool:
-    """However their paths are spelled."""
-
-    def plain(flag: str) -> str:
-        name, _, value = flag.partition("=")
-        return f"{name}={os.path.normpath(value)}" if name in ("--texture", "--scene") else flag
-
-    return sorted(map(plain, flags)) == sorted(map(plain, others))
-
-
 def flags_for(given: argparse.Namespace, stored: Baseline) -> list[str]:
     """The command line's inputs replace the baseline's, and its filters the baseline's filters."""
     filters = [flag for flag in stored.flags if flag.startswith("--filter=")]
@@ -106,55 +97,6 @@ def flags_for(given: argparse.Namespace, stored: Baseline) -> list[str]:
     if reused := [flag for flag in flags if flag not in given.inputs + given.filters]:
         note_once(f"using the baseline's own flags: {' '.join(reused)}")
     return flags
-
-
-def updated(old: list[Record], new: list[Record], filters: list[str]) -> list[Record]:
-    """With the new rows in place of those that the filters select."""
-    fresh = {row["name"]: row for row in new}
-    selected = {row["name"] for row in matching(old, filters)}
-    kept = [row for row in old if row["name"] in fresh or row["name"] not in selected]
-    return [fresh.pop(row["name"], row) for row in kept] + list(fresh.values())
-
-
-def accept(given: argparse.Namespace, subject: Subject, stored: Baseline) -> int:
-    """Rows that it does not measure stay, unless they are for other flags."""
-    if any(not flag.isprintable() for flag in subject.flags):
-        raise InputError("a baseline cannot store a flag that is not printable text")
-    is_same = are_alike(stored.flags, subject.flags)
-    is_part = bool(stored.figures) and are_alike(stored.flags, subject.without("filter"))
-    is_whole = not given.filters and given.layers >= {1, 2}
-    if (stored.figures or stored.counts) and not (is_same or is_part or is_whole):
-        raise InputError(
-            "part of a baseline cannot be accepted with other flags than its own "
-            f"({' '.join(stored.flags) or 'none'}); delete {stored.folder} to start afresh"
-        )
-    filters = given.filters if is_part else []
-    baseline = stored if is_same or is_part else Baseline(stored.folder, [], [], subject.flags)
-    before = {row["name"] for row in stored.figures}
-    say("Measuring the baseline")
-    # Layer 1 finds a plug-in's faults, so it runs even where its figures are not wanted.
-    figures = exact.measure_exact(subject)
-    skipped = [finding.case for finding in figures.left_out]
-    if 1 in given.layers:
-        baseline.figures = updated(baseline.figures, figures.rows, filters)
-    if 2 in given.layers:
-        counts, toolchain = instructions.count_instructions(subject), subject.toolchain()
-        if not counts.counted:
-            raise InputError(f"{[*counts.uncountable.values()][0]}; --layers=1 accepts the rest")
-        skipped += [f"{name}: {reason}" for name, reason in list(counts.uncountable.items())[:1]]
-        own = [row for row in baseline.counts if row["toolchain"] == toolchain]
-        others = [row for row in baseline.counts if row["toolchain"] != toolchain]
-        baseline.counts = updated(own, count_rows(counts, toolchain), filters) + others
-        baseline.counts.sort(key=lambda row: row["toolchain"])
-        for other in set(baseline.toolchains()) - {toolchain}:
-            note_once(f"the counts for '{other}' stay as they were; accept there too")
-    for reason in skipped:
-        note_once(f"left out: {reason}")
-    if dropped := before - {row["name"] for row in baseline.figures}:
-        note_once(f"{len(dropped)} cases are no longer in the baseline, such as {min(dropped)}")
-    written = ", ".join(os.path.relpath(path) for path in baseline.write())
-    print(f"Wrote {written}. Commit them with the change.")
-    return 0
 
 
 def keep_run(given: argparse.Namespace, layers: Layers) -> None:

@@ -1,6 +1,9 @@
 """Runs the gate's layers on a build, against a baseline or an older build."""
 
 import argparse
+import contextlib
+import re
+from dataclasses import replace
 from typing import Callable, TypeVar
 
 from . import exact, instructions, paired
@@ -8,11 +11,17 @@ from .baseline import Baseline, matching
 from .files import InputError
 from .findings import Rank, Section, skipped_section
 from .instructions import Counts
-from .programs import Fault, say
+from .programs import Fault, list_cases, say
 from .subject import Subject
 
 Result = TypeVar("Result")
 TITLES = {1: exact.TITLE, 2: instructions.TITLE, 3: paired.TITLE}
+# The cases on OBLONG_TEXTURES of bench/cases/sets.c, which release 0.2's baselines lack.
+OBLONG = r"/(brick:256x64|foliage:64x256)(/|$)"
+LACKS_OBLONG = (
+    "Not judged, as the baseline lacks them: cases on textures that are not square, and with "
+    "alpha. --accept adds them."
+)
 
 
 def of_old_build(measure: Callable[[Subject], Result], old: Subject) -> Result:
@@ -31,12 +40,34 @@ class Layers:
         self.given, self.new, self.old, self.stored = given, new, old, stored
         self.counts: Counts | None = None
         self.found_fault = False
+        self.has_dropped_cases = self.drop_unaccepted_cases()
+
+    def is_oblong(self, name: str) -> bool:
+        return not self.new.value_of("texture") and bool(re.search(OBLONG, name))
+
+    def drop_unaccepted_cases(self) -> bool:
+        """A plug-in is not run on textures that its baseline has never held it to."""
+        new, stored = self.new, self.stored
+        if new.is_graze or not stored:
+            return False
+        if any(self.is_oblong(row["name"]) for row in stored.figures + stored.counts):
+            return False
+        # A fault in loading is left to the first layer, which reports it.
+        with contextlib.suppress(Fault):
+            names, _ = list_cases(new.bench, "count", new.plugin, *new.without("reference"))
+            if 0 < sum(map(self.is_oblong, names)) < len(names):
+                self.new = replace(new, flags=[*new.flags, f"--filter=^(?!.*{OBLONG})"])
+        return self.new is not new
 
     def require_stored(self, has_rows: bool, what: str) -> None:
         if self.stored and not has_rows:
             raise InputError(f"{self.stored.folder} holds no {what}; --accept writes them")
 
     def against_stored(self, section: Section, rank_of_new: Rank) -> Section:
+        lacking = [f for f in section.findings if f.verdict == "new" and self.is_oblong(f.case)]
+        section.findings = [finding for finding in section.findings if finding not in lacking]
+        if lacking or self.has_dropped_cases:
+            section.notes.append(LACKS_OBLONG)
         for finding in section.findings:
             if finding.verdict == "new":
                 finding.rank, finding.detail = rank_of_new, "it is not in the baseline"

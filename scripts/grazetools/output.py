@@ -11,29 +11,40 @@ from pathlib import Path
 from typing import Iterable, Iterator, Sequence
 
 from .files import InputError, read_table
+from .stopping import stop_deferred
 
 SIGNATURE_BYTES = 1024
 # Only the holder of a folder's lock makes these, so any that the next one finds were abandoned.
 LOCKED_PREFIX = ".graze-staged-"
+# As rank_of in bench/results/output.c: the old files all go, in the reverse of this order, before
+# the new appear in it. So a kill leaves no mixture, and what readers look for is there only last.
+RANKS = {"frames.csv": -1, "results.csv": 1, "report.html": 1, "history.html": 1}
 
 CATALOGUE = configparser.ConfigParser(interpolation=None)
 CATALOGUE.read_string(Path(__file__).with_name("output-folders.ini").read_text())
 
 
-def write_whole(files: dict[Path, bytes], prefix: str = ".graze-") -> None:
-    """Nothing is replaced until all have been written. A link stays a link."""
-    staged: dict[Path, Path] = {}
+@contextmanager
+def staged(files: dict[Path, bytes], prefix: str) -> Iterator[dict[Path, Path]]:
+    """Writes each beside its path, for the caller to rename. A signal waits for the caller."""
+    temporaries: dict[Path, Path] = {}
     try:
         for path, data in files.items():
-            target = path.resolve()
-            target.parent.mkdir(parents=True, exist_ok=True)
-            staged[target] = target.with_name(f"{prefix}{os.getpid()}-{len(staged)}")
-            staged[target].write_bytes(data)
-        for target, temporary in staged.items():
-            temporary.replace(target)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            temporaries[path] = path.with_name(f"{prefix}{os.getpid()}-{len(temporaries)}")
+            temporaries[path].write_bytes(data)
+        with stop_deferred():
+            yield temporaries
     finally:
-        for temporary in staged.values():
+        for temporary in temporaries.values():
             temporary.unlink(missing_ok=True)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """A link stays a link."""
+    target = path.resolve()
+    with staged({target: data}, ".graze-") as temporaries:
+        temporaries[target].replace(target)
 
 
 def check_named_file(path: Path | None, inputs: Iterable[Path]) -> None:
@@ -92,11 +103,14 @@ def require_own_or_absent(folder: Path, section: str, names: Iterable[str]) -> N
 def replace_files(folder: Path, own: set[str], files: dict[str, bytes]) -> None:
     """In a locked folder, in place of an earlier result's own."""
     require_clear(folder, files, own)
-    for abandoned in folder.glob(f"{LOCKED_PREFIX}*"):
-        abandoned.unlink()
-    write_whole({folder / name: data for name, data in files.items()}, LOCKED_PREFIX)
-    for name in own - set(files):
-        (folder / name).unlink()
+    for place in (folder, folder / "frames"):
+        for abandoned in place.glob(f"{LOCKED_PREFIX}*"):
+            abandoned.unlink()
+    with staged({folder / name: data for name, data in files.items()}, LOCKED_PREFIX) as new:
+        for name in sorted(own, key=lambda name: -RANKS.get(name, 0)):
+            (folder / name).unlink()
+        for name in sorted(files, key=lambda name: RANKS.get(name, 0)):
+            new[folder / name].replace(folder / name)
 
 
 def replace_figures(folder: Path, kinds: Sequence[str], files: dict[str, bytes]) -> None:

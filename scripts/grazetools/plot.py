@@ -82,9 +82,7 @@ def kinds_in(folder: Path) -> list[str]:
         else:
             others.append(f"{folder / name} lacks the columns {' and '.join(columns)}")
     if not kinds:
-        raise InputError(
-            "; ".join(others) or f"{folder} is not a folder with a results.csv or a thresholds.csv"
-        )
+        raise InputError("; ".join(others) or f"{folder} has no results.csv or thresholds.csv")
     for other in others:
         print(f"plot: note: {other}, so it is left out", file=sys.stderr)
     return kinds
@@ -96,9 +94,11 @@ def main() -> int:
     )
     parser.add_argument("folder", type=Path, metavar="DIR")
     folder = parser.parse_args().folder
-    kinds = kinds_in(folder)
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder with a results.csv or a thresholds.csv")
     files: dict[str, bytes] = {}
     with locked(folder, to_write=True):
+        kinds = kinds_in(folder)
         try:
             for kind in kinds:
                 files |= PLOTTERS[kind][0](folder)

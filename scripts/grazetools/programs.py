@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Iterator
+from typing import Any, Iterator
 
 from .files import InputError
 from .findings import Finding, Rank
+from .stopping import IS_STOPPING
 
 LEFT_OUT = ", so those cases are left out"
 
@@ -65,9 +66,18 @@ def note_once(text: str) -> None:
 
 def call(*command: object) -> subprocess.CompletedProcess[str]:
     words = [str(word) for word in command]
-    return subprocess.run(
-        words, capture_output=True, check=False, encoding="utf-8", errors="replace"
-    )
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(words, encoding="utf-8", errors="replace", **pipes) as process:
+        try:
+            if IS_STOPPING.is_set():
+                process.terminate()
+            texts = process.communicate()
+        except BaseException:
+            # The pipes end once it and its children have, which may first finish their renames.
+            process.terminate()
+            process.communicate()
+            raise
+    return subprocess.CompletedProcess(words, process.returncode, *texts)
 
 
 def output_of(*command: object) -> str:

@@ -6,11 +6,12 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from .baseline import COUNTS, EXACT, read_rows
+from .baseline import read_rows
+from .baseline_folder import COUNTS, EXACT, locked_baseline
 from .command import PREFIX
 from .files import InputError, Record
 from .programs import call, note_once
-from .runs import UNFINISHED, Run, machine_text, read_details, read_whole_run
+from .runs import UNFINISHED, Run, machine_text, read_details, read_run
 
 
 @dataclass
@@ -40,11 +41,16 @@ def read_snapshot(place: Path) -> Snapshot:
     """A run, a baseline, or a folder with both."""
     if not place.exists():
         raise InputError(f"{place}: no such folder")
-    counts = read_rows(place / COUNTS) if place.is_dir() else []
-    if not place.is_dir() or (place / "results.csv").exists() or (place / UNFINISHED).exists():
-        run = read_whole_run(place)
+    if place.is_dir():
+        with locked_baseline(place, to_write=False):
+            counts = read_rows(place / COUNTS)
+            # Of a run whose replacement was cut short, frames.csv is left if anything is.
+            if any((place / name).exists() for name in ("results.csv", "frames.csv", UNFINISHED)):
+                run = read_run(place)
+            else:
+                run = Run(place, read_rows(place / EXACT), read_details(place / "run.json"))
     else:
-        run = Run(place, read_rows(place / EXACT), read_details(place / "run.json"))
+        counts, run = [], read_run(place)
     if not (run.rows or counts):
         raise InputError(f"{place} has no cases in a results.csv, {EXACT} or {COUNTS}")
     if "shard" in run.details:
