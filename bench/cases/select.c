@@ -394,6 +394,20 @@ static void add_builds(lister *self, bool with_extras) {
     }
 }
 
+/* With no scene, their builds. */
+static void add_oblong_textures(lister *self, const char *scene_spec) {
+    for (const char *const *texture = OBLONG_TEXTURES; *texture; texture++, self->group++) {
+        const bench_input *input = add_kernel_input(self, *texture, scene_spec, 0, NULL);
+        /* A mesh would stay in its own textures. */
+        if (!input->texture)
+            continue;
+        if (scene_spec)
+            add_as_called(self, input, MAIN_CONTENDERS);
+        else
+            add_contenders(self, input, EVERYONE, 0, UV_ARRAYS);
+    }
+}
+
 static void add_set(lister *self, case_set set, bool with_extras) {
     const selection *wanted = self->wanted;
     g_autoptr(GArray) backends = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -409,6 +423,10 @@ static void add_set(lister *self, case_set set, bool with_extras) {
     self->threads = wanted->threads ? wanted->threads : threads;
     add_sampling(self, with_extras);
     add_builds(self, with_extras);
+    if (set == SET_GATE && !wanted->textures) {
+        add_oblong_textures(self, spec_at(self->list->sources->given_scenes, SETS[set].scenes, 0));
+        add_oblong_textures(self, NULL);
+    }
     self->backends = self->threads = NULL;
 }
 

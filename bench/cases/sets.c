@@ -49,6 +49,9 @@ const variant SAMPLING_VARIANTS[] = {
 const size_t BUILD_VARIANT_COUNT = G_N_ELEMENTS(BUILD_VARIANTS);
 const size_t SAMPLING_VARIANT_COUNT = G_N_ELEMENTS(SAMPLING_VARIANTS);
 
+/* grazetools/layers.py names them too. */
+const char *const OBLONG_TEXTURES[] = {"brick:256x64", "foliage:64x256", NULL};
+
 const set_inputs SETS[] = {
     [SET_QUICK] = {{"brick"}, {"floor-turned"}, {"noise:256", "noise:1024"}},
     [SET_DEFAULT] = {{"brick", "noise"},

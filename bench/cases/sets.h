@@ -13,6 +13,8 @@ typedef struct set_inputs {
 } set_inputs;
 
 extern const set_inputs SETS[];
+/* The gate also samples and builds these: one is wide, and one is tall and has alpha. */
+extern const char *const OBLONG_TEXTURES[];
 
 typedef struct variant {
     const char *texture; /* NULL for the run's first */

@@ -7,6 +7,10 @@
 #include <errno.h>
 #include <link.h>
 
+#define LINK_STATICALLY                                                                            \
+    "link each build with its own libgraze.a in place of -lgraze, as in `cc -shared -fPIC "        \
+    "mine.c PREFIX/lib/libgraze.a -fopenmp -lm -o mine.so`, or in CMake with graze::graze_static"
+
 static char *find_plugin(const char *spec) {
     if (g_file_test(spec, G_FILE_TEST_IS_REGULAR))
         return g_canonicalize_filename(spec, NULL);
@@ -24,9 +28,11 @@ static char *find_plugin(const char *spec) {
 }
 
 static bench_contender checked_contender(const char *spec, const graze_plugin_entry *entry) {
-    if (!entry->name || !*entry->name || strchr(entry->name, '/') ||
-        !g_utf8_validate(entry->name, -1, NULL))
-        fail("plug-in '%s': an entry's name must be text with no slash", spec);
+    if (!entry->name || !g_utf8_validate(entry->name, -1, NULL) ||
+        !g_regex_match_simple("^[^/\\p{Cc}\\p{Zl}\\p{Zp}]+\\z", entry->name, 0, 0))
+        fail("plug-in '%s': an entry's name must be one line of text, with no slash or control "
+             "character",
+             spec);
     if (!!entry->sample + !!entry->sample_frame + !!entry->draw + !!entry->build != 1)
         fail("plug-in '%s': '%s' needs exactly one of sample, sample_frame, draw and build", spec,
              entry->name);
@@ -103,8 +109,34 @@ static GArray *list_entries(const char *spec, void *library) {
     return entries;
 }
 
+/* A process holds one libgraze.so, so a plug-in that links it runs this program's. Returns the one
+ * that it would run elsewhere if that differs, and otherwise NULL. */
+static char *displaced_libgraze(const char *spec, void *library) {
+    Dl_info ours;
+    void *sample = dlsym(library, "graze_sample");
+    if (sample != dlsym(RTLD_DEFAULT, "graze_sample") || !dladdr(sample, &ours))
+        return NULL;
+    g_autofree char *path = find_plugin(spec);
+    g_autofree char *listing = NULL;
+    if (!g_spawn_sync(NULL, (char *[]){"ldd", path, NULL}, NULL,
+                      G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing, NULL,
+                      NULL, NULL))
+        fail("plug-in '%s' links libgraze.so, and ldd is needed to tell which; or " LINK_STATICALLY,
+             spec);
+    g_auto(GStrv) parts =
+        g_regex_split_simple("\\slibgraze\\.so\\S* => (.+) \\(0x", listing, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) < 3 || hash_file(0, parts[1]) == hash_file(0, ours.dli_fname))
+        return NULL;
+    warn("plug-in '%s' runs this program's libgraze.so, and not %s; to judge that "
+         "one, " LINK_STATICALLY,
+         spec, parts[1]);
+    return g_strdup(parts[1]);
+}
+
 GArray *load_plugin(const char *spec) {
-    return list_entries(spec, open_plugin(spec));
+    void *library = open_plugin(spec);
+    g_free(displaced_libgraze(spec, library));
+    return list_entries(spec, library);
 }
 
 /* How many objects were loaded from this one on, the system's own aside. */
@@ -120,18 +152,27 @@ static int count_own_objects(void *library) {
 void load_plugin_pair(const char *const specs[2], GArray *loaded[2]) {
     void *libraries[2];
     int dependencies[2];
+    uint64_t displaced[2];
     for (int i = 0; i < 2; i++) {
         libraries[i] = open_plugin(specs[i]);
         dependencies[i] = count_own_objects(libraries[i]);
         loaded[i] = list_entries(specs[i], libraries[i]);
-        if (dlsym(libraries[i], "graze_sample"))
-            fail("plug-in '%s' would run this program's libgraze: link its own statically",
+        g_autofree char *own = displaced_libgraze(specs[i], libraries[i]);
+        displaced[i] = own ? hash_file(0, own) : 0;
+        void *sample = dlsym(libraries[i], "graze_sample");
+        if (sample && sample != dlsym(RTLD_DEFAULT, "graze_sample"))
+            fail("plug-in '%s' exports its own libgraze, and would call this program's "
+                 "instead: " LINK_STATICALLY,
                  specs[i]);
     }
+    if (displaced[0] != displaced[1])
+        fail("'%s' and '%s' were built with different copies of libgraze, and a process can hold "
+             "only one libgraze.so: " LINK_STATICALLY,
+             specs[0], specs[1]);
     if (libraries[0] == libraries[1])
         fail("'%s' and '%s' are one file: copy it to compare it with itself", specs[0], specs[1]);
     if (dependencies[1] < dependencies[0])
-        fail("'%s' and '%s' share a library of theirs, so both would run the same code: link it "
-             "statically",
+        fail("'%s' and '%s' share a library of theirs, so both would run the same code: link "
+             "each with its own static archive of it, built with -fPIC",
              specs[0], specs[1]);
 }

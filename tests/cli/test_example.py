@@ -32,7 +32,7 @@ def patch(old, new):
 
 
 def test_it_passes_unchanged(project):
-    assert run("./gate.sh").stdout.count("passed (6 same)") == 2
+    assert run("./gate.sh").stdout.count("passed (8 same)") == 2
 
 
 def test_it_times_a_commit_against_its_parent(project):

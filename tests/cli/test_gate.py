@@ -6,7 +6,19 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from tools import TINY, bench, commit, gate, git, script, scripted, strict_json, table
+from tools import (
+    BUILD,
+    TINY,
+    bench,
+    commit,
+    gate,
+    git,
+    script,
+    scripted,
+    shared_object,
+    strict_json,
+    table,
+)
 
 FEW = (*TINY, "--batch=4")
 STORED = ("--plugin=mine.so", "--baseline=baseline")
@@ -218,3 +230,86 @@ def test_every_pushed_commit_is_judged_and_then_the_whole_push():
     assert script("each-commit", "", *check).stdout.count("====") == 1
     for nothing in ("HEAD", "absent"):
         script("each-commit", nothing, *check, status=2)
+
+
+def test_a_forced_push_is_judged_as_far_as_it_can_be():
+    git("init")
+    first, second, third = map(commit, "abc")
+    git("reset", "--hard", second)
+    against = ("sh", "-c", 'echo "against $0"')
+    for before, bases in [(third, [third]), ("f" * 40, [first])]:
+        done = script("each-commit", before, *against)
+        assert re.findall(r"against (\w+)", done.stdout) == bases and "note: " in done.stderr
+        script("each-commit", before, "false", status=1)
+    git("clone", "--depth=1", Path.cwd().as_uri(), "shallow")
+    assert "fetch it" in script("each-commit", first, "true", cwd="shallow", status=2).stderr
+
+
+SMALL = ("--size=64x36", "--layers=1")
+BUILDER = {"CALL": ".build = build"}
+OPAQUE = "for (size_t i = 0; i < count; i++) pixels[i] |= 255U << 24"
+IF_OBLONG = "if (job->texture->width != job->texture->height) "
+COPIES_TEXELS = "memcpy(pixels, job->levels[0].data, 4 * count);"
+
+
+@pytest.mark.parametrize(
+    "flags, good, bad",
+    [
+        (SMALL, {}, {"HEIGHT": "width"}),
+        ((*SMALL, "--batch=4"), {}, {"AT_CALL": OPAQUE}),
+        ((*SMALL, "--color=srgb"), {"FLAGS": "GRAZE_PLUGIN_SRGB"}, {"AT_CALL": OPAQUE}),
+        (("--layers=1",), BUILDER, {"AT_CALL": IF_OBLONG + BLACK["AT_CALL"]}),
+        (
+            ("--layers=1",),
+            BUILDER | {"AT_CALL": COPIES_TEXELS},
+            {"AT_CALL": COPIES_TEXELS + OPAQUE},
+        ),
+    ],
+)
+def test_the_default_cases_are_not_all_square_or_opaque(flags, good, bad):
+    scripted(**good)
+    gate(*STORED, *flags, "--accept")
+    scripted(**good | bad)
+    verdicts = gate(*STORED, "--layers=1", status=1).stdout, pair(
+        *flags, status=1, old=good, **good | bad
+    )
+    for verdict in verdicts:
+        assert re.search("(more|fault).*/(brick:256x64|foliage:64x256)", verdict)
+
+
+@pytest.mark.parametrize("lacked", ["brick:256x64|foliage:64x256", "foliage:64x256"])
+def test_a_baseline_without_those_cases_still_judges_what_it_has(lacked):
+    scripted()
+    gate(*STORED, *FEW[2:], "--accept")
+    assert "lacks" not in gate(*STORED, "--strict").stdout
+    for path in Path("baseline").glob("*.csv"):
+        path.write_text(re.sub(f".*({lacked}).*\n", "", path.read_text()))
+    assert gate(*STORED, "--strict").stdout.count("as the baseline lacks them") == 2
+    scripted(AT_CREATE=IF_OBLONG + 'return "only squares"')
+    gate(*STORED, "--strict", status=int("brick" not in lacked))
+    scripted(**BLACK)
+    assert "more error" in gate(*STORED, "--layers=1", status=1).stdout
+
+
+def test_graze_itself_has_those_cases():
+    names = bench("--gate", "--list", "--isa=golden").stdout
+    for texture in ("brick:256x64", "foliage:64x256"):
+        for stem in ("aniso/graze/n:16", "isotropic/trilinear", "build/mip"):
+            assert f"{stem}/golden/threads:1/{texture}" in names
+
+
+def test_plugins_that_link_libgraze_are_timed_unless_theirs_differ():
+    def linked(name, folder):
+        libraries = ("-Wl,--no-as-needed", f"-L{folder}", f"-Wl,-rpath,{folder}", "-lgraze")
+        return shared_object("tests/plugins/scripted.c", name, "-D_GNU_SOURCE", *libraries)
+
+    timed = (*FEW, "--layers=3", "--threshold=9")
+    builds = linked("old.so", BUILD / "lib"), linked("new.so", BUILD / "lib")
+    done = gate("--plugins", *builds, *timed)
+    assert "wall time: passed" in done.stdout and "libgraze" not in done.stderr
+    Path("lib").mkdir()
+    for name in ("lib/libgraze.so", "lib/libgraze.so.0"):
+        Path(name).write_bytes((BUILD / "lib/libgraze.so").read_bytes() + b"another build")
+    linked("new.so", Path("lib").resolve())
+    assert "libgraze.a in place of -lgraze" in gate("--plugins", *builds, *timed, status=2).stderr
+    assert "and not /" in gate("--plugins", *builds, *FEW, "--layers=1").stderr

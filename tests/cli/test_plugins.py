@@ -15,6 +15,7 @@ from tools import (
     refusal,
     render,
     results,
+    scripted,
     shared_object,
     strict_json,
 )
@@ -132,5 +133,13 @@ def test_a_library_that_a_plugin_lacks_is_named():
 def test_a_pair_must_be_two_builds():
     mine = shared_object(FAULTY, "mine.so")
     assert "one file" in refusal("pair", mine, mine)
-    linked = shared_object(FAULTY, "linked.so", "-Wl,--no-as-needed", f"-L{BUILD}/lib", "-lgraze")
-    assert "statically" in refusal("pair", mine, linked)
+    exporter = shared_object(FAULTY, "exporter.so", "-Wl,--defsym=graze_sample=graze_get_plugin")
+    assert "exports its own libgraze" in refusal("pair", mine, exporter)
+
+
+@pytest.mark.parametrize(
+    "name", [r"a\nb", r"a\n", r"a\tb", r"\033[1m", "a\u0085", "a\u2028", "a/b", ""]
+)
+def test_an_entrys_name_is_one_printable_line(name):
+    plugin = scripted(NAME=f'"{name}"')
+    assert "an entry's name" in refusal(*TINY, f"--plugin={plugin}")

@@ -23,6 +23,12 @@
 #ifndef WORK
 #define WORK 0
 #endif
+#ifndef NAME
+#define NAME "mine"
+#endif
+#ifndef HEIGHT
+#define HEIGHT height
+#endif
 #ifndef AT_LOAD
 #define AT_LOAD
 #endif
@@ -48,7 +54,7 @@ static uint32_t texel(const graze_plugin_job *job, float u, float v, float heigh
            (float)(2U << level >> COARSER) < height * (float)job->texture->height)
         level++;
     uint32_t width = side_at(job->texture->width, level),
-             rows = side_at(job->texture->height, level);
+             rows = side_at(job->texture->HEIGHT, level);
     size_t x = (size_t)((u - floorf(u)) * (float)width) % width;
     size_t y = (size_t)((v - floorf(v)) * (float)rows) % rows;
     return ((const uint32_t *)job->levels[level].data)[y * width + x];
@@ -123,7 +129,7 @@ static void destroy(void *state) {
 
 const graze_plugin *graze_get_plugin(void) {
     static const graze_plugin_entry entry = {
-        .name = "mine", .flags = FLAGS, .create = create, .destroy = destroy, CALL};
+        .name = NAME, .flags = FLAGS, .create = create, .destroy = destroy, CALL};
     static const graze_plugin plugin = {GRAZE_PLUGIN_VERSION, 1, &entry};
     AT_LOAD;
     return &plugin;
