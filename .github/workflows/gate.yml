@@ -19,11 +19,12 @@ jobs:
           - {name: x86, runner: ubuntu-24.04}
           - {name: arm, runner: ubuntu-24.04-arm}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - name: Fetch what a forced push replaced
         if: github.event.forced
+        continue-on-error: true
         run: git fetch origin ${{ github.event.before }}
       # A pull request is checked out merged into its base, and is judged as that one commit.
       - name: Judge every pushed commit against its parent

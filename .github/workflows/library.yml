@@ -17,7 +17,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - {name: clang-cl, runner: windows-2022, options: -T ClangCL -A x64}
+          - {name: clang-cl, runner: windows-2025, options: -T ClangCL -A x64}
           - {name: clang-cl on Arm, runner: windows-11-arm, options: -T ClangCL -A ARM64}
           - {name: Apple Clang, runner: macos-15, options: "'-DCMAKE_OSX_ARCHITECTURES=arm64;x86_64'"}
           - {name: Apple Clang on Intel, runner: macos-15-intel, options: ''}
@@ -25,8 +25,8 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+      - uses: actions/checkout@v7
         with:
           repository: simd-everywhere/simde
           ref: v0.8.2
@@ -47,12 +47,12 @@ jobs:
       matrix:
         platform: [wasi, mingw, clang-cl, x86, armv7, 'riscv:portable']
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: .ci/platforms ${{ matrix.platform }}
 
   emscripten:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/platforms emscripten

@@ -16,7 +16,7 @@ jobs:
     steps:
       - name: Install git
         run: apt-get update && apt-get install -y --no-install-recommends git ca-certificates make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - name: Install graze
@@ -30,6 +30,7 @@ jobs:
           "$RUNNER_TEMP/graze/scripts/install" /usr/local
       - name: Fetch what a forced push replaced
         if: github.event.forced
+        continue-on-error: true
         run: git fetch origin ${{ github.event.before }}
       # A pull request is checked out merged into its base, and is judged as that one commit.
       - name: Judge every pushed commit
