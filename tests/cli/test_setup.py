@@ -9,7 +9,7 @@ from tools import ROOT, run
 def test_packages_are_installed_with_no_python_unless_a_module_is_needed():
     """Against a mock of apt, which installs whatever it is asked for but Python."""
     Path("bin").mkdir()
-    for name in ("bash", "dirname", "readlink", "env", "grep"):
+    for name in ("bash", "dirname", "readlink", "env", "grep", "sleep"):
         Path("bin", name).symlink_to(shutil.which(name))
     for name, text in {"sudo": 'exec "$@"', "apt-get": 'echo "$*" >>calls'}.items():
         Path("bin", name).write_text(f"#!/bin/sh\n{text}\n")

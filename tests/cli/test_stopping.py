@@ -14,7 +14,7 @@ import pytest
 from tools import BENCH, ROOT, TINY, bench, commit, gate, git, run, script, scripted, shared_object
 
 SMALL = ("--texture=brick:16", "--scene=floor", "--size=16x9", "--no-timing", "--threads=1")
-OLD_RUN = (*SMALL, "--isa=best", "--filter=isotropic/(nearest|bilinear)")
+OLD_RUN = (*SMALL, "--isa=best", "--filter=isotropic/nearest")
 NEW_RUN = (*SMALL, "--isa=best", "--filter=isotropic/trilinear", "--texture=noise:16")
 GATE = (ROOT / "scripts/gate", "--plugin=mine.so", "--baseline=out")
 FEW = (*TINY, "--batch=4")
@@ -117,7 +117,7 @@ def a_merge():
 
 def a_history():
     bench(*OLD_RUN, "--out=first")
-    bench(*OLD_RUN, "--filter=nearest", "--out=second")
+    bench(*NEW_RUN, "--out=second")
     script("history", "first", "--out=out")
     return Replacement(ROOT / "scripts/history", "first", "second", "--out=out")
 
