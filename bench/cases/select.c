@@ -160,7 +160,7 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
 static bench_input *add_variant_input(lister *self, const char *texture, const char *scene_spec,
                                       const graze_texture_desc *desc) {
     return add_input(self->wanted, self->list, self->group, texture, scene_spec,
-                     &(texture_request){*desc, desc->format, desc->color}, true);
+                     &(texture_request){*desc, desc->format, desc->color, false, self->wanted->rule}, true);
 }
 
 /* The asked-for input under each kernel in turn, and then NULL. `earlier` has the one before, if
@@ -175,7 +175,7 @@ static bench_input *add_kernel_input(lister *self, const char *texture, const ch
              !brings_levels(earlier->scene, earlier->texture))
         return NULL;
     const texture_request request = {with_kernel(wanted->desc, kernel), wanted->has_format,
-                                     wanted->has_color};
+                                     wanted->has_color, wanted->has_alpha, wanted->rule};
     bench_input *input =
         add_input(self->wanted, self->list, self->group, texture, scene_spec, &request, false);
     input->has_file_levels = kernel->is_file;

@@ -30,7 +30,8 @@ typedef struct selection {
     graze_texture_desc desc; /* less its kernel */
     GArray *kernels;         /* mip_kernel; at least one */
     float lod_bias;
-    bool has_format, has_color, has_kernels, has_settings, has_uv;
+    color_rule rule;
+    bool has_format, has_color, has_alpha, has_kernels, has_settings, has_uv;
     bool references[REFERENCE_KINDS]; /* at least one */
     GArray *contenders;
 } selection;

@@ -89,17 +89,19 @@ def note_older_runs(snapshots: list[Snapshot]) -> None:
 
 
 def note_changes_of_truth(snapshots: list[Snapshot]) -> None:
-    first_judged = {
-        row.get("truth_version", ""): one.label
-        for one in reversed(snapshots)
-        for row in one.run.rows
-        if row.get("reference")
-    }
-    if len(first_judged) > 1:
-        note_once(
-            f"{' and '.join(sorted(first_judged.values()))} were judged by different versions of "
-            "truth, so an unchanged picture's errors are not compared between those"
-        )
+    """Builds with alpha have versions of their own."""
+    for has_coverage in False, True:
+        first_judged = {
+            row.get("truth_version", ""): one.label
+            for one in reversed(snapshots)
+            for row in one.run.rows
+            if row.get("reference") and bool(row.get("coverage_error")) == has_coverage
+        }
+        if len(first_judged) > 1:
+            note_once(
+                f"{' and '.join(sorted(first_judged.values()))} were judged by different versions "
+                "of truth, so an unchanged picture's errors are not compared between those"
+            )
 
 
 def main() -> int:
