@@ -26,6 +26,7 @@ BUILD_NEEDS=(
     "module:libtiff-4|libtiff-dev|libtiff-devel|libtiff"
     "module:libwebpdemux|libwebp-dev|libwebp-devel|libwebp"
     "module:OpenEXR|libopenexr-dev|openexr-devel|openexr"
+    "module:lcms2|liblcms2-dev|lcms2-devel|lcms2"
     "module:libcjson|libcjson-dev|cjson-devel|cjson"
     "module:assimp|libassimp-dev|assimp-devel|assimp"
     "header:draco/compression/decode.h|libdraco-dev|draco-devel|draco"

@@ -159,8 +159,9 @@ static void add_contenders(lister *self, const bench_input *input, breadth reach
 /* What a variant leaves at its default is the texture's own. */
 static bench_input *add_variant_input(lister *self, const char *texture, const char *scene_spec,
                                       const graze_texture_desc *desc) {
-    return add_input(self->wanted, self->list, self->group, texture, scene_spec,
-                     &(texture_request){*desc, desc->format, desc->color, false, self->wanted->rule}, true);
+    return add_input(
+        self->wanted, self->list, self->group, texture, scene_spec,
+        &(texture_request){*desc, desc->format, desc->color, false, self->wanted->rule}, true);
 }
 
 /* The asked-for input under each kernel in turn, and then NULL. `earlier` has the one before, if

@@ -8,6 +8,7 @@ from . import exact, instructions
 from .baseline import Baseline, count_rows, matching, read_locked_baseline
 from .baseline_folder import locked_baseline
 from .files import InputError, Record
+from .kept_color import in_color_of_baseline
 from .programs import note_once, say
 from .subject import Subject
 
@@ -30,12 +31,16 @@ def updated(old: list[Record], new: list[Record], filters: list[str]) -> list[Re
     return [fresh.pop(row["name"], row) for row in kept] + list(fresh.values())
 
 
+def is_partial(given: argparse.Namespace) -> bool:
+    return bool(given.filters) or not given.layers >= {1, 2}
+
+
 def base_to_update(given: argparse.Namespace, subject: Subject, stored: Baseline) -> Baseline:
     """Rows that are not measured stay, unless they are for other flags."""
     is_part = bool(stored.figures) and are_alike(stored.flags, subject.without("filter"))
     if is_part or are_alike(stored.flags, subject.flags):
         return stored
-    if (stored.figures or stored.counts) and (given.filters or not given.layers >= {1, 2}):
+    if (stored.figures or stored.counts) and is_partial(given):
         raise InputError(
             "part of a baseline cannot be accepted with other flags than its own "
             f"({' '.join(stored.flags) or 'none'}); delete {stored.folder} to start afresh"
@@ -82,13 +87,14 @@ def accept(given: argparse.Namespace, subject: Subject, stored: Baseline) -> int
         raise InputError("a baseline cannot store a flag that is not printable text")
     # Its refusal should come before the work.
     base_to_update(given, subject, stored)
+    measured = in_color_of_baseline(subject, stored) if is_partial(given) else subject
     say("Measuring the baseline")
     # Layer 1 finds a plug-in's faults, so it runs even where its figures are not wanted.
-    figures = exact.measure_exact(subject)
+    figures = exact.measure_exact(measured)
     skipped = [finding.case for finding in figures.left_out]
     counted = []
     if 2 in given.layers:
-        counts = instructions.count_instructions(subject)
+        counts = instructions.count_instructions(measured)
         if not counts.counted:
             raise InputError(f"{[*counts.uncountable.values()][0]}; --layers=1 accepts the rest")
         skipped += [f"{name}: {reason}" for name, reason in list(counts.uncountable.items())[:1]]

@@ -13,6 +13,7 @@ from .command import run_tool
 from .files import InputError
 from .findings import conclude
 from .gate_flags import parse_gate_flags
+from .kept_color import in_color_of_baseline, in_color_of_build
 from .layers import Layers
 from .linking import archive_objects, graze_objects, is_archive, link_archive
 from .output import add_to_run, check_named_file, require_own_or_absent
@@ -125,6 +126,11 @@ def judge_or_accept(
             cause = fault.renamed(new.archive_by_plugin())
             say(f"gate: nothing is accepted, as there is a fault in {cause}")
             return 1
+    if stored:
+        new = in_color_of_baseline(new, stored)
+    elif old:
+        new = in_color_of_build(new, old)
+        old.flags = new.flags
     layers = Layers(given, new, old, stored)
     status = conclude(layers.judge(), given.markdown, given.all)
     if given.out and layers.found_fault:

@@ -42,6 +42,9 @@ class Subject:
     def without(self, *names: str) -> list[str]:
         return [flag for flag in self.flags if flag[2:].partition("=")[0] not in names]
 
+    def filters(self) -> list[str]:
+        return [flag for flag in self.flags if flag.startswith("--filter=")]
+
     def run_flags(self) -> list[str]:
         """For `bench` itself, whose own default is not the gate's set."""
         whose = [] if self.is_graze else ["--only-plugins", f"--plugin={self.plugin}"]

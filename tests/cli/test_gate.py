@@ -291,6 +291,40 @@ def test_a_baseline_without_those_cases_still_judges_what_it_has(lacked):
     assert "more error" in gate(*STORED, "--layers=1", status=1).stdout
 
 
+TAKES_SRGB = {"FLAGS": "GRAZE_PLUGIN_SRGB"}
+
+
+def photograph():
+    Image.effect_mandelbrot((16, 16), (-2, -1, 1, 1), 40).convert("RGB").save("photo.png")
+    return (*FEW[2:], "--texture=photo.png")
+
+
+def test_a_baseline_is_judged_in_its_own_color_space_until_all_of_it_is_accepted():
+    """Release 0.2 took a photograph as linear, with no flag."""
+    flags = photograph()
+    scripted(**TAKES_SRGB)
+    gate(*STORED, *flags, "--color=named", "--accept")
+    listed = Path("baseline/flags.txt")
+    listed.write_text(listed.read_text().replace("--color=named\n", ""))
+    before = contents("baseline")
+    for given in ((), flags):
+        assert "using --color=named" in gate(*STORED, *given, "--strict").stderr
+    gate(*STORED, "--accept", "--layers=1")
+    assert contents("baseline") == before
+    scripted(**TAKES_SRGB, **BLACK)
+    assert "more error" in gate(*STORED, "--layers=1", status=1).stdout
+    scripted(**TAKES_SRGB)
+    gate(*STORED, "--accept")
+    assert {row["color"] for row in table("baseline/exact.csv")} == {"srgb"}
+    assert "--color" not in gate(*STORED, "--strict").stderr
+
+
+def test_a_plugin_may_gain_srgb_but_not_lose_it():
+    flags = (*photograph(), "--layers=1")
+    assert "same" in pair(*flags, **TAKES_SRGB)
+    assert "missing" in pair(*flags, status=1, old=TAKES_SRGB)
+
+
 def test_graze_itself_has_those_cases():
     names = bench("--gate", "--list", "--isa=golden").stdout
     for texture in ("brick:256x64", "foliage:64x256"):

@@ -242,6 +242,13 @@ def test_an_export_is_replaced_only_from_its_own_source(flags):
     assert "another source" in export("moved/normals", "moved/out", status=2).stderr
 
 
+def test_what_is_left_of_a_folder_of_levels_is_guarded():
+    make("colours/rock.png", "normals/rock.png")
+    bench("mips", "colours", "--out=out")
+    min(Path("out/rock").iterdir()).unlink()
+    assert "another source" in bench("mips", "normals", "--out=out", status=2).stderr
+
+
 def test_an_export_that_was_named_is_guarded_too_but_may_be_named_again():
     make("colours/rock.png", "normals/rock.png")
     bench("mips", "colours/rock.png", "--out=out/rock.ktx2")
