@@ -297,9 +297,7 @@ def test_the_graze_filters_read_no_level_that_may_go(seed, method):
     assert (with_spoilt_levels(1) != before).any(axis=(1, 2, 3)).all()
 
 
-@pytest.mark.parametrize(
-    "method, side", [("graze-smooth", 256), ("graze", 256), ("vulkan", 250)]
-)
+@pytest.mark.parametrize("method, side", [("graze-smooth", 256), ("graze", 256), ("vulkan", 250)])
 def test_the_error_is_that_of_the_smaller_texture_that_ships(method, side):
     model = Gltf()
     model.quad(model.material(model.texture(noise(side), "a.png")), rotation=[0, 0, 0.1, 0.995])

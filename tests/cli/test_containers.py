@@ -96,7 +96,9 @@ def test_every_mode_and_partition_of_bc7_decodes_as_in_pillow_and_openimageio():
 )
 def test_legacy_codes_decode_as_in_openimageio(code, name):
     blocks = random_bytes(16 * BLOCKS[name][2])
-    level, said = read_back(dds((16, 16), blocks, code.encode()), "--color=srgb", "--alpha=independent")
+    level, said = read_back(
+        dds((16, 16), blocks, code.encode()), "--color=srgb", "--alpha=independent"
+    )
     assert numpy.array_equal(level, by_pillow(name, (16, 16), blocks))
     assert ("premultiplied" in said) == (code in ("DXT2", "DXT4")) and "it says" not in said
     if code in ("DXT1", "DXT3", "DXT5") or (
@@ -408,7 +410,12 @@ def test_dds_and_a_folder_hold_what_ktx2_does(name):
 def test_exports_are_read_back_whole(suffix, flags):
     """A built-in texture's alpha is independent unless a flag says otherwise."""
     first = bench("mips", "foliage:21x10", *flags.split(), f"--out=first.{suffix}").stdout
-    again = bench("mips", f"first.{suffix}", *["--alpha=independent"] * ("alpha" not in flags), f"--out=again.{suffix}").stdout
+    again = bench(
+        "mips",
+        f"first.{suffix}",
+        *["--alpha=independent"] * ("alpha" not in flags),
+        f"--out=again.{suffix}",
+    ).stdout
     assert again.replace("again", "first").startswith(first.rstrip() + " (")
     assert Path(f"again.{suffix}").read_bytes() == Path(f"first.{suffix}").read_bytes()
 

@@ -65,7 +65,9 @@ def test_the_alpha_of_data_weights_nothing():
 @pytest.mark.parametrize("out", ["out.ktx2", "out"])
 def test_light_with_no_alpha_survives_a_kernel_that_rings(flags, out):
     glow = flat_exr("glow.exr", "0.5,0.25,1,0")
-    bench("mips", glow, "--format=rgba8", "--color=srgb", "--kernel=lanczos", *flags, f"--out={out}")
+    bench(
+        "mips", glow, "--format=rgba8", "--color=srgb", "--kernel=lanczos", *flags, f"--out={out}"
+    )
     levels = ktx2_levels(out) if "." in out else map(pixels, Path(out).iterdir())
     assert all((level == (188, 137, 255, 0)).all() for level in levels)
 
@@ -117,14 +119,19 @@ def test_primaries_pass_from_ktx2_through_png_and_back():
     assert (descriptor["colorPrimaries"], descriptor["transferFunction"]) == (P3_NUMBER, 2)
     assert bytes(ktx2_levels("back.ktx2")[1]) == texel
     bench("mips", "p3.ktx2", "--out=out.dds")
-    assert abs(numpy.frombuffer(Path("out.dds").read_bytes()[-4:], "u1") - [215, 93, 31, 255]).max() <= 1
+    assert (
+        abs(numpy.frombuffer(Path("out.dds").read_bytes()[-4:], "u1") - [215, 93, 31, 255]).max()
+        <= 1
+    )
 
 
 def icc_profile(colorants, gamma):
     def fixed(*numbers):
         return b"".join(struct.pack(">i", round(65536 * number)) for number in numbers)
 
-    tags = {b"%cXYZ" % name: b"XYZ " + bytes(4) + fixed(*xyz) for name, xyz in zip(b"rgb", colorants)}
+    tags = {
+        b"%cXYZ" % name: b"XYZ " + bytes(4) + fixed(*xyz) for name, xyz in zip(b"rgb", colorants)
+    }
     tags |= {b"%cTRC" % name: b"para" + bytes(8) + fixed(gamma) for name in b"rgb"}
     table, data = struct.pack(">I", len(tags)), b""
     for name, body in tags.items():
@@ -142,7 +149,10 @@ def test_a_photograph_s_profile_gives_its_primaries_and_its_curve(kind):
     for gamma, transfer in (2.2, 2), (1, 1):
         read_back(encoded(texels, kind, icc_profile=icc_profile(display_p3, gamma)))
         (descriptor,) = parse_ktx2("read.ktx2")["dataFormatDescriptor"]
-        assert (descriptor["colorPrimaries"], descriptor["transferFunction"]) == (P3_NUMBER, transfer)
+        assert (descriptor["colorPrimaries"], descriptor["transferFunction"]) == (
+            P3_NUMBER,
+            transfer,
+        )
 
 
 def test_an_orientation_and_a_swizzle_are_kept_or_applied():

@@ -79,13 +79,17 @@ def test_native_occlusion_queries_agree_too(scene):
     view = (f"--scene={scene}", "--size=960x540")
     found = ratios(*view, "--plugin=llvmpipe", "--n=1", "--count=occlusion")
     for way in ("derivatives", "calibration"):
-        assert found == pytest.approx(ratios(*view, "--method=trilinear", f"--count={way}"), abs=0.03)
+        assert found == pytest.approx(
+            ratios(*view, "--method=trilinear", f"--count={way}"), abs=0.03
+        )
 
 
 def test_native_swiftshaders_queries_agree_too():
     view = ("--scene=floor-rolled", "--texture=brick:256", "--size=320x180")
     found = ratios(*view, need_swiftshader(), "--n=1", "--count=occlusion")
-    assert len(set(found.values())) > 4 and found == pytest.approx(ratios(*view, "--method=trilinear"), abs=0.03)
+    assert len(set(found.values())) > 4 and found == pytest.approx(
+        ratios(*view, "--method=trilinear"), abs=0.03
+    )
 
 
 def test_calibration_sees_inside_a_plugin():

@@ -81,7 +81,9 @@ def test_an_image_is_written_again_only_for_a_use_that_needs_other_levels():
     model.material(occlusionTexture=model.texture(image))
     assert "also written to built/bark.occlusion.ktx2" in export(model.save()).stderr
     assert built() == ["bark.ktx2", "bark.occlusion.ktx2", "leaves.ktx2", "leaves.opaque.ktx2"]
-    assert levels_of("built/leaves.ktx2") == alone(LEAVES, "--alpha=weighted,coverage", "--wrap=repeat")
+    assert levels_of("built/leaves.ktx2") == alone(
+        LEAVES, "--alpha=weighted,coverage", "--wrap=repeat"
+    )
     assert levels_of("built/leaves.opaque.ktx2") == alone(LEAVES, "--alpha=independent")
 
 

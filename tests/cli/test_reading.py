@@ -30,7 +30,13 @@ def read(data):
     """From bytes or a path, through the KTX2 file whose largest level is last."""
     if isinstance(data, bytes):
         Path("nameless").write_bytes(data)
-    done = bench("mips", "nameless" if isinstance(data, bytes) else data, "--color=linear", "--alpha=independent", "--out=read.ktx2")
+    done = bench(
+        "mips",
+        "nameless" if isinstance(data, bytes) else data,
+        "--color=linear",
+        "--alpha=independent",
+        "--out=read.ktx2",
+    )
     file = Path("read.ktx2").read_bytes()
     vk_format, width, height, descriptor = struct.unpack_from("<I4x2I20xI", file, 12)
     kind = numpy.dtype(TYPE_OF_VK_FORMAT[vk_format])

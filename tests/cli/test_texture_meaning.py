@@ -132,7 +132,9 @@ def test_every_command_takes_a_texture_alike_and_says_why():
     assert all("srgb" in text and "it is an 8-bit image" in text for text in said)
     assert pixels("levels/level-1.png")[0, 0, 0] == 188
     assert abs(pixels("frame.png")[..., :3] - 188).max() <= 1
-    assert {row["color"] for row in judged(*view, "--filter=/trilinear/|/mip/").values()} == {"srgb"}
+    assert {row["color"] for row in judged(*view, "--filter=/trilinear/|/mip/").values()} == {
+        "srgb"
+    }
 
 
 def test_a_built_in_texture_stays_linear_with_its_alpha_apart():
