@@ -187,8 +187,9 @@ static void add_jobs(GArray *jobs, const listing *found, const char *out, export
     g_autoptr(GPtrArray) other_stems = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < found->entries->len; i++) {
         const plan_entry *entry = found->entries->pdata[i];
-        const char *place =
-            g_path_is_absolute(entry->key) ? path_within(entry->key, found->common) : entry->key;
+        const char *place = found->common && g_path_is_absolute(entry->key)
+                                ? path_within(entry->key, found->common)
+                                : entry->key;
         g_autofree char *key = stem_key(entry);
         char *stems[] = {without_suffix(place), g_strdup(place)};
         bool is_shared = g_hash_table_contains(shared, key);

@@ -156,8 +156,9 @@ uint32_t image_number(model_builder *builder, model_image *picture) {
     if (picture->number != NO_OBJECT)
         return (uint32_t)picture->number;
     g_autoptr(GError) error = NULL;
-    texture_file *file = picture->file ? g_steal_pointer(&picture->file)
-                                       : decode_used_image(&picture->source, &error);
+    texture_file *file = g_steal_pointer(&picture->file);
+    if (!file)
+        file = decode_used_image(&picture->source, &error);
     const char *label = unique_label(builder->image_labels, label_of(picture));
     if (!file)
         warn("texture '%s': %s; the built-in %s stands in for it", picture->source.name,
