@@ -181,15 +181,18 @@ static void note_stale_export(const char *stale, const export_job *job, export_k
         warn("%s is stale, and is left as it is: %s now goes to %s", stale, job->spec, job->out);
 }
 
+/* Its path within --out. A built-in texture is in no folder. */
+static const char *place_of(const plan_entry *entry, const char *common) {
+    return common && g_path_is_absolute(entry->key) ? path_within(entry->key, common) : entry->key;
+}
+
 static void add_jobs(GArray *jobs, const listing *found, const char *out, export_kind kind) {
     g_autoptr(GHashTable) shared = find_shared_stems(found->entries);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) other_stems = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < found->entries->len; i++) {
         const plan_entry *entry = found->entries->pdata[i];
-        const char *place = found->common && g_path_is_absolute(entry->key)
-                                ? path_within(entry->key, found->common)
-                                : entry->key;
+        const char *place = place_of(entry, found->common);
         g_autofree char *key = stem_key(entry);
         char *stems[] = {without_suffix(place), g_strdup(place)};
         bool is_shared = g_hash_table_contains(shared, key);
@@ -203,9 +206,9 @@ static void add_jobs(GArray *jobs, const listing *found, const char *out, export
         g_autofree char *stale = output_for(out, other_stems->pdata[i], kind);
         if (!g_hash_table_contains(taken, other_stems->pdata[i]))
             note_stale_export(stale, &job, kind);
-        const char *key = ((const plan_entry *)found->entries->pdata[i])->key;
         for (job.use = 1; job.used && job.use < job.used->uses->len; job.use++) {
-            g_autofree char *stem = without_suffix(path_within(key, found->common));
+            g_autofree char *stem =
+                without_suffix(place_of(found->entries->pdata[i], found->common));
             job.spec = g_strdup(job.spec);
             job.out = output_for(
                 out, unique_label(taken, g_strjoin(".", stem, tag_of_use(job.used, job.use), NULL)),
