@@ -2,6 +2,7 @@
 #include "mips_advice.h"
 #include "mips_plan.h"
 #include "results/output.h"
+#include "results/staging.h"
 #include "run/topology.h"
 #include "scene/texture_folder.h"
 #include "settings.h"
@@ -19,6 +20,8 @@ typedef struct batch {
 
 static void export_one_of(size_t index, const void *data) {
     const batch *all = data;
+    /* The parent's folders are not this worker's to remove. */
+    finish_staging();
     export_chain(&g_array_index(all->plan->jobs, export_job, index), all->settings);
 }
 
@@ -32,8 +35,14 @@ static void export_many(char **specs, const char *out, const export_settings *se
     require_writable_folder(out);
     g_auto(export_plan) plan = plan_exports(specs, out, settings->kind);
     g_autofree const char **names = g_new(const char *, plan.jobs->len);
-    for (guint i = 0; i < plan.jobs->len; i++)
-        names[i] = g_array_index(plan.jobs, export_job, i).spec;
+    for (guint i = 0; i < plan.jobs->len; i++) {
+        const export_job *job = &g_array_index(plan.jobs, export_job, i);
+        names[i] = job->spec;
+        /* A worker that fails removes the folders that it made, which another may be about to use.
+         */
+        g_autofree char *folder = g_path_get_dirname(job->out);
+        try_making_folders(folder);
+    }
     job_list jobs = {plan.jobs->len, names, export_one_of, &(batch){&plan, settings}};
     size_t failed = run_jobs(&jobs, cores);
     if (failed)

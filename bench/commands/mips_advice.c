@@ -141,7 +141,8 @@ uint32_t advised_first_level(const GArray *advice, const char *spec, const image
              has_namesake ? "its texels are not those that were measured under its name"
                           : "no texture of its name and size was measured");
     else if (!finest->is_visible)
-        warn("%s: it was never seen in the measurement, so it keeps %s", spec,
+        warn("%s: it was never seen in the measurement, or could not be measured, so it keeps %s",
+             spec,
              finest->first_level ? "only its last level, as --drop-unseen asked" : "every level");
     return finest ? finest->first_level : 0;
 }

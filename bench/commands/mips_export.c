@@ -93,11 +93,11 @@ static result_kind kind_of_levels(graze_format format) {
 
 static void require_same_source(const char *path, const char *out, export_stamp stamp) {
     export_stamp earlier;
-    if (read_stamp(path, &earlier) && earlier.place != stamp.place &&
-        earlier.texels != stamp.texels)
-        fail("%s is the export of another source, and would be lost; move or delete it, or give "
+    if (read_stamp(path, &earlier) && !is_same_source(earlier, stamp))
+        fail("%s is the export of another source%s, and would be lost; move or delete it, or give "
              "another --out",
-             out);
+             out,
+             earlier.place == stamp.place ? ": a model that uses this image in another way" : "");
 }
 
 /* Only a name that graze chose can be another source's by mistake. */
@@ -213,22 +213,55 @@ static bool has_its_sources_name(const export_job *job) {
     return length == strcspn(export, ".") && strncmp(source, export, length) == 0;
 }
 
+static export_stamp stamp_of(const export_job *job, const material_use *use, texel_traits own,
+                             uint64_t texels) {
+    export_stamp stamp = {.texels = (uint32_t)texels};
+    if (!is_builtin(job))
+        stamp.place = job->used && !job->used->path
+                          ? hash_place(job->used->model, job->used->name, job->out)
+                          : hash_place(job->spec, NULL, job->out);
+    if (job->used) {
+        graze_texture_desc desc = distinct_settings(own, use, &(export_settings){0});
+        const float asked[] = {(float)desc.color, (float)desc.alpha, desc.alpha_cutoff};
+        stamp.model = hash_place(job->used->model, NULL, job->out);
+        stamp.use = (uint32_t)hash_bytes(0, asked, sizeof asked);
+    }
+    return stamp;
+}
+
+/* Among textures of all kinds, --alpha is meant for the colours. */
+static void fit_alpha_flag(const export_job *job, texel_traits own, const export_settings *settings,
+                           texture_request *request, GPtrArray *notes) {
+    if (job->used || own.is_opaque || !own.reason || request->has_color ||
+        request->rule != COLOR_BY_EVIDENCE)
+        return;
+    bool is_data = own.color == GRAZE_COLOR_NORMAL || (own.holds_data && !own.names_color);
+    if (is_data && settings->is_of_many && request->desc.alpha) {
+        request->desc.alpha = GRAZE_ALPHA_INDEPENDENT;
+        add_note(notes, "it holds no colours, so --alpha is ignored; with --color it applies");
+    } else if (!is_data && own.has_gloss_in_alpha && !request->has_alpha) {
+        add_note(notes, "its alpha looks like gloss, and weights nothing; --alpha=weighted would");
+    } else if (!is_data && own.alpha == STRAIGHT_ALPHA &&
+               request->desc.alpha == GRAZE_ALPHA_COVERAGE) {
+        add_note(notes,
+                 "coverage alone lets clear texels tint it; --alpha=weighted,coverage does not");
+    }
+}
+
 void export_chain(const export_job *job, const export_settings *settings) {
     const material_use *use = job->used ? use_at(job->used, job->use) : &(material_use){0};
     g_autoptr(texture_file) file = open_texture(job);
     texel_traits own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job));
     if (job->used && repeats_an_earlier_use(job, own, settings))
         return;
-    export_stamp stamp = {.texels = hash_image(0, file->levels[0])};
-    uint32_t first = choose_first_level(job, file->levels[0], stamp.texels, settings);
+    uint64_t hash = hash_image(0, file->levels[0]);
+    uint32_t first = choose_first_level(job, file->levels[0], hash, settings);
     uint32_t left = level_count_of(file->levels[0]) - first;
+    export_stamp stamp = stamp_of(job, use, own, hash);
     stamp.level_count = MIN(left, settings->most_levels);
-    if (!is_builtin(job))
-        stamp.place = job->used && !job->used->path
-                          ? hash_place(job->used->model, job->used->name, job->out)
-                          : hash_place(job->spec, NULL, job->out);
 
-    const texture_request request = request_for(use, settings);
+    texture_request request = request_for(use, settings);
+    fit_alpha_flag(job, own, settings, &request, file->notes);
     exported_texture prepared;
     GError *error = NULL;
     if (!prepare_export(file, traits_in_use(own, &use->sampler.use), &use->sampler.use, &request,

@@ -19,6 +19,9 @@ static inline bool is_premultiplied(alpha_kind kind) {
 /* As EXIF numbers them. Those from 5 to 8 swap the axes. */
 enum { UPRIGHT = 1, MIRRORED, MIRRORED_AND_FLIPPED, FLIPPED, LAST_ORIENTATION = 8 };
 
+/* KTX2's numbers for the curves of HDR video: HLG and PQ, each both ways. */
+enum { KTX_HLG = 8, KTX_PQ = 10, KTX_LAST_HDR_CURVE = 11 };
+
 /* All zeros is straight alpha and BT.709, with nothing else to say. */
 typedef struct texel_labels {
     alpha_kind alpha;
@@ -29,8 +32,8 @@ typedef struct texel_labels {
 } texel_labels;
 
 #define STAMP_PREFIX "graze:"
-/* The prefix, two hashes and a count of levels: results/stamp.h. It fits in a DDS header. */
-enum { STAMP_LENGTH = sizeof STAMP_PREFIX - 1 + 16 + 16 + 2 };
+/* The prefix, four hashes and a count of levels: results/stamp.h. It fits in a DDS header. */
+enum { STAMP_LENGTH = sizeof STAMP_PREFIX - 1 + 4 * 8 + 2 };
 
 /* What a writer is given. */
 typedef struct export_labels {

@@ -31,7 +31,7 @@ static void read_bytes(png_structp png, png_bytep out, size_t count) {
 
 /* In the order of precedence that the specification gives. */
 static void read_color_tags(png_structp png, png_infop info, texture_file *file) {
-    enum { CICP_LINEAR = 8, CICP_PQ = 16 };
+    enum { CICP_LINEAR = 8, CICP_PQ = 16, CICP_HLG = 18 };
     png_unknown_chunkp cicp;
     png_charp name;
     png_bytep profile;
@@ -41,8 +41,14 @@ static void read_color_tags(png_structp png, png_infop info, texture_file *file)
         unsigned transfer = cicp->data[1];
         file->labels.gamut = primaries_from_cicp(cicp->data[0]);
         tag_with_gamma(file, transfer == CICP_LINEAR ? 1 : 2.2);
+        file->labels.ktx_transfer = transfer == CICP_PQ    ? KTX_PQ
+                                    : transfer == CICP_HLG ? KTX_HLG
+                                                           : 0;
+        file->has_narrow_range = !cicp->data[3];
         if (transfer >= CICP_PQ)
             add_note(file->notes, "its HDR transfer function, number %u, is not applied", transfer);
+        if (file->has_narrow_range)
+            add_note(file->notes, "its narrow range is not widened");
     } else if (png_get_iCCP(png, info, &name, &(int){0}, &profile, &size)) {
         tag_with_profile(file, profile, size);
     } else if (png_get_valid(png, info, PNG_INFO_sRGB)) {

@@ -95,10 +95,11 @@ void settle_shipped_alpha(texel_traits own, const image_use *use, const texture_
     if (request->has_alpha || is_builtin || own.is_opaque || own.alpha >= DATA_ALPHA ||
         !has_alpha_channel(settled->format) || settled->color == GRAZE_COLOR_NORMAL)
         return;
+    bool is_opacity =
+        (!own.holds_data || settled->color == GRAZE_COLOR_SRGB) && !own.has_gloss_in_alpha;
     graze_alpha alpha = use->content != CONTENT_UNKNOWN ? use->alpha
-                        : !own.holds_data || settled->color == GRAZE_COLOR_SRGB
-                            ? GRAZE_ALPHA_WEIGHTED
-                            : GRAZE_ALPHA_INDEPENDENT;
+                        : is_opacity                    ? GRAZE_ALPHA_WEIGHTED
+                                                        : GRAZE_ALPHA_INDEPENDENT;
     settled->alpha = is_premultiplying(settled->alpha) ? premultiplied_mode(alpha) : alpha;
     settled->alpha_cutoff = use->cutoff;
 }

@@ -171,6 +171,21 @@ static void convert(fitting *work) {
         fit_primaries(work, settled->color);
 }
 
+/* Under any other label, such values would be other colours. */
+static bool check_coding(const fitting *work, GError **error) {
+    uint8_t curve = work->file->labels.ktx_transfer;
+    bool loses_curve = curve >= KTX_HLG && curve <= KTX_LAST_HDR_CURVE &&
+                       (work->target != KTX2 || !work->labels.ktx_transfer);
+    if (work->request->has_color || work->request->rule != COLOR_BY_EVIDENCE ||
+        !(loses_curve || work->file->has_narrow_range))
+        return true;
+    g_set_error(error, IMAGE_ERROR, "%s; --color takes its values as they are",
+                work->file->has_narrow_range
+                    ? "its values have video's narrow range, which no export can say"
+                    : "only a KTX2 in its own format can keep its PQ or HLG curve");
+    return false;
+}
+
 bool prepare_export(texture_file *file, texel_traits own, const image_use *use,
                     const texture_request *request, export_kind kind, exported_texture *prepared,
                     GPtrArray *notes, GError **error) {
@@ -189,8 +204,10 @@ bool prepare_export(texture_file *file, texel_traits own, const image_use *use,
     bool is_in_model = use->content != CONTENT_UNKNOWN && file->color_source == COLOR_TAGGED;
     if (is_in_model || !holds_its_tagged_colours(&work))
         work.labels.gamut = (primaries){0};
-    if (request->has_color || work.settled.format != own.format)
+    if (request->has_color || is_in_model || work.settled.format != own.format)
         work.labels.ktx_transfer = 0;
+    if (!is_in_model && !check_coding(&work, error))
+        return false;
     fit_orientation(&work);
     fit_alpha(&work);
     fit_to_dds(&work);

@@ -14,6 +14,7 @@ typedef struct texture_file {
     graze_color color;
     texel_labels labels;
     bool has_ktx_orientation; /* which loaders heed, unlike EXIF's */
+    bool has_narrow_range;    /* as video has */
     bool is_grey_and_alpha;   /* which is how some tools store any two channels */
     const char *compression;  /* "BC1" to "BC7", or NULL */
     uint32_t block_bytes;     /* of 4x4 texels, under that compression */

@@ -83,6 +83,34 @@ static bool has_opacities(const image *picture) {
     return true;
 }
 
+/* Games keep gloss or specular strength in a wall's alpha. That is mostly low, follows the
+ * brightness, and reaches the edges, where a sprite's opacity has faded. */
+static bool has_gloss_in_alpha(const image *picture) {
+    enum { GRID = 64 };
+    if (MIN(picture->width, picture->height) < GRID)
+        return false;
+    double alpha = 0, light = 0, alphas_squared = 0, lights_squared = 0, products = 0;
+    double clear = 0, opaque = 0, at_edges = 0;
+    const double share = 1.0 / (GRID * GRID);
+    for (uint32_t y = 0; y < GRID; y++)
+        for (uint32_t x = 0; x < GRID; x++) {
+            size_t i = (size_t)(y * (picture->height - 1) / (GRID - 1)) * picture->width +
+                       x * (picture->width - 1) / (GRID - 1);
+            double a = get_finite(picture, i, 3), grey = get_finite(picture, i, 1);
+            alpha += share * a;
+            light += share * grey;
+            alphas_squared += share * a * a;
+            lights_squared += share * grey * grey;
+            products += share * a * grey;
+            clear += share * (a == 0);
+            opaque += share * (a == 1);
+            at_edges += x % (GRID - 1) && y % (GRID - 1) ? 0 : a / (4 * (GRID - 1));
+        }
+    double variances = (alphas_squared - alpha * alpha) * (lights_squared - light * light);
+    bool follows_light = variances > 1e-12 && products - alpha * light > 0.2 * sqrt(variances);
+    return follows_light && alpha < 0.4 && clear < 0.25 && opaque < 0.05 && at_edges > alpha / 2;
+}
+
 static texel_traits taken_as(texel_traits own, graze_color color, bool holds_data,
                              const char *reason) {
     own.color = color;
@@ -94,6 +122,8 @@ static texel_traits taken_as(texel_traits own, graze_color color, bool holds_dat
 static texel_traits by_evidence(texel_traits own, const texture_file *file, const char *name) {
     vector_survey found = survey_vectors(file->levels[0]);
     own.has_normal_texels = are_plainly_normals(&found, own.format);
+    own.has_gloss_in_alpha =
+        !own.is_opaque && own.alpha == STRAIGHT_ALPHA && has_gloss_in_alpha(file->levels[0]);
     name_hint hint = hint_in_name(name, found.is_grey && own.is_opaque);
     if (own.names_color && own.named_color == GRAZE_COLOR_SRGB)
         return taken_as(own, GRAZE_COLOR_SRGB, false, "its file says so");

@@ -11,7 +11,7 @@ typedef struct texel_traits {
     const char *reason; /* for that, to follow "as"; NULL for a built-in */
     bool names_color;   /* a DDS or KTX2 that says which it is */
     graze_color named_color;
-    bool has_normal_texels;
+    bool has_normal_texels, has_gloss_in_alpha;
     bool holds_data; /* so that its alpha is no opacity */
     bool is_opaque, is_grey_and_alpha;
     alpha_kind alpha;

@@ -32,7 +32,8 @@ static const struct {
 typedef struct material_reader {
     model_builder *builder;
     const struct aiScene *file;
-    GHashTable *images; /* by the name that a material gives */
+    GHashTable *images;   /* by the name that a material gives */
+    GHashTable *embedded; /* by their aiTexture, which several names may lead to */
 } material_reader;
 
 static const char *without_folder(const char *path) {
@@ -69,10 +70,8 @@ static GBytes *as_tga(const struct aiTexture *texture) {
     return g_bytes_new_take(bytes, sizeof header + size);
 }
 
-static model_image *find_image(const material_reader *reader, const char *written) {
-    const struct aiTexture *embedded = find_embedded(reader->file, written);
-    if (!embedded)
-        return image_in_file(reader->builder, written);
+static model_image *open_embedded(const material_reader *reader, const struct aiTexture *embedded,
+                                  const char *written) {
     const char *own_name = without_folder(*written == '*' ? embedded->mFilename.data : written);
     g_autofree char *name =
         *own_name ? g_strdup(own_name) : g_strconcat("embedded-", written + 1, NULL);
@@ -82,6 +81,15 @@ static model_image *find_image(const material_reader *reader, const char *writte
     g_autoptr(GBytes) bytes =
         embedded->mHeight ? as_tga(embedded) : g_bytes_new(embedded->pcData, embedded->mWidth);
     return image_in_bytes(reader->builder, name, bytes);
+}
+
+static model_image *find_image(const material_reader *reader, const char *written) {
+    gpointer embedded = (gpointer)find_embedded(reader->file, written);
+    if (!embedded)
+        return image_in_file(reader->builder, written);
+    if (!g_hash_table_contains(reader->embedded, embedded))
+        g_hash_table_insert(reader->embedded, embedded, open_embedded(reader, embedded, written));
+    return g_hash_table_lookup(reader->embedded, embedded);
 }
 
 static model_image *image_named(const material_reader *reader, const char *written) {
@@ -223,7 +231,8 @@ static void clear_material(void *material) {
 
 GArray *assimp_materials(model_builder *builder, const struct aiScene *file) {
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    material_reader reader = {builder, file, images};
+    g_autoptr(GHashTable) embedded = g_hash_table_new(NULL, NULL);
+    material_reader reader = {builder, file, images, embedded};
     GArray *materials = g_array_new(FALSE, FALSE, sizeof(model_material));
     g_array_set_clear_func(materials, clear_material);
     for (unsigned i = 0; i < file->mNumMaterials; i++) {

@@ -48,18 +48,24 @@ static _Noreturn void fail_to_write(const char *path) {
     fail("cannot write %s: %s", path, g_strerror(errno));
 }
 
-void make_folders(const char *folder) {
+bool try_making_folders(const char *folder) {
     g_autofree char *parent = g_path_get_dirname(folder);
     if (g_file_test(folder, G_FILE_TEST_EXISTS))
-        return;
-    if (!g_str_equal(parent, folder))
-        make_folders(parent);
+        return true;
+    if (!g_str_equal(parent, folder) && !try_making_folders(parent))
+        return false;
     begin_pending();
-    if (g_mkdir(folder, 0777) == 0)
-        add_pending((pending){.path = g_strdup(folder)});
-    else if (errno == EEXIST)
+    int error = g_mkdir(folder, 0777) == 0 ? 0 : errno;
+    if (error)
         allow_stop();
     else
+        add_pending((pending){.path = g_strdup(folder)});
+    errno = error;
+    return !error || error == EEXIST;
+}
+
+void make_folders(const char *folder) {
+    if (!try_making_folders(folder))
         fail_to_write(folder);
 }
 

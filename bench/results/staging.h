@@ -1,4 +1,4 @@
-/* Files that are written under temporary names, and then renamed. Only output.c uses this. */
+/* Files that are written under temporary names, and then renamed. */
 #ifndef BENCH_RESULTS_STAGING_H
 #define BENCH_RESULTS_STAGING_H
 
@@ -6,6 +6,8 @@
 
 /* On a failure or a signal before the renames, all that these three made is removed again. */
 void make_folders(const char *folder);
+/* The same, but it returns false and sets errno where that would fail. */
+bool try_making_folders(const char *folder);
 /* A temporary file beside `path`, whose name starts with `prefix`. */
 FILE *stage_beside(const char *path, const char *prefix);
 /* The same, outside a locked folder. Its name follows from the path's, so it takes over one that a

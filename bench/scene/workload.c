@@ -100,11 +100,26 @@ textured_scene *textured_scene_new(const bench_scene *scene, texture_source *tex
     return textured;
 }
 
+/* No file says that its chain keeps coverage, but one under an alpha test is meant to. */
+static void take_file_levels(bench_material *material, const mesh_texture *sampler) {
+    graze_texture_desc *settled = &material->settled;
+    material->has_file_levels = true;
+    if (!sampler || !keeps_coverage(sampler->use.alpha) || keeps_coverage(settled->alpha) ||
+        !has_alpha_channel(settled->format))
+        return;
+    material->desc.alpha = settled->alpha = is_premultiplying(settled->alpha)
+                                                ? GRAZE_ALPHA_PREMULTIPLIED_COVERAGE
+                                                : GRAZE_ALPHA_COVERAGE;
+    material->desc.alpha_cutoff = settled->alpha_cutoff = sampler->use.cutoff;
+}
+
 void use_file_levels(textured_scene *textured) {
+    const mesh *model = textured->scene->model;
     for (size_t i = 0; i < textured->material_count; i++)
-        textured->materials[i].has_file_levels = true;
+        take_file_levels(&textured->materials[i],
+                         textured->mask_count ? texture_at(model, i) : NULL);
     for (size_t i = 0; i < textured->mask_count; i++)
-        textured->masks[i].has_file_levels = true;
+        take_file_levels(&textured->masks[i], mask_at(model, i));
 }
 
 bench_material *mask_material(textured_scene *textured, const mesh_object *object) {

@@ -32,6 +32,7 @@ static uint32_t all_cores;
 
 static worker *workers;
 static size_t worker_count;
+static stop_action *earlier_action;
 
 /* One that is renaming its files finishes that first. */
 static void stop_workers(void) {
@@ -41,6 +42,8 @@ static void stop_workers(void) {
     for (size_t i = 0; i < worker_count; i++)
         if (workers[i].process)
             waitpid(workers[i].process, NULL, 0);
+    if (earlier_action)
+        earlier_action();
 }
 
 static void become_the_large_job(void) {
@@ -125,7 +128,7 @@ size_t run_jobs(const job_list *jobs, uint32_t cores) {
     size_t count = MIN(jobs->count, cores), started = 0, passed = 0, failed = 0;
     workers = g_new0(worker, count);
     worker_count = count;
-    stop_action *earlier_action = set_stop_action(stop_workers);
+    earlier_action = set_stop_action(stop_workers);
     g_autofree outcome *outcomes = g_new0(outcome, jobs->count);
     double memory_share = available_bytes() / 2 / (double)count;
     large_job_lock = file_in_memory();

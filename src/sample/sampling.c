@@ -105,7 +105,8 @@ static void prepare_points(sampling *settings) {
         grid->sure_point_squared = -1;
 }
 
-static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
+static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampler,
+                          sampling *settings) {
     int n = (int)settings->n;
     const grid_tuning *tuning =
         &graze_tunings[has_trait(sampler, AIMS_AT_GAUSSIAN)][tuned_budget(n)];
@@ -120,9 +121,15 @@ static void prepare_cells(const graze_sampler *sampler, sampling *settings) {
                             .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
                             .fade_rate = fade_rate,
                             .twice_taper = (int32_t)(2 * tuning->taper * 32768)};
+    /* A level's coverage is made for pixels as wide as its texels. Rows that lay closer would
+     * choose a finer level, and give the mean alpha, under which a distant fence fails its alpha
+     * test. */
+    const float coarseness_for_coverage = 4;
+    float least_per_rows =
+        shape->keeps_coverage ? min_float(coarseness_for_coverage / tuning->coarseness, 1) : 0;
     for (int i = 0, rows = 1; i < MAX_GRID_ROWS; i++) {
         int columns = n / rows;
-        grid->per_rows[i] = 1 / (float)(rows * rows);
+        grid->per_rows[i] = max_float(1 / (float)(rows * rows), least_per_rows);
         grid->per_columns[i] = 1 / (float)(columns * columns);
         rows += (rows + 1) * (rows + 1) <= n && rows < tuning->most_rows;
     }
@@ -244,7 +251,7 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         prepared->period_v = period_of(prepared->address_v);
     }
     if (prepared->reader == READ_CELLS)
-        prepare_cells(sampler, prepared);
+        prepare_cells(shape, sampler, prepared);
     return GRAZE_OK;
 }
 

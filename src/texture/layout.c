@@ -52,7 +52,8 @@ graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape
     if (desc->width > limit || desc->height > limit)
         return GRAZE_ERROR_TOO_LARGE;
 
-    *shape = (pyramid_shape){desc->pyramid, (int)desc->width, (int)desc->height, 1, 1, 1};
+    *shape = (pyramid_shape){
+        (uint8_t)desc->pyramid, keeps_coverage(desc), (int)desc->width, (int)desc->height, 1, 1, 1};
     if (desc->pyramid == GRAZE_PYRAMID_MIP) {
         shape->levels_u = levels_along(max_int(shape->width, shape->height));
     } else if (desc->pyramid == GRAZE_PYRAMID_RIP) {

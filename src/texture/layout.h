@@ -5,7 +5,8 @@
 #include "core/formats.h"
 
 typedef struct pyramid_shape {
-    graze_pyramid pyramid;
+    uint8_t pyramid; /* a graze_pyramid */
+    bool keeps_coverage;
     int width, height;
     int level_count, levels_u, levels_v;
 } pyramid_shape;

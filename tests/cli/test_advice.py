@@ -292,7 +292,7 @@ def test_the_graze_filters_read_no_level_that_may_go(seed, method):
             chain.tofile(f"textures/{name}")
         return pictures(method, "--kernel=file")
 
-    before = pictures(method)
+    before = with_spoilt_levels(-99)
     assert (with_spoilt_levels(0) == before).all()
     assert (with_spoilt_levels(1) != before).any(axis=(1, 2, 3)).all()
 

@@ -1,6 +1,7 @@
 """An export keeps what its source says of its texels, or converts them. It never relabels them."""
 
 import struct
+import zlib
 from pathlib import Path
 
 import numpy
@@ -47,6 +48,43 @@ def test_a_clear_texel_takes_the_colour_that_is_nearest():
         bench("mips", "a.png", f"--wrap={wrap}", "--out=out.ktx2")
         row = ktx2_levels("out.ktx2")[1][0].tolist()
         assert (row[0], row[2], row[13]) == (at_the_edge, [255, 0, 0, 0], [0, 0, 255, 0])
+
+
+def test_gloss_in_a_wall_s_alpha_weights_nothing_but_a_sprite_s_opacity_does():
+    wall = numpy.random.default_rng(1).integers(0, 256, (64, 64, 1)).repeat(4, 2)
+    wall[..., 3] //= 3
+    sprite = wall.copy()
+    sprite[[0, -1], :, 3] = sprite[:, [0, -1], 3] = 0
+    for texels, alpha in (wall, "independent"), (sprite, "weighted"):
+        Image.fromarray(texels.astype("u1")).save("a.png")
+        bench("mips", "a.png", "--out=found.ktx2")
+        bench("mips", "a.png", f"--alpha={alpha}", "--out=told.ktx2")
+        assert Path("found.ktx2").read_bytes() == Path("told.ktx2").read_bytes()
+
+
+def test_a_folder_s_alpha_flag_is_for_its_colours():
+    texels = numpy.array([[(0, 40, 0, 255), (200, 40, 100, 0)]], "u1")
+    Path("art").mkdir()
+    for name in "leaf", "leaf_orm":
+        Image.fromarray(texels).save(f"art/{name}.png")
+    done = bench("mips", "art", "--alpha=weighted,coverage:0.7", "--as=ktx2", "--out=o")
+    assert "leaf_orm.png: it holds no colours" in done.stderr
+    assert ktx2_levels("o/leaf_orm.ktx2")[1].tolist() == [[[100, 40, 50, 128]]]
+    assert ktx2_levels("o/leaf.ktx2")[1][0, 0, :3].tolist() == [0, 40, 0]
+
+
+def test_video_s_codings_are_kept_or_refused():
+    for name, coding in ("pq.png", [9, 16, 0, 1]), ("narrow.png", [1, 1, 0, 0]):
+        plain = encoded(numpy.full((2, 2, 3), 100, "u1"))
+        chunk = b"cICP" + bytes(coding)
+        tag = struct.pack(">I8sI", 4, chunk, zlib.crc32(chunk))
+        Path(name).write_bytes(plain[:33] + tag + plain[33:])
+    bench("mips", "pq.png", "--out=pq.ktx2")
+    (descriptor,) = parse_ktx2("pq.ktx2")["dataFormatDescriptor"]
+    assert (descriptor["colorPrimaries"], descriptor["transferFunction"]) == (BT2020_NUMBER, 10)
+    for name, cause in ("pq.png", "PQ"), ("pq.ktx2", "PQ"), ("narrow.png", "narrow range"):
+        assert cause in refusal("mips", name, "--out=out.dds")
+        bench("mips", name, "--color=linear", "--out=out.dds")
 
 
 def test_the_alpha_of_data_weights_nothing():

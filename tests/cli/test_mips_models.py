@@ -9,6 +9,7 @@ from containers import ktx2_levels
 from gltf_files import CLAMP, FACING_QUAD, REPEAT, Gltf, encoded, noise
 from tools import bench, refusal
 
+MODELS = Path("/usr/share/assimp/models")
 LEAVES = noise(32, 1, numpy.kron(numpy.eye(8) * 255, numpy.ones((4, 4))))
 
 
@@ -107,6 +108,23 @@ def test_advice_reaches_embedded_images_that_share_a_name():
     bench("measure", f"--scene={model.save('model.glb')}", *FACING_QUAD, "--out=measured")
     assert export("model.glb", "--first-level=measured").stderr == ""
     assert [len(ktx2_levels(f"built/{name}")) for name in built()] == [7, 8]
+
+
+def test_models_share_an_export_only_if_they_use_its_image_alike():
+    def save(name, mode, texels=LEAVES):
+        model = Gltf()
+        model.material(model.texture(texels, "a.png"), alphaMode=mode)
+        return model.save(name)
+
+    export(save("tree.gltf", "MASK"))
+    export(save("bush.gltf", "MASK", LEAVES[::-1]))
+    assert "in another way" in export(save("wall.gltf", "OPAQUE"), status=2).stderr
+    export(save("bush.gltf", "OPAQUE"))
+
+
+def test_an_image_that_an_fbx_names_in_two_ways_is_one():
+    export(MODELS / "FBX/embedded_ascii/box.FBX")
+    assert built() == ["uv_test.ktx2"]
 
 
 def test_one_model_s_embedded_images_never_replace_another_s():

@@ -97,8 +97,9 @@ def test_the_alpha_test_reads_what_the_filter_gives(method, alpha):
     assert ((render(*flags)[..., 3] > 0) == (sampled >= 128)).all()
 
 
-def test_a_fence_survives_under_a_chain_that_keeps_coverage():
-    view = (*thin_fence(), "--method=trilinear")
+@pytest.mark.parametrize("method", ["trilinear", "graze", "graze-smooth"])
+def test_a_fence_survives_under_a_chain_that_keeps_coverage(method):
+    view = (*thin_fence(), f"--method={method}")
     assert "fails its alpha test" in bench("render", *view, "--out=frame.png").stderr
     assert not pixels("frame.png").any()
     kept = render(*view, "--alpha=weighted,coverage:0.5")[..., 3] > 0

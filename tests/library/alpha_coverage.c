@@ -158,6 +158,31 @@ TEST(a_thin_fence_holds_on_any_grid_and_under_any_rounding) {
     }
 }
 
+/* Many probes of a finer level would give every pixel the fence's mean alpha, which fails. */
+TEST(the_graze_filters_keep_a_fence_at_any_distance) {
+    graze_texture_desc desc = square(GRAZE_FORMAT_RGBA8, 0.5f);
+    graze_texture *texture = make_fence(&desc, (fence){.period = 16, .bar = 2});
+    rng random = {2};
+    for (int round = 0; round < 4 * 12; round++) {
+        graze_sampler sampler = {.method =
+                                     round % 2 ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
+                                 .n = round % 4 < 2 ? 16 : 8};
+        const float side = exp2f(1 + (float)(round / 4) / 4) / SIDE, none = 0;
+        double passing = 0;
+        for (int i = 0; i < SCATTERED_SAMPLES; i++) {
+            float u = between(&random, 0, 1), v = between(&random, 0, 1);
+            graze_coordinates at = {
+                .u = &u, .v = &v, .dudx = &side, .dvdx = &none, .dudy = &none, .dvdy = &side};
+            uint8_t texel[4];
+            assert_int_equal(graze_sample(texture, &sampler, &at, 1, texel, NULL), GRAZE_OK);
+            passing += texel[3] >= 128;
+        }
+        /* Less passes where two levels are blended. */
+        assert_near(passing / SCATTERED_SAMPLES, 0.09, 0.065);
+    }
+    graze_texture_destroy(texture);
+}
+
 /* Level 1 is only clear and opaque, so no curve alone could change it. */
 TEST(hard_edges_move_for_a_far_cut_off_and_keep_their_colour) {
     static const float CUTOFFS[] = {0.1f, 0.9f, 1};
@@ -218,6 +243,7 @@ int main(void) {
         cmocka_unit_test(any_fence_keeps_its_coverage),
         cmocka_unit_test(soft_and_scattered_alpha_keeps_its_coverage),
         cmocka_unit_test(a_thin_fence_holds_on_any_grid_and_under_any_rounding),
+        cmocka_unit_test(the_graze_filters_keep_a_fence_at_any_distance),
         cmocka_unit_test(hard_edges_move_for_a_far_cut_off_and_keep_their_colour),
         cmocka_unit_test(dithered_levels_keep_most_of_their_coverage_when_blended),
         cmocka_unit_test(the_last_texel_takes_the_nearer_side),
