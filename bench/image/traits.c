@@ -108,7 +108,7 @@ static bool has_gloss_in_alpha(const image *picture) {
         }
     double variances = (alphas_squared - alpha * alpha) * (lights_squared - light * light);
     bool follows_light = variances > 1e-12 && products - alpha * light > 0.2 * sqrt(variances);
-    return follows_light && alpha < 0.4 && clear < 0.25 && opaque < 0.05 && at_edges > alpha / 2;
+    return follows_light && alpha < 0.4 && clear < 0.25 && opaque < 0.05 && at_edges > alpha / 3;
 }
 
 static texel_traits taken_as(texel_traits own, graze_color color, bool holds_data,
