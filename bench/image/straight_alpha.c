@@ -53,27 +53,40 @@ static uint32_t neighbour(uint32_t at, int step, uint32_t side, graze_wrap wrap)
 }
 
 /* A texel with no visible neighbour takes the colour of the one above it, which is filled. */
-static void bleed_row(const bleeding *work, image *level, const image *above, uint32_t y) {
-    size_t colour_bytes = 3 * FORMATS[level->format].channel_bytes;
+static void bleed_row(const bleeding *work, image *level, const image *above,
+                      const bool *is_visible, uint32_t y) {
+    size_t texel_bytes = image_bytes(level) / pixel_count(level), rows[3];
+    for (int j = 0; j < 3; j++)
+        rows[j] = (size_t)neighbour(y, j - 1, level->height, work->desc->wrap_v) * level->width;
+    const uint8_t *fill = pixels_at(above, 0, MIN(y / 2, above->height - 1)).data;
     for (uint32_t x = 0; x < level->width; x++) {
-        size_t pixel = (size_t)y * level->width + x;
-        if (get_finite(level, pixel, 3) > 0)
+        size_t pixel = rows[1] + x;
+        if (is_visible[pixel])
             continue;
         weighted_sum sum = {0};
-        for (int k = 0; k < 9; k++)
-            add_texel(work, level,
-                      (size_t)neighbour(y, k / 3 - 1, level->height, work->desc->wrap_v) *
-                              level->width +
-                          neighbour(x, k % 3 - 1, level->width, work->desc->wrap_u),
-                      sum);
+        for (int i = -1; i <= 1; i++) {
+            uint32_t column = neighbour(x, i, level->width, work->desc->wrap_u);
+            for (int j = 0; j < 3; j++)
+                if (is_visible[rows[j] + column])
+                    add_texel(work, level, rows[j] + column, sum);
+        }
         if (sum[3] > 0)
             set_mean(work, level, pixel, sum);
         else
-            memcpy(
-                pixels_at(level, x, y).data,
-                pixels_at(above, MIN(x / 2, above->width - 1), MIN(y / 2, above->height - 1)).data,
-                colour_bytes);
+            memcpy(level->pixels + pixel * texel_bytes,
+                   fill + MIN(x / 2, above->width - 1) * texel_bytes, texel_bytes / 4 * 3);
     }
+}
+
+static void bleed_level(const bleeding *work, image *level, const image *above) {
+    bool *is_visible = allocate(pixel_count(level), "a level");
+#pragma omp parallel for if (is_worth_sharing(level))
+    for (size_t i = 0; i < pixel_count(level); i++)
+        is_visible[i] = get_finite(level, i, 3) > 0;
+#pragma omp parallel for schedule(dynamic, 16) if (is_worth_sharing(level))
+    for (uint32_t y = 0; y < level->height; y++)
+        bleed_row(work, level, above, is_visible, y);
+    release(is_visible);
 }
 
 void bleed_into_clear_texels(pyramid *chain) {
@@ -89,10 +102,6 @@ void bleed_into_clear_texels(pyramid *chain) {
         return;
     if (get_finite(&chain->levels[last], 0, 3) <= 0)
         set_mean(&work, &chain->levels[last], 0, whole);
-    for (uint32_t level = last - 1; level > 0; level--) {
-        image *texels = &chain->levels[level];
-#pragma omp parallel for schedule(dynamic, 16) if (is_worth_sharing(texels))
-        for (uint32_t y = 0; y < texels->height; y++)
-            bleed_row(&work, texels, texels + 1, y);
-    }
+    for (uint32_t level = last - 1; level > 0; level--)
+        bleed_level(&work, &chain->levels[level], &chain->levels[level + 1]);
 }

@@ -16,7 +16,7 @@ typedef struct vector_survey {
 
 static vector_survey survey_vectors(const image *picture) {
     /* A prime step follows no column of a picture whose side is a power of two. */
-    enum { ENOUGH = 1 << 16 };
+    enum { ENOUGH = 1 << 13 };
     size_t step = pixel_count(picture) < 4 * ENOUGH
                       ? 1
                       : g_spaced_primes_closest((guint)(pixel_count(picture) / ENOUGH / 4));
