@@ -167,7 +167,8 @@ TEST(the_graze_filters_keep_a_fence_at_any_distance) {
         graze_sampler sampler = {.method =
                                      round % 2 ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
                                  .n = round % 4 < 2 ? 16 : 8};
-        const float side = exp2f(1 + (float)(round / 4) / 4) / SIDE, none = 0;
+        int quarter_octaves = round / 4;
+        const float side = exp2f(1 + (float)quarter_octaves / 4) / SIDE, none = 0;
         double passing = 0;
         for (int i = 0; i < SCATTERED_SAMPLES; i++) {
             float u = between(&random, 0, 1), v = between(&random, 0, 1);
