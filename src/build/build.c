@@ -14,20 +14,21 @@ const row_functions *const graze_row_functions[] = {
 #undef ROW
 };
 
-static graze_status view_levels(const graze_texture_desc *desc, graze_const_pixels level0,
-                                const graze_pixels *levels, build_plan *plan) {
-    if (!levels && plan->shape.level_count > 1)
+static graze_status view_levels(const graze_texture_desc *desc, const pyramid_shape *shape,
+                                graze_const_pixels level0, const graze_pixels *levels,
+                                level_view *views) {
+    if (!levels && shape->level_count > 1)
         return GRAZE_ERROR_NULL;
     ptrdiff_t size = texel_bytes(kind_of(desc));
-    for (int level = 0; level < plan->shape.level_count; level++) {
-        level_place extent = graze_level_extent(&plan->shape, level);
+    for (int level = 0; level < shape->level_count; level++) {
+        level_place extent = graze_level_extent(shape, level);
         /* Level 0 is only ever a source. */
         graze_pixels pixels =
             level ? levels[level] : (graze_pixels){(void *)level0.data, level0.stride};
         if (!pixels.data)
             return GRAZE_ERROR_NULL;
         RETURN_IF_ERROR(resolve_stride(&pixels.stride, extent.width * size));
-        plan->levels[level] = (level_view){pixels.data, pixels.stride, extent.width, extent.height};
+        views[level] = (level_view){pixels.data, pixels.stride, extent.width, extent.height};
     }
     return GRAZE_OK;
 }
@@ -75,24 +76,38 @@ static void run_plan(const graze_texture_desc *desc, const build_plan *plan, flo
     }
 }
 
-graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,
-                         const graze_pixels *levels, const graze_execution *execution) {
+/* Not inlined, as its plan and coverage's tiles would not fit WebAssembly's default stack together.
+ */
+__attribute__((noinline)) static graze_status reduce_levels(const graze_texture_desc *desc,
+                                                            const pyramid_shape *shape,
+                                                            const level_view *levels,
+                                                            const executor *run) {
     /* Not zeroed: a small build would spend longer on that than on its texels. */
     build_plan plan;
-    executor run;
-    RETURN_IF_ERROR(graze_shape_of(desc, &plan.shape));
-    RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
-    RETURN_IF_ERROR(view_levels(desc, level0, levels, &plan));
-    graze_plan_build(desc, &run, &plan);
+    plan.shape = *shape;
+    plan.levels = levels;
+    graze_plan_build(desc, run, &plan);
 
     /* All scratch is had up front, so that running out leaves the levels untouched. */
-    size_t floats = plan.weight_floats + plan.row_floats * (size_t)run.threads;
+    size_t floats = plan.weight_floats + plan.row_floats * (size_t)run->threads;
     float *scratch = floats ? calloc(floats + LINE_FLOATS, sizeof(float)) : NULL;
     if (floats && !scratch)
         return GRAZE_ERROR_MEMORY;
     run_plan(desc, &plan, scratch);
     free(scratch);
-    if (keeps_coverage(desc) && plan.shape.level_count > 1)
-        graze_preserve_coverage(desc, plan.levels, plan.shape.level_count, &run);
+    return GRAZE_OK;
+}
+
+graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,
+                         const graze_pixels *levels, const graze_execution *execution) {
+    pyramid_shape shape;
+    executor run;
+    level_view views[GRAZE_MAX_LEVELS];
+    RETURN_IF_ERROR(graze_shape_of(desc, &shape));
+    RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
+    RETURN_IF_ERROR(view_levels(desc, &shape, level0, levels, views));
+    RETURN_IF_ERROR(reduce_levels(desc, &shape, views, &run));
+    if (keeps_coverage(desc) && shape.level_count > 1)
+        graze_preserve_coverage(desc, views, shape.level_count, &run);
     return GRAZE_OK;
 }

@@ -29,7 +29,7 @@ typedef struct build_pass {
 
 typedef struct build_plan {
     pyramid_shape shape;
-    level_view levels[GRAZE_MAX_LEVELS];
+    const level_view *levels;
     build_step steps[GRAZE_MAX_LEVELS]; /* step k makes level k */
     build_pass passes[GRAZE_MAX_LEVELS];
     int pass_count;
