@@ -25,8 +25,9 @@ extern "C" {
 #define GRAZE_VERSION "0.2.0"
 #define GRAZE_MAX_SIDE 32768        /* of a mip chain or a frame */
 #define GRAZE_MAX_RIPMAP_SIDE 16384 /* of a ripmap */
-#define GRAZE_MAX_MIP_LEVELS 16
-#define GRAZE_MAX_LEVELS 225 /* of a ripmap */
+#define GRAZE_MAX_DENSE_SIDE 16384  /* of a dense pyramid */
+#define GRAZE_MAX_MIP_LEVELS 16     /* of a mip chain or a dense pyramid */
+#define GRAZE_MAX_LEVELS 225        /* of a ripmap */
 #define GRAZE_MAX_N 16
 #define GRAZE_MAX_WEIGHTS 32
 #define GRAZE_MAX_THREADS 1024
@@ -126,8 +127,11 @@ typedef enum graze_rounding { GRAZE_ROUNDING_NEAREST, GRAZE_ROUNDING_FLOOR } gra
 
 typedef enum graze_pyramid {
     GRAZE_PYRAMID_MIP,
-    GRAZE_PYRAMID_RIP, /* level (i, j) has the index j * levels_u + i */
-    GRAZE_PYRAMID_NONE /* level 0 alone */
+    GRAZE_PYRAMID_RIP,  /* level (i, j) has the index j * levels_u + i */
+    GRAZE_PYRAMID_NONE, /* level 0 alone */
+    /* Level k has mip level k's blur and mip level k - 1's size, so the `graze` filters need fewer
+     * probes. No other mip filter reads it. It has its own kernels, so `kernel` must stay 0. */
+    GRAZE_PYRAMID_DENSE
 } graze_pyramid;
 
 typedef enum graze_wrap {
@@ -222,7 +226,8 @@ GRAZE_API graze_status graze_texture_create(const graze_texture_desc *desc,
                                             graze_const_pixels level0,
                                             const graze_execution *execution,
                                             graze_texture **texture);
-/* Copies level_count levels. In a mip chain, leading entries with no data count as dropped. */
+/* Copies level_count levels. But for a ripmap's, leading entries with no data count as
+ * dropped. */
 GRAZE_API graze_status graze_texture_from_levels(const graze_texture_desc *desc,
                                                  const graze_const_pixels *levels,
                                                  graze_texture **texture);
@@ -244,7 +249,7 @@ GRAZE_API graze_status graze_texture_replace_level(graze_texture *texture, uint3
 /* A view of a resident level, valid until the texture is destroyed or drops levels. */
 GRAZE_API graze_status graze_texture_get_level(const graze_texture *texture, uint32_t level,
                                                graze_const_pixels *pixels);
-/* Frees a mip chain's levels below `first_level`. Filters then read no finer level. */
+/* Frees the levels below `first_level`, which a ripmap cannot. Filters then read no finer level. */
 GRAZE_API graze_status graze_texture_drop_levels(graze_texture *texture, uint32_t first_level);
 GRAZE_API uint32_t graze_texture_first_level(const graze_texture *texture);
 GRAZE_API uint64_t graze_texture_bytes(const graze_texture *texture);
@@ -271,6 +276,7 @@ typedef struct graze_method_info {
     graze_pyramid pyramid; /* that it needs; one that needs none takes any texture */
     bool anisotropic;
     bool takes_n;
+    bool reads_dense; /* GRAZE_PYRAMID_DENSE serves it as well as the pyramid that it needs */
 } graze_method_info;
 
 /* NULL past the last method, so that callers can enumerate them. */
@@ -316,7 +322,7 @@ typedef struct graze_sampler {
      * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less;
      * under `vulkan`, where its own is. */
     uint8_t mag_filter, min_filter, mip_filter;
-    /* Of a mip chain: levels of detail count from this level, and no finer one is read. */
+    /* Levels of detail count from this level, and no finer one is read. 0 for a ripmap. */
     uint8_t base_level;
     uint8_t reserved[10];
 } graze_sampler;
@@ -421,7 +427,7 @@ typedef struct graze_level_counts {
     uint32_t reserved[5];
 } graze_level_counts;
 
-/* Which levels of the full mip chain the frame would use. Needs no texels. */
+/* Which levels of the full mip chain or dense pyramid the frame would use. Needs no texels. */
 GRAZE_API graze_status graze_count_levels(const graze_texture_desc *desc,
                                           const graze_sampler *sampler, const graze_frame *frame,
                                           const graze_execution *execution,

@@ -75,7 +75,7 @@ static double filter_cost(void *data) {
 
 static void fit_filter(fit *self, int generations) {
     bool is_smooth = self->sampler.method == GRAZE_METHOD_GRAZE_SMOOTH;
-    grid_tuning *tuning = &graze_tunings[is_smooth][tuned_budget((int)self->sampler.n)];
+    grid_tuning *tuning = &graze_tunings[0][is_smooth][tuned_budget((int)self->sampler.n)];
     /* A tenth more than the filter that these stand in for. */
     graze_sampler rival = {.method = GRAZE_METHOD_VULKAN, .n = self->sampler.n};
     frame_figures theirs = mean_frame_figures(self->views, &rival, aim_of(self->sampler.method));

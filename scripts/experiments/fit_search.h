@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { MAX_UNKNOWNS = 16 };
+enum { MAX_UNKNOWNS = 24 };
 
 typedef struct unknown {
     float *value;

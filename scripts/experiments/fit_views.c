@@ -127,7 +127,7 @@ static const bench_material *material_of(const view_set *views, size_t texture) 
 }
 
 static void rebuild(graze_texture **texture, const image *picture, const graze_texture_desc *desc) {
-    const graze_texture_desc own = describe_image(picture, desc, GRAZE_PYRAMID_MIP);
+    const graze_texture_desc own = describe_image(picture, desc, desc->pyramid);
     graze_texture_destroy(*texture);
     require_ok(graze_texture_create(&own, const_pixels(picture), NULL, texture), "building");
 }

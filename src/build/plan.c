@@ -21,7 +21,8 @@ static bool is_exact_ratio(int source_side, int target_side) {
 static reducer choose_reducer(const graze_texture_desc *desc, const reduction *step) {
     const level_view *source = &step->source;
     const level_view *target = &step->target;
-    if (desc->kernel != GRAZE_KERNEL_BOX || step->weighted || step->holds_normals)
+    if (desc->kernel != GRAZE_KERNEL_BOX || PYRAMIDS[desc->pyramid].is_oversampled ||
+        step->weighted || step->holds_normals)
         return REDUCE_SEPARABLE;
     if (has_shortcut(step->kind, LINEAR_BOX) && is_exact_ratio(source->width, target->width) &&
         is_exact_ratio(source->height, target->height))
@@ -88,8 +89,7 @@ static void plan_bands(const executor *run, const reduction *first, build_pass *
 
 /* Whether a target row needs only its own one or two source rows, and no weight table. */
 static bool is_local(const reduction *step) {
-    return step->reducer != REDUCE_SEPARABLE &&
-           is_exact_ratio(step->source.height, step->target.height);
+    return !reads_neighbours(step) && is_exact_ratio(step->source.height, step->target.height);
 }
 
 /* A level joins its parent's pass if each of its rows lies wholly within one band of that. */
@@ -117,7 +117,7 @@ static void join_a_pass(const executor *run, build_plan *plan, int level) {
 static bool is_worth_streaming(const executor *run, const build_plan *plan) {
     int64_t bytes = (int64_t)plan->shape.width * plan->shape.height *
                     texel_bytes(plan->steps[1].reduction.kind);
-    bytes += plan->shape.pyramid == GRAZE_PYRAMID_RIP ? 3 * bytes : bytes / 3;
+    bytes += is_ripmap(&plan->shape) ? 3 * bytes : bytes / 3;
     int64_t always = is_float(plan->steps[1].reduction.kind) ? ALWAYS_STREAMED_FLOAT_BYTES
                                                              : ALWAYS_STREAMED_BYTES;
     return (bytes > STREAMED_CACHES * run->cache_bytes || bytes > always) &&
@@ -126,13 +126,13 @@ static bool is_worth_streaming(const executor *run, const build_plan *plan) {
 
 /* How far on in the numbering the level of half the height is. */
 static int levels_down(const build_plan *plan) {
-    return plan->shape.pyramid == GRAZE_PYRAMID_RIP ? plan->shape.levels_u : 1;
+    return is_ripmap(&plan->shape) ? plan->shape.levels_u : 1;
 }
 
 static bool can_stream_from(const build_plan *plan, int source) {
     const level_view *view = &plan->levels[source];
     int middle = source + levels_down(plan);
-    int unit = plan->shape.pyramid == GRAZE_PYRAMID_RIP ? STREAMED_RIP_BYTES : STREAMED_MIP_BYTES;
+    int unit = is_ripmap(&plan->shape) ? STREAMED_RIP_BYTES : STREAMED_MIP_BYTES;
     return view->height % STREAMED_ROWS == 0 &&
            middle + levels_down(plan) < plan->shape.level_count &&
            plan->steps[middle].reduction.reducer == REDUCE_HALVES &&
@@ -179,8 +179,7 @@ static void plan_streams(const executor *run, build_plan *plan) {
     build_step *step = add_streamed_step(plan, 0, (row_stage){0}, 0);
     plan_bands(run, &step->reduction, pass);
     /* Each halving in u overwrites its source, which is then still in the nearest cache. */
-    row_stage shared =
-        plan->shape.pyramid == GRAZE_PYRAMID_RIP ? new_stage(plan, 1) : (row_stage){0};
+    row_stage shared = is_ripmap(&plan->shape) ? new_stage(plan, 1) : (row_stage){0};
     for (int u = 1; shared.pitch; u++) {
         step->reduction.streamed.beside = &plan->levels[u];
         step->reduction.streamed.beside_stage = shared;

@@ -19,7 +19,7 @@ enum {
 typedef struct axis_weights {
     int first, taps;
     bool varies; /* whether weights depend on t, as they do for an odd side */
-    bool halves; /* otherwise the side is kept, and the source texel is t */
+    bool halves; /* otherwise the side keeps its length, and t stands for 2t */
     ptrdiff_t pitch;
     float *weights;
 } axis_weights;
@@ -91,6 +91,11 @@ typedef struct reduction {
         streamed_levels streamed; /* for REDUCE_STREAMED */
     };
 } reduction;
+
+/* Whether a target texel depends on more than the source texels that it covers. */
+static inline bool reads_neighbours(const reduction *step) {
+    return step->reducer == REDUCE_SEPARABLE;
+}
 
 /* Floats in one channel of a scratch row. */
 static inline ptrdiff_t scratch_pitch(int source_width) {

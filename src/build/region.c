@@ -4,18 +4,16 @@
 
 /* The shifts round down, where a division would round towards 0. */
 static int first_target_reading(const axis_weights *axis, int source) {
-    return (source - axis->first - axis->taps + 2) >> 1;
+    return (source - axis->first - axis->taps + 1 + axis->halves) >> axis->halves;
 }
 
 static int last_target_reading(const axis_weights *axis, int source) {
-    return (source - axis->first) >> 1;
+    return (source - axis->first) >> axis->halves;
 }
 
 /* What a kernel reads past a clamped or mirrored edge, it also reads inside it. */
 texel_range graze_range_above(const graze_texture_desc *desc, graze_wrap wrap, int source_side,
                               int target_side, texel_range source) {
-    if (source_side == target_side)
-        return source;
     axis_weights axis;
     graze_plan_weights(desc, source_side, target_side, &axis);
     int last_source = source.first + source.count - 1;

@@ -1,4 +1,6 @@
 /* The weights of the mip kernels. Series stand in for libm, whose last bits differ by platform. */
+#include "core/pyramids.h"
+#include "dense_kernels.h"
 #include "reduction.h"
 
 #include <math.h>
@@ -53,6 +55,8 @@ static double mitchell(double t) {
 
 /* In target texels. */
 static double kernel_radius(const graze_texture_desc *desc) {
+    if (PYRAMIDS[desc->pyramid].is_oversampled)
+        return DENSE_HALVING_TAPS / 4.0;
     switch (desc->kernel) {
     case GRAZE_KERNEL_BOX:
         return 0.5;
@@ -82,6 +86,8 @@ static double kernel_weight(const graze_texture_desc *desc, double offset, doubl
     static const float box[] = {1, 1};
     double from = offset - width / 2;
     double t = fabs(offset);
+    if (PYRAMIDS[desc->pyramid].is_oversampled)
+        return staircase_area(graze_dense_halving, DENSE_HALVING_TAPS, from, from + width);
     if (desc->kernel == GRAZE_KERNEL_BOX)
         return staircase_area(box, 2, from, from + width);
     if (desc->kernel == GRAZE_KERNEL_CUSTOM)
@@ -103,8 +109,12 @@ static double kernel_weight(const graze_texture_desc *desc, double offset, doubl
 size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
                           axis_weights *axis) {
     *axis = (axis_weights){.taps = 1, .pitch = 1};
+    if (source_side == target_side && source_side > 1 && PYRAMIDS[desc->pyramid].is_oversampled) {
+        axis->first = -DENSE_BLUR_TAPS / 2;
+        axis->taps = DENSE_BLUR_TAPS;
+    }
     if (source_side == target_side)
-        return 1;
+        return (size_t)axis->taps;
     /* Target t is centred at (t + 1/2) ratio, which for an odd side drifts by a source texel. */
     double ratio = (double)source_side / target_side;
     double reach = kernel_radius(desc) * ratio;
@@ -120,7 +130,8 @@ size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int t
 void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side, int first,
                         int end, const axis_weights *axis) {
     if (!axis->halves) {
-        axis->weights[0] = 1;
+        for (int tap = 0; tap < axis->taps; tap++)
+            axis->weights[tap] = axis->taps == 1 ? 1 : graze_dense_blur[tap];
         return;
     }
     double ratio = (double)source_side / target_side;

@@ -13,7 +13,7 @@ const char *graze_status_text(graze_status status) {
     case GRAZE_ERROR_EMPTY:
         return "a size or count is 0";
     case GRAZE_ERROR_TOO_LARGE:
-        return "a side is past the limit of 32768, or 16384 for a ripmap";
+        return "a side is past the limit of 32768, or 16384 for a ripmap or a dense pyramid";
     case GRAZE_ERROR_STRIDE:
         return "a stride is shorter than its row, or splits a value";
     case GRAZE_ERROR_OPTION:
@@ -24,7 +24,8 @@ const char *graze_status_text(graze_status status) {
     case GRAZE_ERROR_LEVEL:
         return "the level does not exist or has been dropped";
     case GRAZE_ERROR_PYRAMID:
-        return "the texture has the wrong kind of pyramid for this method or call";
+        return "the texture has the wrong kind of pyramid for this method, call or kernel: only "
+               "the `graze` filters read a dense one, and it takes no mip kernel";
     case GRAZE_ERROR_BACKEND:
         return "this CPU or build lacks the back end";
     case GRAZE_ERROR_MEMORY:

@@ -27,7 +27,7 @@ static graze_status prepare_level_walk(const graze_texture_desc *desc, const gra
                                        const graze_execution *execution, frame_walk *walk) {
     pyramid_shape shape;
     RETURN_IF_ERROR(graze_shape_of(desc, &shape));
-    if (shape.pyramid == GRAZE_PYRAMID_RIP)
+    if (is_ripmap(&shape))
         return GRAZE_ERROR_PYRAMID;
     RETURN_IF_ERROR(graze_prepare_sampling(&shape, NULL, sampler, &walk->settings));
     return graze_resolve_execution(execution, &walk->run);

@@ -25,6 +25,7 @@ enum {
     SPREADS = 1 << 3,
     OWN_MAGNIFICATION = 1 << 4, /* its own level says what is magnified, and not `trilinear`'s */
     AIMS_AT_GAUSSIAN = 1 << 5,  /* which row of tuning.c it takes */
+    READS_DENSE = 1 << 6,       /* a dense pyramid in place of a mip chain */
     N_PROBES = ANISOTROPIC | TAKES_N | SPREADS
 };
 
@@ -38,10 +39,10 @@ enum {
     ROW(TRILINEAR,    trilinear,    "trilinear",    MIP,  READ_PROBE,   TWO_LEVELS,     TAKES_FILTERS) \
     ROW(NSAMPLE,      nsample,      "nsample",      MIP,  READ_LINE,    NO_SHORT_ROUTE, N_PROBES) \
     ROW(VULKAN,       vulkan,       "vulkan",       MIP,  READ_LINE,    NO_SHORT_ROUTE, N_PROBES | TAKES_FILTERS | OWN_MAGNIFICATION) \
-    ROW(GRAZE,        graze,        "graze",        MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS) \
+    ROW(GRAZE,        graze,        "graze",        MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS | READS_DENSE) \
     ROW(RIPMAP,       ripmap,       "ripmap",       RIP,  READ_PROBE,   NO_SHORT_ROUTE, ANISOTROPIC) \
     ROW(EWA,          ewa,          "ewa",          MIP,  READ_ELLIPSE, NO_SHORT_ROUTE, ANISOTROPIC | SPREADS) \
-    ROW(GRAZE_SMOOTH, graze,        "graze-smooth", MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS | AIMS_AT_GAUSSIAN) \
+    ROW(GRAZE_SMOOTH, graze,        "graze-smooth", MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS | READS_DENSE | AIMS_AT_GAUSSIAN) \
     ROW(FELINE,       feline,       "feline",       MIP,  READ_BELL,    NO_SHORT_ROUTE, N_PROBES | TAKES_FILTERS)
 // clang-format on
 

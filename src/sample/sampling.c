@@ -37,11 +37,11 @@ static const struct {
     int traits;
 } METHODS[] = {
 #define ROW(constant, id, name, pyramid, read, route, traits)                                      \
-    [GRAZE_METHOD_##constant] = {                                                                  \
-        {name, GRAZE_PYRAMID_##pyramid, ((traits)&ANISOTROPIC) != 0, ((traits)&TAKES_N) != 0},     \
-        read,                                                                                      \
-        route,                                                                                     \
-        traits},
+    [GRAZE_METHOD_##constant] = {{name, GRAZE_PYRAMID_##pyramid, ((traits)&ANISOTROPIC) != 0,      \
+                                  ((traits)&TAKES_N) != 0, ((traits)&READS_DENSE) != 0},           \
+                                 read,                                                             \
+                                 route,                                                            \
+                                 traits},
     FOR_EACH_METHOD(ROW)
 #undef ROW
 };
@@ -109,7 +109,8 @@ static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampl
                           sampling *settings) {
     int n = (int)settings->n;
     const grid_tuning *tuning =
-        &graze_tunings[has_trait(sampler, AIMS_AT_GAUSSIAN)][tuned_budget(n)];
+        &graze_tunings[is_oversampled(shape)][has_trait(sampler, AIMS_AT_GAUSSIAN)]
+                      [tuned_budget(n)];
     float base_texel_area = (float)(1 << 2 * sampler->base_level);
     int32_t fade_rate = (int32_t)(tuning->fade_rate * (1 << FADE_RATE_BITS));
     grid_settings *grid = &settings->grid;
@@ -120,7 +121,8 @@ static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampl
                             .onset = tuning->onset / base_texel_area,
                             .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
                             .fade_rate = fade_rate,
-                            .twice_taper = (int32_t)(2 * tuning->taper * 32768)};
+                            .twice_taper = (int32_t)(2 * tuning->taper * 32768),
+                            .unhalved_levels = is_oversampled(shape)};
     /* A level's coverage is made for pixels as wide as its texels. Rows that lay closer would
      * choose a finer level, and give the mean alpha, under which a distant fence fails its alpha
      * test. */
@@ -207,9 +209,10 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
     graze_pyramid needed = sampler->mip_filter == GRAZE_FILTER_NONE
                                ? GRAZE_PYRAMID_NONE
                                : METHODS[sampler->method].info.pyramid;
-    if (needed != GRAZE_PYRAMID_NONE && needed != shape->pyramid)
+    if (needed != GRAZE_PYRAMID_NONE && needed != shape->pyramid &&
+        !(is_oversampled(shape) && has_trait(sampler, READS_DENSE)))
         return GRAZE_ERROR_PYRAMID;
-    if (sampler->base_level >= (shape->pyramid == GRAZE_PYRAMID_MIP ? shape->levels_u : 1))
+    if (sampler->base_level >= (is_ripmap(shape) ? 1 : shape->levels_u))
         return GRAZE_ERROR_LEVEL;
 
     int32_t base = sampler->base_level * WEIGHT_ONE;

@@ -77,6 +77,7 @@ typedef struct grid_settings {
     int32_t fade_start;      /* in 1 / WEIGHT_ONE of an octave */
     int32_t fade_rate;       /* with FADE_RATE_BITS below the point */
     int32_t twice_taper;     /* in 1 / 32768 */
+    int32_t unhalved_levels; /* after level 0, that keep its size */
     /* The squares of one over the rows, and over the columns, of each shape that N allows. Spare
      * entries repeat the last. */
     float per_rows[MAX_GRID_ROWS], per_columns[MAX_GRID_ROWS];

@@ -26,14 +26,15 @@ typedef struct grid_tuning {
     float taper;             /* 0 weighs evenly, and 0.5 gives the ends no weight */
 } grid_tuning;
 
-enum { TUNED_FILTERS = 2, TUNED_BUDGETS = 5 };
+enum { TUNED_PYRAMIDS = 2, TUNED_FILTERS = 2, TUNED_BUDGETS = 5 };
 
 /* The fitting program has a copy that it can change. */
 #ifndef TUNING_CONST
 #define TUNING_CONST const
 #endif
-/* For `graze` and then `graze-smooth`, from N = 1, 2, 4, 8 and 16 on. */
-extern TUNING_CONST grid_tuning graze_tunings[TUNED_FILTERS][TUNED_BUDGETS];
+/* For a mip chain and then a dense pyramid; for `graze` and then `graze-smooth`; and from N = 1, 2,
+ * 4, 8 and 16 on. */
+extern TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDGETS];
 
 static inline int tuned_budget(int n) {
     return (n >= 2) + (n >= 4) + (n >= 8) + (n >= 16);

@@ -28,7 +28,7 @@ static bool options_are_in_range(const graze_texture_desc *desc) {
     if ((unsigned)desc->alpha > GRAZE_ALPHA_PREMULTIPLIED_COVERAGE ||
         (desc->color == GRAZE_COLOR_NORMAL && (channel_count(kind) < 2 || is_premultiplied(desc))))
         return false;
-    return (unsigned)desc->pyramid <= GRAZE_PYRAMID_NONE &&
+    return (unsigned)desc->pyramid < COUNT_OF(PYRAMIDS) &&
            (unsigned)desc->wrap_u <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->wrap_v <= GRAZE_WRAP_BORDER &&
            (unsigned)desc->kernel <= GRAZE_KERNEL_CUSTOM &&
@@ -44,19 +44,22 @@ graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape
         return GRAZE_ERROR_OPTION;
     if (!is_built(kind_of(desc)))
         return GRAZE_ERROR_FORMAT;
+    const pyramid_kind *pyramid = &PYRAMIDS[desc->pyramid];
+    if (pyramid->is_oversampled && desc->kernel != GRAZE_KERNEL_BOX)
+        return GRAZE_ERROR_PYRAMID;
     if (desc->kernel == GRAZE_KERNEL_CUSTOM && !weights_are_usable(desc))
         return GRAZE_ERROR_WEIGHTS;
     if (desc->width == 0 || desc->height == 0)
         return GRAZE_ERROR_EMPTY;
-    uint32_t limit = desc->pyramid == GRAZE_PYRAMID_RIP ? GRAZE_MAX_RIPMAP_SIDE : GRAZE_MAX_SIDE;
-    if (desc->width > limit || desc->height > limit)
+    if (desc->width > pyramid->max_side || desc->height > pyramid->max_side)
         return GRAZE_ERROR_TOO_LARGE;
 
     *shape = (pyramid_shape){
         (uint8_t)desc->pyramid, keeps_coverage(desc), (int)desc->width, (int)desc->height, 1, 1, 1};
-    if (desc->pyramid == GRAZE_PYRAMID_MIP) {
-        shape->levels_u = levels_along(max_int(shape->width, shape->height));
-    } else if (desc->pyramid == GRAZE_PYRAMID_RIP) {
+    if (pyramid->arrangement == CHAIN) {
+        shape->levels_u =
+            levels_along(max_int(shape->width, shape->height)) + pyramid->is_oversampled;
+    } else if (pyramid->arrangement == GRID) {
         shape->levels_u = levels_along(shape->width);
         shape->levels_v = levels_along(shape->height);
     }
@@ -65,10 +68,8 @@ graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape
 }
 
 level_place graze_level_extent(const pyramid_shape *shape, int level) {
-    int halvings_u = level % shape->levels_u;
-    int halvings_v = shape->pyramid == GRAZE_PYRAMID_RIP ? level / shape->levels_u : level;
-    return (level_place){.width = max_int(1, shape->width >> halvings_u),
-                         .height = max_int(1, shape->height >> halvings_v)};
+    return (level_place){.width = side_after(shape, shape->width, steps_along_u(shape, level)),
+                         .height = side_after(shape, shape->height, steps_along_v(shape, level))};
 }
 
 int graze_parent_level(const pyramid_shape *shape, int level) {

@@ -3,6 +3,7 @@
 #define GRAZE_TEXTURE_LAYOUT_H
 
 #include "core/formats.h"
+#include "core/pyramids.h"
 
 typedef struct pyramid_shape {
     uint8_t pyramid; /* a graze_pyramid */
@@ -10,6 +11,27 @@ typedef struct pyramid_shape {
     int width, height;
     int level_count, levels_u, levels_v;
 } pyramid_shape;
+
+static inline bool is_ripmap(const pyramid_shape *shape) {
+    return PYRAMIDS[shape->pyramid].arrangement == GRID;
+}
+
+static inline bool is_oversampled(const pyramid_shape *shape) {
+    return PYRAMIDS[shape->pyramid].is_oversampled;
+}
+
+/* How many reductions lead from level 0 to this one, along u and along v. */
+static inline int steps_along_u(const pyramid_shape *shape, int level) {
+    return level % shape->levels_u;
+}
+
+static inline int steps_along_v(const pyramid_shape *shape, int level) {
+    return is_ripmap(shape) ? level / shape->levels_u : level;
+}
+
+static inline int side_after(const pyramid_shape *shape, int side, int steps) {
+    return max_int(1, side >> max_int(0, steps - is_oversampled(shape)));
+}
 
 /* Each level has an apron of one texel all round, filled by the wrap mode, so that a probe reads
  * two pairs of neighbours with no test. Positions count texels and include the apron. */

@@ -119,8 +119,7 @@ graze_status graze_texture_from_levels(const graze_texture_desc *desc,
     pyramid_shape shape;
     RETURN_IF_ERROR(graze_shape_of(desc, &shape));
     int first_level = 0;
-    while (shape.pyramid == GRAZE_PYRAMID_MIP && first_level < shape.level_count - 1 &&
-           !levels[first_level].data)
+    while (!is_ripmap(&shape) && first_level < shape.level_count - 1 && !levels[first_level].data)
         first_level++;
     graze_texture *made = allocate_texture(desc, &shape, first_level);
     if (!made)
@@ -173,7 +172,7 @@ static uint8_t *copy_of_texels(const uint8_t *texels, size_t first, size_t count
 
 graze_status graze_texture_drop_levels(graze_texture *texture, uint32_t first_level) {
     RETURN_IF_ERROR(check_resident(texture, first_level));
-    if (texture->shape.pyramid == GRAZE_PYRAMID_RIP)
+    if (is_ripmap(&texture->shape))
         return GRAZE_ERROR_PYRAMID;
     size_t dropped = (size_t)texture->levels[first_level].start;
     if (dropped == 0)

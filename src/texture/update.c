@@ -10,7 +10,7 @@ typedef struct running_update {
     executor run;
     texel_box box;
     graze_const_pixels source; /* with no data once the box holds them */
-    /* What changes of each side, by how often it has been halved. */
+    /* What changes of each side, by how often it has been reduced. */
     texel_range columns[GRAZE_MAX_MIP_LEVELS], rows[GRAZE_MAX_MIP_LEVELS];
     /* Level 0 is copied in bands, which these levels reduce while they are still in cache. */
     int band_shift, band_cost;
@@ -22,6 +22,7 @@ static graze_texture_desc recipe_of(graze_texture *texture) {
     return (graze_texture_desc){
         .format = texture->is_bgra ? GRAZE_FORMAT_BGRA8 : TEXEL_KINDS[texture->kind].format,
         .color = texture->holds_normals ? GRAZE_COLOR_NORMAL : TEXEL_KINDS[texture->kind].color,
+        .pyramid = texture->shape.pyramid,
         .wrap_u = texture->wrap_u,
         .wrap_v = texture->wrap_v,
         .kernel = texture->kernel,
@@ -44,17 +45,14 @@ static void plan_level(const running_update *job, int level, reduction *step) {
     graze_plan_reduction(&job->desc, &source, &target, step);
 }
 
-/* How often a side has been halved, not counting the steps that kept it at 1. */
-static int halvings(int side, int reduced_side) {
-    return __builtin_clz((unsigned)reduced_side) - __builtin_clz((unsigned)side);
-}
-
-static void trace_side(const graze_texture_desc *desc, graze_wrap wrap, int side,
+static void trace_side(const running_update *job, graze_wrap wrap, int side, int steps,
                        texel_range changed, texel_range *ranges) {
+    const pyramid_shape *shape = &job->texture->shape;
     /* Coverage measures whole levels, by the alphas that they had before it rescaled them. */
-    ranges[0] = keeps_coverage(desc) ? (texel_range){0, side} : changed;
-    for (; side > 1; side /= 2, ranges++)
-        ranges[1] = graze_range_above(desc, wrap, side, side / 2, ranges[0]);
+    ranges[0] = keeps_coverage(&job->desc) ? (texel_range){0, side} : changed;
+    for (int i = 0; i < steps; i++)
+        ranges[i + 1] = graze_range_above(&job->desc, wrap, side_after(shape, side, i),
+                                          side_after(shape, side, i + 1), ranges[i]);
 }
 
 /* A range that runs round the side's end is two. Returns how many. */
@@ -72,10 +70,9 @@ static void rebuild_rows(const running_update *job, int level, texel_range rows,
                          const executor *run) {
     reduction step;
     plan_level(job, level, &step);
-    int width = step.target.width;
     texel_range across[2], down[2];
-    int across_count =
-        split_range(job->columns[halvings(job->texture->shape.width, width)], width, across);
+    int across_count = split_range(job->columns[steps_along_u(&job->texture->shape, level)],
+                                   step.target.width, across);
     int down_count = split_range(rows, step.target.height, down);
     for (int i = 0; i < across_count; i++)
         graze_reduce_box(&job->desc, &step, box_of(across[i], rows), run);
@@ -84,8 +81,10 @@ static void rebuild_rows(const running_update *job, int level, texel_range rows,
             graze_publish_texels(job->texture, level, box_of(across[i], down[j]), run);
 }
 
+/* How often the height has been halved, not counting the steps that kept it at 1. */
 static int row_shift_of(const graze_texture *texture, int level) {
-    return halvings(texture->shape.height, texture->levels[level].height);
+    return __builtin_clz((unsigned)texture->levels[level].height) -
+           __builtin_clz((unsigned)texture->shape.height);
 }
 
 /* A level is banded if each of its rows comes from one band alone, and it needs no weights. */
@@ -104,7 +103,7 @@ static void plan_bands(running_update *job) {
             continue;
         reduction step;
         plan_level(job, level, &step);
-        job->is_banded[level] = step.reducer != REDUCE_SEPARABLE;
+        job->is_banded[level] = !reads_neighbours(&step);
         if (level == 1 && job->is_banded[level])
             job->band_cost = cost_of_a_byte(&step);
     }
@@ -163,12 +162,11 @@ __attribute__((noinline)) static void preserve_coverage(const running_update *jo
 static void run_update(running_update *job) {
     const pyramid_shape *shape = &job->texture->shape;
     texel_box box = job->box;
-    if (shape->level_count > 1) {
-        trace_side(&job->desc, job->desc.wrap_u, shape->width, (texel_range){box.x, box.width},
-                   job->columns);
-        trace_side(&job->desc, job->desc.wrap_v, shape->height, (texel_range){box.y, box.height},
-                   job->rows);
-    }
+    int last = shape->level_count - 1;
+    trace_side(job, job->desc.wrap_u, shape->width, steps_along_u(shape, last),
+               (texel_range){box.x, box.width}, job->columns);
+    trace_side(job, job->desc.wrap_v, shape->height, steps_along_v(shape, last),
+               (texel_range){box.y, box.height}, job->rows);
     plan_bands(job);
     if (job->is_banded[0])
         update_banded_levels(job);
@@ -176,7 +174,7 @@ static void run_update(running_update *job) {
         overwrite_rows(job, box.y, box.y + box.height, &job->run);
     for (int level = 1; level < shape->level_count; level++)
         if (!job->is_banded[level])
-            rebuild_rows(job, level, job->rows[row_shift_of(job->texture, level)], &job->run);
+            rebuild_rows(job, level, job->rows[steps_along_v(shape, level)], &job->run);
     if (keeps_coverage(&job->desc) && shape->level_count > 1)
         preserve_coverage(job);
 }

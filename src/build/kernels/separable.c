@@ -117,9 +117,15 @@ ALWAYS_INLINE void convolve_across(int channels, bool drops_signs, const axis_we
                                    vfloat sums[CHANNELS]) {
     UNROLL
     for (int c = 0; c < CHANNELS; c++)
-        sums[c] = axis->halves || c >= channels
-                      ? floats(0)
-                      : (vfloat)unsorted(load_lanes(linear + c * pitch + x, LANES));
+        sums[c] = floats(0);
+    for (int tap = 0; !axis->halves && tap < axis->taps; tap++) {
+        vfloat weight = weights_at(axis, drops_signs, x, tap);
+        UNROLL
+        for (int c = 0; c < channels; c++)
+            sums[c] +=
+                weight *
+                (vfloat)unsorted(load_lanes(linear + c * pitch + tap_source(axis, x, tap), LANES));
+    }
     /* Two taps share their loads. */
     for (int tap = 0; axis->halves && tap < axis->taps; tap += 2) {
         vfloat even_weight = weights_at(axis, drops_signs, x, tap);

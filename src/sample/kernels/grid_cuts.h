@@ -73,7 +73,7 @@ ALWAYS_INLINE void measure_cells(const sampling *settings, const grid_tuning *tu
     const float longest = MAX_GRID_SIDE << GRID_SIDE_BITS;
     vfloat share_x = 1 / counts->x.count, share_y = 1 / counts->y.count;
     grids->cell = in_halves((GRID_END - 0.5f) * share_x, (GRID_END - 0.5f) * share_y) + 1;
-    vfloat shrink = power_of_two(-grids->level);
+    vfloat shrink = power_of_two(min_ints(settings->grid.unhalved_levels - grids->level, ints(0)));
     vec2 scale = scaled((vec2){larger(round_down(settings->width * shrink), floats(1)),
                                larger(round_down(settings->height * shrink), floats(1))},
                         floats(1 << GRID_SIDE_BITS));
