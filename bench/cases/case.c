@@ -89,6 +89,18 @@ static char *driver_lacks(const run_config *config, const graze_texture_desc *de
     return g_strdup(driver->lacks(desc, texels, config->n, config->lod_bias));
 }
 
+static char *pyramid_obstacle(const pyramid_kind *kind, const bench_input *input) {
+    if (input->has_file_levels && !kind->fits_files)
+        return g_strdup_printf("--kernel=file gives no %s, which no file holds", kind->noun);
+    if (kind->has_own_kernels && input->desc.kernel != GRAZE_KERNEL_BOX)
+        return g_strdup_printf("a %s has its own kernels, and cannot take --kernel=%s", kind->noun,
+                               KERNEL_NAMES[input->desc.kernel]);
+    if (input->texture && MAX(input->texture->width, input->texture->height) > kind->max_side)
+        return g_strdup_printf("%s is past the limit of %u a side for %ss", input->texture->label,
+                               kind->max_side, kind->noun);
+    return NULL;
+}
+
 char *find_obstacle(const run_config *config, const bench_input *input) {
     const bench_contender *contender = config->contender;
     char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
@@ -98,12 +110,9 @@ char *find_obstacle(const run_config *config, const bench_input *input) {
         return g_strdup_printf("--kernel=file needs a DDS or KTX2 with levels of its own, and %s "
                                "has none",
                                input->texture ? input->texture->label : "the mesh");
-    if (input->has_file_levels && contender->entry.pyramid == GRAZE_PYRAMID_RIP)
-        return g_strdup("--kernel=file gives no ripmap, which no file holds");
-    if (contender->entry.pyramid == GRAZE_PYRAMID_RIP && input->texture &&
-        MAX(input->texture->width, input->texture->height) > GRAZE_MAX_RIPMAP_SIDE)
-        return g_strdup_printf("%s is past the limit of %d a side for ripmaps",
-                               input->texture->label, GRAZE_MAX_RIPMAP_SIDE);
+    char *in_pyramid = pyramid_obstacle(&PYRAMIDS[contender->entry.pyramid], input);
+    if (in_pyramid)
+        return in_pyramid;
     if (config->lod_bias != 0 && !(contender->entry.flags & GRAZE_PLUGIN_LOD_BIAS))
         return g_strdup_printf(
             "plug-in '%s' cannot take --lod-bias, as it does not declare GRAZE_PLUGIN_LOD_BIAS",

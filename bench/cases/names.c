@@ -74,6 +74,12 @@ size_t name_case(bench_case *item) {
         g_string_append_printf(variant, "/batch:%u", config->batch);
     add_setting(variant, config->uv, "uv", UV_NAMES[config->uv]);
     add_setting(variant, config->layout, "layout", LAYOUT_NAMES[config->layout]);
+    /* A build that makes only one kind of pyramid is named for it already. */
+    const bench_contender *contender = config->contender;
+    add_setting(variant,
+                is_dense(contender) &&
+                    (contender->role != ROLE_BUILDER || has_trait(contender, HAS_PYRAMID_TWIN)),
+                "pyramid", PYRAMIDS[contender->entry.pyramid].name);
     item->variant = g_string_free(variant, FALSE);
 
     GString *name = name_stem(config);

@@ -11,6 +11,7 @@ typedef struct lister {
     GPtrArray *obstacles;
     case_set set;
     uint32_t group;
+    bool adds_dense; /* where the rows say so */
 } lister;
 
 /* What a row of the tables comes to on one input. */
@@ -19,6 +20,7 @@ typedef struct case_family {
     const contender_list *contenders;
     const GArray *backends, *threads;
     bool is_asked_for;
+    uint32_t least_dense_n; /* if not 0, it has only the filters' dense twins */
 } case_family;
 
 texture_request with_kernel(texture_request request, const mip_kernel *kernel) {
@@ -122,11 +124,20 @@ static bool suits_input(const lister *self, const bench_contender *contender,
            (!input->has_file_levels || self->wanted->has_kernels || reads_mip_levels);
 }
 
+static bool suits_pyramid(const lister *self, const case_family *family,
+                          const bench_contender *contender) {
+    bool has_twin = has_trait(contender, HAS_PYRAMID_TWIN);
+    if (family->least_dense_n)
+        return has_twin && is_dense(contender) && contender->role == ROLE_SAMPLER;
+    uint32_t asked = self->wanted->pyramids;
+    return !has_twin || (asked ? asked >> contender->entry.pyramid & 1 : !is_dense(contender));
+}
+
 static void add_contenders(lister *self, const case_family *family, uint32_t batch, uv_source uv) {
     GArray *contenders = self->wanted->contenders;
     for (size_t i = 0; i < contenders->len; i++) {
         const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
-        if (!is_listed(contender, family->contenders) ||
+        if (!is_listed(contender, family->contenders) || !suits_pyramid(self, family, contender) ||
             !suits_input(self, contender, family->input))
             continue;
         run_config config = {.contender = contender, .batch = batch, .uv = uv};
@@ -135,7 +146,8 @@ static void add_contenders(lister *self, const case_family *family, uint32_t bat
             config.uv = UV_PLANE;
         bool has_every_n = family->contenders->every_n && takes_n(contender) &&
                            contender->role != ROLE_LEVEL_COUNTER;
-        for (uint32_t n = has_every_n ? 1 : GRAZE_MAX_N; n <= GRAZE_MAX_N; n *= 2) {
+        for (uint32_t n = has_every_n ? MAX(1, family->least_dense_n) : GRAZE_MAX_N;
+             n <= GRAZE_MAX_N; n *= 2) {
             config.n = takes_n(contender) ? n : 0;
             add_layouts(self, family, config);
         }
@@ -166,10 +178,10 @@ static GArray *list_of(uint32_t value) {
     return g_array_append_val(g_array_new(FALSE, FALSE, sizeof value), value);
 }
 
-static GArray *backends_of(const lister *self, const case_row *row) {
+static GArray *backends_of(const lister *self, bool is_brief) {
     if (self->wanted->backends)
         return g_array_ref(self->wanted->backends);
-    if (row->is_brief)
+    if (is_brief)
         return list_of(graze_backend_best());
     GArray *backends = list_of(GRAZE_BACKEND_GOLDEN);
     for (uint32_t backend = GRAZE_BACKEND_GOLDEN + 1; graze_backend_name(backend); backend++)
@@ -179,27 +191,38 @@ static GArray *backends_of(const lister *self, const case_row *row) {
     return backends;
 }
 
-static GArray *threads_of(const lister *self, const case_row *row) {
+static GArray *threads_of(const lister *self, bool is_brief) {
     if (self->wanted->threads)
         return g_array_ref(self->wanted->threads);
     GArray *threads = list_of(1);
-    if (!row->is_brief && self->set != SET_GATE)
+    if (!is_brief && self->set != SET_GATE)
         g_array_append_val(threads, self->wanted->most_threads);
     return threads;
 }
 
-static void add_row_on(lister *self, const case_row *row, const bench_input *input) {
+static void add_family(lister *self, const case_row *row, const bench_input *input,
+                       uint32_t least_dense_n) {
     const selection *wanted = self->wanted;
-    g_autoptr(GArray) backends = backends_of(self, row);
-    g_autoptr(GArray) threads = threads_of(self, row);
-    add_calls(self, &(case_family){input, row->contenders, backends, threads, row->is_asked_for},
-              row);
+    bool is_brief = row->is_brief || (least_dense_n && self->set & (SET_QUICK | SET_DEFAULT));
+    g_autoptr(GArray) backends = backends_of(self, is_brief);
+    g_autoptr(GArray) threads = threads_of(self, is_brief);
+    case_family family = {
+        input,        row->contenders, backends, threads, row->is_asked_for && !least_dense_n,
+        least_dense_n};
+    add_calls(self, &family, row);
     if (!row->with_plane_uvs || !has_peer_with_own_uvs(wanted) || wanted->uv != UV_ARRAYS ||
         wanted->batches || (row->plane_uvs_need_srgb && !has_fast_layout(&input->desc)))
         return;
     g_autoptr(GArray) best = list_of(g_array_index(backends, uint32_t, backends->len - 1));
-    add_contenders(self, &(case_family){input, row->with_plane_uvs, best, threads, false}, 0,
-                   UV_PLANE);
+    add_contenders(self,
+                   &(case_family){input, row->with_plane_uvs, best, threads, false, least_dense_n},
+                   0, UV_PLANE);
+}
+
+static void add_row_on(lister *self, const case_row *row, const bench_input *input) {
+    add_family(self, row, input, 0);
+    if (row->least_dense_n && self->adds_dense)
+        add_family(self, row, input, row->least_dense_n);
 }
 
 /* A texture on a scene, or with a NULL scene its builds. */
@@ -297,6 +320,7 @@ static void add_set(lister *self, case_set set, bool is_short) {
     if (is_short)
         facts |= SHORT_RUN | (wanted->textures ? SHORT_RUN_OF_GIVEN_TEXTURE : 0);
     self->set = set;
+    self->adds_dense = !wanted->pyramids && !(is_short && facts & GIVEN_ANY);
     for (size_t i = 0; i < INPUT_ROW_COUNT; i++)
         if (INPUT_ROWS[i].sets & set)
             add_inputs(self, &INPUT_ROWS[i], facts);

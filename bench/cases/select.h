@@ -25,6 +25,7 @@ typedef struct selection {
     camera_flags camera;
     model_options models;
     GArray *backends, *threads, *batches, *layouts; /* uint32_t */
+    uint32_t pyramids;                              /* a bit for each graze_pyramid */
     uint32_t most_threads;                          /* that this machine suits */
     uv_source uv;
     texture_request request; /* less its kernel */

@@ -16,6 +16,7 @@ static const contender_list LIBRARY = {HEADLINE_NAMES, LIBRARY_PLUGINS,
 /* The library has code of its own for one pixel of these. */
 static const contender_list ONE_PIXEL = {HEADLINE_NAMES "isotropic/bilinear aniso/ewa ", NO_PLUGINS,
                                          .in_both_layouts = &HEADLINE};
+static const contender_list DENSE_BUILD = {" build/dense ", .plugins = NO_PLUGINS};
 
 /* Variants of an input */
 
@@ -62,6 +63,10 @@ static const variant BUILD_SETTINGS[] = {
     {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED}},
     {"foliage", {.alpha = GRAZE_ALPHA_COVERAGE, .alpha_cutoff = 0.5f}},
 };
+static const variant DENSE_BUILD_SETTINGS[] = {
+    {.desc.color = GRAZE_COLOR_SRGB},
+    {"foliage", {.alpha = GRAZE_ALPHA_WEIGHTED}},
+};
 
 /* Cases on an input. A row starts with its sets, what leaves it out, and its contenders. */
 
@@ -77,14 +82,14 @@ enum {
     LATER_VIEW = LATER_TEXTURE | LATER_SCENE,
     NO_EXTRAS = SHORT_RUN | LATER_VIEW,
     NO_VARIANTS = NO_EXTRAS | GIVEN_SETTING,
-    GIVEN_INPUT = GIVEN_TEXTURE | GIVEN_SCENE,
-    GIVEN_ANY = GIVEN_INPUT | GIVEN_SETTING | GIVEN_CALL,
     NO_BUILD_VARIANTS = LATER_TEXTURE | GIVEN_SETTING | SHORT_RUN_OF_GIVEN_TEXTURE
 };
 
 static const case_row SAMPLING[] = {
-    {ALL_SETS, NEVER, &EVERYONE, .is_called_as_given = true, .with_plane_uvs = &EVERYONE,
-     .is_asked_for = true},
+    {NOT_GATE, NEVER, &EVERYONE, .is_called_as_given = true, .with_plane_uvs = &EVERYONE,
+     .is_asked_for = true, .least_dense_n = 1},
+    {SET_GATE, NEVER, &EVERYONE, .is_called_as_given = true, .with_plane_uvs = &EVERYONE,
+     .is_asked_for = true, .least_dense_n = 8},
 
     /* Other calls. A gate that is told how the renderer calls holds it to no other way. */
     {NOT_GATE, NO_EXTRAS, &EVERYONE, .batches = {1, 4, 16, 256}},
@@ -94,11 +99,12 @@ static const case_row SAMPLING[] = {
     {NOT_GATE, NO_EXTRAS, &LIBRARY, .batches = {16, 256}, .uv = UV_QUADS},
     {NOT_GATE, NO_EXTRAS, &ONE_PIXEL, .batches = {1}},
     {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .batches = {1, 4, 16, 256}},
-    {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .uv = UV_PLANE},
+    {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .uv = UV_PLANE, .least_dense_n = 16},
     {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .uv = UV_DIFFERENCES},
-    {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .uv = UV_QUADS},
+    {SET_GATE, NO_EXTRAS | GIVEN_CALL, &MAIN, .uv = UV_QUADS, .least_dense_n = 16},
     {SET_GATE, NO_EXTRAS | GIVEN_CALL, &LIBRARY, .batches = {16, 256}, .uv = UV_QUADS},
     {SET_GATE, NO_EXTRAS | GIVEN_CALL, &ONE_PIXEL, .batches = {1}},
+    {SET_GATE, NO_EXTRAS | GIVEN_CALL, &LIBRARY, .batches = {1}, .least_dense_n = 16},
 
     /* Other settings. */
     {NOT_GATE, NO_VARIANTS | FIXED_TEXTURE, &MAIN, ON(ODD_SIZE)},
@@ -110,12 +116,14 @@ static const case_row SAMPLING[] = {
     {SET_GATE, NO_VARIANTS | FIXED_TEXTURE, &MAIN, ON(ODD_SIZE), .is_called_as_given = true},
     {SET_GATE, NO_VARIANTS, &MAIN, ON(SAMPLING_SETTINGS), .is_called_as_given = true},
     {SET_GATE, NO_VARIANTS, &MAIN, ON(GATE_FORMATS), .is_called_as_given = true},
+    {SET_GATE, NO_VARIANTS, &LIBRARY, ON(SRGB), .is_called_as_given = true, .least_dense_n = 16},
 
     /* A few of those, as renderers use them, for which even the default run has time. */
     {SET_DEFAULT, GIVEN_ANY, &HEADLINE, .batches = {4}, .is_brief = true},
     {SET_DEFAULT, GIVEN_ANY, &HEADLINE, .uv = UV_QUADS, .is_brief = true},
     {SET_DEFAULT, GIVEN_ANY, &LIBRARY, .batches = {16}, .uv = UV_QUADS, .is_brief = true},
-    {SET_DEFAULT, GIVEN_ANY, &HEADLINE, ON(SRGB), .with_plane_uvs = &HEADLINE, .is_brief = true},
+    {SET_DEFAULT, GIVEN_ANY, &HEADLINE, ON(SRGB), .with_plane_uvs = &HEADLINE, .is_brief = true,
+     .least_dense_n = 16},
     {SET_DEFAULT, GIVEN_ANY | LATER_VIEW, &HEADLINE, ON(OTHER_FORMATS), .with_plane_uvs = &HEADLINE,
      .is_brief = true},
     {SET_DEFAULT, GIVEN_ANY | LATER_VIEW, &HEADLINE, ON(NORMALS), .is_brief = true},
@@ -129,6 +137,7 @@ static const case_row BUILDS[] = {
     {ALL_SETS, NEVER, &EVERYONE, .is_asked_for = true},
     {NOT_GATE, GIVEN_KERNEL, &EVERYONE, .on_file_levels = true, .is_asked_for = true},
     {ALL_SETS, NO_BUILD_VARIANTS, &MAIN, ON(BUILD_SETTINGS)},
+    {ALL_SETS, NO_BUILD_VARIANTS, &DENSE_BUILD, ON(DENSE_BUILD_SETTINGS)},
     {LONG_SETS, NO_BUILD_VARIANTS, &MAIN_AND_FLOOR, ON(OTHER_FORMATS)},
     {SET_GATE, NO_BUILD_VARIANTS, &MAIN, ON(GATE_FORMATS)},
     /* A user's picture is no normal map. */

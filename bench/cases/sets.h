@@ -25,7 +25,10 @@ enum {
     LATER_SCENE = 1 << 9,
     LATER_KERNEL = 1 << 10,
     /* Its texture is the user's or a mesh's, so no built-in can take its place. */
-    FIXED_TEXTURE = 1 << 11
+    FIXED_TEXTURE = 1 << 11,
+
+    GIVEN_INPUT = GIVEN_TEXTURE | GIVEN_SCENE,
+    GIVEN_ANY = GIVEN_INPUT | GIVEN_SETTING | GIVEN_CALL
 };
 
 typedef struct contender_list {
@@ -51,6 +54,8 @@ typedef struct case_row {
     size_t variant_count;
     /* Beside a peer that computes its own UVs, these are also timed doing that. */
     const contender_list *with_plane_uvs;
+    /* Without --pyramid, the filters that have a dense twin also run that, from this N up. */
+    uint32_t least_dense_n;
     /* By default they are given whole frames of arrays. */
     uint32_t batches[4];
     uv_source uv;

@@ -45,8 +45,20 @@ static void note_unused_layout(const GArray *layouts, const case_list *list) {
                            "declare GRAZE_PLUGIN_LAYOUT");
 }
 
+static void note_unused_pyramid(uint32_t pyramids, const case_list *list) {
+    for (size_t i = 0; pyramids >> GRAZE_PYRAMID_DENSE & 1 && i < list->cases->len; i++) {
+        const bench_contender *contender = case_at(list, i)->config.contender;
+        if (!is_dense(contender) && !has_trait(contender, HAS_PYRAMID_TWIN)) {
+            warn("--pyramid=dense is for the graze filters, build/texture and build/update; the "
+                 "others keep their own pyramids");
+            return;
+        }
+    }
+}
+
 void note_unused_flags(const selection *wanted, const case_list *list) {
     note_unused_camera(&wanted->camera, list);
     note_unused_bias(wanted->lod_bias, list);
     note_unused_layout(wanted->layouts, list);
+    note_unused_pyramid(wanted->pyramids, list);
 }

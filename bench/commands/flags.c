@@ -71,6 +71,8 @@ static GArray *entries_of(const command *chosen, flags *given) {
         TEXT("format", format, "F", "One of the formats below (the texture's own)"),
         TEXTS("layout", layouts, "L",
               "compact, or fast, which also keeps 8-bit sRGB decoded (compact)"),
+        TEXTS("pyramid", pyramids, "P",
+              "What the graze filters read: mip, or dense, for less error in more memory (mip)"),
         TEXTS("kernel", kernels, "K",
               "The mip kernel: one of those below, or weights:A,B,... (box)"),
         TEXT("rounding", rounding, "R", "nearest or floor (nearest)"),

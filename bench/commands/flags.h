@@ -7,7 +7,8 @@
 /* As typed; NULL where a flag was not given. */
 typedef struct flags {
     char **arguments, **operands, **benchmark;
-    char **patterns, **textures, **scenes, **plugins, **kernels, **references, **layouts;
+    char **patterns, **textures, **scenes, **plugins, **kernels, **references, **layouts,
+        **pyramids;
     char *size, *isa, *threads, *batch, *uv, *lod_bias, *out, *method, *n;
     char *wrap, *color, *format, *rounding, *alpha;
     char *camera, *eye, *look_at, *up, *fov, *map;
@@ -28,7 +29,7 @@ typedef struct command {
 
 extern const command RUN, SUMMARY, RENDER, MIPS, MEASURE, PAIR, COUNT, STORE;
 
-#define TEXTURE_FLAGS " wrap color format kernel rounding alpha "
+#define TEXTURE_FLAGS " wrap color format pyramid kernel rounding alpha "
 #define VIEW_FLAGS " texture scene size camera eye look-at up fov map lod-bias "
 #define SET_FLAGS " filter list quick full threads batch uv layout "
 

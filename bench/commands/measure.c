@@ -12,7 +12,7 @@ static count_way choose_way(const flags *given, const bench_contender *contender
     static const char *const WAYS[] = {"derivatives", "calibration", "occlusion", NULL};
     bool has_method = has_trait(contender, HAS_METHOD);
     graze_pyramid given_kind = contender->entry.pyramid;
-    if (given_kind == GRAZE_PYRAMID_RIP || has_trait(contender, IS_YARDSTICK) ||
+    if (!PYRAMIDS[given_kind].fits_files || has_trait(contender, IS_YARDSTICK) ||
         (!has_method && given_kind != GRAZE_PYRAMID_MIP))
         fail("'%s' cannot be measured: it is not a filter that is given a mip chain",
              contender->entry.name);

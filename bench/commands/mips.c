@@ -73,6 +73,11 @@ static int export_mips(const flags *given) {
     const mip_kernel *kernel = last_kernel(given);
     if (kernel->is_file)
         fail("--kernel=file builds nothing; it is for a run, for render and for measure");
+    const pyramid_kind *kind = &PYRAMIDS[last_pyramid(given)];
+    if (!kind->fits_files)
+        fail("--pyramid=%s cannot be exported, as no file format holds a %s; the library builds "
+             "one from level 0",
+             kind->name, kind->noun);
     export_settings settings = {
         .request = with_kernel(request_but_kernel(given, GRAZE_WRAP_CLAMP), kernel),
         .has_wrap = given->wrap,

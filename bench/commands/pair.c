@@ -18,7 +18,7 @@ static const bench_contender *counterpart(const GArray *contenders, const bench_
         config.contender = contender;
         g_autofree char *obstacle = find_obstacle(&config, item->input);
         if (g_str_equal(contender->entry.name, old->entry.name) && contender->role == old->role &&
-            takes_n(contender) == takes_n(old) &&
+            takes_n(contender) == takes_n(old) && is_dense(contender) == is_dense(old) &&
             (item->config.threads == 1 || takes_threads(contender)) && !obstacle)
             return contender;
     }

@@ -20,6 +20,7 @@ static void note_unused_by_truth(const flags *given, const graze_texture_desc *d
                   {"isa", given->isa},
                   {"uv", given->uv},
                   {"layout", given->layouts},
+                  {"pyramid", given->pyramids},
                   {"plugin", given->plugins},
                   {"kernel", given->kernels},
                   {"rounding", given->rounding},
@@ -127,6 +128,7 @@ const command RENDER = {
     .examples =
         "  bench render --texture=checker --scene=floor-rolled --method=vulkan --n=8 --out=v.png\n"
         "  bench render --texture=checker --method=truth --reference=gaussian --out=truth.png\n"
+        "  bench render --method=graze-smooth --pyramid=dense --out=dense.png\n"
         "  bench render --scene=model.gltf --size=1280x720 --out=model.png\n"
         "  bench render --scene=model.glb --camera=0 --map=normal --out=normals.png\n"
         "  bench render --texture=sky.hdr --out=sky.exr\n"

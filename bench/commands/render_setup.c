@@ -33,6 +33,17 @@ static const bench_contender *choose_sampler(const GArray *contenders, const cha
     fail("--method: '%s' is not one of %s%s", name, names, offers_truth ? ", truth" : "");
 }
 
+static const bench_contender *on_pyramid(const GArray *contenders, const bench_contender *contender,
+                                         graze_pyramid kind) {
+    const bench_contender *found =
+        contender->entry.pyramid == kind ? contender : find_pyramid_twin(contenders, contender);
+    if (!found && kind != GRAZE_PYRAMID_MIP)
+        fail("%s '%s' cannot take --pyramid=%s, which is for graze and graze-smooth, and for "
+             "plug-ins that declare it",
+             contender->origin, contender->entry.name, PYRAMIDS[kind].name);
+    return found ? found : contender;
+}
+
 static void fit_to_sampler(run_config *config, const flags *given, float lod_bias) {
     const bench_contender *contender = config->contender;
     if (needs_plane(contender) && !given->uv)
@@ -74,6 +85,10 @@ render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_vi
     selection wanted = selection_of(given, SET_DEFAULT);
     const char *default_method = purpose == FOR_RENDERING ? "graze" : ELLIPSE_METHOD;
     const mip_kernel *kernel = last_kernel(given);
+    graze_pyramid kind = last_pyramid(given);
+    if (purpose == FOR_MEASURING && !PYRAMIDS[kind].fits_files)
+        fail("--pyramid=%s cannot be measured: measure advises on the mip chains that you ship",
+             PYRAMIDS[kind].name);
     const char *plugin = only_value("--plugin", given->plugins);
     const char *texture = only_value("--texture", given->textures);
     const char *scene_spec = only_value("--scene", given->scenes);
@@ -90,6 +105,8 @@ render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_vi
                      .n = given->n ? parse_count("--n", given->n, 1, GRAZE_MAX_N) : GRAZE_MAX_N,
                      .backend = only_item("--isa", wanted.backends, graze_backend_best()),
                      .uv = wanted.uv};
+    if (setup.config.contender)
+        setup.config.contender = on_pyramid(setup.contenders, setup.config.contender, kind);
     bool is_serial = setup.config.contender && !takes_threads(setup.config.contender);
     setup.config.threads =
         is_serial ? 1 : only_item("--threads", wanted.threads, get_topology()->threads);

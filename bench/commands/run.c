@@ -198,8 +198,8 @@ const command RUN = {
         "Checks texture filters and pyramid builds against golden, measures their error, and "
         "times\n"
         "them. Results go to --out (results/latest). --texture, --scene, --plugin, --kernel,\n"
-        "--layout and --reference can be repeated. Google Benchmark's --benchmark_ flags pass\n"
-        "through.\n\n"
+        "--layout, --pyramid and --reference can be repeated. Google Benchmark's --benchmark_\n"
+        "flags pass through.\n\n"
         "Other commands, each with its own --help:\n"
         "  bench summary   print a stored run's tables\n"
         "  bench render    draw one frame to a PNG\n"
@@ -210,6 +210,7 @@ const command RUN = {
     .examples = "  bench --filter=aniso\n"
                 "  bench --filter=aniso --texture=photo.jpg --plugin=llvmpipe --quick\n"
                 "  bench --filter=aniso --quick --reference=box,gaussian --kernel=box,lanczos\n"
+                "  bench --filter=aniso/graze --texture=photo.jpg --pyramid=mip,dense\n"
                 "  bench --filter=build/mip --isa=all --threads=1,2 --benchmark_repetitions=21\n"
                 "  bench --full --shard=2/8 --resume --out=shard-2\n",
     .run = run_command};

@@ -122,6 +122,26 @@ graze_texel_layout last_layout(const flags *given) {
     return last_choice("--layout", given->layouts, LAYOUT_NAMES);
 }
 
+/* A filter that needs a ripmap, or no pyramid, has no choice. */
+static graze_pyramid read_pyramid(const char *text) {
+    const char *names[] = {PYRAMIDS[GRAZE_PYRAMID_MIP].name, PYRAMIDS[GRAZE_PYRAMID_DENSE].name,
+                           NULL};
+    return parse_choice("--pyramid", text, names) ? GRAZE_PYRAMID_DENSE : GRAZE_PYRAMID_MIP;
+}
+
+static uint32_t read_pyramids(char **values) {
+    g_auto(GStrv) items = values ? list_items(values) : NULL;
+    uint32_t chosen = 0;
+    for (char **item = items; item && *item; item++)
+        chosen |= 1U << read_pyramid(*item);
+    return chosen;
+}
+
+graze_pyramid last_pyramid(const flags *given) {
+    g_autofree char *name = given->pyramids ? last_item("pyramid", given->pyramids) : NULL;
+    return name ? read_pyramid(name) : GRAZE_PYRAMID_MIP;
+}
+
 static float read_bias(const char *text) {
     double bias = 0;
     if (text)
@@ -313,6 +333,7 @@ selection selection_of(const flags *given, case_set default_set) {
                         .most_threads = get_topology()->threads,
                         .batches = read_list(given->batch, add_batch),
                         .layouts = read_list(layouts, add_layout),
+                        .pyramids = read_pyramids(given->pyramids),
                         .uv = given->uv ? parse_choice("--uv", given->uv, UV_NAMES) : UV_ARRAYS,
                         .request = request_but_kernel(given, GRAZE_WRAP_REPEAT),
                         .kernels = read_kernels(given->kernels),

@@ -7,11 +7,12 @@
 #include "texture/prepare.h"
 
 texture_request request_but_kernel(const flags *given, graze_wrap default_wrap);
-/* For a command that takes one kernel, reference or layout: the last, with a note for the others.
- */
+/* For a command that takes one kernel, reference, layout or pyramid: the last, with a note for the
+ * others. */
 const mip_kernel *last_kernel(const flags *given);
 reference last_reference(const flags *given);
 graze_texel_layout last_layout(const flags *given);
+graze_pyramid last_pyramid(const flags *given);
 bench_viewport frame_size(const flags *given, uint32_t default_width, uint32_t default_height);
 /* The caller adds the contenders. */
 selection selection_of(const flags *given, case_set default_set);

@@ -11,16 +11,21 @@ static void note_entries(const selection *wanted, GHashTable *used) {
         const bench_contender *contender = &g_array_index(wanted->contenders, bench_contender, i);
         if (!contender->plugin)
             continue;
-        if (!g_hash_table_contains(used, contender))
-            g_ptr_array_add(unused,
-                            g_strdup_printf("%s/%s", contender->family, contender->entry.name));
+        bool is_used = g_hash_table_contains(used, contender);
+        if (!is_used &&
+            g_hash_table_contains(used, find_pyramid_twin(wanted->contenders, contender)))
+            continue;
+        g_autofree char *name = g_strdup_printf("%s/%s", contender->family, contender->entry.name);
+        if (!is_used)
+            add_name_once(unused, name);
         else if (is_on_gpu(contender))
             warn_once("'%s' does not run on the CPU: threads do not apply, its times include "
                       "submitting the work and waiting, and it is kept off the frontier",
                       contender->entry.name);
         else if (wants_threads && !takes_threads(contender))
-            warn("plug-in '%s' does not declare GRAZE_PLUGIN_THREADS, so it runs on one thread",
-                 contender->entry.name);
+            warn_once(
+                "plug-in '%s' does not declare GRAZE_PLUGIN_THREADS, so it runs on one thread",
+                contender->entry.name);
     }
     g_autofree char *names = first_few(unused);
     if (unused->len && wanted->patterns->len)

@@ -108,7 +108,7 @@ static const char *update_and_compare(void *state, const graze_pixels *targets) 
     if (status != GRAZE_OK)
         return failure_of(status);
     g_autoptr(pyramid) whole =
-        pyramid_build(&chain->levels[0], &chain->desc, GRAZE_PYRAMID_MIP, NULL);
+        pyramid_build(&chain->levels[0], &chain->desc, chain->desc.pyramid, NULL);
     return memcmp(whole->block, chain->block, chain->block_bytes) == 0
                ? NULL
                : "the updated levels differ from a whole build's";
@@ -127,6 +127,8 @@ void add_builders(GArray *contenders) {
         {{.name = "mip", .build = build_levels}, HAS_BACKENDS},
         {{.name = "mip", .build = leave_levels}, COPIES_FILE},
         {{.name = "ripmap", .pyramid = GRAZE_PYRAMID_RIP, .build = build_levels}, HAS_BACKENDS},
+        {{.name = "dense", .pyramid = GRAZE_PYRAMID_DENSE, .build = build_levels},
+         HAS_BACKENDS | HAS_SLOW_GOLDEN},
         {{.name = "texture",
           .create = require_room_for_texture,
           .build = create_and_destroy,
@@ -139,6 +141,7 @@ void add_builders(GArray *contenders) {
          HAS_BACKENDS | HOLDS_TEXTURE | IS_UNJUDGED},
         {memory_floor_entry("memory-floor", GRAZE_PYRAMID_MIP), IS_UNJUDGED},
         {memory_floor_entry("memory-floor-rip", GRAZE_PYRAMID_RIP), IS_UNJUDGED},
+        {memory_floor_entry("memory-floor-dense", GRAZE_PYRAMID_DENSE), IS_UNJUDGED},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(BUILDERS); i++) {
         bench_contender builder =
@@ -146,5 +149,8 @@ void add_builders(GArray *contenders) {
         builder.entry.flags =
             LIBRARY_FLAGS & ~(has_trait(&builder, COPIES_FILE) ? GRAZE_PLUGIN_THREADS : 0);
         g_array_append_val(contenders, builder);
+        builder.entry.pyramid = GRAZE_PYRAMID_DENSE;
+        if (has_trait(&builder, HOLDS_TEXTURE))
+            g_array_append_val(contenders, builder);
     }
 }

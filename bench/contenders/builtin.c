@@ -7,5 +7,6 @@ GArray *builtin_contenders(void) {
     add_controls(contenders);
     add_builders(contenders);
     add_level_counters(contenders);
+    mark_pyramid_twins(contenders);
     return contenders;
 }

@@ -68,11 +68,34 @@ const bench_contender *find_sampler(const GArray *contenders, const char *name) 
     return NULL;
 }
 
+const bench_contender *find_pyramid_twin(const GArray *contenders,
+                                         const bench_contender *contender) {
+    if (!is_dense(contender) && contender->entry.pyramid != GRAZE_PYRAMID_MIP)
+        return NULL;
+    graze_pyramid kind = is_dense(contender) ? GRAZE_PYRAMID_MIP : GRAZE_PYRAMID_DENSE;
+    for (size_t i = 0; i < contenders->len; i++) {
+        const bench_contender *other = &g_array_index(contenders, bench_contender, i);
+        if (other->entry.pyramid == kind && other->role == contender->role &&
+            other->plugin == contender->plugin &&
+            g_str_equal(other->entry.name, contender->entry.name))
+            return other;
+    }
+    return NULL;
+}
+
+void mark_pyramid_twins(GArray *contenders) {
+    for (size_t i = 0; i < contenders->len; i++) {
+        bench_contender *contender = &g_array_index(contenders, bench_contender, i);
+        if (find_pyramid_twin(contenders, contender))
+            contender->traits |= HAS_PYRAMID_TWIN;
+    }
+}
+
 char *sampler_names(const GArray *contenders, const char *separator) {
     GString *names = g_string_new(NULL);
     for (size_t i = 0; i < contenders->len; i++) {
         const bench_contender *contender = &g_array_index(contenders, bench_contender, i);
-        if (contender->role == ROLE_SAMPLER)
+        if (find_sampler(contenders, contender->entry.name) == contender)
             g_string_append_printf(names, "%s%s", names->len ? separator : "",
                                    contender->entry.name);
     }

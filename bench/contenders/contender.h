@@ -31,7 +31,10 @@ enum {
     /* Derivatives that it finds itself are a quad's, so its figures depend on how it is called. */
     PLANS_QUADS = 1 << 10,
     /* `measure` gives it the axes of each pixel's ellipse for derivatives. */
-    FOLLOWS_ELLIPSE = 1 << 11
+    FOLLOWS_ELLIPSE = 1 << 11,
+    /* It is one of two entries of one name, for a mip chain and for a dense pyramid, between which
+     * --pyramid chooses. */
+    HAS_PYRAMID_TWIN = 1 << 12
 };
 
 typedef struct bench_contender {
@@ -94,7 +97,10 @@ static inline bool is_on_gpu(const bench_contender *contender) {
 }
 /* A plug-in that is given level 0 alone may still make levels of its own. */
 static inline bool lacks_levels(const bench_contender *contender) {
-    return !contender->plugin && contender->entry.pyramid == GRAZE_PYRAMID_NONE;
+    return !contender->plugin && !PYRAMIDS[contender->entry.pyramid].has_levels;
+}
+static inline bool is_dense(const bench_contender *contender) {
+    return contender->entry.pyramid == GRAZE_PYRAMID_DENSE;
 }
 
 /* A contender whose role and family follow from its entry. */
@@ -108,6 +114,11 @@ char *contender_lacks(const bench_contender *contender, const graze_texture_desc
 graze_texture_desc desc_for_contender(const bench_contender *contender, graze_texture_desc desc);
 /* In an array of contenders; NULL if there is none. With a NULL name, the first sampler. */
 const bench_contender *find_sampler(const GArray *contenders, const char *name);
+/* See HAS_PYRAMID_TWIN. NULL if it has none. */
+const bench_contender *find_pyramid_twin(const GArray *contenders,
+                                         const bench_contender *contender);
+/* Among what is built in, or one plug-in's entries. */
+void mark_pyramid_twins(GArray *contenders);
 /* The caller frees it. */
 char *sampler_names(const GArray *contenders, const char *separator);
 

@@ -49,6 +49,14 @@ static void add_sharpened_vulkan(GArray *contenders) {
     g_array_append_val(contenders, sharp);
 }
 
+/* For each pyramid that its method reads. */
+static void add_on_pyramids(GArray *contenders, bench_contender contender) {
+    g_array_append_val(contenders, contender);
+    contender.entry.pyramid = GRAZE_PYRAMID_DENSE;
+    if (graze_get_method_info(contender.method)->reads_dense)
+        g_array_append_val(contenders, contender);
+}
+
 void add_filters(GArray *contenders) {
     for (graze_method method = 0; graze_get_method_info(method); method++) {
         bench_contender filter = whole_filter(method);
@@ -56,7 +64,7 @@ void add_filters(GArray *contenders) {
             filter.traits |= HAS_SLOW_GOLDEN;
         if (method == GRAZE_METHOD_GRAZE || method == GRAZE_METHOD_GRAZE_SMOOTH)
             filter.traits |= PLANS_QUADS;
-        g_array_append_val(contenders, filter);
+        add_on_pyramids(contenders, filter);
         if (method == GRAZE_METHOD_VULKAN)
             add_sharpened_vulkan(contenders);
     }
@@ -73,6 +81,6 @@ void add_level_counters(GArray *contenders) {
             .traits = HAS_BACKENDS | HAS_GOLDEN | HAS_METHOD | IS_UNJUDGED,
             .method = method};
         if (filter.pyramid == GRAZE_PYRAMID_MIP)
-            g_array_append_val(contenders, counter);
+            add_on_pyramids(contenders, counter);
     }
 }

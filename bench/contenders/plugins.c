@@ -41,7 +41,8 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
     if (entry->flags & GRAZE_PLUGIN_NEEDS_PLANE && !entry->sample_frame)
         fail("plug-in '%s': '%s' needs a plane, which only sample_frame is given", spec,
              entry->name);
-    if ((unsigned)entry->pyramid > (entry->build ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_NONE))
+    if ((unsigned)entry->pyramid >= PYRAMID_KINDS ||
+        (entry->build && !PYRAMIDS[entry->pyramid].has_levels))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
     uint32_t traits = (entry->create ? ONE_THREAD_COUNT : 0) | (entry->build ? 0 : IN_SWEEP);
     bench_contender contender = contender_of(*entry, "plug-in", traits);
@@ -107,6 +108,7 @@ static GArray *list_entries(const char *spec, void *library) {
         contender.loaded_entry = &plugin->entries[i];
         g_array_append_val(entries, contender);
     }
+    mark_pyramid_twins(entries);
     return entries;
 }
 

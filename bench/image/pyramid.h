@@ -6,6 +6,27 @@
 
 enum { LAYOUT_KINDS = GRAZE_LAYOUT_FAST + 1 };
 
+typedef struct pyramid_kind {
+    const char *name; /* in --pyramid, case names and the column */
+    const char *noun; /* for messages */
+    uint32_t max_side;
+    bool has_levels; /* beyond level 0 */
+    bool fits_files; /* a DDS or KTX2 can hold it */
+    /* It takes no mip kernel. Its own sharpen on purpose, so the area mean is no measure of it. */
+    bool has_own_kernels;
+} pyramid_kind;
+
+/* The one table of pyramids, by graze_pyramid. */
+static const pyramid_kind PYRAMIDS[] = {
+    [GRAZE_PYRAMID_MIP] = {"mip", "mip chain", GRAZE_MAX_SIDE, .has_levels = true,
+                           .fits_files = true},
+    [GRAZE_PYRAMID_RIP] = {"ripmap", "ripmap", GRAZE_MAX_RIPMAP_SIDE, .has_levels = true},
+    [GRAZE_PYRAMID_NONE] = {"none", "lone level", GRAZE_MAX_SIDE, .fits_files = true},
+    [GRAZE_PYRAMID_DENSE] = {"dense", "dense pyramid", GRAZE_MAX_DENSE_SIDE, .has_levels = true,
+                             .has_own_kernels = true},
+};
+enum { PYRAMID_KINDS = G_N_ELEMENTS(PYRAMIDS) };
+
 /* Level 0 is borrowed, and the others lie in one block. */
 typedef struct pyramid {
     graze_texture_desc desc;

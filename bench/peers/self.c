@@ -71,14 +71,21 @@ static void add_entry(graze_plugin_entry entry, graze_method method, graze_backe
 }
 
 static void add_backend(graze_backend backend) {
-    for (graze_method method = 0; graze_get_method_info(method); method++)
-        add_entry(library_entry(method), method, backend);
+    for (graze_method method = 0; graze_get_method_info(method); method++) {
+        graze_plugin_entry filter = library_entry(method);
+        add_entry(filter, method, backend);
+        filter.pyramid = GRAZE_PYRAMID_DENSE;
+        if (graze_get_method_info(method)->reads_dense)
+            add_entry(filter, method, backend);
+    }
     add_entry((graze_plugin_entry){.name = "graze-by-4",
                                    .flags = GRAZE_PLUGIN_LAYOUT,
                                    .sample = sample_in_small_batches},
               GRAZE_METHOD_GRAZE, backend);
     add_entry((graze_plugin_entry){.name = "mip", .build = build}, 0, backend);
     add_entry((graze_plugin_entry){.name = "ripmap", .pyramid = GRAZE_PYRAMID_RIP, .build = build},
+              0, backend);
+    add_entry((graze_plugin_entry){.name = "dense", .pyramid = GRAZE_PYRAMID_DENSE, .build = build},
               0, backend);
 }
 

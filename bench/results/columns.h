@@ -58,7 +58,8 @@ typedef enum cell_kind { AS_TEXT, AS_SETTING, AS_FIGURE } cell_kind;
     COLUMN(DROPOUT, "dropout", AS_FIGURE, found->dropout)                                          \
     COLUMN(COPY_ERROR, "copy_error", AS_FIGURE, found->copy_error)                                 \
     COLUMN(SHIMMER, "shimmer", AS_FIGURE, found->shimmer)                                          \
-    COLUMN(REPETITIONS, "repetitions", AS_TEXT, found->repetitions)
+    COLUMN(REPETITIONS, "repetitions", AS_TEXT, found->repetitions)                                \
+    COLUMN(PYRAMID, "pyramid", AS_TEXT, PYRAMIDS[config->contender->entry.pyramid].name)
 
 #define COLUMN_ENUMERATOR(id, ...) COLUMN_##id,
 typedef enum result_column {

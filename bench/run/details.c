@@ -8,15 +8,19 @@
 enum { RATIO_BINS = 24, BINS_PER_OCTAVE = 4 };
 
 void details_init(details *extras, const case_list *judged) {
-    *extras = (details){.footprints = csv_new("texture,scene,quantity,bin,pixels"),
-                        .build_levels = csv_new(
-                            "name,level,width,height,mae,max_error,bias,alpha_mae,coverage_error"),
-                        .sweep = csv_new("method,n,backend,texture,reference,degrees,ratio,mae"),
-                        .pictured_cases = g_ptr_array_new(),
-                        .timings = g_ptr_array_new_with_free_func(g_free),
-                        .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    *extras =
+        (details){.footprints = csv_new("texture,scene,quantity,bin,pixels"),
+                  .build_levels = csv_new(
+                      "name,level,width,height,mae,max_error,bias,alpha_mae,coverage_error"),
+                  .sweep = csv_new("method,n,backend,texture,reference,degrees,ratio,mae,pyramid"),
+                  .pictured_cases = g_ptr_array_new(),
+                  .timings = g_ptr_array_new_with_free_func(g_free),
+                  .pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
     if (judged)
         choose_pictures(extras, judged);
+    for (size_t i = 0; judged && i < judged->cases->len; i++)
+        extras->has_dense_filters |=
+            has_reference(case_at(judged, i)) && is_dense(case_at(judged, i)->config.contender);
 }
 
 void details_clear(details *extras) {
@@ -37,20 +41,23 @@ void details_stage(const details *extras, output_folder *folder) {
 }
 
 static void note_levels(details *extras, const case_labels *labels, const bench_workload *workload,
-                        graze_method method) {
+                        graze_method method, graze_pyramid kind) {
     uint64_t pixels[GRAZE_MAX_MIP_LEVELS] = {0};
     for (size_t i = 0; i < workload->textured->material_count; i++) {
         graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
         graze_level_counts counts = {0};
-        if (workload->regions[i].count)
-            require_ok(graze_count_levels(&workload->textured->materials[i].desc,
-                                          &(graze_sampler){.method = method}, &frame, NULL,
+        const graze_texture_desc *own = &workload->textured->materials[i].desc;
+        graze_texture_desc desc = {.width = own->width, .height = own->height, .pyramid = kind};
+        if (workload->regions[i].count && MAX(desc.width, desc.height) <= PYRAMIDS[kind].max_side)
+            require_ok(graze_count_levels(&desc, &(graze_sampler){.method = method}, &frame, NULL,
                                           &counts),
                        "counting");
         for (uint32_t level = 0; level < counts.level_count; level++)
             pixels[level] += counts.fragments[level] - (level ? counts.fragments[level - 1] : 0);
     }
-    g_autofree char *quantity = g_strconcat("level:", graze_get_method_info(method)->name, NULL);
+    g_autofree char *quantity =
+        g_strconcat("level:", graze_get_method_info(method)->name,
+                    kind == GRAZE_PYRAMID_MIP ? NULL : "/pyramid:", PYRAMIDS[kind].name, NULL);
     for (uint32_t level = 0; level < GRAZE_MAX_MIP_LEVELS; level++)
         if (pixels[level])
             csv_row(extras->footprints, "sssuf", labels->texture, labels->scene, quantity, level,
@@ -65,8 +72,10 @@ void note_footprints(details *extras, const bench_case *item, const bench_worklo
     csv_text(row_start, labels.scene);
     if (strstr(extras->footprints->str, row_start->str))
         return;
-    note_levels(extras, &labels, workload, GRAZE_METHOD_TRILINEAR);
-    note_levels(extras, &labels, workload, GRAZE_METHOD_GRAZE);
+    note_levels(extras, &labels, workload, GRAZE_METHOD_TRILINEAR, GRAZE_PYRAMID_MIP);
+    note_levels(extras, &labels, workload, GRAZE_METHOD_GRAZE, GRAZE_PYRAMID_MIP);
+    if (extras->has_dense_filters)
+        note_levels(extras, &labels, workload, GRAZE_METHOD_GRAZE, GRAZE_PYRAMID_DENSE);
     double pixels[RATIO_BINS] = {0};
     for (size_t i = 0; i < uv_buffer_pixels(workload->uvs); i++) {
         const bench_material *material = material_at(workload, i);

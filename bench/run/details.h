@@ -16,6 +16,7 @@ typedef struct details {
     GPtrArray *pictures;
     film_set *film;
     GPtrArray *timings; /* Google Benchmark's JSON for each set of cases that was timed together */
+    bool has_dense_filters;
 } details;
 
 /* With a NULL list nothing is judged, and so there are no pictures. */

@@ -116,7 +116,8 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
         found->probes = (double)work.probes / found->items;
         found->texels = (double)work.texels / found->items;
     }
-    if (is_judged(rules, item) && contender->role == ROLE_BUILDER)
+    if (is_judged(rules, item) && contender->role == ROLE_BUILDER &&
+        !PYRAMIDS[contender->entry.pyramid].has_own_kernels)
         judge_pyramid(rules, item, cache->chains[contender->entry.pyramid]);
     else if (has_judged_frame(rules, item))
         judge_frame(rules, item, cache);

@@ -11,9 +11,10 @@ static void run_counter(bench_trial *self) {
     for (size_t i = 0; i < workload->textured->material_count; i++) {
         graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
         graze_level_counts counts = {0};
+        graze_texture_desc desc = workload->textured->materials[i].desc;
+        desc.pyramid = self->config.contender->entry.pyramid;
         if (workload->regions[i].count)
-            require_ok(graze_count_levels(&workload->textured->materials[i].desc, &sampler, &frame,
-                                          &execution, &counts),
+            require_ok(graze_count_levels(&desc, &sampler, &frame, &execution, &counts),
                        "counting");
         memcpy(self->output + i * self->item_bytes, &counts, self->item_bytes);
     }

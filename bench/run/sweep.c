@@ -86,11 +86,12 @@ static void judge_frame(sweep *self, size_t frame) {
             if (!self->exact[kind])
                 continue;
             const truth part = {.rgba = self->exact[kind]->rgba + frame * PIXELS};
-            csv_row(self->csv, "sfsssfuf", config->contender->entry.name,
+            csv_row(self->csv, "sfsssfufs", config->contender->entry.name,
                     config->n ? (double)config->n : NAN,
                     has_trait(config->contender, HAS_GOLDEN) ? NULL : backend_name(config),
                     self->texture->label, REFERENCE_NAMES[kind], 360 * turns_of(frame),
-                    ratio_of(frame), measure_error(workload->canvas, &part).mae);
+                    ratio_of(frame), measure_error(workload->canvas, &part).mae,
+                    PYRAMIDS[config->contender->entry.pyramid].name);
         }
     }
 }

@@ -131,6 +131,8 @@ static char *curve_of(const comparison *self, const result_row *row, bool is_srg
         g_string_append(label, "/color:srgb");
     if (!cell_is(row, COLUMN_LAYOUT, "compact"))
         g_string_append_printf(label, "/layout:%s", text[COLUMN_LAYOUT]);
+    if (cell_is(row, COLUMN_PYRAMID, "dense"))
+        g_string_append(label, "/pyramid:dense");
     return g_string_free(label, FALSE);
 }
 

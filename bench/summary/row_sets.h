@@ -13,8 +13,8 @@ _Static_assert(RESULT_COLUMN_COUNT <= 64, "a column_set has a bit for each colum
 #define BY_INPUT                                                                                   \
     (BY_VIEW | BY(INPUT_HASH) | BY(FORMAT) | BY(COLOR) | BY(WRAP) | BY(ALPHA) | BY(ROUNDING))
 #define BY_METHOD (BY(FAMILY) | BY(METHOD) | BY(PLUGIN))
-/* A mip kernel, a bias and a layout belong to the filter, and not to what it is given. */
-#define BY_FILTER (BY_METHOD | BY(N) | BY(KERNEL) | BY(LOD_BIAS) | BY(LAYOUT))
+/* A mip kernel, a bias, a layout and a pyramid belong to the filter, and not to its input. */
+#define BY_FILTER (BY_METHOD | BY(N) | BY(KERNEL) | BY(LOD_BIAS) | BY(LAYOUT) | BY(PYRAMID))
 #define BY_CALL (BY(BATCH) | BY(DIFFERENCES))
 
 static inline const result_row *row_at(const GPtrArray *rows, size_t index) {

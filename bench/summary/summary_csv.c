@@ -20,6 +20,7 @@ static GString *new_summary(void) {
     for (int way = 0; way < WAY_COUNT; way++)
         csv_text(csv, WAYS[way].column);
     csv_text(csv, "schema");
+    csv_text(csv, COLUMNS[COLUMN_PYRAMID].name);
     csv_end_row(csv);
     return csv;
 }
@@ -53,6 +54,7 @@ static void add_point(GString *csv, const comparison *field, const filter_point 
     for (int way = 0; way < WAY_COUNT; way++)
         csv_number(csv, point->ns_by_way[way]);
     csv_number(csv, SCHEMA);
+    csv_text(csv, first->text[COLUMN_PYRAMID]);
     csv_end_row(csv);
 }
 

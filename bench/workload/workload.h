@@ -6,8 +6,6 @@
 #include "scene.h"
 #include "texture/textures.h"
 
-enum { PYRAMID_KINDS = GRAZE_PYRAMID_NONE + 1 };
-
 typedef struct bench_material {
     const char *label;
     const image *picture;

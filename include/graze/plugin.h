@@ -73,7 +73,9 @@ typedef struct graze_plugin_job {
 typedef struct graze_plugin_entry {
     const char *name; /* the `method` of its rows; no slashes */
     uint32_t flags;
-    graze_pyramid pyramid; /* that a sampler is given or a builder makes; a mip chain by default */
+    /* That a sampler is given or a builder makes; a mip chain by default. Two entries may share a
+     * name if one has a mip chain and the other a dense pyramid: --pyramid chooses between them. */
+    graze_pyramid pyramid;
     const void *data;
 
     /* Optional, and not timed. Without `create`, the state is the graze_plugin_job. */

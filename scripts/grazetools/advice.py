@@ -96,10 +96,10 @@ def numbers_in(text: str) -> list[str]:
 def descriptor_of(key: Filter, used: Settings, border_scale: int) -> dict[str, str]:
     """The members of graze_texture_desc, less those that were left at their defaults."""
     members = {"format": constant("FORMAT", used.format), "color": constant("COLOR", used.color)}
-    is_ripmap = key.method == "ripmap"
-    members["pyramid"] = (
-        "GRAZE_PYRAMID_RIP" if is_ripmap else "graze_get_method_info(sampler.method)->pyramid"
-    )
+    if key.is_dense or key.method == "ripmap":
+        members["pyramid"] = "GRAZE_PYRAMID_DENSE" if key.is_dense else "GRAZE_PYRAMID_RIP"
+    else:
+        members["pyramid"] = "graze_get_method_info(sampler.method)->pyramid"
     # A model's textures have wrap modes of their own, which the row does not name.
     if wraps := re.findall("repeat|clamp|mirror|border", used.wrap):
         members |= {"wrap_u": constant("WRAP", wraps[0]), "wrap_v": constant("WRAP", wraps[-1])}

@@ -7,6 +7,8 @@ from .points import FILE_KERNEL, grouped, scale_of
 from .style import colour_of, legend_beside, new_figure, numbers, plain_log_ticks
 
 OPTIONS = ("format", "color", "wrap", "kernel", "alpha", "rounding")
+BUILDER = ("method", "backend", "layout", "pyramid")
+FLOOR_STYLES = {"memory-floor-rip": "--", "memory-floor-dense": "-."}
 
 
 def plain_builds(all_rows: list[Record]) -> list[Record]:
@@ -23,11 +25,12 @@ def draw_throughput(axes: Any, series: list[Record]) -> None:
     """Of one builder, with a line through the powers of two alone."""
     method, backend = series[0]["method"], series[0]["backend"]
     is_fast, is_floor = series[0].get("layout") == "fast", method.startswith("memory-floor")
-    style = (
-        ":" if backend == "golden" and not is_floor else "--" if method.endswith("-rip") else "-"
-    )
-    label = method if is_floor else f"{method} ({backend}{', fast layout' * is_fast})"
-    marker = "s" if backend == "plugin" else "D" if is_fast else "o"
+    is_dense = "/pyramid:dense" in series[0]["name"]
+    style = ":" if backend == "golden" and not is_floor else "-"
+    style = FLOOR_STYLES.get(method, style)
+    notes = backend + ", fast layout" * is_fast + ", dense" * is_dense
+    label = method if is_floor else f"{method} ({notes})"
+    marker = "X" if is_dense else "s" if backend == "plugin" else "D" if is_fast else "o"
     by_size = grouped(series, lambda row: int(number(row, "items")).bit_count() == 1)
     for rows, line, fill in (by_size[True], style, "full"), (by_size[False], "", "none"):
         if places := sorted(zip(numbers(rows, "items") ** 0.5, 1 / numbers(rows, "ns_per_item"))):
@@ -48,7 +51,7 @@ def build_throughput(all_rows: list[Record]) -> Any:
     )
     panels = figure.subplots(1, len(by_threads), sharey=True, squeeze=False)[0]
     for axes, (threads, group) in zip(panels, by_threads.items()):
-        builders = grouped(group, lambda row: (row["method"], row["backend"], row.get("layout")))
+        builders = grouped(group, lambda row: tuple(map(row.get, BUILDER)))
         for series in builders.values():
             draw_throughput(axes, series)
         axes.set_xscale("log", base=2)

@@ -11,7 +11,6 @@ from .files import number
 from .labels import Label, on_page, place_labels
 from .points import MEAN, Field, Filter, Point, grouped, one_layout, scale_of
 from .style import (
-    colour_of,
     legend_beside,
     look_of,
     look_of_kernel,
@@ -150,7 +149,7 @@ def labels_of_n(axes: Any, line: list[Point], cost: Cost) -> list[Label]:
         if index + 1 < len(line) and math.dist(seen[first], seen[index + 1]) < SAME_PLACE:
             continue
         text = f"{line[first].filter.n}–" * (first < index) + str(point.filter.n)
-        labels.append(Label(text, places[index], colour_of(point.filter.method)))
+        labels.append(Label(text, places[index], look_of(point.filter)["color"]))
         first = index + 1
     return labels
 

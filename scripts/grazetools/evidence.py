@@ -15,7 +15,7 @@ from .findings import Finding, Rank
 # A case is cleared by a 95% interval. A change needs one so wide that all hold 99% of the time.
 CLEARING_ERROR, CONVICTING_ERROR = 0.05, 0.01
 FEWEST_ROUNDS_TO_CLEAR = 6
-SETTING = re.compile(r"/(?:format|color|wrap|kernel|alpha|rounding|batch|uv|layout):[^/]+")
+SETTING = re.compile(r"/(?:format|color|wrap|kernel|alpha|rounding|batch|uv|layout|pyramid):[^/]+")
 
 Round = dict[str, float]  # by case, the logarithm of new time over old
 

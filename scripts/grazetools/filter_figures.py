@@ -46,7 +46,7 @@ def pops(field: Field) -> Any:
             look = look_of_kernel(index) | {"linestyle": "", "color": "#222222"}
             axes.plot(values, rows, label=kernel, **look)
         else:
-            colours = [colour_of(point.filter.method) for point in shown]
+            colours = [look_of(point.filter)["color"] for point in shown]
             axes.barh(rows, values, 0.8, color=colours, label=f"{kernel} (bars)")
     for key, same in grouped(points, lambda point: point.filter._replace(kernel="box")).items():
         axes.annotate(
@@ -97,7 +97,7 @@ def speedups(field: Field, all_rows: list[Record]) -> Any:
         and (row["backend"], row["threads"]) != ("golden", "1")
         and filter_of(row).kernel == field.points[0].filter.kernel
     ]
-    filters = list({(row["method"], row.get("layout")): filter_of(row) for row in rows}.values())
+    filters = list({key._replace(n=None): key for key in map(filter_of, rows)}.values())
     executions = grouped(rows, lambda row: (row["backend"], row["threads"]))
     if not rows:
         return None
@@ -137,14 +137,19 @@ def footprints(records: list[Record]) -> Any:
     for (scene, rows), (left, right) in zip(scenes, figure.subplots(len(scenes), 2, squeeze=False)):
         texture = rows[0]["texture"]
         own = (row for row in rows if row["texture"] == texture)
-        for quantity, bins in grouped(own, lambda row: row["quantity"]).items():
+        quantities = grouped(own, lambda row: row["quantity"])
+        levels = [quantity for quantity in quantities if quantity != "ratio"]
+        for quantity, bins in quantities.items():
             places, pixels = numbers(bins, "bin"), numbers(bins, "pixels")
-            shares, method = 100 * pixels / pixels.sum(), quantity.removeprefix("level:")
+            shares = 100 * pixels / pixels.sum()
             if quantity == "ratio":
                 right.bar(numpy.log2(places), shares, 0.23, align="edge", color=MUTED)
             else:
-                shift = 0.2 if method == "graze" else -0.2
-                left.bar(places + shift, shares, 0.4, color=colour_of(method), label=method)
+                method, _, pyramid = quantity.removeprefix("level:").partition("/pyramid:")
+                width = 0.8 / len(levels)
+                shift = (levels.index(quantity) + 0.5) * width - 0.4
+                colour, label = colour_of(method, bool(pyramid)), method + ", dense" * bool(pyramid)
+                left.bar(places + shift, shares, width, color=colour, label=label)
         left.set(title=f"{texture} on {scene[:50]}", xlabel="Finest level read", ylabel="%")
         left.xaxis.get_major_locator().set_params(integer=True)
         left.legend()
@@ -154,12 +159,12 @@ def footprints(records: list[Record]) -> Any:
 
 
 def draw_sweep(axes: Any, rows: list[Record], filters: list[Filter], top: float) -> None:
-    for (method, n, is_plugin), series in grouped(
-        rows, lambda row: (row["method"], row["n"], bool(row["backend"]))
+    for (method, n, is_plugin, pyramid), series in grouped(
+        rows, lambda row: (row["method"], row["n"], bool(row["backend"]), row.get("pyramid"))
     ).items():
         key = Filter("", method, int(number(series[0], "n")) if n else None, is_plugin, "box", 0)
         same = (one for one in filters if (one.method, one.is_plugin) == (method, is_plugin))
-        key = next(same, key)._replace(n=key.n)
+        key = next(same, key)._replace(n=key.n, is_dense=pyramid == "dense")
         # A footprint is the same after half a turn.
         degrees, errors = numbers(series, "degrees"), numpy.sqrt(numbers(series, "mae"))
         angles = numpy.radians([*degrees, *degrees + 180, degrees[0]])

@@ -14,7 +14,7 @@ from .programs import note_once
 INPUT_FLAGS = (
     *("texture", "scene", "size", "threads", "batch", "uv", "reference", "lod-bias", "layout"),
     *("wrap", "color", "format", "kernel", "rounding", "alpha", "eye", "look-at", "up", "fov"),
-    *("camera", "map"),
+    *("camera", "map", "pyramid"),
 )
 SET_FLAGS = ("quick", "full")
 THRESHOLD, SECONDS = 0.02, 70

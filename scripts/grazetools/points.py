@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 MEAN = ""
 # Between the values in a cell of summary.csv, where a point's inputs differ.
 SEVERAL = " + "
-# A mip kernel, a bias and a layout belong to the filter, and not to what it is given.
+# A mip kernel, a bias, a layout and a pyramid belong to the filter, and not to its input.
 INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "rounding", "input_hash")
 SHARP_VULKAN = "vulkan-sharp"
 # In place of a mip kernel: the levels that a DDS or KTX2 brings.
@@ -31,6 +31,7 @@ class Filter(NamedTuple):
     kernel: str
     bias: float
     is_fast: bool = False  # in its layout
+    is_dense: bool = False  # in its pyramid
     is_srgb_twin: bool = False  # in sRGB, among filters on linear textures
 
     @property
@@ -47,6 +48,7 @@ class Filter(NamedTuple):
         return (
             self.library_method
             + f" N={self.n}" * bool(self.n)
+            + ", dense" * self.is_dense
             + f", bias {self.bias:g}" * bool(is_biased)
             + f", {self.kernel}" * (self.kernel != "box")
             + ", sRGB" * self.is_srgb_twin
@@ -132,6 +134,7 @@ def filter_of(row: Record) -> Filter:
         row.get("kernel") or "box",
         number(row, "lod_bias") if row.get("lod_bias") else 0,
         row.get("layout") == "fast",
+        row.get("pyramid") == "dense",
     )
 
 

@@ -22,9 +22,12 @@ from .style import reference_text
 def memory_rows(rows: list[Record]) -> list[Record]:
     """One for each of the library's pyramids, with all that use it as its method."""
 
+    def user_of(row: Record) -> str:
+        name = row["method"] if row["scene"] else f"build/{row['method']}"
+        return name + " (dense)" * ("/pyramid:dense" in row["name"])
+
     def users(group: list[Record]) -> str:
-        names = (row["method"] if row["scene"] else f"build/{row['method']}" for row in group)
-        return ", ".join(dict.fromkeys(names))
+        return ", ".join(dict.fromkeys(map(user_of, group)))
 
     own = (row for row in rows if row["bytes"] and row["backend"] != "plugin")
     pyramids = (row for row in own if not row["method"].startswith("memory-floor"))

@@ -33,12 +33,14 @@ COLOURS = {
     "oiio": "#6a3d9a",
     "libyuv": "#6a3d9a",
     "mip": "#d55e00",
+    "dense": "#009e73",
     "texture": "#0072b2",
     "nearest": "#a6a600",
     "bilinear": "#5f8f8f",
     "bicubic": "#2f4f6f",
     "mip-nearest": "#9a8fd0",
 }
+DENSE_COLOURS = {"graze": "#e8112d", "graze-smooth": "#4b1a6e"}
 OTHER_COLOURS = ("#3f2fb0", "#1b5e37", "#00a6b8", "#a0522d")
 GPU_COLOUR = "#00441b"
 MUTED = "#8a8a8a"
@@ -51,6 +53,7 @@ MARKERS = {
     "rip-minor": "1",
 }
 PLUGIN_MARKERS = {"swiftshader": "P"}
+DENSE_MARKERS = {"o": "h", "D": "d"}  # by the marker on a mip chain
 FAMILY_MARKERS = {"isotropic": "^", "control": "x"}
 KERNEL_MARKERS = "osD^vP<>hX"
 DOTS_AN_INCH = 130
@@ -77,7 +80,9 @@ def numbers(rows: list[Record], column: str) -> Any:
     return numpy.array([number(row, column) for row in rows])
 
 
-def colour_of(method: str) -> str:
+def colour_of(method: str, is_dense: bool = False) -> str:
+    if is_dense and method in DENSE_COLOURS:
+        return DENSE_COLOURS[method]
     if method.startswith(("memory-floor", "lod-", "rip-")):
         return MUTED
     if method.startswith(GPU_PREFIX):
@@ -89,11 +94,13 @@ def look_of(key: Filter) -> dict[str, Any]:
     marker = MARKERS.get(key.method, FAMILY_MARKERS.get(key.family, "o"))
     if key.is_plugin:
         marker = "*" if key.is_on_gpu else PLUGIN_MARKERS.get(key.method, "s")
+    if key.is_dense:
+        marker = DENSE_MARKERS.get(marker, "X")
     return {
-        "color": colour_of(key.method),
+        "color": colour_of(key.method, key.is_dense),
         "marker": marker,
-        "markersize": {"D": 5, "P": 7, "*": 9}.get(marker, 6),
-        "linestyle": "--" if key.method == SHARP_VULKAN else "-",
+        "markersize": {"D": 5, "P": 7, "X": 7, "*": 9}.get(marker, 6),
+        "linestyle": "--" if key.method == SHARP_VULKAN or key.is_dense else "-",
         "linewidth": 2.2 if key.method in ("graze", "graze-smooth") else 1.2,
     }
 

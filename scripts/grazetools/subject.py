@@ -20,6 +20,7 @@ MAIN_VARIANTS = "--filter=" + "|".join(
         r"/(graze|trilinear)[@/].*/format:(r8|\w+f)$",
         r"/(graze(-smooth)?|trilinear)[@/](?!.*/format:).*/(color:srgb|batch:4|uv:quads)\b",
         r"/((bi|tri)linear|graze|ewa)[@/].*/batch:1$",
+        "/pyramid:dense$",
     ]
 )
 
