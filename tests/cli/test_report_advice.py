@@ -130,6 +130,7 @@ def watch(program):
             127,
             {"alpha": "5 0.25", "rounding": 1},
         ),
+        ("graze/n:8", "--pyramid=dense", "linear", FRAME, 128, {}),
         ("nsample/n:2", "--texture=own.ktx2 --kernel=file", "linear", FRAME, 128, {}),
     ],
 )

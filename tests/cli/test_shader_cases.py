@@ -187,9 +187,10 @@ def test_native_the_table_and_the_report_set_the_ways_side_by_side():
     assert [[cell != "-" for cell in line] for line in printed] == [
         [True] * 6,
         [True, True, False, False, False, False],
+        [True, True, True, False, False, False],
     ]
     points = {point["curve"]: point for point in table("out/summary.csv")}
-    for line, curve in zip(printed, ("graze", "llvmpipe"), strict=True):
+    for line, curve in zip(printed, ("graze", "llvmpipe", "graze/pyramid:dense"), strict=True):
         cells = [float(cell.replace("-", "nan")) for cell in line]
         times = [float(points[curve][way] or "nan") for way in WAYS]
         assert cells == pytest.approx(times, abs=0.0051, rel=1e-6, nan_ok=True)

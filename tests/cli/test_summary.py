@@ -12,7 +12,7 @@ from tools import BRIEF, ROOT, TINY, bench, refusal, script, scripted, table
 
 SMALL = ("--texture=brick:32", "--size=24x14")
 BRIEFLY = (*BRIEF, "--no-sweep", "--out=out")
-FILTER = ("family", "method", "n", "kernel", "lod_bias", "layout")
+FILTER = ("family", "method", "n", "kernel", "lod_bias", "layout", "pyramid")
 EXECUTION = ("reference", "backend", "threads", "batch", "uv")
 INPUT = ("texture", "scene", "size", "format", "color", "wrap", "alpha", "rounding")
 
@@ -125,7 +125,7 @@ def test_the_default_answer_is_short_and_says_what_a_filter_is_bad_at(default_ru
         ("brick + noise", "rgba8")
     }
     (curves,) = printed_tables(shown, "Each filter over N")
-    assert list(curves) == ["graze", "nsample"]
+    assert list(curves) == ["graze", "nsample", "graze/pyramid:dense"]
     for (curve, n), point in points.items():
         if curve in curves:
             cell = curves[curve][f"N={n}"]
@@ -259,7 +259,10 @@ def test_every_execution_has_a_column_of_its_own():
 def test_a_released_run_has_a_summary(release):
     stored = ROOT / "tests/release" / release / "written/run"
     points = list(csv.DictReader(bench("summary", stored, "--csv").stdout.splitlines()))
-    rows = [{"lod_bias": "", "layout": "compact"} | row for row in table(stored / "results.csv")]
+    rows = [
+        {"lod_bias": "", "layout": "compact", "pyramid": ""} | row
+        for row in table(stored / "results.csv")
+    ]
     assert any(point["on_frontier"] == "1" for point in points)
     for point in points:
         assert float(point["mae"]) == pytest.approx(mean(rows_behind(point, rows), "mae"))

@@ -94,8 +94,9 @@ const char *build(void *state, const graze_pixels *levels) {
     const graze_plugin_job *job = state;
     for (uint32_t level = 1; level < job->level_count; level++) {
         uint32_t *pixels = levels[level].data;
-        size_t count =
-            (size_t)side_at(job->texture->width, level) * side_at(job->texture->height, level);
+        uint32_t halvings = level - (job->texture->pyramid == GRAZE_PYRAMID_DENSE);
+        size_t count = (size_t)side_at(job->texture->width, halvings) *
+                       side_at(job->texture->height, halvings);
         memset(pixels, 128, 4 * count);
         AT_CALL;
     }
