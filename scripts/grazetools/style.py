@@ -40,7 +40,7 @@ COLOURS = {
     "bicubic": "#2f4f6f",
     "mip-nearest": "#9a8fd0",
 }
-DENSE_COLOURS = {"graze": "#e8112d", "graze-smooth": "#4b1a6e"}
+DENSE_COLOURS = {"graze": "#005f60", "graze-smooth": "#4b1a6e"}
 OTHER_COLOURS = ("#3f2fb0", "#1b5e37", "#00a6b8", "#a0522d")
 GPU_COLOUR = "#00441b"
 MUTED = "#8a8a8a"
