@@ -3,7 +3,10 @@
 file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
-set_source_files_properties(${sampling_kernels} PROPERTIES COMPILE_OPTIONS $<TARGET_PROPERTY:GRAZE_SAMPLING_OPTIONS>)
+# On x86, GCC leaves each chain of dependent steps in one piece. Interleaving them is 5% quicker here.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set_source_files_properties(build/kernels/color_halves.c PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
+endif()
 
 # ---- Which back ends ----
 
@@ -100,9 +103,9 @@ function(graze_add_isa isa)
   target_compile_definitions(graze_${isa} PRIVATE GRAZE_ISA_HEADER="simd/${isa_HEADER}.h")
   target_compile_options(graze_${isa} PRIVATE ${options} ${GRAZE_KERNEL_OPTIONS})
   # From version 12, GCC builds AVX's constants from scalar registers, with two instructions for the
-  # units that sampling is bound by. This makes it load them, which is 2 to 3% quicker.
+  # units that the kernels are bound by. This makes it load them, which is 2 to 3% quicker.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND options MATCHES "-mavx")
-    set_target_properties(graze_${isa} PROPERTIES GRAZE_SAMPLING_OPTIONS -mtune-ctrl=^inter_unit_moves_to_vec)
+    target_compile_options(graze_${isa} PRIVATE -mtune-ctrl=^inter_unit_moves_to_vec)
   endif()
   set(backend_objects ${backend_objects} $<TARGET_OBJECTS:graze_${isa}> PARENT_SCOPE)
   set(backend_definitions ${backend_definitions} ${definition} PARENT_SCOPE)

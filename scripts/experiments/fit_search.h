@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { MAX_UNKNOWNS = 24 };
+enum { MAX_UNKNOWNS = 36 };
 
 typedef struct unknown {
     float *value;

@@ -127,9 +127,15 @@ static const bench_material *material_of(const view_set *views, size_t texture) 
 }
 
 static void rebuild(graze_texture **texture, const image *picture, const graze_texture_desc *desc) {
-    const graze_texture_desc own = describe_image(picture, desc, desc->pyramid);
+    const bool is_dense = desc->pyramid == GRAZE_PYRAMID_DENSE;
+    g_autoptr(pyramid) levels =
+        pyramid_build(picture, is_dense ? &(graze_texture_desc){0} : desc, desc->pyramid, NULL);
+    if (is_dense && desc->kernel) {
+        const graze_texture_desc chain = describe_image(picture, desc, GRAZE_PYRAMID_MIP);
+        require_ok(graze_build(&chain, levels->sources[1], levels->targets + 1, NULL), "building");
+    }
     graze_texture_destroy(*texture);
-    require_ok(graze_texture_create(&own, const_pixels(picture), NULL, texture), "building");
+    require_ok(graze_texture_from_levels(&levels->desc, levels->sources, texture), "building");
 }
 
 void view_set_rebuild(view_set *views, const graze_texture_desc *desc) {

@@ -7,7 +7,8 @@
 typedef struct view_set view_set;
 
 view_set *view_set_new(char **textures, uint32_t seed);
-/* Builds the textures' levels again, with this descriptor's kernel. */
+/* Builds the textures' levels again, with this descriptor's pyramid and kernel. In a dense one,
+ * which the library gives no choice, the kernel makes the levels after 1. */
 void view_set_rebuild(view_set *views, const graze_texture_desc *desc);
 
 /* Over the views: a geometric mean, and a plain one. */

@@ -45,13 +45,42 @@ static void run_band(void *context, int top, int end, int thread) {
     float *scratch = job->rows ? job->rows + job->plan->row_floats * (size_t)thread : NULL;
     for (int y = top, next; y < end; y = next) {
         next = min_int(y + job->pass->rows_a_turn, end);
-        for (const build_step *step = job->pass->first;
-             step && y >> step->row_shift < next >> step->row_shift; step = step->next)
-            functions->reduce[step->reduction.reducer](&step->reduction, y >> step->row_shift,
-                                                       next >> step->row_shift, scratch);
+        for (const build_step *step = job->pass->first; step; step = step->next) {
+            int from =
+                max_int((y >> step->row_shift) - step->lag, (top >> step->row_shift) + step->lag);
+            int to = (next >> step->row_shift) - step->lag;
+            if (from >= to)
+                break;
+            functions->reduce[step->reduction.reducer](&step->reduction, from, to, scratch);
+        }
     }
     if (job->plan->streams)
         functions->end_streams();
+}
+
+typedef struct running_seams {
+    const build_step *step;
+    int band_rows;
+} running_seams;
+
+static void run_seams(void *context, int first_band, int end_band, int thread) {
+    (void)thread;
+    const running_seams *job = context;
+    const reduction *step = &job->step->reduction;
+    reduce_rows *reduce = graze_row_functions[job->step->pass->run.backend]->reduce[step->reducer];
+    for (int band = first_band; band < end_band; band++) {
+        int top = band * job->band_rows, end = min_int(top + job->band_rows, step->target.height);
+        reduce(step, top, top + 1, NULL);
+        reduce(step, end - 1, end, NULL);
+    }
+}
+
+static void finish_seams(const build_pass *pass) {
+    for (const build_step *step = pass->first->next; step && step->lag; step = step->next) {
+        running_seams job = {step, pass->band_rows >> step->row_shift};
+        parallel_for_even_shares(
+            &pass->run, divide_up(step->reduction.target.height, job.band_rows), run_seams, &job);
+    }
 }
 
 static void fill_weights(const graze_texture_desc *desc, float *weights, reduction *step) {
@@ -73,6 +102,7 @@ static void run_plan(const graze_texture_desc *desc, const build_plan *plan, flo
             fill_weights(desc, scratch, first);
         graze_parallel_for(&pass->run, first->target.height, pass->band_rows, run_band,
                            &(running_pass){plan, pass, rows});
+        finish_seams(pass);
     }
 }
 

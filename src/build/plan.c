@@ -2,9 +2,11 @@
 
 #include "core/parallel.h"
 
-enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8 };
+enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8, FEWEST_ROWS_WITH_SEAMS = 4 };
 /* Of a pass's first level. With its sources, that stays in the nearest cache. */
 enum { TURN_BYTES = 4096 };
+/* A dense level's rows share their sums in fours, and so should those of the next two levels. */
+enum { DENSE_TURN_ROWS = 16 };
 /* A pyramid of this many times a core's cache, or of these sizes, outgrows the shared cache too. */
 enum {
     STREAMED_CACHES = 48,
@@ -21,16 +23,21 @@ static bool is_exact_ratio(int source_side, int target_side) {
 static reducer choose_reducer(const graze_texture_desc *desc, const reduction *step) {
     const level_view *source = &step->source;
     const level_view *target = &step->target;
-    if (desc->kernel != GRAZE_KERNEL_BOX || PYRAMIDS[desc->pyramid].is_oversampled ||
-        step->weighted || step->holds_normals)
+    if (desc->kernel != GRAZE_KERNEL_BOX || step->holds_normals)
         return REDUCE_SEPARABLE;
-    if (has_shortcut(step->kind, LINEAR_BOX) && is_exact_ratio(source->width, target->width) &&
-        is_exact_ratio(source->height, target->height))
-        return REDUCE_HALVES;
-    if (has_shortcut(step->kind, SRGB_HALVES) && source->width == 2 * target->width &&
-        source->height == 2 * target->height)
-        return REDUCE_SRGB_HALVES;
-    return has_shortcut(step->kind, LINEAR_BOX) ? REDUCE_AREA : REDUCE_SEPARABLE;
+    bool halves_both = source->width == 2 * target->width && source->height == 2 * target->height;
+    bool keeps_both = source->width == target->width && source->height == target->height;
+    bool is_plain = has_shortcut(step->kind, LINEAR_BOX) && !step->weighted;
+    if (PYRAMIDS[desc->pyramid].is_oversampled)
+        return is_plain && is_linear8(step->kind) && !step->floor && (halves_both || keeps_both)
+                   ? REDUCE_DENSE
+                   : REDUCE_SEPARABLE;
+    if (!is_plain)
+        return is_rgba8(step->kind) && halves_both ? REDUCE_COLOR_HALVES : REDUCE_SEPARABLE;
+    return is_exact_ratio(source->width, target->width) &&
+                   is_exact_ratio(source->height, target->height)
+               ? REDUCE_HALVES
+               : REDUCE_AREA;
 }
 
 static bool has_negative_lobes(const graze_texture_desc *desc) {
@@ -76,20 +83,22 @@ static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int
 
 static void plan_bands(const executor *run, const reduction *first, build_pass *pass) {
     int64_t bytes = (int64_t)first->source.width * first->source.height * texel_bytes(first->kind);
-    bool is_quick = first->reducer == REDUCE_HALVES || first->reducer == REDUCE_STREAMED;
     pass->rows_a_turn =
         first->reducer == REDUCE_STREAMED
             ? 1
             : max_int(1, TURN_BYTES / (first->target.width * (int)texel_bytes(first->kind)));
-    pass->run = narrowed_to_bytes(run, is_quick ? bytes : 8 * bytes);
+    if (first->reducer == REDUCE_DENSE)
+        pass->rows_a_turn = divide_up(pass->rows_a_turn, DENSE_TURN_ROWS) * DENSE_TURN_ROWS;
+    pass->run = narrowed_to_bytes(run, cost_of_a_byte(first) * bytes);
     pass->band_rows = pass->run.threads == 1 ? GRAZE_MAX_SIDE : MIN_BAND_ROWS;
     while (2 * pass->band_rows * BANDS_PER_THREAD * pass->run.threads <= first->target.height)
         pass->band_rows *= 2;
 }
 
-/* Whether a target row needs only its own one or two source rows, and no weight table. */
-static bool is_local(const reduction *step) {
-    return !reads_neighbours(step) && is_exact_ratio(step->source.height, step->target.height);
+/* Whether it needs no weight table, and its rows keep in step with its source's. */
+static bool can_be_fused(const reduction *step) {
+    return step->reducer != REDUCE_SEPARABLE &&
+           is_exact_ratio(step->source.height, step->target.height);
 }
 
 /* A level joins its parent's pass if each of its rows lies wholly within one band of that. */
@@ -98,17 +107,18 @@ static void join_a_pass(const executor *run, build_plan *plan, int level) {
     int parent = graze_parent_level(&plan->shape, level);
     bool follows_parent =
         parent > 0 && !(plan->streams && plan->steps[parent].pass == plan->passes);
-    if (follows_parent && is_local(&step->reduction)) {
+    if (follows_parent && can_be_fused(&step->reduction)) {
         step->pass = plan->steps[parent].pass;
         step->row_shift = plan->steps[parent].row_shift +
                           (step->reduction.target.height < step->reduction.source.height);
-        if (step->pass->band_rows >> step->row_shift) {
+        step->lag = reads_neighbours(&step->reduction);
+        if (step->pass->band_rows >> step->row_shift >= (step->lag ? FEWEST_ROWS_WITH_SEAMS : 1)) {
             step->pass->last->next = step;
             step->pass->last = step;
             return;
         }
     }
-    step->row_shift = 0;
+    step->row_shift = step->lag = 0;
     step->pass = &plan->passes[plan->pass_count++];
     step->pass->first = step->pass->last = step;
     plan_bands(run, &step->reduction, step->pass);
@@ -204,6 +214,7 @@ void graze_plan_build(const graze_texture_desc *desc, const executor *run, build
         plan_reduction(desc, plan, level, &step->reduction);
         step->pass = NULL;
         step->next = NULL;
+        step->lag = 0;
     }
     plan->streams = can_stream_from(plan, 0) && is_worth_streaming(run, plan);
     if (plan->streams)

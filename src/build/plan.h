@@ -12,6 +12,7 @@ typedef struct build_step {
     const struct build_step *next; /* in its pass, whose steps are in order of row_shift */
     /* Its row y is made once its pass's first level has (y + 1) << row_shift rows. */
     int row_shift;
+    int lag; /* in rows: 1 where it has seams */
 } build_step;
 
 /* One sweep down a level, in bands across threads. The levels below it are fused in, and take its
@@ -19,7 +20,10 @@ typedef struct build_step {
  *
  *   level 1, row   0  1  2  3  4  5  6  7
  *   level 2, row      0     1     2     3     row_shift 1
- *   level 3, row            0           1     row_shift 2 */
+ *   level 3, row            0           1     row_shift 2
+ *
+ * A dense level's rows also read their neighbours' sources. So a fused one lags by a row, and its
+ * first and last in each band, the seams, wait until every band is done. */
 typedef struct build_pass {
     build_step *first, *last;
     int band_rows;

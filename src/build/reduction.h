@@ -43,11 +43,12 @@ static inline uint8_t *row_of(const level_view *level, int y) {
 }
 
 typedef enum reducer {
-    REDUCE_HALVES,      /* linear box, where each side halves exactly or is kept */
-    REDUCE_SRGB_HALVES, /* 8-bit sRGB box, where both sides halve exactly */
-    REDUCE_AREA,        /* linear box of any size; exact, in integers */
-    REDUCE_SEPARABLE,   /* everything else, in floats */
-    REDUCE_STREAMED,    /* REDUCE_HALVES twice over, written past the caches */
+    REDUCE_HALVES,       /* linear box, where each side halves exactly or is kept */
+    REDUCE_COLOR_HALVES, /* box of 8-bit RGBA in sRGB or weighted, where both sides halve exactly */
+    REDUCE_AREA,         /* linear box of any size; exact, in integers */
+    REDUCE_DENSE,        /* linear 8-bit levels of a dense pyramid, where sides are kept or even */
+    REDUCE_SEPARABLE,    /* everything else, in floats */
+    REDUCE_STREAMED,     /* REDUCE_HALVES twice over, written past the caches */
     REDUCER_COUNT
 } reducer;
 
@@ -81,7 +82,7 @@ typedef struct reduction {
     bool has_lobes;   /* some of the mip kernel's weights are negative */
     bool has_opacity; /* so alpha stays from 0 to 1, in floats too */
     graze_wrap wrap_u, wrap_v;
-    /* The target's columns that REDUCE_AREA and REDUCE_SEPARABLE make. The others make them all. */
+    /* The target's columns to make, but for the exact halvings, which make them all. */
     int first_column, end_column;
     union {
         /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
@@ -94,7 +95,14 @@ typedef struct reduction {
 
 /* Whether a target texel depends on more than the source texels that it covers. */
 static inline bool reads_neighbours(const reduction *step) {
-    return step->reducer == REDUCE_SEPARABLE;
+    return step->reducer == REDUCE_DENSE || step->reducer == REDUCE_SEPARABLE;
+}
+
+/* Roughly, beside that of copying it. It decides how many threads are worth waking. */
+static inline int cost_of_a_byte(const reduction *step) {
+    return step->reducer == REDUCE_HALVES || step->reducer == REDUCE_STREAMED ? 1
+           : step->reducer == REDUCE_DENSE                                    ? 2
+                                                                              : 8;
 }
 
 /* Floats in one channel of a scratch row. */

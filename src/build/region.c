@@ -46,11 +46,18 @@ static int row_at(const box_reduction *job, int index) {
     return y < job->step.target.height ? y : y - job->step.target.height;
 }
 
+/* How many rows from `index` on, up to `end`, come before the box runs round. */
+static int unbroken_rows(const box_reduction *job, int index, int end) {
+    return min_int(end - index, job->step.target.height - row_at(job, index));
+}
+
 static void reduce_plain_rows(void *context, int top, int end, int thread) {
     (void)thread;
     const box_reduction *job = context;
-    for (int index = top; index < end; index++)
-        job->reduce(&job->step, row_at(job, index), row_at(job, index) + 1, NULL);
+    for (int index = top, count; index < end; index += count) {
+        count = unbroken_rows(job, index, end);
+        job->reduce(&job->step, row_at(job, index), row_at(job, index) + count, NULL);
+    }
 }
 
 enum {
@@ -104,7 +111,7 @@ static void convolve_rows(void *context, int top, int end, int thread) {
 }
 
 static void narrow_to_columns(reduction *step, int first, int count) {
-    if (step->reducer != REDUCE_AREA && step->reducer != REDUCE_SEPARABLE) {
+    if (step->reducer == REDUCE_HALVES || step->reducer == REDUCE_COLOR_HALVES) {
         int ratio = step->source.width > step->target.width ? 2 : 1;
         step->source.data += ratio * first * texel_bytes(step->kind);
         step->source.width = ratio * count;

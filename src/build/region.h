@@ -15,11 +15,6 @@ typedef struct texel_range {
 texel_range graze_range_above(const graze_texture_desc *desc, graze_wrap wrap, int source_side,
                               int target_side, texel_range source);
 
-/* Roughly, beside that of copying it. It decides how many threads are worth waking. */
-static inline int cost_of_a_byte(const reduction *step) {
-    return step->reducer == REDUCE_HALVES ? 1 : 8;
-}
-
 /* Makes these texels of the step's target, and writes no others. The box may run round from the
  * last row to the first. */
 void graze_reduce_box(const graze_texture_desc *desc, const reduction *step, texel_box box,

@@ -1,7 +1,7 @@
 /* The weights of the mip kernels. Series stand in for libm, whose last bits differ by platform. */
-#include "core/pyramids.h"
-#include "dense_kernels.h"
 #include "reduction.h"
+
+#include "core/pyramids.h"
 
 #include <math.h>
 
@@ -53,13 +53,18 @@ static double mitchell(double t) {
     return t < 1 ? (21 * t - 36) * t * t + 16 : ((-7 * t + 36) * t - 60) * t + 32;
 }
 
+/* A dense pyramid's box is two of its own texels wide. Fitted together with the filters' constants,
+ * kernels with no negative weight come out as this. Negative lobes take up to 5% off `graze`'s
+ * error and none off `graze-smooth`'s, and would ring round a sun or, once clamped, brighten it. */
+static uint32_t box_width(const graze_texture_desc *desc) {
+    return PYRAMIDS[desc->pyramid].is_oversampled ? 2 : 1;
+}
+
 /* In target texels. */
 static double kernel_radius(const graze_texture_desc *desc) {
-    if (PYRAMIDS[desc->pyramid].is_oversampled)
-        return DENSE_HALVING_TAPS / 4.0;
     switch (desc->kernel) {
     case GRAZE_KERNEL_BOX:
-        return 0.5;
+        return box_width(desc) / 2.0;
     case GRAZE_KERNEL_GAUSSIAN:
     case GRAZE_KERNEL_MITCHELL:
         return 2;
@@ -83,13 +88,11 @@ static double staircase_area(const float *steps, uint32_t count, double from, do
 
 /* The unnormalised weight of a source texel of this `width`, `offset` from the target's centre. */
 static double kernel_weight(const graze_texture_desc *desc, double offset, double width) {
-    static const float box[] = {1, 1};
+    static const float box[] = {1, 1, 1, 1};
     double from = offset - width / 2;
     double t = fabs(offset);
-    if (PYRAMIDS[desc->pyramid].is_oversampled)
-        return staircase_area(graze_dense_halving, DENSE_HALVING_TAPS, from, from + width);
     if (desc->kernel == GRAZE_KERNEL_BOX)
-        return staircase_area(box, 2, from, from + width);
+        return staircase_area(box, 2 * box_width(desc), from, from + width);
     if (desc->kernel == GRAZE_KERNEL_CUSTOM)
         return staircase_area(desc->weights, desc->weight_count, from, from + width);
     if (t >= kernel_radius(desc))
@@ -109,18 +112,14 @@ static double kernel_weight(const graze_texture_desc *desc, double offset, doubl
 size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int target_side,
                           axis_weights *axis) {
     *axis = (axis_weights){.taps = 1, .pitch = 1};
-    if (source_side == target_side && source_side > 1 && PYRAMIDS[desc->pyramid].is_oversampled) {
-        axis->first = -DENSE_BLUR_TAPS / 2;
-        axis->taps = DENSE_BLUR_TAPS;
-    }
-    if (source_side == target_side)
-        return (size_t)axis->taps;
+    if (source_side == 1 || (source_side == target_side && box_width(desc) == 1))
+        return 1;
+    axis->halves = target_side < source_side;
+    axis->varies = axis->halves && source_side % 2;
     /* Target t is centred at (t + 1/2) ratio, which for an odd side drifts by a source texel. */
     double ratio = (double)source_side / target_side;
     double reach = kernel_radius(desc) * ratio;
-    double last_centre = (target_side - 0.5) * ratio - 2 * (target_side - 1);
-    axis->halves = true;
-    axis->varies = source_side % 2;
+    double last_centre = (target_side - 0.5) * ratio - ((target_side - 1) << axis->halves);
     axis->first = (int)floor(ratio / 2 - reach + 1e-9);
     axis->taps = -(int)floor(1e-9 - last_centre - reach) - axis->first;
     axis->pitch = axis->varies ? divide_up(target_side, MAX_LANES) * MAX_LANES : 1;
@@ -129,9 +128,8 @@ size_t graze_plan_weights(const graze_texture_desc *desc, int source_side, int t
 
 void graze_fill_weights(const graze_texture_desc *desc, int source_side, int target_side, int first,
                         int end, const axis_weights *axis) {
-    if (!axis->halves) {
-        for (int tap = 0; tap < axis->taps; tap++)
-            axis->weights[tap] = axis->taps == 1 ? 1 : graze_dense_blur[tap];
+    if (!axis->halves && axis->taps == 1) {
+        axis->weights[0] = 1;
         return;
     }
     double ratio = (double)source_side / target_side;

@@ -13,8 +13,7 @@ enum { CHANNELS = 4, ALPHA = 3 };
 enum {
     NO_SHORTCUTS = 0,
     INTEGER_TAPS = 1 << 0, /* probes are summed in integers */
-    LINEAR_BOX = 1 << 1,   /* REDUCE_HALVES and REDUCE_AREA */
-    SRGB_HALVES = 1 << 2   /* REDUCE_SRGB_HALVES */
+    LINEAR_BOX = 1 << 1    /* REDUCE_HALVES and REDUCE_AREA */
 };
 
 /* Floats have a largest code of 0. The arguments after ROW are passed on to it.
@@ -23,7 +22,7 @@ enum {
 // clang-format off
 #define FOR_EACH_TEXEL_KIND(ROW, ...) \
     ROW(LINEAR8,    RGBA8,   LINEAR, 4, 1, 255,   INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
-    ROW(SRGB8,      RGBA8,   SRGB,   4, 1, 255,   INTEGER_TAPS | SRGB_HALVES, __VA_ARGS__) \
+    ROW(SRGB8,      RGBA8,   SRGB,   4, 1, 255,   INTEGER_TAPS,              __VA_ARGS__) \
     ROW(LINEAR16,   RGBA16,  LINEAR, 4, 2, 65535, INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \
     ROW(SRGB16,     RGBA16,  SRGB,   4, 2, 65535, NO_SHORTCUTS,               __VA_ARGS__) \
     ROW(LINEAR_R8,  R8,      LINEAR, 1, 1, 255,   INTEGER_TAPS | LINEAR_BOX,  __VA_ARGS__) \

@@ -61,60 +61,53 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .most_rows = 3},
 }}, {{
     /* `graze`, dense, N = 1 */
-    {.onset = 2.417f, .overlap = 1.055f, .coarseness = 1.255f, .interleaving = 0.027f,
-     .fade_rate = 1.721f, .level_blur = 0.382f, .cells_per_texel = 1.385f, .extra_cells = 0.112f,
+    {.onset = 2.417f, .overlap = 1.055f, .coarseness = 1.631f, .interleaving = 0.027f,
+     .fade_rate = 1.721f, .level_blur = 0.450f, .cells_per_texel = 1.039f, .extra_cells = 0.112f,
      .ramp = 5.326f, .ramp_loss = 0.053f, .few_cells_stretch = 0.130f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 2 */
-    {.onset = 4.425f, .overlap = 1.907f, .coarseness = 0.770f, .interleaving = 0.241f,
-     .fade_rate = 1.564f, .level_blur = 0.524f, .cells_per_texel = 1.192f, .extra_cells = 0.092f,
+    {.onset = 4.425f, .overlap = 1.907f, .coarseness = 1.309f, .interleaving = 0.241f,
+     .fade_rate = 1.564f, .level_blur = 0.450f, .cells_per_texel = 0.894f, .extra_cells = 0.092f,
      .ramp = 2.270f, .ramp_loss = 0.018f, .few_cells_stretch = 0.189f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 4 */
-    {.onset = 2.602f, .overlap = 1.432f, .coarseness = 1.347f, .interleaving = 0.416f,
-     .fade_rate = 2.315f, .level_blur = 0.528f, .cells_per_texel = 1.101f, .extra_cells = 0.370f,
+    {.onset = 2.602f, .overlap = 1.432f, .coarseness = 2.290f, .interleaving = 0.416f,
+     .fade_rate = 2.315f, .level_blur = 0.450f, .cells_per_texel = 0.826f, .extra_cells = 0.370f,
      .ramp = 4.812f, .ramp_loss = 0.065f, .few_cells_stretch = 0.189f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.478f, .overlap = 1.150f, .coarseness = 1.432f, .interleaving = 0.407f,
-     .fade_rate = 2.816f, .level_blur = 0.574f, .cells_per_texel = 1.352f, .extra_cells = 0.167f,
+    {.onset = 2.478f, .overlap = 1.150f, .coarseness = 2.434f, .interleaving = 0.407f,
+     .fade_rate = 2.816f, .level_blur = 0.450f, .cells_per_texel = 1.014f, .extra_cells = 0.167f,
      .ramp = 4.902f, .ramp_loss = 0.170f, .few_cells_stretch = 0.232f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 16 */
-    {.onset = 2.468f, .overlap = 1.216f, .coarseness = 1.696f, .interleaving = 0.368f,
-     .fade_rate = 4.421f, .level_blur = 0.812f, .cells_per_texel = 0.908f, .extra_cells = 0.421f,
-     .ramp = 5.592f, .ramp_loss = 0.578f, .few_cells_stretch = 0.315f, .reach = 1.000f,
-     .most_rows = 4},
+    {.onset = 2.300f, .overlap = 1.075f, .coarseness = 2.700f, .interleaving = 0.370f, .fade_rate = 5.000f, .level_blur = 0.50f, .cells_per_texel = 0.85f, .extra_cells = 0.413f, .ramp = 5.6f, .ramp_loss = 0.624f, .few_cells_stretch = 0.32f, .reach = 1.000f, .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
-    {.onset = 1.436f, .overlap = 1.291f, .coarseness = 1.385f, .interleaving = 0.227f,
-     .fade_rate = 2.453f, .level_blur = 0.677f, .cells_per_texel = 1.696f, .extra_cells = -0.095f,
+    {.onset = 1.436f, .overlap = 1.291f, .coarseness = 1.800f, .interleaving = 0.227f,
+     .fade_rate = 2.453f, .level_blur = 0.677f, .cells_per_texel = 1.272f, .extra_cells = -0.095f,
      .ramp = 3.491f, .ramp_loss = 0.710f, .few_cells_stretch = 0.073f, .turn = 1.085f,
      .turn_shear_damping = 0.618f, .turn_circle_damping = 0.167f, .reach = 1.937f, .taper = 0.115f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 2 */
-    {.onset = 1.501f, .overlap = 1.021f, .coarseness = 1.471f, .interleaving = 0.448f,
-     .fade_rate = 2.600f, .level_blur = 0.442f, .cells_per_texel = 0.969f, .extra_cells = 0.173f,
+    {.onset = 1.501f, .overlap = 1.021f, .coarseness = 2.501f, .interleaving = 0.448f,
+     .fade_rate = 2.600f, .level_blur = 0.442f, .cells_per_texel = 0.800f, .extra_cells = 0.173f,
      .ramp = 2.594f, .ramp_loss = 0.033f, .few_cells_stretch = 0.210f, .turn = 1.025f,
      .turn_shear_damping = 0.451f, .turn_circle_damping = 0.255f, .reach = 1.148f, .taper = 0.097f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 4 */
-    {.onset = 0.908f, .overlap = 1.072f, .coarseness = 3.031f, .interleaving = 0.349f,
-     .fade_rate = 2.671f, .level_blur = 0.070f, .cells_per_texel = 1.181f, .extra_cells = 0.182f,
+    {.onset = 0.908f, .overlap = 1.072f, .coarseness = 5.153f, .interleaving = 0.349f,
+     .fade_rate = 2.671f, .level_blur = 0.070f, .cells_per_texel = 0.886f, .extra_cells = 0.182f,
      .ramp = 3.788f, .ramp_loss = 0.487f, .few_cells_stretch = 0.213f, .turn = 0.981f,
      .turn_shear_damping = 0.426f, .turn_circle_damping = 0.184f, .reach = 1.267f, .taper = 0.049f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 8 */
-    {.onset = 0.756f, .overlap = 1.091f, .coarseness = 4.818f, .interleaving = 0.198f,
-     .fade_rate = 3.804f, .level_blur = 0.140f, .cells_per_texel = 1.460f, .extra_cells = 0.006f,
+    {.onset = 0.756f, .overlap = 1.091f, .coarseness = 8.191f, .interleaving = 0.198f,
+     .fade_rate = 3.804f, .level_blur = 0.140f, .cells_per_texel = 1.095f, .extra_cells = 0.006f,
      .ramp = 7.555f, .ramp_loss = 3.804f, .few_cells_stretch = 0.126f, .turn = 1.250f,
      .turn_shear_damping = 0.402f, .turn_circle_damping = 0.247f, .reach = 1.351f, .taper = 0.017f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 16 */
-    {.onset = 0.851f, .overlap = 0.882f, .coarseness = 8.169f, .interleaving = 0.323f,
-     .fade_rate = 5.595f, .level_blur = 0.581f, .cells_per_texel = 1.837f, .extra_cells = 0.143f,
-     .ramp = 5.316f, .ramp_loss = 1.787f, .few_cells_stretch = 0.073f, .turn = 1.171f,
-     .turn_shear_damping = 0.540f, .turn_circle_damping = 0.202f, .reach = 1.956f, .taper = 0.463f,
-     .most_rows = 3},
+    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 15.844f, .interleaving = 0.244f, .fade_rate = 7.950f, .level_blur = 0.494f, .cells_per_texel = 1.808f, .extra_cells = 0.164f, .ramp = 6.811f, .ramp_loss = 2.161f, .few_cells_stretch = -0.045f, .turn = 0.813f, .turn_shear_damping = 0.539f, .turn_circle_damping = 0.209f, .reach = 1.997f, .taper = 0.468f, .most_rows = 3},
 }}};
 // clang-format on

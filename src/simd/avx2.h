@@ -55,6 +55,11 @@ ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
     return (vint)simde_mm256_blendv_ps((vfloat)no, (vfloat)yes, (vfloat)(a > b));
 }
 
+#define HAS_SELECT_WORDS
+ALWAYS_INLINE vu16 select_words(vu16 mask, vu16 yes, vu16 no) {
+    return (vu16)simde_mm256_blendv_epi8((native)no, (native)yes, (native)mask);
+}
+
 ALWAYS_INLINE vu16 multiply_high(vu16 a, vu16 b) {
     return (vu16)simde_mm256_mulhi_epu16((native)a, (native)b);
 }

@@ -76,6 +76,21 @@ ALWAYS_INLINE void store_byte_tail(void *at, vint lanes, int count) {
     _mm512_mask_storeu_epi8(at, (UINT64_C(1) << count) - 1, (native)lanes);
 }
 
+/* Only the low byte of each index counts. */
+#define HAS_WORD_TABLES
+ALWAYS_INLINE vu16 look_up_words(const uint16_t table[256], vu16 indices) {
+    native quarters[4];
+    UNROLL
+    for (ptrdiff_t i = 0; i < 4; i++)
+        quarters[i] = _mm512_permutex2var_epi16(_mm512_loadu_si512(table + 64 * i), (native)indices,
+                                                _mm512_loadu_si512(table + 64 * i + 32));
+    __mmask32 odd_quarter = _mm512_test_epi16_mask((native)indices, _mm512_set1_epi16(64));
+    return (vu16)_mm512_mask_blend_epi16(
+        _mm512_test_epi16_mask((native)indices, _mm512_set1_epi16(128)),
+        _mm512_mask_blend_epi16(odd_quarter, quarters[0], quarters[1]),
+        _mm512_mask_blend_epi16(odd_quarter, quarters[2], quarters[3]));
+}
+
 #define HAS_FLOAT_CLASSES
 ALWAYS_INLINE bool any_not_finite(vfloat x) {
     enum { NANS_AND_INFINITIES = 0x99 };

@@ -1,8 +1,8 @@
 /* The width-neutral layer that kernels are written over. The build names the ISA in GRAZE_ISA.
  *
  * Each ISA's header also gives these loads:
- *   load_groups(base, indices, texel_size)  group g holds the two texels at indices[4g], and may
- * hold what follows them load_front(at, bytes)                   a quarter or a half of a vector
+ *   load_groups(base, indices, texel_size)  group g has the two texels at indices[4g], or more
+ *   load_front(at, bytes)                   a quarter or a half of a vector
  *   load_two(first, second, bytes)          with 16 lanes alone: two such parts, side by side */
 #ifndef GRAZE_SIMD_VECTOR_H
 #define GRAZE_SIMD_VECTOR_H
@@ -77,6 +77,12 @@ ALWAYS_INLINE vint join_halves(vint low, vint high) {
 #ifndef HAS_SELECT_GREATER
 ALWAYS_INLINE vint select_greater(vint a, vint b, vint yes, vint no) {
     return select_ints(a > b, yes, no);
+}
+#endif
+
+#ifndef HAS_SELECT_WORDS
+ALWAYS_INLINE vu16 select_words(vu16 mask, vu16 yes, vu16 no) {
+    return (vu16)select_ints((vint)mask, (vint)yes, (vint)no);
 }
 #endif
 

@@ -22,7 +22,7 @@ enum {
     SRGB8_Y_OFFSET = 3408
 };
 static const int SRGB8_DECODE[] = {49785, 17973, -4227, 2027, -2934, 1796};
-/* The same function, for golden. */
+/* The same function, as a table. */
 extern const uint16_t graze_srgb8_to_linear[256];
 
 /* A pixel's probes decode up to 192 codes, so they take a curve of half the operations, within 0.07

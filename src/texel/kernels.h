@@ -10,17 +10,22 @@ ALWAYS_INLINE vint quantise(vfloat value, bool floor, float slack) {
     return floor ? truncated(value + slack) : rounded(value);
 }
 
-ALWAYS_INLINE vu16 decode_srgb8(vu16 codes) {
-    vu16 high = codes << 8;
+/* The low or the high byte of each 16-bit value. */
+ALWAYS_INLINE vu16 decode_srgb8(vu16 bytes, bool takes_high) {
+#ifdef HAS_WORD_TABLES
+    return look_up_words(graze_srgb8_to_linear, takes_high ? bytes >> 8 : bytes);
+#else
+    vu16 high = takes_high ? bytes & 0xff00 : bytes << 8;
     vu16 centred = high ^ 0x8000;
     vu16 p = u16s(SRGB8_DECODE[COUNT_OF(SRGB8_DECODE) - 1]);
     UNROLL
     for (int i = (int)COUNT_OF(SRGB8_DECODE) - 2; i >= 0; i--)
         p = multiply_q15(p, centred) + u16s(SRGB8_DECODE[i]);
-    vu16 y = codes * SRGB8_Y_SLOPE + SRGB8_Y_OFFSET;
-    return (vu16)select_ints((vint)((vi16)codes > SRGB8_LAST_TOE_CODE),
-                             (vint)multiply_high(multiply_high(y, y), p),
-                             (vint)multiply_high(high, u16s(SRGB8_TOE_SLOPE)));
+    vu16 y = multiply_high(high, u16s(SRGB8_Y_SLOPE << 8)) + SRGB8_Y_OFFSET;
+    return select_words((vu16)((vi16)centred > (SRGB8_LAST_TOE_CODE << 8) - 0x8000),
+                        multiply_high(multiply_high(y, y), p),
+                        multiply_high(high, u16s(SRGB8_TOE_SLOPE)));
+#endif
 }
 
 /* `high` has each code in its high byte. Where `is_alpha` is set, the code itself comes out. */
@@ -36,17 +41,25 @@ ALWAYS_INLINE vu16 decode_srgb8_for_probes(vu16 high) {
     return decode_colours_for_probes(high, u16s(0));
 }
 
+ALWAYS_INLINE vfloat fourth_root(vfloat x) {
+    return square_root(square_root(x));
+}
+
+/* `linear` is from 0 to 1, and `root` is its fourth root. */
+ALWAYS_INLINE vfloat srgb_from_root(const float *curve, int terms, vfloat linear, vfloat root) {
+    return (vfloat)select_greater((vint)linear, (vint)floats(SRGB_TOE_LINEAR),
+                                  (vint)polynomial(curve, terms, root - SRGB_ENCODE_CENTRE),
+                                  (vint)(linear * SRGB_TOE_SLOPE));
+}
+
 ALWAYS_INLINE vfloat encode_srgb(const float *curve, int terms, vfloat linear) {
     linear = clamp_floats(linear, 0, 1);
-    vfloat t = square_root(square_root(linear)) - SRGB_ENCODE_CENTRE;
-    return select_floats(linear <= SRGB_TOE_LINEAR, linear * SRGB_TOE_SLOPE,
-                         polynomial(curve, terms, t));
+    return srgb_from_root(curve, terms, linear, fourth_root(linear));
 }
 
 ALWAYS_INLINE vfloat decode_srgb16(vfloat code) {
     vfloat y = code * SRGB16_Y_SLOPE + SRGB16_Y_OFFSET;
-    vfloat curve =
-        y * y * POLYNOMIAL(SRGB16_DECODE, square_root(square_root(y)) - SRGB_DECODE_CENTRE);
+    vfloat curve = y * y * POLYNOMIAL(SRGB16_DECODE, fourth_root(y) - SRGB_DECODE_CENTRE);
     return select_floats(code <= SRGB16_TOE_CODE, code * (1 / (SRGB_TOE_SLOPE * 65535)), curve);
 }
 
@@ -73,13 +86,13 @@ ALWAYS_INLINE vfloat fetch_channel(texel_kind kind, texels stored, int channel) 
     if (is_float(kind))
         return finite_or_zero((vfloat)stored.words[channel]);
     if (kind == SRGB8 && channel % 2 == 0) {
-        vint red_blue = (vint)decode_srgb8((vu16)stored.words[0] & 0xff);
+        vint red_blue = (vint)decode_srgb8((vu16)stored.words[0], false);
         return to_float(channel ? shift_down(red_blue, 16) : red_blue & 0xffff);
     }
     vint code = code_of(kind, stored, channel);
     return !is_srgb(kind) || channel == ALPHA ? to_float(code)
            : is_16bit(kind)                   ? decode_srgb16(to_float(code))
-                                              : to_float((vint)decode_srgb8((vu16)code));
+                                              : to_float((vint)decode_srgb8((vu16)code, false));
 }
 
 ALWAYS_INLINE void fetch(texel_kind kind, texels stored, vfloat linear[CHANNELS]) {

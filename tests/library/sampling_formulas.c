@@ -238,7 +238,7 @@ static double rough_log2(double x) {
 
 /* The steps of docs/graze-filter.md. */
 static double graze(query *q, bool is_smooth) {
-    const grid planned = grid_of(q, &graze_tunings[is_smooth][(int)log2(q->n)]);
+    const grid planned = grid_of(q, &graze_tunings[0][is_smooth][(int)log2(q->n)]);
     double texel_area = planned.tuning->coarseness * planned.spread * pow(planned.spacing, 2);
     double lod = fmin(rough_log2(fmax(texel_area, 1)) / 2, q->layout.level_count - 1);
     int level = (int)lod;

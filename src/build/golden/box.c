@@ -50,26 +50,43 @@ void graze_golden_reduce_halves(const reduction *step, int top, int end, float *
         SPECIALISE_SHORTCUT(LINEAR_BOX, step->kind, reduce_halves, step, y);
 }
 
-static void reduce_srgb_halves(const reduction *step, int y) {
+/* Columns are summed first, as in the separable reducer, whose bits this has. */
+ALWAYS_INLINE void reduce_color_halves(texel_kind kind, bool weighted, const reduction *step,
+                                       int y) {
     const uint8_t *top = row_of(&step->source, 2 * y);
     const uint8_t *bottom = top + step->source.stride;
     uint8_t *out = row_of(&step->target, y);
     for (ptrdiff_t x = 0; x < step->target.width; x++) {
-        float corners[4][CHANNELS], mean[CHANNELS];
+        float corners[4][CHANNELS], sums[CHANNELS], mean[CHANNELS];
         UNROLL
-        for (int i = 0; i < 4; i++)
-            fetch(SRGB8, i < 2 ? top : bottom, 2 * x + i % 2, corners[i]);
+        for (int i = 0; i < 4; i++) {
+            fetch(kind, i % 2 ? bottom : top, 2 * x + i / 2, corners[i]);
+            if (!weighted)
+                continue;
+            corners[i][ALPHA] = max_float(corners[i][ALPHA], TRANSPARENT_WEIGHT);
+            UNROLL
+            for (int c = 0; c < ALPHA; c++)
+                corners[i][c] *= corners[i][ALPHA];
+        }
         UNROLL
         for (int c = 0; c < CHANNELS; c++)
-            mean[c] = (corners[0][c] + corners[1][c] + corners[2][c] + corners[3][c]) * 0.25f;
-        store(SRGB8, out, x, mean, step->floor);
+            sums[c] = (corners[0][c] + corners[1][c]) + (corners[2][c] + corners[3][c]);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            mean[c] = weighted && c != ALPHA ? sums[c] / sums[ALPHA] : sums[c] * 0.25f;
+        store(kind, out, x, mean, step->floor);
     }
 }
 
-void graze_golden_reduce_srgb_halves(const reduction *step, int top, int end, float *scratch) {
+void graze_golden_reduce_color_halves(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
     for (int y = top; y < end; y++)
-        reduce_srgb_halves(step, y);
+        if (!step->weighted)
+            reduce_color_halves(SRGB8, false, step, y);
+        else if (step->kind == SRGB8)
+            reduce_color_halves(SRGB8, true, step, y);
+        else
+            reduce_color_halves(LINEAR8, true, step, y);
 }
 
 typedef struct overlap {

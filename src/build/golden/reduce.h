@@ -4,7 +4,7 @@
 #include "build/reduction.h"
 #include "texel/golden.h"
 
-reduce_rows graze_golden_reduce_halves, graze_golden_reduce_srgb_halves, graze_golden_reduce_area,
-    graze_golden_reduce_separable;
+reduce_rows graze_golden_reduce_halves, graze_golden_reduce_color_halves, graze_golden_reduce_area,
+    graze_golden_reduce_dense, graze_golden_reduce_separable;
 
 #endif

@@ -1,4 +1,4 @@
-/* The box where sides halve exactly: the common case, kept as it is stored. */
+/* The linear box where sides halve exactly: the common case, kept as it is stored. */
 #include "means.h"
 
 enum { BYTES_AHEAD = 2048 };
@@ -12,31 +12,6 @@ ALWAYS_INLINE void load_sources(texel_kind kind, const uint8_t *row, ptrdiff_t x
                                 vint two[2]) {
     two[0] = load_part(kind, row + 2 * x, 2 * count);
     two[1] = load_part(kind, row + 2 * x + VECTOR_BYTES, 2 * count - VECTOR_BYTES);
-}
-
-ALWAYS_INLINE vint srgb_mean(pairs top, pairs bottom, bool floor) {
-    /* Red and blue of all four texels, then green two texels at a time: alpha needs no decoding. */
-    const vint corners[] = {top.left, top.right, bottom.left, bottom.right};
-    vuint red_blue = {0};
-    vint blue = {0};
-    vint green = ints(4 * 0x8000);
-    vu16 alpha = {0};
-    UNROLL
-    for (int i = 0; i < 4; i++) {
-        vint linear = (vint)decode_srgb8((vu16)corners[i] & 0xff);
-        red_blue += (vuint)linear;
-        blue += shift_down(linear, 16);
-        alpha += (vu16)corners[i] >> 8;
-    }
-    UNROLL
-    for (int i = 0; i < 4; i += 2) {
-        vint codes = (shift_down(corners[i], 8) & 0xff) | (shift_up(corners[i + 1], 8) & 0xff0000);
-        green += add_pairs_i16(decode_srgb8((vu16)codes) ^ 0x8000);
-    }
-    vint red = (vint)(red_blue - (vuint)shift_up(blue, 16));
-    const vfloat means[] = {to_float(red) * 0.25f, to_float(green) * 0.25f, to_float(blue) * 0.25f,
-                            to_float(shift_down((vint)alpha, 16)) * 0.25f};
-    return store(SRGB8, means, floor).words[0];
 }
 
 typedef struct source_rows {
@@ -61,10 +36,7 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
     if (how.sides == HALVE_U)
         return halve_pairs(kind, top, how.floor);
     load_sources(kind, rows.bottom, x, count, bottom);
-    if (kind != SRGB8)
-        return halve_quads(kind, top, bottom, how.floor);
-    return sorted(srgb_mean(split_pairs(kind, top[0], top[1]),
-                            split_pairs(kind, bottom[0], bottom[1]), how.floor));
+    return halve_quads(kind, top, bottom, how.floor);
 }
 
 ALWAYS_INLINE void halve_row(halving how, source_rows rows, uint8_t *out, ptrdiff_t end) {
@@ -106,9 +78,4 @@ ALWAYS_INLINE void halve_linear_rows(texel_kind kind, bool floor, const reductio
 void KERNEL(reduce_halves)(const reduction *step, int top, int end, float *scratch) {
     (void)scratch;
     SPECIALISE_MEANS(step, halve_linear_rows, step, top, end);
-}
-
-void KERNEL(reduce_srgb_halves)(const reduction *step, int top, int end, float *scratch) {
-    (void)scratch;
-    halve_rows((halving){SRGB8, HALVE_BOTH, step->floor}, step, top, end);
 }

@@ -44,11 +44,7 @@ ALWAYS_INLINE vint halve_pairs(texel_kind kind, const vint row[2], bool floor) {
 
 /* With one or two channels, a single instruction adds neighbours. */
 ALWAYS_INLINE vu16 mean_of_narrow(texel_kind kind, vint top, vint bottom, bool floor) {
-    if (kind == LINEAR_RG8) {
-        top = (vint)SHUFFLE_BYTES(top, 0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15);
-        bottom = (vint)SHUFFLE_BYTES(bottom, 0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15);
-    }
-    vu16 sums = add_byte_pairs(top) + add_byte_pairs(bottom);
+    vu16 sums = add_texel_pairs(kind, top) + add_texel_pairs(kind, bottom);
     return floor ? sums >> 2 : (vu16)average_u16s((vint)sums, (vint)(sums >> 2 & 1)) >> 1;
 }
 

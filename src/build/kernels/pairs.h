@@ -28,6 +28,15 @@ ALWAYS_INLINE pairs split_pairs(texel_kind kind, vint front, vint back) {
     return (pairs){unsorted_evens(front, back), unsorted_odds(front, back)};
 }
 
+/* For 8-bit texels: the sums of each two neighbours' channels, in order. */
+ALWAYS_INLINE vu16 add_texel_pairs(texel_kind kind, vint codes) {
+    if (texel_bytes(kind) == 2)
+        codes = (vint)SHUFFLE_BYTES(codes, 0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15);
+    if (texel_bytes(kind) == 4)
+        codes = (vint)SHUFFLE_BYTES(codes, 0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15);
+    return add_byte_pairs(codes);
+}
+
 ALWAYS_INLINE vint sorted_means(texel_kind kind, vint means) {
     return texel_bytes(kind) == 16 ? means : sorted(means);
 }

@@ -4,8 +4,9 @@
 #include "build/reduction.h"
 #include "texel/kernels.h"
 
-reduce_rows KERNEL(reduce_halves), KERNEL(reduce_srgb_halves), KERNEL(reduce_area),
-    KERNEL(reduce_float_area), KERNEL(reduce_separable), KERNEL(reduce_streamed);
+reduce_rows KERNEL(reduce_halves), KERNEL(reduce_color_halves), KERNEL(reduce_area),
+    KERNEL(reduce_float_area), KERNEL(reduce_dense), KERNEL(reduce_separable),
+    KERNEL(reduce_streamed);
 void KERNEL(end_streams)(void);
 
 #endif
