@@ -39,6 +39,13 @@ typedef struct running_pass {
     float *rows;
 } running_pass;
 
+/* Once the pass's first level has `rows`, of a band that ends at `end`. */
+static int rows_made(const build_step *step, int rows, int end) {
+    int level_with_first = rows >> step->row_shift;
+    return (step->lag && rows < end ? level_with_first & -DENSE_ROWS : level_with_first) -
+           step->lag;
+}
+
 static void run_band(void *context, int top, int end, int thread) {
     const running_pass *job = context;
     const row_functions *functions = graze_row_functions[job->pass->run.backend];
@@ -46,9 +53,8 @@ static void run_band(void *context, int top, int end, int thread) {
     for (int y = top, next; y < end; y = next) {
         next = min_int(y + job->pass->rows_a_turn, end);
         for (const build_step *step = job->pass->first; step; step = step->next) {
-            int from =
-                max_int((y >> step->row_shift) - step->lag, (top >> step->row_shift) + step->lag);
-            int to = (next >> step->row_shift) - step->lag;
+            int from = max_int(rows_made(step, y, end), (top >> step->row_shift) + step->lag);
+            int to = rows_made(step, next, end);
             if (from >= to)
                 break;
             functions->reduce[step->reduction.reducer](&step->reduction, from, to, scratch);

@@ -5,8 +5,6 @@
 enum { MIN_BAND_ROWS = 8, BANDS_PER_THREAD = 8, FEWEST_ROWS_WITH_SEAMS = 4 };
 /* Of a pass's first level. With its sources, that stays in the nearest cache. */
 enum { TURN_BYTES = 4096 };
-/* A dense level's rows share their sums in fours, and so should those of the next two levels. */
-enum { DENSE_TURN_ROWS = 16 };
 /* A pyramid of this many times a core's cache, or of these sizes, outgrows the shared cache too. */
 enum {
     STREAMED_CACHES = 48,
@@ -64,6 +62,8 @@ size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *so
                         .wrap_v = desc->wrap_v,
                         .end_column = target->width};
     step->reducer = choose_reducer(desc, step);
+    if (step->reducer == REDUCE_DENSE)
+        step->streamed = (streamed_levels){0};
     if (step->reducer != REDUCE_SEPARABLE)
         return 0;
     return graze_plan_weights(desc, source->width, target->width, &step->across) +
@@ -78,7 +78,8 @@ static void plan_reduction(const graze_texture_desc *desc, build_plan *plan, int
         return;
     if (floats > plan->weight_floats)
         plan->weight_floats = floats;
-    plan->row_floats = (size_t)(scratch_rows(step) * scratch_pitch(plan->shape.width));
+    plan->row_floats =
+        (size_t)(CONVOLVED_ROWS * scratch_rows(step) * scratch_pitch(plan->shape.width));
 }
 
 static void plan_bands(const executor *run, const reduction *first, build_pass *pass) {
@@ -88,7 +89,9 @@ static void plan_bands(const executor *run, const reduction *first, build_pass *
             ? 1
             : max_int(1, TURN_BYTES / (first->target.width * (int)texel_bytes(first->kind)));
     if (first->reducer == REDUCE_DENSE)
-        pass->rows_a_turn = divide_up(pass->rows_a_turn, DENSE_TURN_ROWS) * DENSE_TURN_ROWS;
+        pass->rows_a_turn = 2 * DENSE_ROWS;
+    if (first->reducer == REDUCE_SEPARABLE)
+        pass->rows_a_turn = divide_up(pass->rows_a_turn, CONVOLVED_ROWS) * CONVOLVED_ROWS;
     pass->run = narrowed_to_bytes(run, cost_of_a_byte(first) * bytes);
     pass->band_rows = pass->run.threads == 1 ? GRAZE_MAX_SIDE : MIN_BAND_ROWS;
     while (2 * pass->band_rows * BANDS_PER_THREAD * pass->run.threads <= first->target.height)
@@ -127,7 +130,7 @@ static void join_a_pass(const executor *run, build_plan *plan, int level) {
 static bool is_worth_streaming(const executor *run, const build_plan *plan) {
     int64_t bytes = (int64_t)plan->shape.width * plan->shape.height *
                     texel_bytes(plan->steps[1].reduction.kind);
-    bytes += is_ripmap(&plan->shape) ? 3 * bytes : bytes / 3;
+    bytes += is_ripmap(&plan->shape) ? 3 * bytes : (bytes << 2 * is_oversampled(&plan->shape)) / 3;
     int64_t always = is_float(plan->steps[1].reduction.kind) ? ALWAYS_STREAMED_FLOAT_BYTES
                                                              : ALWAYS_STREAMED_BYTES;
     return (bytes > STREAMED_CACHES * run->cache_bytes || bytes > always) &&
@@ -149,11 +152,11 @@ static bool can_stream_from(const build_plan *plan, int source) {
            view->width * texel_bytes(plan->steps[middle].reduction.kind) % unit == 0;
 }
 
-static row_stage new_stage(build_plan *plan, int level) {
+static row_stage new_stage(build_plan *plan, int level, int rows) {
     const reduction *step = &plan->steps[level].reduction;
     row_stage added = {(int32_t)(plan->row_floats * sizeof(float)),
                        (int32_t)(step->target.width * texel_bytes(step->kind) + STAGE_PADDING)};
-    plan->row_floats += (size_t)(STREAMED_ROWS * added.pitch) / sizeof(float);
+    plan->row_floats += (size_t)(rows * added.pitch) / sizeof(float);
     return added;
 }
 
@@ -171,8 +174,8 @@ static build_step *add_streamed_step(build_plan *plan, int source, row_stage sou
                           .level0 = &plan->levels[0],
                           .source_stage = source_stage,
                           .middle_stage = pass->first ? pass->first->reduction.streamed.middle_stage
-                                                      : new_stage(plan, middle),
-                          .target_stage = new_stage(plan, target)};
+                                                      : new_stage(plan, middle, STREAMED_ROWS),
+                          .target_stage = new_stage(plan, target, STREAMED_ROWS)};
     step->row_shift = row_shift;
     plan->steps[middle].pass = step->pass = pass;
     if (pass->first)
@@ -189,7 +192,7 @@ static void plan_streams(const executor *run, build_plan *plan) {
     build_step *step = add_streamed_step(plan, 0, (row_stage){0}, 0);
     plan_bands(run, &step->reduction, pass);
     /* Each halving in u overwrites its source, which is then still in the nearest cache. */
-    row_stage shared = is_ripmap(&plan->shape) ? new_stage(plan, 1) : (row_stage){0};
+    row_stage shared = is_ripmap(&plan->shape) ? new_stage(plan, 1, STREAMED_ROWS) : (row_stage){0};
     for (int u = 1; shared.pitch; u++) {
         step->reduction.streamed.beside = &plan->levels[u];
         step->reduction.streamed.beside_stage = shared;
@@ -204,6 +207,19 @@ static void plan_streams(const executor *run, build_plan *plan) {
             add_streamed_step(plan, source, above->reduction.streamed.target_stage,
                               above->row_shift + 2);
     }
+}
+
+/* Level 1 is three quarters of what is written, and level 2 reads it from the stage. */
+static void stream_dense_level(const executor *run, build_plan *plan) {
+    build_step *first = &plan->steps[1], *second = first + 1;
+    if (plan->shape.level_count < 3 || first->reduction.reducer != REDUCE_DENSE ||
+        second->pass != first->pass ||
+        plan->shape.width * texel_bytes(first->reduction.kind) < CACHE_LINE ||
+        !is_worth_streaming(run, plan))
+        return;
+    first->reduction.streamed.target_stage = second->reduction.streamed.source_stage =
+        new_stage(plan, 1, DENSE_STAGED_ROWS);
+    plan->streams = true;
 }
 
 void graze_plan_build(const graze_texture_desc *desc, const executor *run, build_plan *plan) {
@@ -222,4 +238,5 @@ void graze_plan_build(const graze_texture_desc *desc, const executor *run, build
     for (int level = 1; level < plan->shape.level_count; level++)
         if (!plan->steps[level].pass)
             join_a_pass(run, plan, level);
+    stream_dense_level(run, plan);
 }

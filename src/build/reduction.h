@@ -60,8 +60,16 @@ enum {
     STREAMED_RIP_BYTES = 2 * CACHE_LINE
 };
 
+enum {
+    /* REDUCE_DENSE makes this many rows at once. */
+    DENSE_ROWS = 4,
+    /* Its stage holds enough for that many of the next level. */
+    DENSE_STAGED_ROWS = 4 * DENSE_ROWS
+};
+
 /* What is streamed cannot be read back quickly, so a level's last rows also wait in scratch, row y
- * at place y % STREAMED_ROWS. In bytes; a pitch of 0 means that there is no stage. */
+ * at place y % STREAMED_ROWS or y % DENSE_STAGED_ROWS. In bytes; a pitch of 0 means that there is
+ * no stage. */
 typedef struct row_stage {
     int32_t start, pitch;
 } row_stage;
@@ -89,7 +97,7 @@ typedef struct reduction {
         struct {
             axis_weights across, down;
         };
-        streamed_levels streamed; /* for REDUCE_STREAMED */
+        streamed_levels streamed; /* for REDUCE_STREAMED, and the stages of REDUCE_DENSE */
     };
 } reduction;
 
@@ -139,11 +147,16 @@ static inline bool needs_unsigned_sums(const reduction *step) {
     return step->weighted && step->has_lobes;
 }
 
+/* REDUCE_SEPARABLE fetches each source texel once for up to this many target rows. */
+enum { CONVOLVED_ROWS = 4 };
+
+/* For each of those. */
 static inline int scratch_rows(const reduction *step) {
     return needs_unsigned_sums(step) ? 2 * CHANNELS : CHANNELS;
 }
 
-/* Makes target rows `top` to `end`. REDUCE_SEPARABLE needs scratch_rows. */
+/* Makes target rows `top` to `end`. REDUCE_SEPARABLE needs scratch_rows for each, up to
+ * CONVOLVED_ROWS. */
 typedef void reduce_rows(const reduction *step, int top, int end, float *scratch);
 
 /* What each back end gives for builds. */

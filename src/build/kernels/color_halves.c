@@ -1,9 +1,7 @@
-/* The box of 8-bit RGBA that is sRGB or weighted by alpha, where both sides halve exactly. Decoding
- * and encoding are each a long chain of steps, so a batch of texels goes through one loop for each:
- * the CPU can then overlap a vector's chains with the next's. */
-#include "reduce.h"
+/* The box of 8-bit RGBA that is sRGB or weighted by alpha, where both sides halve exactly. */
+#include "batches.h"
 
-enum { BYTES_AHEAD = 2048, BATCH_VECTORS = 16 };
+enum { BYTES_AHEAD = 2048 };
 
 /* Each lane has a left source texel's value in its low half, and a right one's in its high half. */
 typedef struct channel_pairs {
@@ -29,29 +27,22 @@ ALWAYS_INLINE channel_pairs fetch_pairs(texel_kind kind, const uint8_t *at) {
                             decode_srgb8(blue_alpha, false), blue_alpha >> 8}};
 }
 
-/* Colours are from 0 to 1 in sRGB, and otherwise codes that are not yet rounded. */
-typedef struct texel_means {
-    vfloat channels[CHANNELS];
-    vfloat roots[ALPHA]; /* for sRGB; found here, where the divider is otherwise idle */
-} texel_means;
-
-ALWAYS_INLINE texel_means plain_means(channel_pairs top, channel_pairs bottom) {
-    texel_means means;
+ALWAYS_INLINE void plain_means(channel_pairs top, channel_pairs bottom, texel_means *means) {
     UNROLL
     for (int c = 0; c < ALPHA; c++)
-        means.channels[c] = to_float(add_pairs_i16(top.channels[c] ^ 0x8000) +
-                                     add_pairs_i16(bottom.channels[c] ^ 0x8000) + 4 * 0x8000) *
-                            (0.25f * (1.0f / SRGB8_WHITE));
-    means.channels[ALPHA] =
+        means->channels[c] = to_float(add_pairs_i16(top.channels[c] ^ 0x8000) +
+                                      add_pairs_i16(bottom.channels[c] ^ 0x8000) + 4 * 0x8000) *
+                             (0.25f * (1.0f / SRGB8_WHITE));
+    means->channels[ALPHA] =
         to_float(add_pairs_i16(top.channels[ALPHA] + bottom.channels[ALPHA])) * 0.25f;
-    return means;
 }
 
 ALWAYS_INLINE vfloat half_of_lane(vu16 pair, int right) {
     return to_float(right ? shift_down((vint)pair, 16) : (vint)pair & 0xffff);
 }
 
-ALWAYS_INLINE texel_means weighted_means(texel_kind kind, channel_pairs top, channel_pairs bottom) {
+ALWAYS_INLINE void weighted_means(texel_kind kind, channel_pairs top, channel_pairs bottom,
+                                  texel_means *means) {
     vfloat upper[2], lower[2];
     UNROLL
     for (int i = 0; i < 2; i++) {
@@ -59,7 +50,6 @@ ALWAYS_INLINE texel_means weighted_means(texel_kind kind, channel_pairs top, cha
         lower[i] = larger(half_of_lane(bottom.channels[ALPHA], i), floats(TRANSPARENT_WEIGHT));
     }
     vfloat total = (upper[0] + lower[0]) + (upper[1] + lower[1]);
-    texel_means means;
     UNROLL
     for (int c = 0; c < ALPHA; c++) {
         vfloat columns[2];
@@ -68,25 +58,9 @@ ALWAYS_INLINE texel_means weighted_means(texel_kind kind, channel_pairs top, cha
             columns[i] = upper[i] * half_of_lane(top.channels[c], i) +
                          lower[i] * half_of_lane(bottom.channels[c], i);
         vfloat mean = (columns[0] + columns[1]) / total;
-        means.channels[c] = is_srgb(kind) ? mean * (1.0f / SRGB8_WHITE) : mean;
+        means->channels[c] = is_srgb(kind) ? mean * (1.0f / SRGB8_WHITE) : mean;
     }
-    means.channels[ALPHA] = total * 0.25f;
-    return means;
-}
-
-/* A mean passes white by no more than a rounding error, which changes no code, so none is clamped.
- */
-ALWAYS_INLINE vint encode_means(texel_kind kind, const texel_means *means, bool floor) {
-    vint codes[CHANNELS];
-    UNROLL
-    for (int c = 0; c < CHANNELS; c++) {
-        vfloat mean = means->channels[c];
-        if (is_srgb(kind) && c != ALPHA)
-            mean = UINT8_MAX *
-                   srgb_from_root(SRGB8_ENCODE, COUNT_OF(SRGB8_ENCODE), mean, means->roots[c]);
-        codes[c] = quantise(mean, floor, floor_slack(kind, c));
-    }
-    return sorted(pack_codes(kind, codes).words[0]);
+    means->channels[ALPHA] = total * 0.25f;
 }
 
 typedef struct batch {
@@ -100,12 +74,12 @@ ALWAYS_INLINE void find_means(texel_kind kind, bool weighted, batch at, texel_me
     for (int i = 0; i < at.vectors; i++, at.top += (ptrdiff_t)2 * VECTOR_BYTES) {
         channel_pairs top = fetch_pairs(kind, at.top),
                       bottom = fetch_pairs(kind, at.top + at.stride);
-        means[i] = weighted ? weighted_means(kind, top, bottom) : plain_means(top, bottom);
-        if (!is_srgb(kind))
-            continue;
-        UNROLL
-        for (int c = 0; c < ALPHA; c++)
-            means[i].roots[c] = fourth_root(means[i].channels[c]);
+        if (weighted)
+            weighted_means(kind, top, bottom, &means[i]);
+        else
+            plain_means(top, bottom, &means[i]);
+        if (is_srgb(kind))
+            find_roots(&means[i]);
     }
 }
 

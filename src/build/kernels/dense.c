@@ -2,7 +2,10 @@
  * at once, and carry their last vector along, so that little is loaded or summed twice. */
 #include "pairs.h"
 
-enum { ROWS = 4, MOST_SOURCE_ROWS = 2 * ROWS + 2, BYTES_AHEAD = 2048 };
+enum { ROWS = DENSE_ROWS, MOST_SOURCE_ROWS = 2 * ROWS + 2, BYTES_AHEAD = 2048 };
+/* Streaming follows this far behind, as a load that spans two recent stores has to wait for them.
+ */
+enum { STREAM_LAG = 4 * CACHE_LINE };
 
 ALWAYS_INLINE int source_rows(bool halves) {
     return (ROWS << halves) + 2;
@@ -59,12 +62,29 @@ ALWAYS_INLINE void halve_vectors(texel_kind kind, const uint8_t *const sources[]
     }
 }
 
+/* A row that is made in its stage, from the first whole cache line of its place in the level. */
+typedef struct staged_row {
+    uint8_t *level;
+    const uint8_t *stage;
+} staged_row;
+
+ALWAYS_INLINE void stream_line(staged_row row, ptrdiff_t x) {
+#ifdef HAS_STREAMS
+    UNROLL
+    for (ptrdiff_t i = 0; i < CACHE_LINE; i += VECTOR_BYTES)
+        stream_lanes(row.level + x + i, load_lanes(row.stage + x + i, LANES));
+#else
+    memcpy(row.level + x, row.stage + x, CACHE_LINE);
+#endif
+}
+
 /* Whole vectors of ROWS rows. */
 typedef struct row_group {
     /* The first two source texels that each row needs, at the end of a vector; and the rest. */
     const uint8_t *leads[MOST_SOURCE_ROWS], *sources[MOST_SOURCE_ROWS];
     uint8_t *targets[ROWS];
-    ptrdiff_t bytes; /* of a target row */
+    ptrdiff_t bytes;          /* of a target row */
+    const staged_row *staged; /* ROWS of them, or NULL */
 } row_group;
 
 ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_group *shared) {
@@ -86,7 +106,10 @@ ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_gro
         for (int j = ROWS - 1; j >= 0; j--) {
             if (!halves)
                 prefetch_past(rows.sources[j + 2], x + BYTES_AHEAD);
-            prefetch_past(rows.targets[j], x + BYTES_AHEAD);
+            if (halves || !rows.staged)
+                prefetch_past(rows.targets[j], x + BYTES_AHEAD);
+            else if (x >= STREAM_LAG && (x & (CACHE_LINE - 1)) == 0)
+                stream_line(rows.staged[j], x - STREAM_LAG);
             store_lanes(rows.targets[j] + x,
                         halves ? sorted(pack_words((vu16)front[j], (vu16)back[j])) : front[j],
                         LANES);
@@ -110,6 +133,7 @@ ALWAYS_INLINE void reduce_vectors_of(texel_kind kind, const reduction *step,
 typedef struct level_rows {
     const uint8_t *sources[MOST_SOURCE_ROWS];
     uint8_t *targets[ROWS];
+    const staged_row *staged;
 } level_rows;
 
 ALWAYS_INLINE void copy_texel(uint8_t *to, const uint8_t *from, ptrdiff_t size) {
@@ -133,6 +157,7 @@ static void reduce_columns(const reduction *step, const level_rows *level, int x
     vint leads[MOST_SOURCE_ROWS], padded[MOST_SOURCE_ROWS][2], made[ROWS];
     row_group rows;
     rows.bytes = is_tail ? VECTOR_BYTES : count * size;
+    rows.staged = level->staged;
     for (int j = 0; j < source_rows(halves); j++) {
         const uint8_t *row = level->sources[j], *inner = row + (first + 1) * size;
         uint8_t *lead = (uint8_t *)&leads[j];
@@ -156,8 +181,25 @@ static void reduce_columns(const reduction *step, const level_rows *level, int x
         store_bytes(level->targets[j] + x * size, made[j], count * (int)size);
 }
 
+static uint8_t *row_or_stage(const level_view *level, row_stage stage, float *scratch, int y) {
+    return scratch && stage.pitch
+               ? (uint8_t *)scratch + stage.start + (ptrdiff_t)(y % DENSE_STAGED_ROWS) * stage.pitch
+               : row_of(level, y);
+}
+
+/* Copies what the loop over `whole` texels has left in the stage, at both ends of the row. */
+static void finish_stream(const reduction *step, int y, staged_row row, int whole) {
+    const ptrdiff_t size = texel_bytes(step->kind), head = row.level - row_of(&step->target, y);
+    const ptrdiff_t end = step->target.width * size - head;
+    ptrdiff_t x = max_int(0, divide_up(whole * (int)size, CACHE_LINE) * CACHE_LINE - STREAM_LAG);
+    for (; x + CACHE_LINE <= end; x += CACHE_LINE)
+        stream_line(row, x);
+    memcpy(row.level + x, row.stage + x, (size_t)(end - x));
+    memcpy(row.level - head, row.stage - head, (size_t)head);
+}
+
+/* With no scratch, the stages are not used. */
 void KERNEL(reduce_dense)(const reduction *step, int top, int end, float *scratch) {
-    (void)scratch;
     const bool halves = halves_sides(step);
     const int in_a_vector = VECTOR_BYTES / (int)texel_bytes(step->kind);
     const int columns = step->end_column - step->first_column;
@@ -167,13 +209,23 @@ void KERNEL(reduce_dense)(const reduction *step, int top, int end, float *scratc
     for (int y = top; y < end; y += ROWS) {
         level_rows level = {0};
         for (int j = 0; j < source_rows(halves); j++)
-            level.sources[j] =
-                row_of(&step->source, wrap_index(min_int((y << halves) - 1 + j, last),
-                                                 step->source.height, step->wrap_v));
+            level.sources[j] = row_or_stage(&step->source, step->streamed.source_stage, scratch,
+                                            wrap_index(min_int((y << halves) - 1 + j, last),
+                                                       step->source.height, step->wrap_v));
         for (int j = 0; j < ROWS; j++)
-            level.targets[j] = row_of(&step->target, min_int(y + j, end - 1));
+            level.targets[j] = row_or_stage(&step->target, step->streamed.target_stage, scratch,
+                                            min_int(y + j, end - 1));
+        staged_row staged[ROWS];
+        level.staged = step->streamed.target_stage.pitch ? staged : NULL;
+        for (int j = 0; level.staged && j < ROWS; j++) {
+            uint8_t *row = row_of(&step->target, min_int(y + j, end - 1));
+            size_t head = -(uintptr_t)row % CACHE_LINE;
+            staged[j] = (staged_row){row + head, level.targets[j] + head};
+        }
         if (whole)
             reduce_columns(step, &level, step->first_column, whole, false);
         reduce_columns(step, &level, step->first_column + whole, columns - whole, true);
+        for (int j = 0; level.staged && j < min_int(ROWS, end - y); j++)
+            finish_stream(step, y + j, staged[j], whole);
     }
 }
