@@ -66,22 +66,25 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .ramp = 5.326f, .ramp_loss = 0.053f, .few_cells_stretch = 0.130f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 2 */
-    {.onset = 4.425f, .overlap = 1.907f, .coarseness = 1.309f, .interleaving = 0.241f,
-     .fade_rate = 1.564f, .level_blur = 0.450f, .cells_per_texel = 0.894f, .extra_cells = 0.092f,
-     .ramp = 2.270f, .ramp_loss = 0.018f, .few_cells_stretch = 0.189f, .reach = 1.000f,
+    {.onset = 4.572f, .overlap = 2.273f, .coarseness = 1.358f, .interleaving = 0.265f,
+     .fade_rate = 1.991f, .level_blur = 0.499f, .cells_per_texel = 0.969f, .extra_cells = 0.104f,
+     .ramp = 2.747f, .ramp_loss = 0.017f, .few_cells_stretch = 0.136f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 4 */
-    {.onset = 2.602f, .overlap = 1.432f, .coarseness = 2.290f, .interleaving = 0.416f,
-     .fade_rate = 2.315f, .level_blur = 0.450f, .cells_per_texel = 0.826f, .extra_cells = 0.370f,
-     .ramp = 4.812f, .ramp_loss = 0.065f, .few_cells_stretch = 0.189f, .reach = 1.000f,
+    {.onset = 2.216f, .overlap = 1.355f, .coarseness = 2.040f, .interleaving = 0.330f,
+     .fade_rate = 3.491f, .level_blur = 0.514f, .cells_per_texel = 0.964f, .extra_cells = 0.336f,
+     .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.478f, .overlap = 1.150f, .coarseness = 2.434f, .interleaving = 0.407f,
-     .fade_rate = 2.816f, .level_blur = 0.450f, .cells_per_texel = 1.014f, .extra_cells = 0.167f,
-     .ramp = 4.902f, .ramp_loss = 0.170f, .few_cells_stretch = 0.232f, .reach = 1.000f,
+    {.onset = 2.575f, .overlap = 1.474f, .coarseness = 2.389f, .interleaving = 0.403f,
+     .fade_rate = 3.448f, .level_blur = 0.499f, .cells_per_texel = 0.985f, .extra_cells = 0.220f,
+     .ramp = 4.228f, .ramp_loss = 0.223f, .few_cells_stretch = 0.265f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 16 */
-    {.onset = 2.300f, .overlap = 1.075f, .coarseness = 2.700f, .interleaving = 0.370f, .fade_rate = 5.000f, .level_blur = 0.50f, .cells_per_texel = 0.85f, .extra_cells = 0.413f, .ramp = 5.6f, .ramp_loss = 0.624f, .few_cells_stretch = 0.32f, .reach = 1.000f, .most_rows = 4},
+    {.onset = 2.359f, .overlap = 1.082f, .coarseness = 2.639f, .interleaving = 0.407f,
+     .fade_rate = 5.367f, .level_blur = 0.442f, .cells_per_texel = 0.842f, .extra_cells = 0.366f,
+     .ramp = 6.504f, .ramp_loss = 0.692f, .few_cells_stretch = 0.297f, .reach = 1.000f,
+     .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
     {.onset = 1.436f, .overlap = 1.291f, .coarseness = 1.800f, .interleaving = 0.227f,
@@ -96,18 +99,22 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .turn_shear_damping = 0.451f, .turn_circle_damping = 0.255f, .reach = 1.148f, .taper = 0.097f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 4 */
-    {.onset = 0.908f, .overlap = 1.072f, .coarseness = 5.153f, .interleaving = 0.349f,
-     .fade_rate = 2.671f, .level_blur = 0.070f, .cells_per_texel = 0.886f, .extra_cells = 0.182f,
-     .ramp = 3.788f, .ramp_loss = 0.487f, .few_cells_stretch = 0.213f, .turn = 0.981f,
-     .turn_shear_damping = 0.426f, .turn_circle_damping = 0.184f, .reach = 1.267f, .taper = 0.049f,
+    {.onset = 0.996f, .overlap = 1.167f, .coarseness = 4.804f, .interleaving = 0.320f,
+     .fade_rate = 2.825f, .level_blur = 0.076f, .cells_per_texel = 1.083f, .extra_cells = 0.206f,
+     .ramp = 3.618f, .ramp_loss = 0.586f, .few_cells_stretch = 0.222f, .turn = 1.105f,
+     .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.254f, .taper = 0.021f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 8 */
-    {.onset = 0.756f, .overlap = 1.091f, .coarseness = 8.191f, .interleaving = 0.198f,
-     .fade_rate = 3.804f, .level_blur = 0.140f, .cells_per_texel = 1.095f, .extra_cells = 0.006f,
-     .ramp = 7.555f, .ramp_loss = 3.804f, .few_cells_stretch = 0.126f, .turn = 1.250f,
-     .turn_shear_damping = 0.402f, .turn_circle_damping = 0.247f, .reach = 1.351f, .taper = 0.017f,
+    {.onset = 0.996f, .overlap = 1.167f, .coarseness = 6.800f, .interleaving = 0.320f,
+     .fade_rate = 3.500f, .level_blur = 0.076f, .cells_per_texel = 1.250f, .extra_cells = 0.206f,
+     .ramp = 3.618f, .ramp_loss = 0.586f, .few_cells_stretch = 0.222f, .turn = 1.105f,
+     .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.330f, .taper = 0.021f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 16 */
-    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 15.844f, .interleaving = 0.244f, .fade_rate = 7.950f, .level_blur = 0.494f, .cells_per_texel = 1.808f, .extra_cells = 0.164f, .ramp = 6.811f, .ramp_loss = 2.161f, .few_cells_stretch = -0.045f, .turn = 0.813f, .turn_shear_damping = 0.539f, .turn_circle_damping = 0.209f, .reach = 1.997f, .taper = 0.468f, .most_rows = 3},
+    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 15.844f, .interleaving = 0.244f,
+     .fade_rate = 7.950f, .level_blur = 0.494f, .cells_per_texel = 1.808f, .extra_cells = 0.164f,
+     .ramp = 6.811f, .ramp_loss = 2.161f, .few_cells_stretch = -0.045f, .turn = 0.813f,
+     .turn_shear_damping = 0.539f, .turn_circle_damping = 0.209f, .reach = 1.997f, .taper = 0.468f,
+     .most_rows = 3},
 }}};
 // clang-format on

@@ -75,6 +75,7 @@ ALWAYS_INLINE vint average_u16s(vint a, vint b) {
 }
 
 #define SHUFFLE_BYTES(vector, ...) vqtbl1q_u8((vu8)(vector), (vu8){__VA_ARGS__})
+#define LOOK_UP_BYTES(indices, ...) vqtbl1q_u8((vu8){__VA_ARGS__}, (vu8)(indices))
 
 ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
     return vmovl_u8(vget_low_u8((vu8)texels));

@@ -173,12 +173,13 @@ ALWAYS_INLINE vint lane_numbers(void) {
 }
 
 /* The even or odd lanes of `a` then `b`, but staying within groups, which is cheaper. After any
- * lane-by-lane work, `sorted` puts them in order. */
+ * lane-by-lane work, `sorted` puts them in order. For integers, GCC would spend three
+ * instructions on each. */
 ALWAYS_INLINE vint unsorted_evens(vint a, vint b) {
-    return PICK(a, b, FOR_GROUPS(GROUP_EVENS));
+    return (vint)PICK((vfloat)a, (vfloat)b, FOR_GROUPS(GROUP_EVENS));
 }
 ALWAYS_INLINE vint unsorted_odds(vint a, vint b) {
-    return PICK(a, b, FOR_GROUPS(GROUP_ODDS));
+    return (vint)PICK((vfloat)a, (vfloat)b, FOR_GROUPS(GROUP_ODDS));
 }
 ALWAYS_INLINE vint sorted(vint x) {
     return PICK(x, x, FOR_GROUPS(SORTED));

@@ -81,6 +81,7 @@ ALWAYS_INLINE vint average_u16s(vint a, vint b) {
 }
 
 #define SHUFFLE_BYTES(vector, ...) BINARY(vu8, i8x16_swizzle, vector, ((vu8){__VA_ARGS__}))
+#define LOOK_UP_BYTES(indices, ...) BINARY(vu8, i8x16_swizzle, ((vu8){__VA_ARGS__}), indices)
 
 ALWAYS_INLINE vu16 pair_from_u8(vint texels) {
     return (vu16)SHUFFLE_BYTES(texels, 0, 255, 4, 255, 1, 255, 5, 255, 2, 255, 6, 255, 3, 255, 7,

@@ -75,6 +75,10 @@ ALWAYS_INLINE vint pack_words(vu16 front, vu16 back) {
 #define SHUFFLE_BYTES(vector, ...)                                                                 \
     X86(shuffle_epi8)((native)(vector), (native)(vu8){EACH_GROUP(__VA_ARGS__)})
 
+/* For indices below 16, in a table that is written out. */
+#define LOOK_UP_BYTES(indices, ...)                                                                \
+    X86(shuffle_epi8)((native)(vu8){EACH_GROUP(__VA_ARGS__)}, (native)(indices))
+
 /* A "pair" is two neighbouring texels in a group, as 16-bit values in the order that weigh_pair
  * wants. These make one from the group's first 8 bytes, and from its 16. */
 ALWAYS_INLINE vu16 pair_from_u8(vint texels) {

@@ -19,6 +19,31 @@ static area_axis area_axis_of(int source_side, int target_side) {
     return source_side % 2 ? (area_axis){3, source_side} : (area_axis){2, 2};
 }
 
+ALWAYS_INLINE void weigh_codes(texel_kind kind, int taps, const texels stored[3],
+                               const int weights[3], vint totals[CHANNELS]) {
+    UNROLL
+    for (int tap = 0; tap < taps; tap++) {
+        UNROLL
+        for (int c = 0; c < channel_count(kind); c++)
+            totals[c] += code_of(kind, stored[tap], c) * (taps == 3 ? weights[tap] : 1);
+    }
+}
+
+/* Multiplying 16-bit pairs takes the first two rows at once, and is quicker than 32 bits. */
+ALWAYS_INLINE void weigh_three_bytes(texel_kind kind, const texels stored[3], const int weights[3],
+                                     vint totals[CHANNELS]) {
+    const vint top = stored[0].words[0], middle = stored[1].words[0];
+    const vu16 both[] = {(vu16)join_halves(top, shift_up(middle, 16)),
+                         (vu16)join_halves(shift_down(top, 16), middle)};
+    const vu16 bottom = (vu16)stored[2].words[0];
+    UNROLL
+    for (int c = 0; c < channel_count(kind); c++)
+        totals[c] = multiply_pairs(c % 2 ? both[c / 2] >> 8 : both[c / 2] & 0xff,
+                                   (vu16)ints(weights[1] << 16 | weights[0])) +
+                    multiply_pairs(c % 2 ? bottom >> 8 : bottom & 0xff,
+                                   (vu16)ints(weights[2] << c / 2 * 16));
+}
+
 /* At most 65535 times 32767, so these fit. */
 ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step, int y, int first,
                                int count, column_sums *sums) {
@@ -28,15 +53,15 @@ ALWAYS_INLINE void sum_columns(texel_kind kind, int taps, const reduction *step,
     ptrdiff_t stride = step->source.stride;
     int width = step->source.width;
     for (int x = 0; x < count; x += LANES) {
+        texels stored[3];
         vint totals[CHANNELS] = {{0}};
         UNROLL
-        for (int tap = 0; tap < taps; tap++) {
-            texels stored = read_texels(kind, top + tap * stride, first + x, width);
-            UNROLL
-            for (int c = 0; c < channel_count(kind); c++)
-                totals[c] +=
-                    taps == 3 ? code_of(kind, stored, c) * weights[tap] : code_of(kind, stored, c);
-        }
+        for (int tap = 0; tap < taps; tap++)
+            stored[tap] = read_texels(kind, top + tap * stride, first + x, width);
+        if (taps == 3 && !is_16bit(kind))
+            weigh_three_bytes(kind, stored, weights, totals);
+        else
+            weigh_codes(kind, taps, stored, weights, totals);
         UNROLL
         for (int c = 0; c < channel_count(kind); c++)
             store_lanes(&sums->channels[c][x], totals[c], LANES);
@@ -78,19 +103,45 @@ ALWAYS_INLINE vint mean_across(int taps, const int32_t *sums, vint x, int half, 
     return exact_mean(estimate, sum, area, floor);
 }
 
+/* For 8-bit codes along an odd side, the estimate is within 2^-13 of the mean. Returns false if any
+ * lies so near a tie that it might be rounded the wrong way. */
+ALWAYS_INLINE bool round_estimates(texel_kind kind, const column_sums *sums, int at, vint x,
+                                   int half, float per_area, vint codes[CHANNELS]) {
+    const vfloat weights[] = {to_float(half - x) * per_area, floats((float)half * per_area),
+                              to_float(x + 1) * per_area};
+    vfloat furthest = floats(0);
+    UNROLL
+    for (int c = 0; c < channel_count(kind); c++) {
+        const int32_t *from = &sums->channels[c][at];
+        vint front = load_lanes(from, LANES), back = load_lanes(from + LANES, LANES);
+        vint right =
+            unsorted_evens(load_lanes(from + 2, LANES), load_lanes(from + 2 + LANES, LANES));
+        vfloat estimate = to_float(unsorted_evens(front, back)) * weights[0] +
+                          to_float(unsorted_odds(front, back)) * weights[1] +
+                          to_float(right) * weights[2];
+        codes[c] = rounded(estimate);
+        furthest = larger(furthest, absolute(estimate - to_float(codes[c])));
+    }
+    return !any(furthest > 0.5f - 0x1p-13f);
+}
+
 ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step, int y, int first,
                                 int count, int area, const column_sums *sums) {
     int width = step->target.width;
     bool floor = step->floor;
+    const bool has_no_ties = taps == 3 && !is_16bit(kind) && !floor && area % 2;
+    const float per_area = 1 / (float)area;
     uint8_t *out = row_of(&step->target, y);
     vint lanes = unsorted_evens(lane_numbers(), lane_numbers() + LANES) >> 1;
     for (int x = 0; x < count; x += LANES) {
         vint codes[CHANNELS];
-        UNROLL
-        for (int c = 0; c < channel_count(kind); c++)
-            codes[c] =
-                mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x],
-                            min_ints(lanes + (first + x), ints(width - 1)), width, area, floor);
+        const vint columns = min_ints(lanes + (first + x), ints(width - 1));
+        if (!has_no_ties || !round_estimates(kind, sums, 2 * x, columns, width, per_area, codes)) {
+            UNROLL
+            for (int c = 0; c < channel_count(kind); c++)
+                codes[c] = mean_across(taps, &sums->channels[c][taps == 1 ? x : 2 * x], columns,
+                                       width, area, floor);
+        }
         texels means = pack_codes(kind, codes);
         write_texels(kind, out, first + x, first + count,
                      taps == 1 ? means : sorted_texels(kind, means));

@@ -41,6 +41,13 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
 
 ALWAYS_INLINE void halve_row(halving how, source_rows rows, uint8_t *out, ptrdiff_t end) {
     ptrdiff_t x = 0;
+    /* The commonest case has so few instructions that the loop's own would be a sixth of them. */
+    const ptrdiff_t unrolled = (ptrdiff_t)4 * VECTOR_BYTES;
+    for (; how.kind == LINEAR8 && how.sides == HALVE_BOTH && x + unrolled <= end; x += unrolled) {
+        UNROLL
+        for (ptrdiff_t at = 0; at < unrolled; at += VECTOR_BYTES)
+            store_lanes(out + x + at, halve_vector(how, rows, x + at, VECTOR_BYTES), LANES);
+    }
     for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES) {
         if (is_float(how.kind))
             prefetch_past(out, x + BYTES_AHEAD / 2);

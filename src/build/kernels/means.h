@@ -21,19 +21,15 @@ ALWAYS_INLINE vint mean_of_two(texel_kind kind, vint a, vint b, bool floor) {
     return take_back(kind, up, floor ? a ^ b : (a ^ b) & up);
 }
 
-/* The sum is 4 up - 2 lost_last - lost_first - lost_second. For 2, 3, 2, 2: first is 3, second 2
- * and up 3; lost_first and lost_last are set, so the sum is 12 - 2 - 1 = 9, and 1 comes off. */
+/* The average of averages is the mean, or 1 too high. The sum's last three bits say whether the
+ * mean is odd: 3, 4 and 5 quarters round to 1, and the ties at 2 and 6 go to 0 and 2. */
 ALWAYS_INLINE vint mean_of_four(texel_kind kind, vint a, vint b, vint c, vint d, bool floor) {
-    vint first = average_codes(kind, a, b);
-    vint second = average_codes(kind, c, d);
-    vint up = average_codes(kind, first, second);
-    vint lost_first = a ^ b;
-    vint lost_second = c ^ d;
-    vint lost_last = first ^ second;
-    vint too_high =
-        floor ? lost_first | lost_second | lost_last
-              : (lost_last & (lost_first | lost_second | up)) | (lost_first & lost_second & up);
-    return take_back(kind, up, too_high);
+    vint up = average_codes(kind, average_codes(kind, a, b), average_codes(kind, c, d));
+    vu8 sum = ((vu8)a + (vu8)b) + ((vu8)c + (vu8)d);
+    vint is_odd =
+        floor ? shift_down((vint)sum, 2)
+              : (vint)LOOK_UP_BYTES(sum & 7, 0, 0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    return take_back(kind, up, up ^ is_odd);
 }
 
 /* This and halve_quads take neighbouring vectors of each source row. */
