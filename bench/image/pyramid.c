@@ -28,9 +28,8 @@ pyramid *pyramid_build(const image *level0, const graze_texture_desc *settings, 
     pyramid *chain = pyramid_new(level0, settings, kind);
     graze_texture_desc desc = chain->desc;
     /* Under a kernel that rings, the library would hold such colours down to their alpha. */
-    bool may_ring = desc.kernel != GRAZE_KERNEL_BOX || PYRAMIDS[kind].has_own_kernels;
-    if (desc.alpha == GRAZE_ALPHA_PREMULTIPLIED && may_ring && !is_float(desc.format) &&
-        has_additive_texels(level0, desc.color, 1))
+    if (desc.alpha == GRAZE_ALPHA_PREMULTIPLIED && desc.kernel != GRAZE_KERNEL_BOX &&
+        !is_float(desc.format) && has_additive_texels(level0, desc.color, 1))
         desc.alpha = GRAZE_ALPHA_INDEPENDENT;
     require_ok(graze_build(&desc, chain->sources[0], chain->targets, execution),
                "cannot build the pyramid");

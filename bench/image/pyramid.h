@@ -12,7 +12,7 @@ typedef struct pyramid_kind {
     uint32_t max_side;
     bool has_levels; /* beyond level 0 */
     bool fits_files; /* a DDS or KTX2 can hold it */
-    /* It takes no mip kernel. Its own sharpen on purpose, so the area mean is no measure of it. */
+    /* It takes no mip kernel. Its own reach past a texel, so the area mean is no measure of it. */
     bool has_own_kernels;
 } pyramid_kind;
 

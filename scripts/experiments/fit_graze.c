@@ -47,8 +47,8 @@ static const struct {
 } LIMITS[TUNED_BUDGETS] = {{{{1.5, 1.5}, {1.5, 1.5}}, 0.28},
                            {{{2.8, 2.35}, {2.5, 2.35}}, 0.45},
                            {{{4.6, 4.4}, {4.0, 3.6}}, 0.28},
-                           {{{7.6, 7.0}, {6.3, 4.8}}, 0.28},
-                           {{{11.8, 9.7}, {9.8, 6.2}}, 0.28}};
+                           {{{7.6, 7.0}, {6.3, 5.6}}, 0.28},
+                           {{{11.8, 9.7}, {10.6, 5.4}}, 0.28}};
 /* The limit on noise leaves room for textures of more contrast; the checker is already as bad as a
  * texture gets. */
 static const double MOST_POP[] = {0.35, 0.43};

@@ -79,7 +79,7 @@ void minimise(const unknown *unknowns, size_t count, int generations, double (*c
     child best = {.cost = cost(data)};
     for (size_t i = 0; i < count; i++) {
         belief.mean[i] = best.values[i] = *unknowns[i].value;
-        belief.matrix[i][i] = 0.07 * fmax(fabs(belief.mean[i]), 0.2);
+        belief.matrix[i][i] = 0.04 * fmax(fabs(belief.mean[i]), 0.2);
     }
     for (int generation = 0; generation < generations; generation++) {
         child children[CHILDREN];

@@ -9,7 +9,7 @@ from grazetools.programs import output_of
 
 # A run's own flags follow these, and so replace them. --color=named keeps the photographs linear
 # and, unlike --color=linear, leaves a set its variants.
-USUAL_FLAGS = ("--isa=best", "--threads=1", "--no-sweep", "--color=named")
+USUAL_FLAGS = ("--isa=best", "--threads=1", "--no-sweep", "--color=named", "--pyramid=mip")
 GRAZING = ("--scene=floor-turned", "--scene=floor-rolled")
 TIMES_ONLY = ("--no-quality", "--benchmark_repetitions=31")
 BESIDE_PEER = ("--plugin=llvmpipe", "--no-quality", "--benchmark_repetitions=15")
@@ -55,8 +55,11 @@ class Bench:
                 rows += self.rows
         self.rows = rows
 
+    def matching(self, pattern: str) -> list[Record]:
+        return [row for row in self.rows if re.search(pattern, row["name"])]
+
     def mean(self, pattern: str, column: str = "ns_per_item") -> float:
-        return mean_of((row for row in self.rows if re.search(pattern, row["name"])), column)
+        return mean_of(self.matching(pattern), column)
 
     def show(self, label: str, top: str, bottom: str, column: str = "ns_per_item") -> None:
         first, second = self.mean(top, column), self.mean(bottom, column)

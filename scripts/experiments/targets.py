@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Callable
 
 from build_targets import box_builds, other_builds, updates, wide_builds
+from dense_targets import dense_floors, dense_views
 from driver_targets import drivers
 from filter_targets import errors_by_view, frontier, kernel_errors, kernels, other_views
 from format_targets import format_builds, format_peers, format_sampling
@@ -18,6 +19,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
     for group in (
         *(frontier, drivers, errors_by_view, kernel_errors, other_views, kernels),
+        *(dense_floors, dense_views),
         *(quads, lone_pixels, pairs),
         *(format_sampling, format_peers, format_builds),
         *(box_builds, other_builds, wide_builds, updates, meshes),

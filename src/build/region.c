@@ -62,7 +62,7 @@ static void reduce_plain_rows(void *context, int top, int end, int thread) {
 
 enum {
     CHUNK_COLUMNS = 512,
-    CHUNK_WEIGHTS = 6144,
+    CHUNK_WEIGHTS = 4096,
     /* No less than the scratch_pitch of a chunk's sources. */
     CHUNK_PITCH = 2 * CHUNK_COLUMNS + 3 * ROW_MARGIN + 4 * MAX_LANES
 };

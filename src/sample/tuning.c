@@ -61,9 +61,9 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .most_rows = 3},
 }}, {{
     /* `graze`, dense, N = 1 */
-    {.onset = 2.417f, .overlap = 1.055f, .coarseness = 1.631f, .interleaving = 0.027f,
-     .fade_rate = 1.721f, .level_blur = 0.450f, .cells_per_texel = 1.039f, .extra_cells = 0.112f,
-     .ramp = 5.326f, .ramp_loss = 0.053f, .few_cells_stretch = 0.130f, .reach = 1.000f,
+    {.onset = 4.947f, .overlap = 0.611f, .coarseness = 1.805f, .interleaving = 0.040f,
+     .fade_rate = 2.231f, .level_blur = 0.379f, .cells_per_texel = 0.500f, .extra_cells = 0.144f,
+     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 2 */
     {.onset = 4.572f, .overlap = 2.273f, .coarseness = 1.358f, .interleaving = 0.265f,
@@ -76,27 +76,27 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.575f, .overlap = 1.474f, .coarseness = 2.389f, .interleaving = 0.403f,
-     .fade_rate = 3.448f, .level_blur = 0.499f, .cells_per_texel = 0.985f, .extra_cells = 0.220f,
+    {.onset = 2.575f, .overlap = 1.474f, .coarseness = 2.000f, .interleaving = 0.403f,
+     .fade_rate = 3.448f, .level_blur = 0.499f, .cells_per_texel = 0.900f, .extra_cells = 0.220f,
      .ramp = 4.228f, .ramp_loss = 0.223f, .few_cells_stretch = 0.265f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 16 */
-    {.onset = 2.359f, .overlap = 1.082f, .coarseness = 2.639f, .interleaving = 0.407f,
-     .fade_rate = 5.367f, .level_blur = 0.442f, .cells_per_texel = 0.842f, .extra_cells = 0.366f,
-     .ramp = 6.504f, .ramp_loss = 0.692f, .few_cells_stretch = 0.297f, .reach = 1.000f,
+    {.onset = 2.504f, .overlap = 1.060f, .coarseness = 2.042f, .interleaving = 0.363f,
+     .fade_rate = 6.105f, .level_blur = 0.442f, .cells_per_texel = 0.854f, .extra_cells = 0.354f,
+     .ramp = 6.994f, .ramp_loss = 0.728f, .few_cells_stretch = 0.273f, .reach = 1.000f,
      .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
-    {.onset = 1.436f, .overlap = 1.291f, .coarseness = 1.800f, .interleaving = 0.227f,
-     .fade_rate = 2.453f, .level_blur = 0.677f, .cells_per_texel = 1.272f, .extra_cells = -0.095f,
-     .ramp = 3.491f, .ramp_loss = 0.710f, .few_cells_stretch = 0.073f, .turn = 1.085f,
-     .turn_shear_damping = 0.618f, .turn_circle_damping = 0.167f, .reach = 1.937f, .taper = 0.115f,
+    {.onset = 4.947f, .overlap = 0.611f, .coarseness = 1.805f, .interleaving = 0.040f,
+     .fade_rate = 2.231f, .level_blur = 0.379f, .cells_per_texel = 0.500f, .extra_cells = 0.144f,
+     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .turn = 1.0f,
+     .turn_shear_damping = 0.5f, .turn_circle_damping = 0.2f, .reach = 1.000f, .taper = 0.0f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 2 */
-    {.onset = 1.501f, .overlap = 1.021f, .coarseness = 2.501f, .interleaving = 0.448f,
-     .fade_rate = 2.600f, .level_blur = 0.442f, .cells_per_texel = 0.800f, .extra_cells = 0.173f,
-     .ramp = 2.594f, .ramp_loss = 0.033f, .few_cells_stretch = 0.210f, .turn = 1.025f,
-     .turn_shear_damping = 0.451f, .turn_circle_damping = 0.255f, .reach = 1.148f, .taper = 0.097f,
+    {.onset = 1.930f, .overlap = 1.101f, .coarseness = 1.513f, .interleaving = 0.408f,
+     .fade_rate = 2.389f, .level_blur = 0.567f, .cells_per_texel = 1.059f, .extra_cells = 0.150f,
+     .ramp = 1.793f, .ramp_loss = 0.038f, .few_cells_stretch = 0.147f, .turn = 1.250f,
+     .turn_shear_damping = 0.400f, .turn_circle_damping = 0.291f, .reach = 1.132f, .taper = 0.116f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 4 */
     {.onset = 0.996f, .overlap = 1.167f, .coarseness = 4.804f, .interleaving = 0.320f,
@@ -105,14 +105,14 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.254f, .taper = 0.021f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 8 */
-    {.onset = 0.996f, .overlap = 1.167f, .coarseness = 6.800f, .interleaving = 0.320f,
-     .fade_rate = 3.500f, .level_blur = 0.076f, .cells_per_texel = 1.250f, .extra_cells = 0.206f,
+    {.onset = 0.996f, .overlap = 1.167f, .coarseness = 5.400f, .interleaving = 0.320f,
+     .fade_rate = 2.825f, .level_blur = 0.076f, .cells_per_texel = 1.083f, .extra_cells = 0.206f,
      .ramp = 3.618f, .ramp_loss = 0.586f, .few_cells_stretch = 0.222f, .turn = 1.105f,
-     .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.330f, .taper = 0.021f,
+     .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.254f, .taper = 0.021f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 16 */
-    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 15.844f, .interleaving = 0.244f,
-     .fade_rate = 7.950f, .level_blur = 0.494f, .cells_per_texel = 1.808f, .extra_cells = 0.164f,
+    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 18.000f, .interleaving = 0.244f,
+     .fade_rate = 7.000f, .level_blur = 0.494f, .cells_per_texel = 1.640f, .extra_cells = 0.164f,
      .ramp = 6.811f, .ramp_loss = 2.161f, .few_cells_stretch = -0.045f, .turn = 0.813f,
      .turn_shear_damping = 0.539f, .turn_circle_damping = 0.209f, .reach = 1.997f, .taper = 0.468f,
      .most_rows = 3},

@@ -158,9 +158,9 @@ TEST(a_thin_fence_holds_on_any_grid_and_under_any_rounding) {
     }
 }
 
-/* Many probes of a finer level would give every pixel the fence's mean alpha, which fails. */
-TEST(the_graze_filters_keep_a_fence_at_any_distance) {
+static void check_distant_fence(graze_pyramid pyramid) {
     graze_texture_desc desc = square(GRAZE_FORMAT_RGBA8, 0.5f);
+    desc.pyramid = pyramid;
     graze_texture *texture = make_fence(&desc, (fence){.period = 16, .bar = 2});
     rng random = {2};
     for (int round = 0; round < 4 * 12; round++) {
@@ -182,6 +182,12 @@ TEST(the_graze_filters_keep_a_fence_at_any_distance) {
         assert_near(passing / SCATTERED_SAMPLES, 0.09, 0.065);
     }
     graze_texture_destroy(texture);
+}
+
+/* Many probes of a finer level would give every pixel the fence's mean alpha, which fails. */
+TEST(the_graze_filters_keep_a_fence_at_any_distance) {
+    check_distant_fence(GRAZE_PYRAMID_MIP);
+    check_distant_fence(GRAZE_PYRAMID_DENSE);
 }
 
 /* Level 1 is only clear and opaque, so no curve alone could change it. */

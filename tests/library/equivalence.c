@@ -40,6 +40,7 @@ struct trial {
     uint64_t seed;
     bool is_large; /* enough for the kernels to prefetch its texels */
     bool is_roomy; /* enough for whole footprints to miss the edges on several levels */
+    bool is_dense;
     size_t out_bytes;
     graze_status (*run)(const trial *call, uint8_t *out, const graze_execution *execution);
     graze_texture_desc desc;
@@ -136,6 +137,11 @@ static void choose_texture(rng *random, trial *call) {
         desc->width = below(random, 2) ? 128 : 64 + below(random, 100);
         desc->height = below(random, 2) ? desc->width : 64 + below(random, 100);
     }
+    /* Even sides have kernels of their own. */
+    for (uint32_t doubled = call->is_dense ? below(random, 4) : 0; doubled > 0; doubled--) {
+        desc->width <<= desc->width < 150;
+        desc->height <<= desc->height < 50;
+    }
     if (call->is_large) {
         desc->width = 1000 + below(random, 1000);
         desc->height = 1 + (uint32_t)(PREFETCHED_BYTES / texel_size(call)) / desc->width;
@@ -181,6 +187,11 @@ static void choose_build(rng *random, trial *call) {
                                      .format = desc->format,
                                      .pyramid = desc->pyramid,
                                      .rounding = desc->rounding};
+    if (call->is_dense) {
+        desc->pyramid = GRAZE_PYRAMID_DENSE;
+        desc->kernel = GRAZE_KERNEL_BOX;
+        desc->rounding = below(random, 6) == 0;
+    }
     desc->alpha_cutoff = between(random, 0, 1);
     desc->weight_count = 1 + below(random, GRAZE_MAX_WEIGHTS);
     desc->weights = call->weights;
@@ -225,6 +236,8 @@ static void choose_sampler(rng *random, trial *call) {
     while (graze_get_method_info(methods))
         methods++;
     sampler->method = below(random, 5) ? below(random, methods) : GRAZE_METHOD_GRAZE;
+    if (call->is_dense)
+        sampler->method = below(random, 2) ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE;
     sampler->n = below(random, GRAZE_MAX_N + 1);
     choose_modes(random, sampler);
     /* A largest level of 0 keeps the filter on the large one. */
@@ -394,11 +407,14 @@ static void choose_sampling(rng *random, trial *call) {
     choose_sampler(random, call);
     graze_pyramid needed = graze_get_method_info(call->sampler.method)->pyramid;
     bool takes_any = needed == GRAZE_PYRAMID_NONE || call->sampler.mip_filter == GRAZE_FILTER_NONE;
-    call->desc.pyramid = takes_any ? below(random, 3) : needed;
+    call->desc.pyramid = call->is_dense ? GRAZE_PYRAMID_DENSE
+                         : takes_any    ? below(random, 3)
+                                        : needed;
     call->desc.layout = below(random, GRAZE_LAYOUT_FAST + 1);
     require(!graze_texture_create(&call->desc, call->level0, NULL, &call->texture), call,
             "no texture");
-    bool has_level_2 = call->desc.pyramid == GRAZE_PYRAMID_MIP && call->desc.width > 3;
+    bool has_level_2 =
+        (call->is_dense || call->desc.pyramid == GRAZE_PYRAMID_MIP) && call->desc.width > 3;
     if (has_level_2 && !call->is_large && below(random, 6) == 0)
         require(!graze_texture_drop_levels(call->texture, 1 + below(random, 2)), call, "no drop");
     if (has_level_2 && !call->is_large && below(random, 8) == 0)
@@ -497,9 +513,17 @@ static void compare_backends(rng *inputs, trial *call, uint64_t *checksum) {
     graze_texture_destroy(call->texture);
 }
 
-static void compare_sampling(rng *random, uint64_t seed, bool is_large, uint64_t *checksum) {
-    trial call = {
-        .kind = "a frame differs", .seed = seed, .is_large = is_large, .out_bytes = GUARD_BYTES};
+/* These two take a trial that has only its seed and its kind of texture. */
+static void compare_build(rng *random, trial call, uint64_t *checksum) {
+    call.kind = "a build differs";
+    call.out_bytes = GUARD_BYTES;
+    choose_build(random, &call);
+    compare_backends(random, &call, checksum);
+}
+
+static void compare_sampling(rng *random, trial call, uint64_t *checksum) {
+    call.kind = "a frame differs";
+    call.out_bytes = GUARD_BYTES;
     choose_sampling(random, &call);
     compare_backends(random, &call, checksum);
     free(call.values[0]);
@@ -521,19 +545,23 @@ int main(int argc, char **argv) {
     uint64_t first_seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     uint64_t builds = 0;
     uint64_t frames = 0;
+    uint64_t dense = 0;
     fprintf(stderr, "equivalence: %" PRIu64 " rounds from seed %" PRIu64 "\n", rounds, first_seed);
     for (uint64_t seed = first_seed; seed < first_seed + rounds; seed++) {
         rng random = {seed};
-        trial build = {.kind = "a build differs", .seed = seed, .out_bytes = GUARD_BYTES};
-        choose_build(&random, &build);
-        compare_backends(&random, &build, &builds);
+        compare_build(&random, (trial){.seed = seed}, &builds);
         for (int i = 0; i < SAMPLINGS_PER_ROUND; i++)
-            compare_sampling(&random, seed, false, &frames);
+            compare_sampling(&random, (trial){.seed = seed}, &frames);
         if (seed % ROUNDS_PER_LARGE_TEXTURE == 0)
-            compare_sampling(&random, seed, true, &(uint64_t){0});
+            compare_sampling(&random, (trial){.seed = seed, .is_large = true}, &(uint64_t){0});
+        if (seed % 2 == 0) {
+            compare_build(&random, (trial){.seed = seed, .is_dense = true}, &dense);
+            compare_sampling(&random, (trial){.seed = seed, .is_dense = true}, &dense);
+        }
     }
     list_backends("ran", true);
     list_backends("left out, as this build or CPU lacks them", false);
-    printf("builds %016" PRIx64 "\nframes %016" PRIx64 "\n", builds, frames);
+    printf("builds %016" PRIx64 "\nframes %016" PRIx64 "\ndense %016" PRIx64 "\n", builds, frames,
+           dense);
     return 0;
 }

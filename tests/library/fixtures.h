@@ -23,6 +23,12 @@
     for (graze_backend backend = GRAZE_BACKEND_GOLDEN; graze_backend_name(backend); (backend)++)   \
         if (graze_backend_available(backend))
 
+static inline bool can_read(graze_method method, graze_pyramid kind) {
+    const graze_method_info *info = graze_get_method_info(method);
+    return info->pyramid == GRAZE_PYRAMID_NONE || info->pyramid == kind ||
+           (info->reads_dense && kind == GRAZE_PYRAMID_DENSE);
+}
+
 void check_near(double found, double expected, double slack, const char *file, int line);
 
 /* `values` has four codes a texel; the grey form has one, and is opaque. */

@@ -15,6 +15,9 @@ static void assert_nothing_raised(const char *call, uint32_t round, graze_backen
 static graze_texture_desc random_desc(rng *random) {
     static const uint32_t sides[] = {1, 2, 5, 16, 33, 64, WIDEST};
     static const float weights[] = {-0.125f, 0.625f, 0.625f, -0.125f};
+    static const graze_pyramid pyramids[] = {GRAZE_PYRAMID_MIP,   GRAZE_PYRAMID_MIP,
+                                             GRAZE_PYRAMID_MIP,   GRAZE_PYRAMID_RIP,
+                                             GRAZE_PYRAMID_DENSE, GRAZE_PYRAMID_DENSE};
     graze_texture_desc desc;
     do
         desc = (graze_texture_desc){
@@ -22,7 +25,7 @@ static graze_texture_desc random_desc(rng *random) {
             .height = sides[below(random, COUNT_OF(sides))],
             .format = below(random, GRAZE_FORMAT_R32F + 1),
             .color = below(random, GRAZE_COLOR_NORMAL + 1),
-            .pyramid = below(random, 5) ? GRAZE_PYRAMID_MIP : GRAZE_PYRAMID_RIP,
+            .pyramid = pyramids[below(random, COUNT_OF(pyramids))],
             .wrap_u = below(random, GRAZE_WRAP_BORDER + 1),
             .wrap_v = below(random, GRAZE_WRAP_BORDER + 1),
             .kernel = below(random, 2) ? GRAZE_KERNEL_BOX : below(random, GRAZE_KERNEL_CUSTOM + 1),
@@ -81,8 +84,7 @@ TEST(no_build_update_or_sample_raises_one) {
                                  .level_rule = below(&random, GRAZE_LEVEL_EXPLICIT + 1)};
         do
             sampler.method = below(&random, GRAZE_METHOD_FELINE + 1);
-        while (graze_get_method_info(sampler.method)->pyramid != GRAZE_PYRAMID_NONE &&
-               graze_get_method_info(sampler.method)->pyramid != desc.pyramid);
+        while (!can_read(sampler.method, desc.pyramid));
         const uint64_t seed = next_bits(&random);
         FOR_AVAILABLE_BACKENDS (backend) {
             const graze_execution execution = {.backend = backend};

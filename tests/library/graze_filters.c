@@ -3,8 +3,14 @@
 #include "any_format.h"
 
 enum { SIDE = 64, STEPS = 2048 };
-static const graze_texture_desc DESC = {
-    .width = SIDE, .height = SIDE, .format = GRAZE_FORMAT_RGBA16};
+/* Every test runs on each pyramid in turn. */
+static graze_pyramid pyramid;
+static graze_texture_desc noise_desc;
+
+/* `nsample` shows that a test can fail, but reads only a mip chain. */
+static bool has_rival(void) {
+    return can_read(GRAZE_METHOD_NSAMPLE, pyramid);
+}
 
 /* A footprint, by the things that a camera changes. */
 enum { LOG_MINOR, LOG_RATIO, TURN, ROLL, LOD, BIAS, TRAITS };
@@ -95,7 +101,7 @@ static double largest_jump(const path *along) {
 
 TEST(no_change_of_footprint_level_or_bias_makes_a_jump) {
     rng random = {12};
-    graze_texture *texture = make_noise(DESC, &random);
+    graze_texture *texture = make_noise(noise_desc, &random);
     int rival_jumps = 0;
     for (uint32_t round = 0; round < 420; round++) {
         path along = {texture, random_sampler(&random, round), random_shape(&random),
@@ -111,30 +117,30 @@ TEST(no_change_of_footprint_level_or_bias_makes_a_jump) {
         assert_near(largest_jump(&along), 0, 0.25);
         along.sampler.method = GRAZE_METHOD_NSAMPLE;
         along.sampler.mag_filter = GRAZE_FILTER_METHOD;
-        rival_jumps += round < 30 && largest_jump(&along) > 1;
+        rival_jumps += has_rival() && round < 30 && largest_jump(&along) > 1;
     }
-    assert_in_range(rival_jumps, 10, 30);
+    assert_true(!has_rival() || rival_jumps >= 10);
     graze_texture_destroy(texture);
 }
 
 TEST(a_level_has_at_most_n_cells_and_a_magnified_pixel_one) {
     rng random = {6};
-    graze_texture *texture = make_noise(DESC, &random);
+    graze_texture *texture = make_noise(noise_desc, &random);
     bool fills_budget[GRAZE_MAX_N + 1] = {false};
     for (uint32_t round = 0; round < 60000; round++) {
         graze_sampler sampler = random_sampler(&random, round);
         sampler.n = 1 + below(&random, GRAZE_MAX_N);
         shape at = random_shape(&random);
         at.traits[LOG_RATIO] *= round % 5 ? 1 : 4;
-        assert_in_range(probes_at(texture, &DESC, sampler, pixel_of(at)), 1, 2 * sampler.n);
+        assert_in_range(probes_at(texture, &noise_desc, sampler, pixel_of(at)), 1, 2 * sampler.n);
         sampler.mip_filter = GRAZE_FILTER_NEAREST;
-        uint64_t probes = probes_at(texture, &DESC, sampler, pixel_of(at));
+        uint64_t probes = probes_at(texture, &noise_desc, sampler, pixel_of(at));
         assert_in_range(probes, 1, sampler.n);
         fills_budget[sampler.n] |= probes == sampler.n;
 
         at.traits[LOG_MINOR] = -2 - fmaxf(at.traits[LOG_RATIO], 0);
         sampler = (graze_sampler){.n = sampler.n};
-        assert_int_equal(probes_at(texture, &DESC, sampler, pixel_of(at)), 1);
+        assert_int_equal(probes_at(texture, &noise_desc, sampler, pixel_of(at)), 1);
     }
     for (int n = 1; n <= GRAZE_MAX_N; n++)
         assert_true(fills_budget[n]);
@@ -143,7 +149,7 @@ TEST(a_level_has_at_most_n_cells_and_a_magnified_pixel_one) {
 
 /* With no area, only the length can choose the level. */
 TEST(a_line_of_four_texels_a_probe_averages_stripes) {
-    graze_texture_desc desc = {.width = 2, .height = 1};
+    graze_texture_desc desc = {.width = 2, .height = 1, .pyramid = pyramid};
     graze_texture *texture = make_grey(desc, (int[]){0, 255});
     rng random = {15};
     for (uint32_t round = 0; round < 2 * GRAZE_MAX_N; round++) {
@@ -161,15 +167,15 @@ static double spread_of(const graze_texture *texture, graze_sampler sampler, flo
     double sum = 0;
     for (int i = 0; i < 400; i++) {
         pixel at = {between(&random, 0, 1), between(&random, 0, 1), {2.4f, 1}, {-2, 5}, lod};
-        sum +=
-            distance(sample_at(texture, &DESC, sampler, at), (rgba){{32768, 32768, 32768, 32768}});
+        sum += distance(sample_at(texture, &noise_desc, sampler, at),
+                        (rgba){{32768, 32768, 32768, 32768}});
     }
     return sum / 400;
 }
 
 TEST(each_quarter_of_a_level_softens) {
     rng random = {14};
-    graze_texture *texture = make_noise(DESC, &random);
+    graze_texture *texture = make_noise(noise_desc, &random);
     for (uint32_t round = 0; round < 8; round++) {
         graze_sampler sampler = {.method =
                                      round % 2 ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE,
@@ -213,6 +219,7 @@ static graze_texture *random_texture(rng *random, graze_texture_desc *desc) {
                                      .height = sides[below(random, COUNT_OF(sides) - 2)],
                                      .format = below(random, GRAZE_FORMAT_R32F + 1),
                                      .color = below(random, GRAZE_COLOR_SRGB + 1),
+                                     .pyramid = pyramid,
                                      .wrap_u = below(random, GRAZE_WRAP_BORDER + 1),
                                      .wrap_v = below(random, GRAZE_WRAP_BORDER + 1),
                                      .border = {10, 200, 30, 99},
@@ -266,7 +273,7 @@ TEST(where_no_side_is_longer_than_a_texel_the_bits_are_bilinears) {
 
 /* One white column of a black texture, under a pixel `scale` texels wide. */
 TEST(a_line_fades_smoothly_as_it_is_first_minified) {
-    const graze_texture_desc desc = {.width = 16, .height = 1};
+    const graze_texture_desc desc = {.width = 16, .height = 1, .pyramid = pyramid};
     graze_texture *texture = make_grey(desc, (int[16]){[8] = 255});
     for (uint32_t round = 0; round < 8 * GRAZE_MAX_N; round++) {
         const graze_sampler sampler = {
@@ -314,8 +321,11 @@ TEST(no_thin_line_is_lost) {
     static float texels[WIDE][WIDE];
     for (int y = 0; y < WIDE; y++)
         texels[y][COLUMN] = 1;
-    const graze_texture_desc desc = {
-        .width = WIDE, .height = WIDE, .format = GRAZE_FORMAT_R32F, .wrap_u = GRAZE_WRAP_CLAMP};
+    const graze_texture_desc desc = {.width = WIDE,
+                                     .height = WIDE,
+                                     .format = GRAZE_FORMAT_R32F,
+                                     .pyramid = pyramid,
+                                     .wrap_u = GRAZE_WRAP_CLAMP};
     graze_texture *texture;
     assert_ok(graze_texture_create(&desc, (graze_const_pixels){texels, 0}, NULL, &texture));
     rng random = {17};
@@ -328,10 +338,10 @@ TEST(no_thin_line_is_lost) {
         double along = fmin(across * exp2f(between(&random, -7, 3)), 64);
         assert_near(least_share(texture, &sampler, WIDE, COLUMN, across, along), 1, 1 / 3.0);
         sampler.method = GRAZE_METHOD_NSAMPLE;
-        rival_losses +=
-            round < 100 && least_share(texture, &sampler, WIDE, COLUMN, across, along) < 0.5;
+        rival_losses += has_rival() && round < 100 &&
+                        least_share(texture, &sampler, WIDE, COLUMN, across, along) < 0.5;
     }
-    assert_in_range(rival_losses, 20, 100);
+    assert_true(!has_rival() || rival_losses >= 20);
     graze_texture_destroy(texture);
 }
 
@@ -345,5 +355,12 @@ int main(void) {
         cmocka_unit_test(a_line_fades_smoothly_as_it_is_first_minified),
         cmocka_unit_test(no_thin_line_is_lost),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = 0;
+    for (int is_dense = 0; is_dense < 2; is_dense++) {
+        pyramid = is_dense ? GRAZE_PYRAMID_DENSE : GRAZE_PYRAMID_MIP;
+        noise_desc = (graze_texture_desc){
+            .width = SIDE, .height = SIDE, .format = GRAZE_FORMAT_RGBA16, .pyramid = pyramid};
+        failures += cmocka_run_group_tests_name(is_dense ? "dense" : "mip", tests, NULL, NULL);
+    }
+    return failures;
 }

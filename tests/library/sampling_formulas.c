@@ -238,7 +238,8 @@ static double rough_log2(double x) {
 
 /* The steps of docs/graze-filter.md. */
 static double graze(query *q, bool is_smooth) {
-    const grid planned = grid_of(q, &graze_tunings[0][is_smooth][(int)log2(q->n)]);
+    const grid planned = grid_of(
+        q, &graze_tunings[q->desc.pyramid == GRAZE_PYRAMID_DENSE][is_smooth][(int)log2(q->n)]);
     double texel_area = planned.tuning->coarseness * planned.spread * pow(planned.spacing, 2);
     double lod = fmin(rough_log2(fmax(texel_area, 1)) / 2, q->layout.level_count - 1);
     int level = (int)lod;
@@ -301,10 +302,11 @@ static double slack_of(graze_method method) {
     return is_graze || method == GRAZE_METHOD_EWA || method == GRAZE_METHOD_FELINE ? 4e-3 : 1.2e-3;
 }
 
-static void check_method(graze_method method, rng *random, uint32_t round, int *pixels_judged) {
+static void check_method(graze_method method, graze_pyramid pyramid, rng *random, uint32_t round,
+                         int *pixels_judged) {
     query q = {.desc = {.width = 64,
                         .height = 64,
-                        .pyramid = graze_get_method_info(method)->pyramid,
+                        .pyramid = pyramid,
                         .format = round % 2,
                         .color = round / 2 % 2,
                         .wrap_u = round / 4 % 4,
@@ -341,10 +343,14 @@ static void check_method(graze_method method, rng *random, uint32_t round, int *
 TEST(filters_follow_their_definitions) {
     rng random = {8};
     for (graze_method method = 0; graze_get_method_info(method); method++) {
+        const graze_method_info *info = graze_get_method_info(method);
         int pixels_judged = 0;
-        for (uint32_t round = 0; round < TEXTURES; round++)
-            check_method(method, &random, round, &pixels_judged);
-        assert_true(pixels_judged > 0.9 * TEXTURES * PIXELS_A_TEXTURE);
+        for (uint32_t round = 0; round < TEXTURES; round++) {
+            check_method(method, info->pyramid, &random, round, &pixels_judged);
+            if (info->reads_dense)
+                check_method(method, GRAZE_PYRAMID_DENSE, &random, round, &pixels_judged);
+        }
+        assert_true(pixels_judged > 0.9 * (1 + info->reads_dense) * TEXTURES * PIXELS_A_TEXTURE);
     }
 }
 

@@ -184,6 +184,11 @@ static bool choose_build(unsigned number) {
     desc = (graze_texture_desc){.width = size[0], .height = size[1]};
     choose_kind(&number);
     desc.kernel = KERNELS[digit(&number, COUNT_OF(KERNELS))];
+    /* In place of a case that takes no more than the mip chain's. */
+    if (desc.pyramid == GRAZE_PYRAMID_RIP && desc.kernel != GRAZE_KERNEL_BOX) {
+        desc.pyramid = GRAZE_PYRAMID_DENSE;
+        desc.kernel = GRAZE_KERNEL_BOX;
+    }
     desc.alpha = digit(&number, GRAZE_ALPHA_PREMULTIPLIED_COVERAGE + 1);
     return number == 0;
 }

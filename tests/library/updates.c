@@ -97,10 +97,12 @@ static void *probe_level(const canvas *model, const graze_texture *texture, uint
                             inputs + DVDY * count,
                             inputs + LOD * count,
                             {0}};
-    const graze_sampler samplers[] = {[GRAZE_PYRAMID_MIP] = {.method = GRAZE_METHOD_TRILINEAR,
-                                                             .level_rule = GRAZE_LEVEL_EXPLICIT},
-                                      [GRAZE_PYRAMID_RIP] = {.method = GRAZE_METHOD_RIPMAP},
-                                      [GRAZE_PYRAMID_NONE] = {.method = GRAZE_METHOD_BILINEAR}};
+    const graze_sampler samplers[] = {
+        [GRAZE_PYRAMID_MIP] = {.method = GRAZE_METHOD_TRILINEAR,
+                               .level_rule = GRAZE_LEVEL_EXPLICIT},
+        [GRAZE_PYRAMID_RIP] = {.method = GRAZE_METHOD_RIPMAP},
+        [GRAZE_PYRAMID_NONE] = {.method = GRAZE_METHOD_BILINEAR},
+        [GRAZE_PYRAMID_DENSE] = {.n = 1, .level_rule = GRAZE_LEVEL_EXPLICIT}};
     assert_ok(graze_sample(texture, &samplers[model->desc.pyramid], &at, count, pixels, NULL));
     free(inputs);
     return pixels;
@@ -167,6 +169,8 @@ static graze_texture_desc random_desc(rng *random) {
     graze_texture_desc desc = {.width = random_side(random, limits[0])};
     desc.height = random_side(random, limits[1]);
     desc.pyramid = below(random, 2) ? GRAZE_PYRAMID_MIP : below(random, 3);
+    if (below(random, 4) == 0)
+        desc.pyramid = GRAZE_PYRAMID_DENSE;
     desc.wrap_u = below(random, 3) ? below(random, 4) : GRAZE_WRAP_REPEAT;
     desc.wrap_v = below(random, 3) ? below(random, 4) : GRAZE_WRAP_REPEAT;
     for (int channel = 0; channel < 4; channel++)
@@ -174,6 +178,10 @@ static graze_texture_desc random_desc(rng *random) {
     desc.kernel = below(random, 3) ? below(random, GRAZE_KERNEL_CUSTOM + 1) : GRAZE_KERNEL_BOX;
     desc.weight_count = 1 + below(random, GRAZE_MAX_WEIGHTS);
     desc.rounding = below(random, 2);
+    if (desc.pyramid == GRAZE_PYRAMID_DENSE) {
+        desc.kernel = GRAZE_KERNEL_BOX;
+        desc.rounding = below(random, 6) == 0;
+    }
     desc.alpha_cutoff = between(random, 0, 1);
     desc.layout = below(random, 2);
     graze_texture_desc kind = {.width = 1, .height = 1};
@@ -213,7 +221,7 @@ static graze_execution random_execution(rng *random) {
 
 TEST(updates_give_the_bits_of_a_whole_build) {
     const char *asked = getenv("GRAZE_UPDATE_ROUNDS");
-    for (long seed = 0, rounds = asked ? strtol(asked, NULL, 10) : 1500; seed < rounds; seed++) {
+    for (long seed = 0, rounds = asked ? strtol(asked, NULL, 10) : 1800; seed < rounds; seed++) {
         rng random = {(uint64_t)seed};
         canvas model;
         open_canvas(&model, random_desc(&random), &random);
