@@ -1,8 +1,10 @@
 """The dense pyramid, beside the mip chain and llvmpipe."""
 
+from itertools import product
+
 import target_runs as runs
 from filter_targets import AIMS, EASY_PLANES, VIEWLESS_FIGURES, mosaic
-from grazetools.files import number
+from grazetools.files import Record, number
 from target_runs import GRAZING, PEER, Bench
 
 # --pyramid adds to the usual `mip`.
@@ -11,38 +13,38 @@ PYRAMIDS = {"mip": "(?!.*pyramid:)", "dense": "(?=.*pyramid:dense)"}
 HEADLINE = (("graze", 16), ("graze", 8), ("graze-smooth", 16))
 
 
-def error_and_speed(bench: Bench, method: str, n: int, pyramid: str) -> str:
-    """Over llvmpipe's, with a speed for each back end of the run."""
-    own, aim = f"/{method}/n:{n}/{PYRAMIDS[pyramid]}", AIMS[method]
-    speeds = (bench.mean(PEER) / bench.mean(own + isa) for isa in isas_of(bench))
-    has_error = any(row["mae"] for row in bench.rows)
-    error = bench.mean(own + aim, "mae") / bench.mean(PEER + aim, "mae") if has_error else None
-    return (f"{error:5.2f}" if error else "    -") + "".join(f"{speed:5.1f}" for speed in speeds)
-
-
-def isas_of(bench: Bench) -> list[str]:
-    return sorted({row["backend"] for row in bench.rows} - {"plugin"}, reverse=True)
-
-
-def run_beside_peer(bench: Bench, filters: str, *inputs: str) -> None:
-    isas = "--isa=" + ",".join(runs.backends(bench))
+def run_beside_peer(bench: Bench, filters: str, *inputs: str) -> list[list[Record]]:
+    """The rows of a run on each back end, of which only the first has errors."""
     cases = f"--filter=aniso/(({filters})/.*uv:plane|{PEER})"
-    bench.run(*BOTH_PYRAMIDS, isas, runs.BOTH_REFERENCES, cases, *inputs)
+    found = []
+    for index, isa in enumerate(runs.backends(bench)):
+        quality = "--no-quality" if index else runs.BOTH_REFERENCES
+        bench.run(*BOTH_PYRAMIDS, f"--isa={isa}", quality, cases, *inputs)
+        found.append(bench.rows)
+    return found
+
+
+def error_and_speeds(bench: Bench, by_isa: list[list[Record]], own: str, aim: str) -> str:
+    """Over llvmpipe's. It leaves the bench with the rows that have errors."""
+    speeds = ""
+    for bench.rows in reversed(by_isa):
+        speeds = f"{bench.mean(PEER) / bench.mean(own):5.1f}" + speeds
+    if not bench.rows[0]["mae"]:
+        return "    -" + speeds
+    return f"{bench.mean(own + aim, 'mae') / bench.mean(PEER + aim, 'mae'):5.2f}" + speeds
 
 
 def dense_floors(bench: Bench) -> None:
-    run_beside_peer(bench, "graze|graze-smooth", *bench.floors, "--color=linear")
-    print(f"  over llvmpipe's: MAE, speed in {isas_of(bench)} | worst pop, dropout, copy | probes")
-    for method in AIMS:
-        for n in (2, 4, 8, 16):
-            for pyramid, pattern in PYRAMIDS.items():
-                rows = bench.matching(f"/{method}/n:{n}/{pattern}")
-                worst = (max(number(row, name) for row in rows) for name in VIEWLESS_FIGURES)
-                print(
-                    f"  {method:13}{n:3} {pyramid:6}{error_and_speed(bench, method, n, pyramid)} |"
-                    f"{''.join(f'{figure:5.2f}' for figure in worst)} |"
-                    f"{bench.mean(f'/{method}/n:{n}/{pattern}', 'probes_per_pixel'):5.1f}"
-                )
+    by_isa = run_beside_peer(bench, "graze|graze-smooth", *bench.floors, "--color=linear")
+    print("  over llvmpipe's: MAE, speed by back end | worst pop, dropout, copy | probes")
+    for (method, aim), n, pyramid in product(AIMS.items(), (2, 4, 8, 16), PYRAMIDS):
+        own = f"/{method}/n:{n}/{PYRAMIDS[pyramid]}"
+        ratios = error_and_speeds(bench, by_isa, own, aim)
+        worst = (max(number(row, name) for row in bench.matching(own)) for name in VIEWLESS_FIGURES)
+        print(
+            f"  {method:13}{n:3} {pyramid:6}{ratios} |{''.join(f'{one:5.2f}' for one in worst)} |"
+            f"{bench.mean(own, 'probes_per_pixel'):5.1f}"
+        )
 
 
 def dense_views(bench: Bench) -> None:
@@ -61,11 +63,12 @@ def dense_views(bench: Bench) -> None:
         "sRGB, 2048x2048": (*larger, "--color=srgb"),
     }
     filters = "|".join(f"{method}/n:{n}" for method, n in HEADLINE)
-    print(f"  MAE and speeds over llvmpipe's, for {filters}: dense (mip chain)")
+    print(f"  MAE and speed by back end, over llvmpipe's, for {filters}")
     for view, inputs in views.items():
-        run_beside_peer(bench, filters, "--color=linear", *inputs)
-        cells = (
-            f"{error_and_speed(bench, *own, 'dense')} ({error_and_speed(bench, *own, 'mip')})"
-            for own in HEADLINE
-        )
-        print(f"  {view:26}{' |'.join(cells)}", flush=True)
+        by_isa = run_beside_peer(bench, filters, "--color=linear", *inputs)
+        for pyramid, pattern in PYRAMIDS.items():
+            cells = (
+                error_and_speeds(bench, by_isa, f"/{method}/n:{n}/{pattern}", AIMS[method])
+                for method, n in HEADLINE
+            )
+            print(f"  {view:26}{pyramid:6}{' |'.join(cells)}", flush=True)

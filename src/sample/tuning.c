@@ -76,9 +76,9 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.575f, .overlap = 1.474f, .coarseness = 2.000f, .interleaving = 0.403f,
-     .fade_rate = 3.448f, .level_blur = 0.499f, .cells_per_texel = 0.900f, .extra_cells = 0.220f,
-     .ramp = 4.228f, .ramp_loss = 0.223f, .few_cells_stretch = 0.265f, .reach = 1.000f,
+    {.onset = 2.559f, .overlap = 1.487f, .coarseness = 2.177f, .interleaving = 0.395f,
+     .fade_rate = 3.421f, .level_blur = 0.471f, .cells_per_texel = 0.988f, .extra_cells = 0.186f,
+     .ramp = 3.564f, .ramp_loss = 0.181f, .few_cells_stretch = 0.302f, .reach = 1.000f,
      .most_rows = 4},
     /* `graze`, dense, N = 16 */
     {.onset = 2.504f, .overlap = 1.060f, .coarseness = 2.042f, .interleaving = 0.363f,
@@ -87,10 +87,10 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
-    {.onset = 4.947f, .overlap = 0.611f, .coarseness = 1.805f, .interleaving = 0.040f,
-     .fade_rate = 2.231f, .level_blur = 0.379f, .cells_per_texel = 0.500f, .extra_cells = 0.144f,
-     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .turn = 1.0f,
-     .turn_shear_damping = 0.5f, .turn_circle_damping = 0.2f, .reach = 1.000f, .taper = 0.0f,
+    {.onset = 5.305f, .overlap = 0.614f, .coarseness = 1.752f, .interleaving = 0.041f,
+     .fade_rate = 2.082f, .level_blur = 0.365f, .cells_per_texel = 0.513f, .extra_cells = 0.143f,
+     .ramp = 2.692f, .ramp_loss = 0.006f, .few_cells_stretch = 0.085f, .turn = 1.083f,
+     .turn_shear_damping = 0.477f, .turn_circle_damping = 0.216f, .reach = 1.030f, .taper = 0.004f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 2 */
     {.onset = 1.930f, .overlap = 1.101f, .coarseness = 1.513f, .interleaving = 0.408f,
@@ -105,16 +105,16 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.254f, .taper = 0.021f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 8 */
-    {.onset = 0.996f, .overlap = 1.167f, .coarseness = 5.400f, .interleaving = 0.320f,
-     .fade_rate = 2.825f, .level_blur = 0.076f, .cells_per_texel = 1.083f, .extra_cells = 0.206f,
-     .ramp = 3.618f, .ramp_loss = 0.586f, .few_cells_stretch = 0.222f, .turn = 1.105f,
-     .turn_shear_damping = 0.447f, .turn_circle_damping = 0.209f, .reach = 1.254f, .taper = 0.021f,
+    {.onset = 0.964f, .overlap = 1.210f, .coarseness = 5.083f, .interleaving = 0.349f,
+     .fade_rate = 2.875f, .level_blur = 0.082f, .cells_per_texel = 1.115f, .extra_cells = 0.214f,
+     .ramp = 3.616f, .ramp_loss = 0.563f, .few_cells_stretch = 0.224f, .turn = 1.202f,
+     .turn_shear_damping = 0.408f, .turn_circle_damping = 0.229f, .reach = 1.272f, .taper = 0.000f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 16 */
-    {.onset = 0.936f, .overlap = 0.584f, .coarseness = 18.000f, .interleaving = 0.244f,
-     .fade_rate = 7.000f, .level_blur = 0.494f, .cells_per_texel = 1.640f, .extra_cells = 0.164f,
-     .ramp = 6.811f, .ramp_loss = 2.161f, .few_cells_stretch = -0.045f, .turn = 0.813f,
-     .turn_shear_damping = 0.539f, .turn_circle_damping = 0.209f, .reach = 1.997f, .taper = 0.468f,
+    {.onset = 0.934f, .overlap = 0.639f, .coarseness = 16.620f, .interleaving = 0.236f,
+     .fade_rate = 6.970f, .level_blur = 0.517f, .cells_per_texel = 1.762f, .extra_cells = 0.155f,
+     .ramp = 7.242f, .ramp_loss = 2.262f, .few_cells_stretch = -0.060f, .turn = 0.849f,
+     .turn_shear_damping = 0.525f, .turn_circle_damping = 0.205f, .reach = 1.962f, .taper = 0.428f,
      .most_rows = 3},
 }}};
 // clang-format on
