@@ -48,14 +48,15 @@ static const struct {
                            {{{2.8, 2.35}, {2.5, 2.35}}, 0.45},
                            {{{4.6, 4.4}, {4.0, 3.6}}, 0.28},
                            {{{7.6, 7.0}, {6.3, 5.6}}, 0.28},
-                           {{{11.8, 9.7}, {10.6, 5.4}}, 0.28}};
+                           {{{11.8, 9.7}, {10.6, 5.7}}, 0.28}};
 /* The limit on noise leaves room for textures of more contrast; the checker is already as bad as a
  * texture gets. */
 static const double MOST_POP[] = {0.35, 0.43};
 
 static double jumps_and_gaps(const view_set *views, const graze_sampler *sampler) {
-    double cost =
-        excess(fine_dropout(views, sampler), LIMITS[tuned_budget((int)sampler->n)].dropout);
+    const double most = LIMITS[tuned_budget((int)sampler->n)].dropout;
+    double cost = excess(fine_dropout(views, sampler), most) +
+                  excess(coarse_dropout(views, sampler), most + 0.03);
     for (size_t i = 0; i < G_N_ELEMENTS(MOST_POP); i++)
         cost += excess(worst_pop(views, i, sampler), MOST_POP[i]);
     return cost;
@@ -124,6 +125,8 @@ static size_t list_constants(const fit *self, reference aim, unknown *list) {
                                 UNKNOWN(taper, 0, 0.48f)};
     size_t count = G_N_ELEMENTS(unknowns) - (aim == REFERENCE_GAUSSIAN ? 0 : 5);
     memcpy(list, unknowns, count * sizeof *list);
+    if (is_dense(self) && aim == REFERENCE_BOX)
+        list[count++] = (unknown)UNKNOWN(late_coarseness, 0, 8);
     return count;
 }
 
@@ -193,12 +196,12 @@ static void fit_kernel(fit *self, int generations) {
 static void print_scores(const char *title, const view_set *views, const graze_sampler *sampler) {
     frame_figures found = mean_frame_figures(views, sampler, aim_of(sampler->method));
     printf("%s, %s at N = %u: MAE %.3f (box) and %.3f (Gaussian), %.1f probes, pop %.2f and %.2f, "
-           "dropout %.2f, flicker %.2f, shimmer %.2f, SSIM %.3f\n",
+           "dropout %.2f and %.2f, flicker %.2f, shimmer %.2f, SSIM %.3f\n",
            title, graze_get_method_info(sampler->method)->name, sampler->n,
            mean_error(views, sampler, REFERENCE_BOX),
            mean_error(views, sampler, REFERENCE_GAUSSIAN), mean_probes(views, sampler),
            worst_pop(views, 0, sampler), worst_pop(views, 1, sampler), fine_dropout(views, sampler),
-           found.flicker, found.shimmer, 1 - found.dissimilarity);
+           coarse_dropout(views, sampler), found.flicker, found.shimmer, 1 - found.dissimilarity);
 }
 
 int main(int argc, char **argv) {

@@ -20,8 +20,8 @@ struct view_set {
     size_t count;
     graze_texture **textures;
     line_chart chart;
-    image *wide_lines;
-    graze_texture *lines[2]; /* the chart's own, and the wide ones */
+    image *faint_lines;
+    graze_texture *chart_texture, *faint_texture;
 };
 
 static void turn(double first[3], double second[3], double angle) {
@@ -85,15 +85,16 @@ static void start_frames(fit_view frames[SHIFTS], texture_source *texture, const
     }
 }
 
-/* From level 2 on, a line that is four texels wide is read as a thin one is, with four times the
- * light. So the same samples then judge the coarser levels, within the precision of 8 bits. */
-static image *enlarged(const image *lines) {
-    image *wide = image_new(4 * lines->width, 4 * lines->height, lines->format);
-    for (uint32_t y = 0; y < wide->height; y++)
-        for (uint32_t x = 0; x < wide->width; x++)
-            memcpy(pixels_at(wide, x, y).data, pixels_at(lines, x / 4, y / 4).data,
-                   pixel_bytes(lines->format));
-    return wide;
+/* Wide enough apart for the largest footprints, and at different phases of the coarse levels. */
+static const uint32_t FAINT_COLUMNS[] = {256, 771, 1285, 1806};
+
+/* In floats, as on coarse levels a line is too faint for 8 bits. */
+static image *draw_faint_lines(void) {
+    image *lines = image_new(2048, 256, GRAZE_FORMAT_R32F);
+    for (uint32_t y = 0; y < lines->height; y++)
+        for (size_t i = 0; i < G_N_ELEMENTS(FAINT_COLUMNS); i++)
+            *(float *)pixels_at(lines, FAINT_COLUMNS[i], y).data = 1;
+    return lines;
 }
 
 view_set *view_set_new(char **textures, uint32_t seed) {
@@ -104,7 +105,7 @@ view_set *view_set_new(char **textures, uint32_t seed) {
     set->textures = g_new0(graze_texture *, g_strv_length(textures));
     set->frames = g_malloc0_n(g_strv_length(textures), sizeof *set->frames);
     set->chart = line_chart_new(AT_U, 3);
-    set->wide_lines = enlarged(set->chart.texture);
+    set->faint_lines = draw_faint_lines();
     for (size_t t = 0; t < set->count / VIEWS_PER_TEXTURE; t++) {
         texture_source *texture = texture_open(textures[t]);
         for (size_t i = 0; i < VIEWS_PER_TEXTURE; i++) {
@@ -141,8 +142,8 @@ static void rebuild(graze_texture **texture, const image *picture, const graze_t
 void view_set_rebuild(view_set *views, const graze_texture_desc *desc) {
     for (size_t t = 0; t < views->count / VIEWS_PER_TEXTURE; t++)
         rebuild(&views->textures[t], material_of(views, t)->picture, desc);
-    rebuild(&views->lines[0], views->chart.texture, desc);
-    rebuild(&views->lines[1], views->wide_lines, desc);
+    rebuild(&views->chart_texture, views->chart.texture, desc);
+    rebuild(&views->faint_texture, views->faint_lines, desc);
 }
 
 static const image *drawn(const fit_view *view, const graze_texture *texture,
@@ -194,12 +195,48 @@ frame_figures mean_frame_figures(const view_set *views, const graze_sampler *sam
 }
 
 double fine_dropout(const view_set *views, const graze_sampler *sampler) {
-    double worst = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(views->lines); i++) {
-        g_autoptr(image) picture = sampled(views->chart.samples, views->lines[i], sampler);
-        worst = fmax(worst, measure_dropout(&views->chart, picture));
+    g_autoptr(image) picture = sampled(views->chart.samples, views->chart_texture, sampler);
+    return measure_dropout(&views->chart, picture);
+}
+
+/* Of a line's light, by a row of pixels across it. */
+static double share_found(const view_set *views, const graze_sampler *sampler, double column,
+                          double across, double along) {
+    enum { ROW = 6 };
+    const double width = views->faint_lines->width, start = column - across * ROW / 2;
+    const float plane[9] = {(float)(across / width),
+                            0,
+                            (float)(start / width),
+                            0,
+                            (float)(along / views->faint_lines->height),
+                            0,
+                            0,
+                            0,
+                            1};
+    float row[ROW];
+    require_ok(graze_sample_frame(views->faint_texture, sampler,
+                                  &(graze_frame){.width = ROW, .height = 1, .plane = plane},
+                                  (graze_pixels){row, 0}, NULL),
+               "sampling");
+    double sum = 0;
+    for (int i = 0; i < ROW; i++)
+        sum += row[i];
+    return sum * across;
+}
+
+double coarse_dropout(const view_set *views, const graze_sampler *sampler) {
+    enum { FOOTPRINTS = 3000, PHASES = 24 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    double least = 1;
+    for (size_t i = 0; i < FOOTPRINTS; i++) {
+        double across = exp2(g_rand_double_range(random, 3, 6));
+        double along = fmin(across * exp2(g_rand_double_range(random, -5, 3)), 64);
+        double column = FAINT_COLUMNS[i % G_N_ELEMENTS(FAINT_COLUMNS)];
+        for (int phase = 0; phase < PHASES; phase++)
+            least = fmin(least, share_found(views, sampler, column + across * phase / PHASES,
+                                            across, along));
     }
-    return worst;
+    return 1 - least;
 }
 
 double mean_probes(const view_set *views, const graze_sampler *sampler) {

@@ -25,8 +25,9 @@ frame_figures mean_frame_figures(const view_set *views, const graze_sampler *sam
 /* On one of the textures: the worst of `pop` and of copies with the camera rolled, or with only one
  * side growing. */
 double worst_pop(const view_set *views, size_t texture, const graze_sampler *sampler);
-/* With three times the published figure's steps, so that no peak lies between them, and on
- * footprints up to four times as large. */
+/* With three times the published figure's steps, so that no peak lies between them. */
 double fine_dropout(const view_set *views, const graze_sampler *sampler);
+/* The same figure, on footprints of 8 to 64 texels. */
+double coarse_dropout(const view_set *views, const graze_sampler *sampler);
 
 #endif

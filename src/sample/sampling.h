@@ -74,6 +74,7 @@ typedef struct grid_settings {
     float sure_point_squared;
     short_route point_route; /* ONE_LEVEL or TWO_LEVELS */
     float onset;             /* the tuning's, over the area of a base texel */
+    float late_offset;       /* where the two kinds of coarseness meet, they give the same area */
     int32_t fade_start;      /* in 1 / WEIGHT_ONE of an octave */
     int32_t fade_rate;       /* with FADE_RATE_BITS below the point */
     int32_t twice_taper;     /* in 1 / 32768 */

@@ -63,28 +63,28 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
     /* `graze`, dense, N = 1 */
     {.onset = 4.947f, .overlap = 0.611f, .coarseness = 1.805f, .interleaving = 0.040f,
      .fade_rate = 2.231f, .level_blur = 0.379f, .cells_per_texel = 0.500f, .extra_cells = 0.144f,
-     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .reach = 1.000f,
-     .most_rows = 4},
+     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .late_coarseness = 3.000f,
+     .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 2 */
     {.onset = 4.572f, .overlap = 2.273f, .coarseness = 1.358f, .interleaving = 0.265f,
      .fade_rate = 1.991f, .level_blur = 0.499f, .cells_per_texel = 0.969f, .extra_cells = 0.104f,
-     .ramp = 2.747f, .ramp_loss = 0.017f, .few_cells_stretch = 0.136f, .reach = 1.000f,
-     .most_rows = 4},
+     .ramp = 2.747f, .ramp_loss = 0.017f, .few_cells_stretch = 0.136f, .late_coarseness = 2.000f,
+     .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 4 */
     {.onset = 2.216f, .overlap = 1.355f, .coarseness = 2.040f, .interleaving = 0.330f,
      .fade_rate = 3.491f, .level_blur = 0.514f, .cells_per_texel = 0.964f, .extra_cells = 0.336f,
-     .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .reach = 1.000f,
-     .most_rows = 4},
+     .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .late_coarseness = 2.900f,
+     .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 8 */
     {.onset = 2.559f, .overlap = 1.487f, .coarseness = 2.177f, .interleaving = 0.395f,
      .fade_rate = 3.421f, .level_blur = 0.471f, .cells_per_texel = 0.988f, .extra_cells = 0.186f,
-     .ramp = 3.564f, .ramp_loss = 0.181f, .few_cells_stretch = 0.302f, .reach = 1.000f,
-     .most_rows = 4},
+     .ramp = 3.564f, .ramp_loss = 0.181f, .few_cells_stretch = 0.302f, .late_coarseness = 3.400f,
+     .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 16 */
-    {.onset = 2.504f, .overlap = 1.060f, .coarseness = 2.042f, .interleaving = 0.363f,
-     .fade_rate = 6.105f, .level_blur = 0.442f, .cells_per_texel = 0.854f, .extra_cells = 0.354f,
-     .ramp = 6.994f, .ramp_loss = 0.728f, .few_cells_stretch = 0.273f, .reach = 1.000f,
-     .most_rows = 4},
+    {.onset = 2.500f, .overlap = 1.104f, .coarseness = 2.060f, .interleaving = 0.353f,
+     .fade_rate = 5.869f, .level_blur = 0.467f, .cells_per_texel = 0.927f, .extra_cells = 0.357f,
+     .ramp = 7.520f, .ramp_loss = 0.673f, .few_cells_stretch = 0.278f, .late_coarseness = 3.356f,
+     .reach = 1.000f, .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
     {.onset = 5.305f, .overlap = 0.614f, .coarseness = 1.752f, .interleaving = 0.041f,

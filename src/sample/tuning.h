@@ -15,6 +15,9 @@ typedef struct grid_tuning {
 
     /* A level's texels have at most this area, in squares of the probes' spacing. */
     float coarseness;
+    /* The same, for what the area grows by from level 2 on, if that is more. There a line can fall
+     * between two of a dense level's texels, which then spread it over less than level 1's do. */
+    float late_coarseness;
     float fade_rate; /* the fade takes one over this, of an octave */
 
     float level_blur;        /* the squared length that a level takes off a side, in its texels */

@@ -241,6 +241,9 @@ static double graze(query *q, bool is_smooth) {
     const grid planned = grid_of(
         q, &graze_tunings[q->desc.pyramid == GRAZE_PYRAMID_DENSE][is_smooth][(int)log2(q->n)]);
     double texel_area = planned.tuning->coarseness * planned.spread * pow(planned.spacing, 2);
+    double past_level_2 = pow(planned.spacing, 2) - 16 / planned.tuning->coarseness;
+    if (planned.tuning->late_coarseness > 0 && past_level_2 > 0)
+        texel_area = 16 + past_level_2 * planned.tuning->late_coarseness;
     double lod = fmin(rough_log2(fmax(texel_area, 1)) / 2, q->layout.level_count - 1);
     int level = (int)lod;
     double blend = unit_clamp(1 - (level + 1 - lod) * planned.tuning->fade_rate);

@@ -97,9 +97,10 @@ void graze_golden_plan_graze(const sampling *settings, const footprint *pixel, p
     /* The level's texels grow with the spacing, so that no line of them falls between two probes.
      */
     float spacing_squared = closest_spacing(grid, uncovered_x, uncovered_y);
-    int lod = settings->level_rule == GRAZE_LEVEL_EXPLICIT
-                  ? biased_lod(settings, pixel, 0)
-                  : faded_lod(grid, spacing_squared * (spread * tuning->coarseness));
+    float texel_area = max_float(spacing_squared * (spread * tuning->coarseness),
+                                 spacing_squared * tuning->late_coarseness - grid->late_offset);
+    int lod = settings->level_rule == GRAZE_LEVEL_EXPLICIT ? biased_lod(settings, pixel, 0)
+                                                           : faded_lod(grid, texel_area);
     lod = clamp_int(lod, settings->min_lod, settings->max_lod);
     probes->first = pixel->centre;
     probes->level = lod >> WEIGHT_BITS;

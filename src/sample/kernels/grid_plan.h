@@ -96,6 +96,9 @@ ALWAYS_INLINE void plan_grids(const sampling *restrict settings, const footprint
         spacings_squared[i] = measure_sides(settings, &sides[i], spreads[i], &probes[i]);
     for (int i = 0; i < vectors; i++) {
         vfloat texel_area = spacings_squared[i] * (spreads[i] * tuning->coarseness);
+        if (tuning->late_coarseness != 0)
+            texel_area = larger(texel_area,
+                                spacings_squared[i] * tuning->late_coarseness - grid->late_offset);
         vint bits = (vint)texel_area - (127 << 23), level = bits >> 24;
         vint lod = faded_lod(grid, bits >> (24 - WEIGHT_BITS));
         if (settings->level_rule == GRAZE_LEVEL_EXPLICIT) {

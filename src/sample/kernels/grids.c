@@ -135,7 +135,12 @@ ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
         return;
     const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u),
                      (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
-    prefetch_below(settings, vector->centre, dy, level, MAX_GRID_ROWS);
+    /* A dense level has twice the rows under a pixel, so half as many pixels fill the cache. */
+    if (settings->grid.unhalved_levels && level > 0)
+        prefetch_below(settings, vector->centre, scaled(dy, floats(0.5f)), level,
+                       2 * MAX_GRID_ROWS);
+    else
+        prefetch_below(settings, vector->centre, dy, level, MAX_GRID_ROWS);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
