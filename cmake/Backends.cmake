@@ -4,7 +4,7 @@ file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
 # On x86, GCC leaves each chain of dependent steps in one piece. Interleaving them is 5% quicker here.
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND GRAZE_CPU STREQUAL "x86_64")
   set_source_files_properties(build/kernels/color_halves.c PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
 endif()
 

@@ -72,3 +72,20 @@ def dense_views(bench: Bench) -> None:
                 for method, n in HEADLINE
             )
             print(f"  {view:26}{pyramid:6}{' |'.join(cells)}", flush=True)
+
+
+def dense_builds(bench: Bench) -> None:
+    cases = "--filter=build/(dense|mip|memory-floor-dense)/"
+    for isa, color, side in product(runs.backends(bench), ("linear", "srgb"), (1024, 4096)):
+        flags = (f"--isa={isa}", f"--color={color}", f"--texture=noise:{side}", "--threads=1,2")
+        bench.run(cases, *flags, *runs.TIMES_ONLY)
+        for label, other, threads in (
+            ("floor", "floor", 1),
+            ("floor", "floor", 2),
+            ("mip chain", "/mip", 1),
+        ):
+            bench.show(
+                f"{isa}: {side} {color}, threads:{threads}, time over the {label}",
+                f"/dense/.*threads:{threads}",
+                f"{other}.*threads:{threads}",
+            )

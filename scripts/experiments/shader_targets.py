@@ -5,9 +5,7 @@ import statistics
 from pathlib import Path
 
 import target_runs as runs
-from grazetools.files import InputError, Record, number, parse_table
 from grazetools.instructions import VALGRIND
-from grazetools.points import grouped, mean_of
 from grazetools.programs import output_of
 from target_runs import LAYOUTS, PEER, SHARP, SRGB, Bench, case, print_figure
 
@@ -77,20 +75,9 @@ def lone_pixels(bench: Bench) -> None:
             print_figure(label, f"{statistics.fmean(counts):6.0f}   (at most {max(counts):.0f})")
 
 
-def speeds_over_old(bench: Bench, order: int, *settings: str) -> list[Record]:
-    sides = (bench.old, "self")[::order]
-    inputs = (*bench.floors, "--filter=aniso/graze(@avx2)?/n:16/")
-    text = output_of(bench.program, "pair", *sides, *inputs, "--milliseconds=100", *settings)
-    rows = parse_table(text, "bench pair", ("name", "ratio"))
-    return [row | {"speed": str(number(row, "ratio") ** -order)} for row in rows]
-
-
 def pairs(bench: Bench) -> None:
-    if not bench.old:
-        raise InputError("pairs needs --old, an earlier build's lib/graze/self.so")
     for way, flags in PAIRED.items():
         plain = () if "--color=srgb" in flags else ("--color=linear",)
-        rows = [row for order in (1, -1) for row in speeds_over_old(bench, order, *flags, *plain)]
-        for entry, group in grouped(rows, lambda row: row["name"].split("/")[1]).items():
-            label = f"{entry}, {way}, speed over the old build's"
-            print_figure(label, f"{mean_of(group, 'speed'):6.2f}")
+        bench.show_over_old(
+            way, *bench.floors, "--filter=aniso/graze(@avx2)?/n:16/", *flags, *plain
+        )

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from grazetools.files import Record, read_table
-from grazetools.points import mean_of
+from grazetools.files import InputError, Record, number, parse_table, read_table
+from grazetools.points import grouped, mean_of
 from grazetools.programs import output_of
 
 # A run's own flags follow these, and so replace them. --color=named keeps the photographs linear
@@ -64,6 +64,20 @@ class Bench:
     def show(self, label: str, top: str, bottom: str, column: str = "ns_per_item") -> None:
         first, second = self.mean(top, column), self.mean(bottom, column)
         print_figure(label, f"{first / second:6.2f}   ({first:.3f} / {second:.3f})")
+
+    def show_over_old(self, way: str, *arguments: str) -> None:
+        """Each entry's speed over the old build's, in pairs that take the two in both orders."""
+        if not self.old:
+            raise InputError("pairs need --old, an earlier build's lib/graze/self.so")
+        rows = []
+        for order in (1, -1):
+            sides = (self.old, "self")[::order]
+            text = output_of(self.program, "pair", *sides, "--milliseconds=100", *arguments)
+            paired = parse_table(text, "bench pair", ("name", "ratio"))
+            rows += [row | {"speed": str(number(row, "ratio") ** -order)} for row in paired]
+        for entry, group in grouped(rows, lambda row: row["name"].split("/")[1]).items():
+            label = f"{entry}, {way}, speed over the old build's"
+            print_figure(label, f"{mean_of(group, 'speed'):6.2f}")
 
 
 def backends(bench: Bench) -> list[str]:

@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from build_targets import box_builds, other_builds, updates, wide_builds
-from dense_targets import dense_floors, dense_views
+from build_targets import box_builds, build_pairs, other_builds, updates, wide_builds
+from dense_targets import dense_builds, dense_floors, dense_views
 from driver_targets import drivers
 from filter_targets import errors_by_view, frontier, kernel_errors, kernels, other_views
 from format_targets import format_builds, format_peers, format_sampling
@@ -19,10 +19,10 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
     for group in (
         *(frontier, drivers, errors_by_view, kernel_errors, other_views, kernels),
-        *(dense_floors, dense_views),
+        *(dense_floors, dense_views, dense_builds),
         *(quads, lone_pixels, pairs),
         *(format_sampling, format_peers, format_builds),
-        *(box_builds, other_builds, wide_builds, updates, meshes),
+        *(box_builds, other_builds, build_pairs, wide_builds, updates, meshes),
     )
 }
 
@@ -32,12 +32,12 @@ def main() -> int:
     parser.add_argument("bench", type=Path)
     parser.add_argument("photos", type=Path)
     parser.add_argument("--only", action="append", choices=GROUPS)
-    parser.add_argument("--old", type=Path, metavar="self.so", help="what `pairs` times against")
+    parser.add_argument("--old", type=Path, metavar="self.so", help="what pairs are timed against")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in given.only or GROUPS:
             print(name, flush=True)
-            if name == "pairs" and not (given.old or given.only):
+            if name.endswith("pairs") and not (given.old or given.only):
                 print("  left out, as it needs --old")
                 continue
             GROUPS[name](Bench(given.bench, given.photos, Path(folder), given.old))

@@ -53,9 +53,7 @@ static double mitchell(double t) {
     return t < 1 ? (21 * t - 36) * t * t + 16 : ((-7 * t + 36) * t - 60) * t + 32;
 }
 
-/* A dense pyramid's box is two of its own texels wide. Fitted together with the filters' constants,
- * kernels with no negative weight come out as this. Negative lobes take up to 5% off `graze`'s
- * error and none off `graze-smooth`'s, and would ring round a sun or, once clamped, brighten it. */
+/* A dense pyramid's box is two of its own texels wide. docs/graze-filter.md says why. */
 static uint32_t box_width(const graze_texture_desc *desc) {
     return PYRAMIDS[desc->pyramid].is_oversampled ? 2 : 1;
 }

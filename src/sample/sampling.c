@@ -105,8 +105,6 @@ static void prepare_points(sampling *settings) {
         grid->sure_point_squared = -1;
 }
 
-enum { LEVEL_2_AREA = 16 };
-
 static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampler,
                           sampling *settings) {
     int n = (int)settings->n;
@@ -122,7 +120,7 @@ static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampl
                             .point_squared = base_texel_area * (1 + 2 * RATIO_SLACK),
                             .onset = tuning->onset / base_texel_area,
                             .late_offset =
-                                LEVEL_2_AREA *
+                                (1 << 2 * FIRST_LATE_LEVEL) *
                                 max_float(tuning->late_coarseness / tuning->coarseness - 1, 0),
                             .fade_start = WEIGHT_ONE - (WEIGHT_ONE << FADE_RATE_BITS) / fade_rate,
                             .fade_rate = fade_rate,

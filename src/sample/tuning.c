@@ -61,30 +61,30 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .most_rows = 3},
 }}, {{
     /* `graze`, dense, N = 1 */
-    {.onset = 4.947f, .overlap = 0.611f, .coarseness = 1.805f, .interleaving = 0.040f,
-     .fade_rate = 2.231f, .level_blur = 0.379f, .cells_per_texel = 0.500f, .extra_cells = 0.144f,
-     .ramp = 2.627f, .ramp_loss = 0.002f, .few_cells_stretch = 0.083f, .late_coarseness = 3.000f,
+    {.onset = 6.100f, .overlap = 0.638f, .coarseness = 1.179f, .interleaving = 0.070f,
+     .fade_rate = 2.034f, .level_blur = 0.350f, .cells_per_texel = 0.538f, .extra_cells = 0.207f,
+     .ramp = 2.300f, .ramp_loss = 0.047f, .few_cells_stretch = 0.077f, .late_coarseness = 1.822f,
      .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 2 */
-    {.onset = 4.572f, .overlap = 2.273f, .coarseness = 1.358f, .interleaving = 0.265f,
-     .fade_rate = 1.991f, .level_blur = 0.499f, .cells_per_texel = 0.969f, .extra_cells = 0.104f,
-     .ramp = 2.747f, .ramp_loss = 0.017f, .few_cells_stretch = 0.136f, .late_coarseness = 2.000f,
+    {.onset = 3.156f, .overlap = 1.803f, .coarseness = 1.192f, .interleaving = 0.304f,
+     .fade_rate = 2.231f, .level_blur = 0.360f, .cells_per_texel = 1.127f, .extra_cells = 0.085f,
+     .ramp = 3.190f, .ramp_loss = 0.077f, .few_cells_stretch = 0.103f, .late_coarseness = 1.518f,
      .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 4 */
-    {.onset = 2.216f, .overlap = 1.355f, .coarseness = 2.040f, .interleaving = 0.330f,
-     .fade_rate = 3.491f, .level_blur = 0.514f, .cells_per_texel = 0.964f, .extra_cells = 0.336f,
-     .ramp = 5.390f, .ramp_loss = 0.057f, .few_cells_stretch = 0.183f, .late_coarseness = 2.900f,
+    {.onset = 2.245f, .overlap = 1.506f, .coarseness = 2.052f, .interleaving = 0.333f,
+     .fade_rate = 3.444f, .level_blur = 0.593f, .cells_per_texel = 1.069f, .extra_cells = 0.319f,
+     .ramp = 6.392f, .ramp_loss = 0.065f, .few_cells_stretch = 0.160f, .late_coarseness = 2.766f,
      .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.559f, .overlap = 1.487f, .coarseness = 2.177f, .interleaving = 0.395f,
-     .fade_rate = 3.421f, .level_blur = 0.471f, .cells_per_texel = 0.988f, .extra_cells = 0.186f,
-     .ramp = 3.564f, .ramp_loss = 0.181f, .few_cells_stretch = 0.302f, .late_coarseness = 3.400f,
-     .reach = 1.000f, .most_rows = 4},
+    {.onset = 2.002f, .overlap = 1.359f, .coarseness = 1.980f, .interleaving = 0.387f,
+     .fade_rate = 3.872f, .level_blur = 0.598f, .cells_per_texel = 0.882f, .extra_cells = 0.188f,
+     .ramp = 4.476f, .ramp_loss = 0.187f, .few_cells_stretch = 0.278f, .late_coarseness = 3.107f,
+     .late_cells_per_texel = 1.102f, .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 16 */
     {.onset = 2.500f, .overlap = 1.104f, .coarseness = 2.060f, .interleaving = 0.353f,
-     .fade_rate = 5.869f, .level_blur = 0.467f, .cells_per_texel = 0.927f, .extra_cells = 0.357f,
+     .fade_rate = 5.869f, .level_blur = 0.467f, .cells_per_texel = 0.810f, .extra_cells = 0.357f,
      .ramp = 7.520f, .ramp_loss = 0.673f, .few_cells_stretch = 0.278f, .late_coarseness = 3.356f,
-     .reach = 1.000f, .most_rows = 4},
+     .late_cells_per_texel = 0.927f, .reach = 1.000f, .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
     {.onset = 5.305f, .overlap = 0.614f, .coarseness = 1.752f, .interleaving = 0.041f,
@@ -93,10 +93,10 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .turn_shear_damping = 0.477f, .turn_circle_damping = 0.216f, .reach = 1.030f, .taper = 0.004f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 2 */
-    {.onset = 1.930f, .overlap = 1.101f, .coarseness = 1.513f, .interleaving = 0.408f,
-     .fade_rate = 2.389f, .level_blur = 0.567f, .cells_per_texel = 1.059f, .extra_cells = 0.150f,
-     .ramp = 1.793f, .ramp_loss = 0.038f, .few_cells_stretch = 0.147f, .turn = 1.250f,
-     .turn_shear_damping = 0.400f, .turn_circle_damping = 0.291f, .reach = 1.132f, .taper = 0.116f,
+    {.onset = 2.379f, .overlap = 1.127f, .coarseness = 1.726f, .interleaving = 0.450f,
+     .fade_rate = 2.506f, .level_blur = 0.644f, .cells_per_texel = 1.183f, .extra_cells = 0.147f,
+     .ramp = 2.350f, .ramp_loss = 0.064f, .few_cells_stretch = 0.158f, .turn = 1.183f,
+     .turn_shear_damping = 0.405f, .turn_circle_damping = 0.339f, .reach = 1.097f, .taper = 0.078f,
      .most_rows = 3},
     /* `graze-smooth`, dense, N = 4 */
     {.onset = 0.996f, .overlap = 1.167f, .coarseness = 4.804f, .interleaving = 0.320f,

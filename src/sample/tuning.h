@@ -15,9 +15,6 @@ typedef struct grid_tuning {
 
     /* A level's texels have at most this area, in squares of the probes' spacing. */
     float coarseness;
-    /* The same, for what the area grows by from level 2 on, if that is more. There a line can fall
-     * between two of a dense level's texels, which then spread it over less than level 1's do. */
-    float late_coarseness;
     float fade_rate; /* the fade takes one over this, of an octave */
 
     float level_blur;        /* the squared length that a level takes off a side, in its texels */
@@ -27,7 +24,14 @@ typedef struct grid_tuning {
     float reach;             /* of the grid, in pixels */
     float few_cells_stretch; /* added to that, over the square of a side's cells */
     float taper;             /* 0 weighs evenly, and 0.5 gives the ends no weight */
+
+    /* From level 2 on, a line can fall between two of a dense level's texels, which then spread it
+     * over less than level 1's do. So there the area grows at this rate, and cells lie this close,
+     * where those are more than the usual. */
+    float late_coarseness, late_cells_per_texel;
 } grid_tuning;
+
+enum { FIRST_LATE_LEVEL = 2 };
 
 enum { TUNED_PYRAMIDS = 2, TUNED_FILTERS = 2, TUNED_BUDGETS = 5 };
 

@@ -513,17 +513,24 @@ static void compare_backends(rng *inputs, trial *call, uint64_t *checksum) {
     graze_texture_destroy(call->texture);
 }
 
-/* These two take a trial that has only its seed and its kind of texture. */
-static void compare_build(rng *random, trial call, uint64_t *checksum) {
-    call.kind = "a build differs";
-    call.out_bytes = GUARD_BYTES;
+typedef enum texture_choice { USUAL, LARGE, DENSE } texture_choice;
+
+static void compare_build(rng *random, uint64_t seed, texture_choice choice, uint64_t *checksum) {
+    trial call = {.kind = "a build differs",
+                  .seed = seed,
+                  .is_dense = choice == DENSE,
+                  .out_bytes = GUARD_BYTES};
     choose_build(random, &call);
     compare_backends(random, &call, checksum);
 }
 
-static void compare_sampling(rng *random, trial call, uint64_t *checksum) {
-    call.kind = "a frame differs";
-    call.out_bytes = GUARD_BYTES;
+static void compare_sampling(rng *random, uint64_t seed, texture_choice choice,
+                             uint64_t *checksum) {
+    trial call = {.kind = "a frame differs",
+                  .seed = seed,
+                  .is_large = choice == LARGE,
+                  .is_dense = choice == DENSE,
+                  .out_bytes = GUARD_BYTES};
     choose_sampling(random, &call);
     compare_backends(random, &call, checksum);
     free(call.values[0]);
@@ -549,14 +556,14 @@ int main(int argc, char **argv) {
     fprintf(stderr, "equivalence: %" PRIu64 " rounds from seed %" PRIu64 "\n", rounds, first_seed);
     for (uint64_t seed = first_seed; seed < first_seed + rounds; seed++) {
         rng random = {seed};
-        compare_build(&random, (trial){.seed = seed}, &builds);
+        compare_build(&random, seed, USUAL, &builds);
         for (int i = 0; i < SAMPLINGS_PER_ROUND; i++)
-            compare_sampling(&random, (trial){.seed = seed}, &frames);
+            compare_sampling(&random, seed, USUAL, &frames);
         if (seed % ROUNDS_PER_LARGE_TEXTURE == 0)
-            compare_sampling(&random, (trial){.seed = seed, .is_large = true}, &(uint64_t){0});
+            compare_sampling(&random, seed, LARGE, &(uint64_t){0});
         if (seed % 2 == 0) {
-            compare_build(&random, (trial){.seed = seed, .is_dense = true}, &dense);
-            compare_sampling(&random, (trial){.seed = seed, .is_dense = true}, &dense);
+            compare_build(&random, seed, DENSE, &dense);
+            compare_sampling(&random, seed, DENSE, &dense);
         }
     }
     list_backends("ran", true);
