@@ -3,10 +3,7 @@
 file(GLOB golden_sources CONFIGURE_DEPENDS */golden/*.c)
 file(GLOB kernel_sources CONFIGURE_DEPENDS */kernels/*.c)
 file(GLOB sampling_kernels CONFIGURE_DEPENDS sample/kernels/*.c)
-# On x86, GCC leaves each chain of dependent steps in one piece. Interleaving them is 5% quicker here.
-if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND GRAZE_CPU STREQUAL "x86_64")
-  set_source_files_properties(build/kernels/color_halves.c PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
-endif()
+set_source_files_properties(build/kernels/color_halves.c PROPERTIES COMPILE_OPTIONS $<TARGET_PROPERTY:GRAZE_SCHEDULING>)
 
 # ---- Which back ends ----
 
@@ -106,6 +103,8 @@ function(graze_add_isa isa)
   # units that the kernels are bound by. This makes it load them, which is 2 to 3% quicker.
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 12 AND options MATCHES "-mavx")
     target_compile_options(graze_${isa} PRIVATE -mtune-ctrl=^inter_unit_moves_to_vec)
+    # It also leaves each chain of dependent steps in one piece. Interleaved, sRGB's are 5% quicker.
+    set_target_properties(graze_${isa} PROPERTIES GRAZE_SCHEDULING "-fschedule-insns;-fsched-pressure")
   endif()
   set(backend_objects ${backend_objects} $<TARGET_OBJECTS:graze_${isa}> PARENT_SCOPE)
   set(backend_definitions ${backend_definitions} ${definition} PARENT_SCOPE)

@@ -39,11 +39,10 @@ typedef struct running_pass {
     float *rows;
 } running_pass;
 
-/* Once the pass's first level has `rows`, of a band that ends at `end`. */
-static int rows_made(const build_step *step, int rows, int end) {
-    int level_with_first = rows >> step->row_shift;
-    return (step->lag && rows < end ? level_with_first & -DENSE_ROWS : level_with_first) -
-           step->lag;
+/* Of a step with seams, once the pass's first level has `rows` of a band that ends at `end`. It
+ * waits until it can make DENSE_ROWS at once. */
+static int lagging_rows(const build_step *step, int rows, int end) {
+    return (rows >> step->row_shift & (rows < end ? -DENSE_ROWS : -1)) - 1;
 }
 
 static void run_band(void *context, int top, int end, int thread) {
@@ -53,8 +52,11 @@ static void run_band(void *context, int top, int end, int thread) {
     for (int y = top, next; y < end; y = next) {
         next = min_int(y + job->pass->rows_a_turn, end);
         for (const build_step *step = job->pass->first; step; step = step->next) {
-            int from = max_int(rows_made(step, y, end), (top >> step->row_shift) + step->lag);
-            int to = rows_made(step, next, end);
+            int from = y >> step->row_shift, to = next >> step->row_shift;
+            if (step->has_seams) {
+                from = max_int(lagging_rows(step, y, end), (top >> step->row_shift) + 1);
+                to = lagging_rows(step, next, end);
+            }
             if (from >= to)
                 break;
             functions->reduce[step->reduction.reducer](&step->reduction, from, to, scratch);
@@ -82,7 +84,7 @@ static void run_seams(void *context, int first_band, int end_band, int thread) {
 }
 
 static void finish_seams(const build_pass *pass) {
-    for (const build_step *step = pass->first->next; step && step->lag; step = step->next) {
+    for (const build_step *step = pass->first->next; step && step->has_seams; step = step->next) {
         running_seams job = {step, pass->band_rows >> step->row_shift};
         parallel_for_even_shares(
             &pass->run, divide_up(step->reduction.target.height, job.band_rows), run_seams, &job);

@@ -114,14 +114,16 @@ static void join_a_pass(const executor *run, build_plan *plan, int level) {
         step->pass = plan->steps[parent].pass;
         step->row_shift = plan->steps[parent].row_shift +
                           (step->reduction.target.height < step->reduction.source.height);
-        step->lag = reads_neighbours(&step->reduction);
-        if (step->pass->band_rows >> step->row_shift >= (step->lag ? FEWEST_ROWS_WITH_SEAMS : 1)) {
+        step->has_seams = reads_neighbours(&step->reduction);
+        if (step->pass->band_rows >> step->row_shift >=
+            (step->has_seams ? FEWEST_ROWS_WITH_SEAMS : 1)) {
             step->pass->last->next = step;
             step->pass->last = step;
             return;
         }
     }
-    step->row_shift = step->lag = 0;
+    step->row_shift = 0;
+    step->has_seams = false;
     step->pass = &plan->passes[plan->pass_count++];
     step->pass->first = step->pass->last = step;
     plan_bands(run, &step->reduction, step->pass);
@@ -230,7 +232,7 @@ void graze_plan_build(const graze_texture_desc *desc, const executor *run, build
         plan_reduction(desc, plan, level, &step->reduction);
         step->pass = NULL;
         step->next = NULL;
-        step->lag = 0;
+        step->has_seams = false;
     }
     plan->streams = can_stream_from(plan, 0) && is_worth_streaming(run, plan);
     if (plan->streams)

@@ -12,7 +12,7 @@ typedef struct build_step {
     const struct build_step *next; /* in its pass, whose steps are in order of row_shift */
     /* Its row y is made once its pass's first level has (y + 1) << row_shift rows. */
     int row_shift;
-    int lag; /* in rows: 1 where it has seams */
+    bool has_seams;
 } build_step;
 
 /* One sweep down a level, in bands across threads. The levels below it are fused in, and take its

@@ -86,10 +86,12 @@ ALWAYS_INLINE void sum_column_as(column_sum how, const source_rows *rows,
     }
 }
 
-/* An odd side's box has three taps, and a dense pyramid's kernels three or four. */
+/* The box has two or three taps, and a dense pyramid's kernels three or four. */
 ALWAYS_INLINE void sum_rgba_column(bool weighted, const source_rows *rows,
                                    const fetched_texels *fetched, float *linear, ptrdiff_t pitch) {
-    if (rows->taps == 3)
+    if (rows->taps == 2 && !weighted)
+        sum_column_as((column_sum){CHANNELS, 2, weighted, false}, rows, fetched, linear, pitch);
+    else if (rows->taps == 3)
         sum_column_as((column_sum){CHANNELS, 3, weighted, false}, rows, fetched, linear, pitch);
     else if (rows->taps == 4)
         sum_column_as((column_sum){CHANNELS, 4, weighted, false}, rows, fetched, linear, pitch);
