@@ -44,9 +44,8 @@ endif()
 add_library(graze_golden OBJECT ${golden_sources})
 # Golden is every speed-up's yardstick, and an ill-placed loop costs it 4%.
 graze_spell(options -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32)
-# A renderer that names both its formats and its back ends wants a small library. Golden is then only
-# the fallback for a CPU that lacks them all.
-if(NOT GRAZE_FORMATS STREQUAL "all" AND NOT GRAZE_BACKENDS MATCHES "auto|golden" AND NOT backends STREQUAL "golden")
+# In a small library, golden is only the fallback for a CPU that lacks all its back ends.
+if(wants_small AND NOT backends STREQUAL "golden")
   graze_spell(options -fno-tree-vectorize -Os -DGRAZE_SMALL_GOLDEN)
 endif()
 target_compile_options(graze_golden PRIVATE ${options} ${GRAZE_KERNEL_OPTIONS})

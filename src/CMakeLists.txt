@@ -1,8 +1,14 @@
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 include_directories(${PROJECT_SOURCE_DIR}/include .)
 add_compile_options(-Wpedantic -Wconversion -Wno-psabi $<$<NOT:$<C_COMPILER_ID:GNU>>:-Wno-enum-float-conversion>)
-# Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
-graze_add_options(-falign-functions=64)
+# A renderer that names both its formats and its back ends wants a small library.
+if(NOT GRAZE_FORMATS STREQUAL "all" AND NOT GRAZE_BACKENDS MATCHES "auto|golden")
+  set(wants_small ON)
+else()
+  set(wants_small OFF)
+  # Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
+  graze_add_options(-falign-functions=64)
+endif()
 # Lets the gate vary the order of functions, and not only of files.
 graze_add_options(-ffunction-sections)
 # Unoptimised, the kernels run 10 to 15 times slower and outgrow their bounds on the stack. Whoever
@@ -18,10 +24,10 @@ file(GLOB driver_sources CONFIGURE_DEPENDS */*.c)
 graze_spell(unroll -funroll-loops)
 set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIES COMPILE_OPTIONS ${unroll})
 
-# These run once a call. Unrolled and vectorised, their loops would only take room.
+# These run once a call or a band. Unrolled and vectorised, their loops would only take room.
 graze_spell(plainly -O2)
-set_source_files_properties(build/plan.c build/weights.c build/undershoot.c sample/sampling.c texture/layout.c
-  texture/texture.c texture/update.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${plainly}>)
+set_source_files_properties(build/plan.c build/region.c build/weights.c build/undershoot.c sample/sampling.c
+  texture/layout.c texture/texture.c texture/update.c PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${plainly}>)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Backends.cmake)

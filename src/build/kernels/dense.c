@@ -129,6 +129,10 @@ ALWAYS_INLINE void reduce_vectors_of(texel_kind kind, const reduction *step,
         reduce_vectors_as(kind, false, rows);
 }
 
+__attribute__((noinline)) static void reduce_vectors(const reduction *step, const row_group *rows) {
+    SPECIALISE(step->kind, reduce_vectors_of, step, rows);
+}
+
 /* Whole rows, from their first texels. */
 typedef struct level_rows {
     const uint8_t *sources[MOST_SOURCE_ROWS];
@@ -154,7 +158,7 @@ static void reduce_columns(const reduction *step, const level_rows *level, int x
     const ptrdiff_t before = wrap_index((int)first - 1, step->source.width, step->wrap_u);
     const ptrdiff_t after = wrap_index((x + count) << halves, step->source.width, step->wrap_u);
     const int inner_bytes = ((count << halves) - 1) * (int)size;
-    vint leads[MOST_SOURCE_ROWS], padded[MOST_SOURCE_ROWS][2], made[ROWS];
+    vint leads[MOST_SOURCE_ROWS], padded[MOST_SOURCE_ROWS][2], made[ROWS] = {{0}};
     row_group rows;
     rows.bytes = is_tail ? VECTOR_BYTES : count * size;
     rows.staged = level->staged;
@@ -176,7 +180,7 @@ static void reduce_columns(const reduction *step, const level_rows *level, int x
     }
     for (int j = 0; j < ROWS; j++)
         rows.targets[j] = is_tail ? (uint8_t *)&made[j] : level->targets[j] + x * size;
-    SPECIALISE(step->kind, reduce_vectors_of, step, &rows);
+    reduce_vectors(step, &rows);
     for (int j = ROWS - 1; is_tail && j >= 0; j--)
         store_bytes(level->targets[j] + x * size, made[j], count * (int)size);
 }
@@ -222,9 +226,10 @@ void KERNEL(reduce_dense)(const reduction *step, int top, int end, float *scratc
             size_t head = -(uintptr_t)row % CACHE_LINE;
             staged[j] = (staged_row){row + head, level.targets[j] + head};
         }
-        if (whole)
-            reduce_columns(step, &level, step->first_column, whole, false);
-        reduce_columns(step, &level, step->first_column + whole, columns - whole, true);
+        _Pragma("GCC unroll 1") for (int x = 0, count; x < columns; x += count) {
+            count = x < whole ? whole : columns - whole;
+            reduce_columns(step, &level, step->first_column + x, count, x == whole);
+        }
         for (int j = 0; level.staged && j < min_int(ROWS, end - y); j++)
             finish_stream(step, y + j, staged[j], whole);
     }

@@ -311,17 +311,6 @@ ALWAYS_INLINE void finish_srgb8_row(convolution how, const reduction *step, cons
     }
 }
 
-/* A copy of the loop for one of the commonest kernels, if the row's has this shape. */
-ALWAYS_INLINE bool finish_as_shaped(convolution how, const reduction *step,
-                                    const linear_rows *shared, axis_weights shape, uint8_t *out) {
-    const linear_rows rows = *shared;
-    if (step->has_lobes || rows.across.taps != shape.taps || rows.across.halves != shape.halves ||
-        rows.across.varies != shape.varies)
-        return false;
-    finish_srgb8_row(how, step, &rows, shared, out);
-    return true;
-}
-
 ALWAYS_INLINE void finish_row_as(convolution how, const reduction *shared_step,
                                  const linear_rows *shared, int y) {
     const texel_kind kind = how.kind;
@@ -330,11 +319,7 @@ ALWAYS_INLINE void finish_row_as(convolution how, const reduction *shared_step,
     const linear_rows rows = *shared;
     uint8_t *out = row_of(&step->target, y) + step->first_column * texel_bytes(kind);
     if (kind == SRGB8) {
-        if (!finish_as_shaped(how, step, shared, (axis_weights){.taps = 3}, out) &&
-            !finish_as_shaped(how, step, shared, (axis_weights){.taps = 4, .halves = true}, out) &&
-            !finish_as_shaped(how, step, shared,
-                              (axis_weights){.taps = 3, .halves = true, .varies = true}, out))
-            finish_srgb8_row(how, step, &rows, shared, out);
+        finish_srgb8_row(how, step, &rows, shared, out);
         return;
     }
     const int count = step->end_column - step->first_column;

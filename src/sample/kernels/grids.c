@@ -136,11 +136,9 @@ ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
     const vec2 dy = {(vfloat)OF_PIXELS(supply, vector, footprints->dy.u),
                      (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
     /* A dense level has twice the rows under a pixel, so half as many pixels fill the cache. */
-    if (settings->grid.unhalved_levels && level > 0)
-        prefetch_below(settings, vector->centre, scaled(dy, floats(0.5f)), level,
-                       2 * MAX_GRID_ROWS);
-    else
-        prefetch_below(settings, vector->centre, dy, level, MAX_GRID_ROWS);
+    const bool is_dense = settings->grid.unhalved_levels && level > 0;
+    prefetch_below(settings, vector->centre, is_dense ? scaled(dy, floats(0.5f)) : dy, level,
+                   MAX_GRID_ROWS, 1 + is_dense);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */

@@ -29,18 +29,18 @@ ALWAYS_INLINE bool has_uncached_levels(const sampling *settings) {
 
 /* Takes two lanes of each group: one diagonal of a quad. */
 ALWAYS_INLINE void prefetch_diagonal(const uint8_t *base, const uint32_t *lanes, int first,
-                                     int rows, ptrdiff_t pitch, ptrdiff_t size) {
+                                     int middle_row, int rows, ptrdiff_t pitch, ptrdiff_t size) {
     _Pragma("GCC unroll 8") for (int i = 0; i < LANES / 2; i++) {
         const int lane = i / 2 * 4 + (i % 2 ? 3 - first : first);
         UNROLL
         for (int row = -(rows - 1) / 2; row <= rows / 2; row++)
-            prefetch_past(base, ((ptrdiff_t)lanes[lane] + row * pitch) * size);
+            prefetch_past(base, ((ptrdiff_t)lanes[lane] + (middle_row + row) * pitch) * size);
     }
 }
 
-/* Takes `rows` of texels round each place. A grid is about four high. */
+/* Takes `bands` of `rows` of texels round each place. A grid is about four high. */
 ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy, int level,
-                                  int rows) {
+                                  int rows, int bands) {
     if (is_cached(settings, level))
         return;
     const graze_texture *texture = settings->texture;
@@ -54,9 +54,13 @@ ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy
     HIDE_TARGET(lanes);
     const ptrdiff_t size = (ptrdiff_t)bytes_of(source_of(texture));
     const uint8_t *base = probed_texels(texture);
-    prefetch_diagonal(base, lanes, 0, rows, levels.shared_pitch, size);
-    if (bytes_from(texture, level) >= WHOLLY_PREFETCHED_BYTES)
-        prefetch_diagonal(base, lanes, 1, rows, levels.shared_pitch, size);
+    const ptrdiff_t pitch = levels.shared_pitch;
+    const bool takes_all = bytes_from(texture, level) >= WHOLLY_PREFETCHED_BYTES;
+    _Pragma("GCC unroll 1") for (int band = 1 - bands; band < bands; band += 2) {
+        prefetch_diagonal(base, lanes, 0, band * rows / 2, rows, pitch, size);
+        if (takes_all)
+            prefetch_diagonal(base, lanes, 1, band * rows / 2, rows, pitch, size);
+    }
 }
 
 #endif
