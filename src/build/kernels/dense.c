@@ -83,6 +83,7 @@ typedef struct row_group {
     /* The first two source texels that each row needs, at the end of a vector; and the rest. */
     const uint8_t *leads[MOST_SOURCE_ROWS], *sources[MOST_SOURCE_ROWS];
     uint8_t *targets[ROWS];
+    ptrdiff_t source_stride;
     ptrdiff_t bytes;          /* of a target row */
     const staged_row *staged; /* ROWS of them, or NULL */
 } row_group;
@@ -101,13 +102,16 @@ ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_gro
         } else {
             blur_vectors(kind, rows.sources, x, last, front);
         }
+        /* Past the end of these rows, it goes on in the next ones. */
+        ptrdiff_t ahead = x + BYTES_AHEAD;
+        ahead += ahead < rows.bytes ? 0 : ROWS * rows.source_stride - rows.bytes;
         /* From the last, which may stand in for a row that is not wanted. */
         UNROLL
         for (int j = ROWS - 1; j >= 0; j--) {
             if (!halves)
-                prefetch_past(rows.sources[j + 2], x + BYTES_AHEAD);
+                prefetch_past(rows.sources[j + 2], ahead);
             if (halves || !rows.staged)
-                prefetch_past(rows.targets[j], x + BYTES_AHEAD);
+                prefetch_past(rows.targets[j], x + BYTES_AHEAD / 2);
             else if (x >= STREAM_LAG && (x & (CACHE_LINE - 1)) == 0)
                 stream_line(rows.staged[j], x - STREAM_LAG);
             store_lanes(rows.targets[j] + x,
@@ -161,6 +165,7 @@ static void reduce_columns(const reduction *step, const level_rows *level, int x
     vint leads[MOST_SOURCE_ROWS], padded[MOST_SOURCE_ROWS][2], made[ROWS] = {{0}};
     row_group rows;
     rows.bytes = is_tail ? VECTOR_BYTES : count * size;
+    rows.source_stride = step->source.stride;
     rows.staged = level->staged;
     for (int j = 0; j < source_rows(halves); j++) {
         const uint8_t *row = level->sources[j], *inner = row + (first + 1) * size;
