@@ -47,8 +47,8 @@ static const struct {
 } LIMITS[TUNED_BUDGETS] = {{{{1.5, 1.5}, {1.5, 1.5}}, 0.28},
                            {{{2.8, 2.35}, {2.5, 2.35}}, 0.45},
                            {{{4.6, 4.4}, {4.0, 3.6}}, 0.28},
-                           {{{7.6, 7.0}, {6.0, 5.6}}, 0.28},
-                           {{{11.8, 9.7}, {10.0, 5.7}}, 0.28}};
+                           {{{7.6, 7.0}, {6.3, 5.7}}, 0.28},
+                           {{{11.8, 9.7}, {10.8, 5.7}}, 0.28}};
 /* The limit on noise leaves room for textures of more contrast; the checker is already as bad as a
  * texture gets. */
 static const double MOST_POP[] = {0.35, 0.43};
@@ -125,10 +125,8 @@ static size_t list_constants(const fit *self, reference aim, unknown *list) {
                                 UNKNOWN(taper, 0, 0.48f)};
     size_t count = G_N_ELEMENTS(unknowns) - (aim == REFERENCE_GAUSSIAN ? 0 : 5);
     memcpy(list, unknowns, count * sizeof *list);
-    if (is_dense(self) && aim == REFERENCE_BOX) {
+    if (is_dense(self) && aim == REFERENCE_BOX)
         list[count++] = (unknown)UNKNOWN(late_coarseness, 0, 8);
-        list[count++] = (unknown)UNKNOWN(late_cells_per_texel, 0, 5);
-    }
     return count;
 }
 

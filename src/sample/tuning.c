@@ -76,15 +76,15 @@ TUNING_CONST grid_tuning graze_tunings[TUNED_PYRAMIDS][TUNED_FILTERS][TUNED_BUDG
      .ramp = 6.392f, .ramp_loss = 0.065f, .few_cells_stretch = 0.160f, .late_coarseness = 2.766f,
      .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 8 */
-    {.onset = 2.002f, .overlap = 1.359f, .coarseness = 1.980f, .interleaving = 0.387f,
-     .fade_rate = 3.872f, .level_blur = 0.598f, .cells_per_texel = 0.882f, .extra_cells = 0.188f,
-     .ramp = 4.476f, .ramp_loss = 0.187f, .few_cells_stretch = 0.278f, .late_coarseness = 3.107f,
-     .late_cells_per_texel = 1.102f, .reach = 1.000f, .most_rows = 4},
+    {.onset = 1.812f, .overlap = 1.380f, .coarseness = 1.944f, .interleaving = 0.409f,
+     .fade_rate = 3.736f, .level_blur = 0.605f, .cells_per_texel = 1.088f, .extra_cells = 0.199f,
+     .ramp = 4.623f, .ramp_loss = 0.185f, .few_cells_stretch = 0.289f, .late_coarseness = 3.406f,
+     .reach = 1.000f, .most_rows = 4},
     /* `graze`, dense, N = 16 */
     {.onset = 2.500f, .overlap = 1.104f, .coarseness = 2.060f, .interleaving = 0.353f,
-     .fade_rate = 5.869f, .level_blur = 0.467f, .cells_per_texel = 0.810f, .extra_cells = 0.357f,
+     .fade_rate = 5.869f, .level_blur = 0.467f, .cells_per_texel = 0.927f, .extra_cells = 0.357f,
      .ramp = 7.520f, .ramp_loss = 0.673f, .few_cells_stretch = 0.278f, .late_coarseness = 3.356f,
-     .late_cells_per_texel = 0.927f, .reach = 1.000f, .most_rows = 4},
+     .reach = 1.000f, .most_rows = 4},
 }, {
     /* `graze-smooth`, dense, N = 1 */
     {.onset = 5.305f, .overlap = 0.614f, .coarseness = 1.752f, .interleaving = 0.041f,

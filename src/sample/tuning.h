@@ -26,9 +26,8 @@ typedef struct grid_tuning {
     float taper;             /* 0 weighs evenly, and 0.5 gives the ends no weight */
 
     /* From level 2 on, a line can fall between two of a dense level's texels, which then spread it
-     * over less than level 1's do. So there the area grows at this rate, and cells lie this close,
-     * where those are more than the usual. */
-    float late_coarseness, late_cells_per_texel;
+     * over less than level 1's do. So there the area grows at this rate, unless it is 0. */
+    float late_coarseness;
 } grid_tuning;
 
 enum { FIRST_LATE_LEVEL = 2 };

@@ -210,10 +210,8 @@ static double grid_mean(const query *q, const grid *planned, int level) {
     for (int i = 0; i < 2; i++) {
         double kept =
             fmax(0, 1 - tuning->level_blur * (pow(4, level) - 1) / dot_of(sides[i], sides[i]));
-        double wanted =
-            kept * planned->lengths[i] / pow(2, level) *
-                fmaxf(tuning->cells_per_texel, level < 2 ? 0 : tuning->late_cells_per_texel) +
-            tuning->extra_cells;
+        double wanted = kept * planned->lengths[i] / pow(2, level) * tuning->cells_per_texel +
+                        tuning->extra_cells;
         double count =
             fmax(1, fmin(wanted, planned->lengths[i] / planned->spacing * (1 - 0x1p-10)));
         double ramp = fmax(tuning->ramp - tuning->ramp_loss * floor(count), 1);

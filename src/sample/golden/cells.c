@@ -23,10 +23,8 @@ static cell_line cut_side(const grid_tuning *tuning, const grid_side *along, flo
     /* The level has blurred the texture already, so the probes cover only the rest. */
     float blur = tuning->level_blur * (power_of_two(2 * level) - 1);
     float kept = max_float(1 - blur * along->per_squared, 0);
-    float per_texel = level < FIRST_LATE_LEVEL
-                          ? tuning->cells_per_texel
-                          : max_float(tuning->cells_per_texel, tuning->late_cells_per_texel);
-    float wanted = along->length * (per_texel * power_of_two(-level)) * kept + tuning->extra_cells;
+    float wanted = along->length * (tuning->cells_per_texel * power_of_two(-level)) * kept +
+                   tuning->extra_cells;
     float cells = max_float(min_float(wanted, along->length * most_density), 1);
     /* Part of a cell costs a whole probe, so a new one grows to full size early. */
     float whole = (float)(int)cells;

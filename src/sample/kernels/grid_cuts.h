@@ -41,11 +41,7 @@ ALWAYS_INLINE side_cells count_along(const grid_tuning *tuning, const grid_side 
 /* The first stage. */
 ALWAYS_INLINE grid_counts count_cells(const grid_tuning *tuning, const pattern *probes,
                                       vint level) {
-    vfloat per_texel = floats(tuning->cells_per_texel);
-    if (tuning->late_cells_per_texel > tuning->cells_per_texel)
-        per_texel = select_floats(level < FIRST_LATE_LEVEL, per_texel,
-                                  floats(tuning->late_cells_per_texel));
-    vfloat density = per_texel * power_of_two(-level);
+    vfloat density = tuning->cells_per_texel * power_of_two(-level);
     vfloat blur = tuning->level_blur * (power_of_two(2 * level) - 1);
     return (grid_counts){
         count_along(tuning, &probes->along_x, density, probes->most_density, blur),
