@@ -34,7 +34,7 @@ def dense_filters(*flags):
 
 
 def test_a_dense_filter_has_its_own_figures_pictures_and_point():
-    flags = (*TINY, *BRIEF, "--isa=best", "--threads=1", "--filter=aniso/graze/n:8/", BOTH)
+    flags = (*TINY, *BRIEF, "--isa=best", "--threads=1", "--filter=aniso/graze/n:2/", BOTH)
     printed = bench(*flags, "--out=out").stdout
     mip, dense = table("out/results.csv")
     assert dense["name"] == mip["name"] + SUFFIX and dense["method"] == "graze"
@@ -54,7 +54,7 @@ def test_a_dense_filter_has_its_own_figures_pictures_and_point():
     script("plot", "out")
     assert all(
         words in Path("out/report.html").read_text()
-        for words in ("graze N=8, dense", "GRAZE_PYRAMID_DENSE")
+        for words in ("graze N=2, dense", "GRAZE_PYRAMID_DENSE")
     )
 
 
