@@ -28,6 +28,8 @@ extern "C" {
 #define GRAZE_MAX_DENSE_SIDE 16384  /* of a dense pyramid */
 #define GRAZE_MAX_MIP_LEVELS 16     /* of a mip chain or a dense pyramid */
 #define GRAZE_MAX_LEVELS 225        /* of a ripmap */
+#define GRAZE_MAX_LAYERS 2048       /* of an array, whose texels must also be fewer than 2^31 */
+#define GRAZE_CUBE_FACES 6
 #define GRAZE_MAX_N 16
 #define GRAZE_MAX_WEIGHTS 32
 #define GRAZE_MAX_THREADS 1024
@@ -114,6 +116,23 @@ typedef enum graze_format {
     GRAZE_FORMAT_R32F
 } graze_format;
 
+/* How the texels that you give are laid out, where that is not `format`. They are converted as they
+ * are copied in. RGB32F becomes RGBA16F or RGBA32F, and the others become RGBA8 or BGRA8. */
+typedef enum graze_source_format {
+    GRAZE_SOURCE_STORED, /* as `format` */
+    GRAZE_SOURCE_RGB8,
+    GRAZE_SOURCE_BGR8,
+    GRAZE_SOURCE_GREY8,
+    GRAZE_SOURCE_GREY_ALPHA8,
+    /* A uint16_t each, with the first channel of the name in its highest bits. */
+    GRAZE_SOURCE_RGB565,
+    GRAZE_SOURCE_RGBA4444,
+    GRAZE_SOURCE_RGBA5551,
+    GRAZE_SOURCE_ARGB4444,
+    GRAZE_SOURCE_ARGB1555,
+    GRAZE_SOURCE_RGB32F
+} graze_source_format;
+
 typedef enum graze_color {
     GRAZE_COLOR_LINEAR,
     GRAZE_COLOR_SRGB, /* not for floats */
@@ -165,6 +184,18 @@ typedef enum graze_texel_layout {
     GRAZE_LAYOUT_FAST /* 8-bit sRGB also keeps its texels decoded, at three times the bytes */
 } graze_texel_layout;
 
+/* Where memory comes from, in place of malloc: your functions, or else one block. Either must be
+ * aligned to 8 bytes, and 16 is faster. The struct is copied. */
+typedef struct graze_memory {
+    void *(*allocate)(void *context, size_t bytes); /* NULL if there is none left */
+    void (*release)(void *context, void *bytes);    /* optional, as for an arena */
+    void *context;
+    /* Holds one texture, of graze_layout's `texture_bytes`. Builds then work on the stack. */
+    void *block;
+    size_t block_bytes;
+    const void *reserved[3];
+} graze_memory;
+
 typedef struct graze_texture_desc {
     uint32_t width, height;
     graze_format format;
@@ -181,16 +212,28 @@ typedef struct graze_texture_desc {
     uint32_t weight_count;
     const float *weights;
     graze_texel_layout layout;
-    uint32_t reserved[7];
+    uint32_t layer_count; /* of an array; 0 is 1, or a cube map's 6 */
+    uint32_t max_levels;  /* the chain stops after so many, along each axis of a ripmap; 0 is all */
+    graze_source_format source_format;
+    const graze_memory *memory; /* optional */
+    /* The layers are the square faces +X, -X, +Y, -Y, +Z and -Z, oriented as in Vulkan, OpenGL and
+     * Direct3D. They continue into each other, so wrap modes do not apply. */
+    bool is_cube;
+    uint8_t reserved[15 - sizeof(void *)];
 } graze_texture_desc;
 
+/* These give the status that other calls would give for a descriptor or a sampler. They also set
+ * `*why`, unless that is NULL, to a constant sentence that names the field and the reason. */
+GRAZE_API graze_status graze_check_desc(const graze_texture_desc *desc, const char **why);
+
 typedef struct graze_layout {
-    uint32_t level_count;
+    uint32_t level_count;        /* of each layer */
     uint32_t levels_u, levels_v; /* a ripmap's levels per axis; otherwise level_count and 1 */
     uint32_t texel_bytes;
-    uint64_t payload_bytes; /* of all levels, tightly packed */
+    uint64_t payload_bytes; /* of all levels of all layers, tightly packed */
     uint64_t texture_bytes; /* that a sampleable texture allocates */
-    uint32_t reserved[4];
+    uint32_t layer_count;
+    uint32_t reserved[3];
 } graze_layout;
 
 typedef struct graze_pixels {
@@ -208,10 +251,19 @@ GRAZE_API graze_status graze_get_layout(const graze_texture_desc *desc, graze_la
 GRAZE_API graze_status graze_get_level_size(const graze_texture_desc *desc, uint32_t level,
                                             uint32_t *width, uint32_t *height);
 
-/* Reduces level 0 into the caller's memory. `levels` has level_count entries; entry 0 is ignored,
- * as level 0 is never copied. On an error nothing is written. */
+/* Where a descriptor has layers, an array of `levels` has level_count entries for the first layer,
+ * then for the second, and so on. A lone `level0` or `source` holds the layers one below another;
+ * the calls that end in `_layers` take an image for each instead. */
+
+/* Reduces level 0 into the caller's memory. `levels` has level_count entries. Entry 0 is ignored,
+ * unless there is a `source_format`: it then gets level 0, converted. On an error nothing is
+ * written. */
 GRAZE_API graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,
                                    const graze_pixels *levels, const graze_execution *execution);
+GRAZE_API graze_status graze_build_layers(const graze_texture_desc *desc,
+                                          const graze_const_pixels *layers,
+                                          const graze_pixels *levels,
+                                          const graze_execution *execution);
 
 /* Multiplies the colours of the descriptor's width by height texels by their alpha, in linear
  * light. `target` is `source` itself, or does not overlap it. It allocates nothing. */
@@ -226,6 +278,10 @@ GRAZE_API graze_status graze_texture_create(const graze_texture_desc *desc,
                                             graze_const_pixels level0,
                                             const graze_execution *execution,
                                             graze_texture **texture);
+GRAZE_API graze_status graze_texture_create_layers(const graze_texture_desc *desc,
+                                                   const graze_const_pixels *layers,
+                                                   const graze_execution *execution,
+                                                   graze_texture **texture);
 /* Copies level_count levels. But for a ripmap's, leading entries with no data count as
  * dropped. */
 GRAZE_API graze_status graze_texture_from_levels(const graze_texture_desc *desc,
@@ -249,6 +305,14 @@ GRAZE_API graze_status graze_texture_replace_level(graze_texture *texture, uint3
 /* A view of a resident level, valid until the texture is destroyed or drops levels. */
 GRAZE_API graze_status graze_texture_get_level(const graze_texture *texture, uint32_t level,
                                                graze_const_pixels *pixels);
+/* The last three work on the first layer, and these on any layer or face. */
+GRAZE_API graze_status graze_texture_update_layer(graze_texture *texture, uint32_t layer,
+                                                  const graze_rect *rect, graze_const_pixels pixels,
+                                                  const graze_execution *execution);
+GRAZE_API graze_status graze_texture_replace_layer_level(graze_texture *texture, uint32_t layer,
+                                                         uint32_t level, graze_const_pixels pixels);
+GRAZE_API graze_status graze_texture_get_layer_level(const graze_texture *texture, uint32_t layer,
+                                                     uint32_t level, graze_const_pixels *pixels);
 /* Frees the levels below `first_level`, which a ripmap cannot. Filters then read no finer level. */
 GRAZE_API graze_status graze_texture_drop_levels(graze_texture *texture, uint32_t first_level);
 GRAZE_API uint32_t graze_texture_first_level(const graze_texture *texture);
@@ -288,8 +352,18 @@ typedef enum graze_level_rule {
     GRAZE_LEVEL_EXPLICIT /* the input's `lod`, or 0 without one, in place of any method's own */
 } graze_level_rule;
 
+/* A graze_address in one byte. Where a compiler lets the field have the enumeration's own type, it
+ * warns of a graze_wrap there, whose numbers differ. */
+#if defined(__GNUC__) && !defined(_MSC_VER) && !defined(__cplusplus)
+#define GRAZE_ONE_BYTE __attribute__((packed))
+#define GRAZE_ADDRESS_BYTE graze_address
+#else
+#define GRAZE_ONE_BYTE
+#define GRAZE_ADDRESS_BYTE uint8_t
+#endif
+
 /* A sampler's own wrap mode. Levels stay as the texture's wrap mode built them. */
-typedef enum graze_address {
+typedef enum GRAZE_ONE_BYTE graze_address {
     GRAZE_ADDRESS_TEXTURE, /* the texture's wrap mode */
     GRAZE_ADDRESS_REPEAT,
     GRAZE_ADDRESS_CLAMP,
@@ -297,6 +371,24 @@ typedef enum graze_address {
     GRAZE_ADDRESS_BORDER,
     GRAZE_ADDRESS_MIRROR_ONCE /* mirrored about 0, then clamped */
 } graze_address;
+
+/* The safe way to give a sampler its wrap modes, as in {GRAZE_WRAP_U(CLAMP), GRAZE_WRAP_V(MIRROR)}:
+ * anything but the last words of a graze_address fails to compile. */
+#define GRAZE_WRAP_U(mode) .address_u = GRAZE_ADDRESS_##mode
+#define GRAZE_WRAP_V(mode) .address_v = GRAZE_ADDRESS_##mode
+/* For a mode that is known only when the program runs. */
+GRAZE_API graze_address graze_address_of(graze_wrap wrap);
+
+/* Where a channel of the result comes from. */
+typedef enum graze_swizzle {
+    GRAZE_SWIZZLE_IDENTITY,
+    GRAZE_SWIZZLE_ZERO,
+    GRAZE_SWIZZLE_ONE,
+    GRAZE_SWIZZLE_R,
+    GRAZE_SWIZZLE_G,
+    GRAZE_SWIZZLE_B,
+    GRAZE_SWIZZLE_A
+} graze_swizzle;
 
 typedef enum graze_filter {
     GRAZE_FILTER_METHOD, /* what the method does */
@@ -317,14 +409,18 @@ typedef struct graze_sampler {
      * to 1, or any for floats, as in OpenGL and Vulkan; it is rounded to a texel of the texture's
      * format. */
     float border[4];
-    uint8_t address_u, address_v; /* each a graze_address */
+    GRAZE_ADDRESS_BYTE address_u, address_v; /* see GRAZE_WRAP_U */
     /* Each a graze_filter, as in Vulkan. Only `trilinear`, `vulkan`, `feline` and the `graze`
      * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less;
      * under `vulkan`, where its own is. */
     uint8_t mag_filter, min_filter, mip_filter;
     /* Levels of detail count from this level, and no finer one is read. 0 for a ripmap. */
     uint8_t base_level;
-    uint8_t reserved[10];
+    uint8_t swizzle[4]; /* a graze_swizzle for each of R, G, B and A */
+    /* Takes whole repeats off that coordinate's derivatives, so that a step from 0.99 to 0.01 is a
+     * short one. For coordinates that were wrapped already, such as a panorama's longitude. */
+    bool unwrap_u, unwrap_v;
+    uint8_t reserved[4];
 } graze_sampler;
 
 /* One value a pixel in each array. (0, 0) is the texture's top left corner, (1, 1) its bottom
@@ -334,7 +430,9 @@ typedef struct graze_coordinates {
     const float *u, *v;
     const float *dudx, *dvdx, *dudy, *dvdy;
     const float *lod; /* optional, for GRAZE_LEVEL_EXPLICIT */
-    const void *reserved[3];
+    /* An array's layer, rounded and clamped as on a GPU; without it, the first. Or with u and v, a
+     * cube map's direction (x, y, z), of any length. Only a cube map has its two derivatives. */
+    const float *w, *dwdx, *dwdy;
 } graze_coordinates;
 
 /* Writes `count` pixels in the texture's format, on the calling thread, allocating nothing. */
@@ -351,7 +449,8 @@ typedef struct graze_frame {
     ptrdiff_t stride; /* of every array in `coordinates`; a multiple of 4 */
     /* In place of `coordinates`, nine numbers a..i: pixel centre (x, y) sees
      * u = (ax + by + c) / w and v = (dx + ey + f) / w, where w = gx + hy + i. A pixel is covered
-     * only where w > 0, as the rest of the plane lies behind the camera. */
+     * only where w > 0, as the rest of the plane lies behind the camera. For a cube map, the three
+     * sums are the direction, and every pixel is covered. An array still reads `coordinates.w`. */
     const float *plane;
     graze_const_pixels coverage; /* optional: a byte a pixel, 0 where it is not covered */
     uint32_t reserved[8];
@@ -380,6 +479,10 @@ GRAZE_API graze_status graze_prepare(const graze_texture *texture, const graze_s
                                      graze_output output, const graze_execution *execution,
                                      graze_prepared *prepared);
 
+GRAZE_API graze_status graze_check_sampler(const graze_texture *texture,
+                                           const graze_sampler *sampler, graze_output output,
+                                           const char **why);
+
 /* These give the results of graze_sample. They take any float, allocate nothing and check no
  * pointer. `lod` counts only under GRAZE_LEVEL_EXPLICIT. */
 GRAZE_API void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx,
@@ -396,6 +499,22 @@ GRAZE_API void graze_sample_quads(const graze_prepared *prepared, const float *u
 /* Takes any count. Planar channels lie `count` floats apart, as a quad's lie four apart. */
 GRAZE_API void graze_sample_run(const graze_prepared *prepared,
                                 const graze_coordinates *coordinates, size_t count, void *out);
+
+/* The same for a cube map or an array, with graze_coordinates' `w`. The calls above take it as 0.
+ * `ddx` and `ddy` are the derivatives of u, v and w, or both NULL for a point. A quad has four
+ * values of w, whether or not they differ. */
+GRAZE_API void graze_sample_pixel_uvw(const graze_prepared *prepared, const float uvw[3],
+                                      const float ddx[3], const float ddy[3], float lod, void *out);
+GRAZE_API void graze_sample_quads_uvw(const graze_prepared *prepared, const float *u,
+                                      const float *v, const float *w, const float *lod,
+                                      size_t quads, void *out);
+
+/* GLSL's textureLod, for any texture: these read the level `lod`, whatever the sampler's
+ * `level_rule`. They take no derivatives, so an anisotropic filter reads as `trilinear` does. */
+GRAZE_API void graze_sample_pixel_lod(const graze_prepared *prepared, float u, float v, float w,
+                                      float lod, void *out);
+GRAZE_API void graze_sample_run_lod(const graze_prepared *prepared,
+                                    const graze_coordinates *coordinates, size_t count, void *out);
 
 /* ---- Measurement ---- */
 

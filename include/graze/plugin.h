@@ -12,6 +12,12 @@
 extern "C" {
 #endif
 
+#ifdef _WIN32
+#define GRAZE_PLUGIN_API __declspec(dllexport)
+#else
+#define GRAZE_PLUGIN_API __attribute__((visibility("default")))
+#endif
+
 /* `bench` loads plug-ins of this version and of every earlier one. */
 #define GRAZE_PLUGIN_VERSION 1
 
@@ -104,13 +110,12 @@ typedef struct graze_plugin {
     const graze_plugin_entry *entries;
 } graze_plugin;
 
-__attribute__((visibility("default"))) const graze_plugin *graze_get_plugin(void);
+GRAZE_PLUGIN_API const graze_plugin *graze_get_plugin(void);
 
 /* Optional, and not timed: the bytes that this state needs for its texture, such as those of a
  * tiled or compressed copy. They become its rows' `bytes`. With 0, or without this function, the
  * rows have the bytes of the job's levels. */
-__attribute__((visibility("default"))) size_t
-graze_get_plugin_bytes(const graze_plugin_entry *entry, void *state);
+GRAZE_PLUGIN_API size_t graze_get_plugin_bytes(const graze_plugin_entry *entry, void *state);
 
 #ifdef __cplusplus
 }

@@ -267,5 +267,5 @@ graze_status graze_check_coordinates(const graze_coordinates *coordinates) {
     int missing = !coordinates->dudx + !coordinates->dvdx + !coordinates->dudy + !coordinates->dvdy;
     if (missing % 4 != 0)
         return GRAZE_ERROR_NULL;
-    return RESERVED_IS_CLEAR(coordinates) ? GRAZE_OK : GRAZE_ERROR_OPTION;
+    return GRAZE_OK;
 }
