@@ -190,7 +190,6 @@ static void write_chain(const char *out, const exported_texture *prepared, uint3
     if (weights_by_alpha(whole->desc.alpha))
         bleed_into_clear_texels(whole);
     g_autoptr(pyramid) kept = pyramid_tail(whole, first);
-    memcpy(kept->levels, whole->levels + first, count * sizeof *kept->levels);
     kept->layout.level_count = count;
     if (folder)
         stage_levels(folder, kept, &prepared->labels);

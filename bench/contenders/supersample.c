@@ -31,8 +31,8 @@ static void write_float_mean(const image *samples, image *canvas, size_t pixel) 
 __attribute__((always_inline)) static inline void
 write_integer_mean(graze_format format, uint8_t *texels, const double *linear, graze_color color,
                    uint8_t *pixel) {
-    const image samples = {SAMPLES, 1, format, texels};
-    image mean = {1, 1, format, pixel};
+    const image samples = image_view(SAMPLES, 1, format, texels);
+    image mean = image_view(1, 1, format, pixel);
     uint32_t sums[4] = {0};
     for (size_t i = 0; i < SAMPLES; i++)
         for (int c = 0; c < 4; c++)
@@ -87,8 +87,8 @@ static const char *sample(void *state, const graze_coordinates *at, size_t count
     size_t first = (size_t)(at->u - self->uvs->at[AT_U]);
     float u[SAMPLES], v[SAMPLES];
     uint32_t texels[4 * SAMPLES];
-    const image samples = {SAMPLES, 1, self->desc->format, (uint8_t *)texels};
-    image means = {(uint32_t)count, 1, self->desc->format, pixels};
+    const image samples = image_view(SAMPLES, 1, self->desc->format, (uint8_t *)texels);
+    image means = image_view((uint32_t)count, 1, self->desc->format, pixels);
     for (size_t i = 0; i < count; i++) {
         place_samples(self->uvs, first + i, u, v);
         const char *failure =

@@ -20,7 +20,7 @@ static double sound_value(const image *source, size_t pixel, int channel, double
 }
 
 image *convert_texels(const image *source, graze_format format, graze_color color) {
-    image *converted = image_new(source->width, source->height, format);
+    image *converted = image_like(source, format);
     bool is_srgb = color == GRAZE_COLOR_SRGB;
     bool encodes = is_srgb && is_float(source->format) && !is_float(format);
     bool gains_z = color == GRAZE_COLOR_NORMAL && channel_count(source->format) == 2;
@@ -44,7 +44,7 @@ image *convert_texels(const image *source, graze_format format, graze_color colo
 image *viewable_image(const image *picture, graze_color color, size_t *clipped) {
     /* Less than half a code outside is a filter's rounding, and changes nothing. */
     const double slack = 0.5 / 255;
-    image *shown = image_new(picture->width, picture->height, GRAZE_FORMAT_RGBA8);
+    image *shown = image_like(picture, GRAZE_FORMAT_RGBA8);
     int channels = channel_count(picture->format);
     bool holds_normals = color == GRAZE_COLOR_NORMAL;
     bool encodes = is_float(picture->format) && !holds_normals;

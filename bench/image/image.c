@@ -6,11 +6,15 @@
 #define NAME_OF(constant, name, ...) [GRAZE_FORMAT_##constant] = name,
 const char *const FORMAT_NAMES[FORMAT_COUNT + 1] = {FOR_EACH_FORMAT(NAME_OF)};
 
-image *image_new(uint32_t width, uint32_t height, graze_format format) {
-    image *picture = g_new(image, 1);
-    *picture = (image){.width = width, .height = height, .format = format};
+image *image_like(const image *shape, graze_format format) {
+    image *picture = g_memdup2(shape, sizeof *shape);
+    picture->format = format;
     picture->pixels = allocate(image_bytes(picture), "an image");
     return picture;
+}
+
+image *image_new(uint32_t width, uint32_t height, graze_format format) {
+    return image_like(&(image){.width = width, .height = height}, format);
 }
 
 void image_free(image *picture) {
@@ -90,6 +94,8 @@ graze_texture_desc describe_image(const image *picture, const graze_texture_desc
     graze_texture_desc desc = *settings;
     desc.width = picture->width;
     desc.height = picture->height;
+    desc.layer_count = picture->layer_count;
+    desc.is_cube = picture->is_cube;
     desc.format = picture->format;
     desc.pyramid = kind;
     desc.color = stored_color(desc.format, desc.color);

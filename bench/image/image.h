@@ -41,15 +41,25 @@ static inline size_t wrapped_neighbour(int64_t index, int64_t side, graze_wrap w
 
 enum { LARGEST_HALF = 65504 };
 
-/* Tightly packed. */
+/* Tightly packed. Layers lie one below another, and the size is that of one. */
 typedef struct image {
     uint32_t width, height;
     graze_format format;
     uint8_t *pixels;
+    uint32_t layer_count; /* 0 for a plain image, which an array of one layer is not */
+    bool is_cube;         /* its six layers are the faces, in the library's order */
 } image;
 
+static inline bool is_layered(const image *picture) {
+    return picture->layer_count > 0;
+}
+static inline uint32_t layers_in(const image *picture) {
+    return MAX(picture->layer_count, 1);
+}
+
+/* Of all layers. */
 static inline size_t pixel_count(const image *picture) {
-    return (size_t)picture->width * picture->height;
+    return (size_t)picture->width * picture->height * layers_in(picture);
 }
 static inline size_t image_bytes(const image *picture) {
     return pixel_count(picture) * pixel_bytes(picture->format);
@@ -64,6 +74,16 @@ static inline graze_pixels pixels_at(const image *picture, uint32_t x, uint32_t 
     size_t size = pixel_bytes(picture->format);
     return (graze_pixels){picture->pixels + ((size_t)y * picture->width + x) * size,
                           (ptrdiff_t)(picture->width * size)};
+}
+
+/* A plain image that borrows those pixels. */
+static inline image image_view(uint32_t width, uint32_t height, graze_format format, void *pixels) {
+    return (image){.width = width, .height = height, .format = format, .pixels = pixels};
+}
+
+static inline image image_layer(const image *picture, uint32_t layer) {
+    return image_view(picture->width, picture->height, picture->format,
+                      pixels_at(picture, 0, layer * picture->height).data);
 }
 
 static inline graze_const_pixels const_pixels(const image *picture) {
@@ -109,11 +129,13 @@ vec3 get_normal(const image *picture, size_t pixel);
 
 /* Transparent black. */
 image *image_new(uint32_t width, uint32_t height, graze_format format);
+/* The same, with the size and the layers of `shape`, whose pixels are not read. */
+image *image_like(const image *shape, graze_format format);
 void image_free(image *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(image, image_free)
 bool is_opaque(const image *picture);
-/* `settings`, with the picture's size and format, and its 8-bit border colour scaled to suit.
- * Floats are never sRGB. */
+/* `settings`, with the picture's size, layers and format, and its 8-bit border colour scaled to
+ * suit. Floats are never sRGB. */
 graze_texture_desc describe_image(const image *picture, const graze_texture_desc *settings,
                                   graze_pyramid kind);
 

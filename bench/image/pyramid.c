@@ -2,6 +2,17 @@
 
 #include "straight_alpha.h"
 
+static void list_levels(pyramid *chain) {
+    uint32_t count = chain->layout.level_count, entries = count * layers_in(chain->levels);
+    chain->targets = g_new(graze_pixels, entries);
+    chain->sources = g_new(graze_const_pixels, entries);
+    for (uint32_t i = 0; i < entries; i++) {
+        image layer = image_layer(&chain->levels[i % count], i / count);
+        chain->targets[i] = pixels_at(&layer, 0, 0);
+        chain->sources[i] = const_pixels(&layer);
+    }
+}
+
 pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, graze_pyramid kind) {
     pyramid *chain = g_new0(pyramid, 1);
     chain->desc = describe_image(level0, settings, kind);
@@ -17,9 +28,8 @@ pyramid *pyramid_new(const image *level0, const graze_texture_desc *settings, gr
             picture->pixels = next;
             next += image_bytes(picture);
         }
-        chain->targets[level] = pixels_at(picture, 0, 0);
-        chain->sources[level] = const_pixels(picture);
     }
+    list_levels(chain);
     return chain;
 }
 
@@ -44,8 +54,9 @@ pyramid *pyramid_tail(const pyramid *whole, uint32_t first_level) {
     tail->desc.width = whole->levels[first_level].width;
     tail->desc.height = whole->levels[first_level].height;
     require_ok(graze_get_layout(&tail->desc, &tail->layout), "dropping levels");
-    memcpy(tail->sources, whole->sources + first_level,
-           tail->layout.level_count * sizeof *tail->sources);
+    memcpy(tail->levels, whole->levels + first_level,
+           tail->layout.level_count * sizeof *tail->levels);
+    list_levels(tail);
     return tail;
 }
 
@@ -53,8 +64,12 @@ const graze_texture *pyramid_texture(pyramid *chain, graze_texel_layout layout) 
     graze_texture **texture = &chain->textures[layout];
     if (*texture)
         return *texture;
-    graze_const_pixels levels[GRAZE_MAX_LEVELS] = {0};
-    memcpy(levels + chain->first_level, chain->sources, chain->layout.level_count * sizeof *levels);
+    size_t held = chain->layout.level_count, all = chain->first_level + held;
+    g_autofree graze_const_pixels *levels =
+        g_new0(graze_const_pixels, all * layers_in(chain->levels));
+    for (uint32_t layer = 0; layer < layers_in(chain->levels); layer++)
+        memcpy(levels + layer * all + chain->first_level, chain->sources + layer * held,
+               held * sizeof *levels);
     graze_texture_desc own = chain->desc;
     own.layout = layout;
     graze_layout resident;
@@ -72,5 +87,7 @@ void pyramid_free(pyramid *chain) {
     for (int layout = 0; layout < LAYOUT_KINDS; layout++)
         graze_texture_destroy(chain->textures[layout]);
     release(chain->block);
+    g_free(chain->targets);
+    g_free(chain->sources);
     g_free(chain);
 }

@@ -16,7 +16,7 @@ typedef struct pyramid_kind {
     bool has_own_kernels;
 } pyramid_kind;
 
-/* The one table of pyramids, by graze_pyramid. */
+/* What the harness needs to know of each graze_pyramid. */
 static const pyramid_kind PYRAMIDS[] = {
     [GRAZE_PYRAMID_MIP] = {"mip", "mip chain", GRAZE_MAX_SIDE, .has_levels = true,
                            .fits_files = true},
@@ -31,9 +31,10 @@ enum { PYRAMID_KINDS = G_N_ELEMENTS(PYRAMIDS) };
 typedef struct pyramid {
     graze_texture_desc desc;
     graze_layout layout;
-    image levels[GRAZE_MAX_LEVELS];
-    graze_pixels targets[GRAZE_MAX_LEVELS];
-    graze_const_pixels sources[GRAZE_MAX_LEVELS];
+    image levels[GRAZE_MAX_LEVELS]; /* each with all the layers */
+    /* As the library takes them: every level of the first layer, then of the second, and so on. */
+    graze_pixels *targets;
+    graze_const_pixels *sources;
     uint8_t *block;
     size_t block_bytes;
     /* For a tail: the chain whose levels it borrows, and the first of them. */

@@ -3,7 +3,7 @@
 #include "transfer.h"
 
 image *divided_by_alpha(const image *premultiplied, graze_color color) {
-    image *straight = image_new(premultiplied->width, premultiplied->height, premultiplied->format);
+    image *straight = image_like(premultiplied, premultiplied->format);
     memcpy(straight->pixels, premultiplied->pixels, image_bytes(straight));
     g_autofree double *table = linear_table(straight->format, color);
 #pragma omp parallel for if (is_worth_sharing(straight))

@@ -24,7 +24,7 @@ typedef struct pyramid_judge {
 
 static image row_of_level(const pyramid_judge *self, uint32_t level, uint32_t row) {
     const image *texels = &self->chain->levels[level];
-    return (image){texels->width, 1, texels->format, pixels_at(texels, 0, row).data};
+    return image_view(texels->width, 1, texels->format, pixels_at(texels, 0, row).data);
 }
 
 INLINED double built_value(const pyramid_judge *self, const image *built, uint32_t x, int channel) {
@@ -99,7 +99,7 @@ static void judge_row(void *data, uint32_t level, uint32_t row, const rgba *mean
     const image built = row_of_level(self, level, row);
     /* The usual format is spelled out, so that the compiler drops the tests for the others. */
     if (built.format == GRAZE_FORMAT_RGBA8)
-        judge_texels(self, (image){built.width, 1, GRAZE_FORMAT_RGBA8, built.pixels}, means,
+        judge_texels(self, image_view(built.width, 1, GRAZE_FORMAT_RGBA8, built.pixels), means,
                      &self->levels[level]);
     else
         judge_texels(self, built, means, &self->levels[level]);

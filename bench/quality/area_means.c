@@ -34,7 +34,7 @@ INLINED quad linear_texel(const means_job *job, const image *texels, uint32_t x)
 INLINED void add_source_row(const means_job *job, graze_format format, uint32_t y,
                             quad *restrict row, quad *restrict totals) {
     const image *source = &job->chain->levels[0];
-    const image texels = {source->width, 1, format, pixels_at(source, 0, y).data};
+    const image texels = image_view(source->width, 1, format, pixels_at(source, 0, y).data);
     for (uint32_t x = 0; x < texels.width; x++) {
         quad texel = linear_texel(job, &texels, x);
         double weight = job->times_alpha ? texel[3] : 1;

@@ -34,7 +34,7 @@ static void render_pixel_by_pixel(lone_renderer *self, const uv_buffer *uvs, ima
     one->objects[0] = 0;
     /* Only the first call is checked; these margins keep a later overrun out of the heap. */
     g_auto(guarded) pixel = guarded_new(bytes);
-    image canvas = {1, 1, picture->format, pixel.bytes};
+    image canvas = image_view(1, 1, picture->format, pixel.bytes);
     lone_frame frame;
     g_autoptr(bench_trial) trial = start_on(self, &frame, one, &canvas);
     for (size_t i = 0; i < pixel_count(picture) && !self->refusal; i++) {

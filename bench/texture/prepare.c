@@ -110,7 +110,7 @@ static image *paired_channels(const image *level, texel_traits own,
     if (!own.is_grey_and_alpha ||
         (channel_count(settled->format) != 2 && settled->color != GRAZE_COLOR_NORMAL))
         return NULL;
-    image *pair = image_new(level->width, level->height, GRAZE_FORMAT_RG8);
+    image *pair = image_like(level, GRAZE_FORMAT_RG8);
     for (size_t i = 0; i < pixel_count(level); i++)
         for (int c = 0; c < 2; c++)
             set_unit(pair, i, c, get_unit(level, i, 3 * c));
@@ -146,7 +146,7 @@ image *convert_level(const image *level, texel_traits own, const graze_texture_d
                            : g_steal_pointer(&unpacked);
     if (is_premultiplied(own.alpha) || !is_premultiplying(settled->alpha))
         return converted;
-    image *product = converted ? converted : image_new(level->width, level->height, level->format);
+    image *product = converted ? converted : image_like(level, level->format);
     premultiply(converted ? converted : level, settled->color, product);
     return product;
 }

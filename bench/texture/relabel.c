@@ -31,7 +31,7 @@ static image *swizzled(const image *source, const char *swizzle) {
     graze_format format = has_alpha_channel(source->format) ? source->format
                           : is_float(source->format)        ? GRAZE_FORMAT_RGBA32F
                                                             : GRAZE_FORMAT_RGBA8;
-    image *result = image_new(source->width, source->height, format);
+    image *result = image_like(source, format);
     for (int c = 0; c < 4; c++) {
         int from = (int)(strchr(CHOICES, swizzle[c]) - CHOICES);
         for (size_t i = 0; i < pixel_count(source); i++)

@@ -200,6 +200,10 @@ void fail_uncovered(const bench_scene *scene, const uv_buffer *uvs) {
 
 uint64_t hash_image(uint64_t hash, const image *picture) {
     const uint32_t shape[] = {picture->width, picture->height, picture->format};
+    /* A plain image's hash is in released files, so it takes no part of this. */
+    const uint32_t layers[] = {picture->layer_count, picture->is_cube};
+    if (is_layered(picture))
+        hash = hash_bytes(hash, layers, sizeof layers);
     return hash_bytes(hash_bytes(hash, shape, sizeof shape), picture->pixels, image_bytes(picture));
 }
 

@@ -6,7 +6,8 @@
 TEST(error_figures_follow_their_definitions) {
     double exact[][4] = {{3, 0, 0}, {NAN, 0, 0}};
     double shifted[][4] = {{0, 0, 0}, {0, 0, 0}};
-    image picture = {2, 1, GRAZE_FORMAT_RGBA8, (uint8_t[]){0, 6, 0, 99, 200, 200, 200, 200}};
+    image picture =
+        image_view(2, 1, GRAZE_FORMAT_RGBA8, (uint8_t[]){0, 6, 0, 99, 200, 200, 200, 200});
     error_figures found = measure_error(&picture, &(truth){.rgba = exact});
     assert_near(found.mae, 3, 1e-12);
     assert_near(found.bias, 1, 1e-12);
@@ -18,7 +19,7 @@ TEST(error_figures_follow_their_definitions) {
 }
 
 TEST(a_pyramid_is_judged_against_area_means) {
-    image row = {5, 1, GRAZE_FORMAT_RGBA8, (uint8_t[20]){[16] = 254, 254, 254}};
+    image row = image_view(5, 1, GRAZE_FORMAT_RGBA8, (uint8_t[20]){[16] = 254, 254, 254});
     g_autoptr(pyramid) chain = pyramid_build(
         &row, &(graze_texture_desc){.rounding = GRAZE_ROUNDING_FLOOR}, GRAZE_PYRAMID_MIP, NULL);
     error_figures levels[3];

@@ -35,8 +35,8 @@ bool check_stored_chain(const stored_chain *chain, GError **error) {
 }
 
 static image level_shape(const stored_chain *chain, uint32_t level) {
-    return (image){MAX(chain->width >> level, 1), MAX(chain->height >> level, 1),
-                   chain->encoding.format, NULL};
+    return image_view(MAX(chain->width >> level, 1), MAX(chain->height >> level, 1),
+                      chain->encoding.format, NULL);
 }
 
 /* How many texels or blocks span this many texels. */
@@ -136,14 +136,14 @@ static void unpack_floats(const texel_encoding *encoding, const uint8_t *texel, 
     float singles[4] = {0, 0, 0, 1};
     uint32_t word = 0;
     memcpy(&word, texel, MIN(encoding->bytes, sizeof word));
-    image unpacked = {1, 1, GRAZE_FORMAT_RGBA32F, (uint8_t *)singles};
+    image unpacked = image_view(1, 1, GRAZE_FORMAT_RGBA32F, (uint8_t *)singles);
     if (encoding->packing == PACKING_SINGLES) {
         memcpy(singles, texel, encoding->bytes);
     } else if (encoding->packing == PACKING_SHARED_EXPONENT) {
         for (int c = 0; c < 3; c++)
             singles[c] = ldexpf((float)(word >> 9 * c & 0x1ff), (int)(word >> 27) - SHARED_BIAS);
     } else {
-        unpacked = (image){1, 1, GRAZE_FORMAT_RGBA16F, (uint8_t *)halves};
+        unpacked = image_view(1, 1, GRAZE_FORMAT_RGBA16F, (uint8_t *)halves);
         /* The short floats are halves, less the sign and the last bits. */
         uint16_t widened[] = {word << 4 & 0x7ff0, word >> 7 & 0x7ff0, word >> 17 & 0x7fe0};
         if (encoding->packing == PACKING_11_11_10)

@@ -36,7 +36,7 @@ texel_grid texels_of(const bench_material *material, const image *picture, const
                          .linear = linear};
     if (holds_floats(&texels))
         find_range(picture, &texels);
-    image border = {1, 1, picture->format, (uint8_t *)&texels.border};
+    image border = image_view(1, 1, picture->format, (uint8_t *)&texels.border);
     double white = holds_floats(&texels) ? UINT16_MAX : largest_code(picture->format);
     for (int c = 0; c < 4; c++)
         set_unit(&border, 0, c, c < channel_count(desc->format) ? desc->border[c] / white : c == 3);
