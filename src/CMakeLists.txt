@@ -26,8 +26,10 @@ set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIE
 
 # These run once a call or a band. Unrolled and vectorised, their loops would only take room.
 graze_spell(plainly -O2)
-set_source_files_properties(build/plan.c build/region.c build/weights.c build/undershoot.c sample/sampling.c
-  texture/layout.c texture/texture.c texture/update.c PROPERTIES COMPILE_OPTIONS $<$<NOT:$<OR:$<CONFIG:Debug>,$<CONFIG:MinSizeRel>>>:${plainly}>)
+set_source_files_properties(build/build.c build/calls.c build/cube_edges.c build/plan.c build/region.c
+  build/weights.c build/undershoot.c sample/checks.c sample/sampling.c texture/checks.c texture/cube_aprons.c
+  texture/layout.c texture/texture.c texture/update.c
+  PROPERTIES COMPILE_OPTIONS $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:${plainly}>)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Formats.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/Backends.cmake)

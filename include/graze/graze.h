@@ -26,9 +26,10 @@ extern "C" {
 #define GRAZE_MAX_SIDE 32768        /* of a mip chain or a frame */
 #define GRAZE_MAX_RIPMAP_SIDE 16384 /* of a ripmap */
 #define GRAZE_MAX_DENSE_SIDE 16384  /* of a dense pyramid */
-#define GRAZE_MAX_MIP_LEVELS 16     /* of a mip chain or a dense pyramid */
-#define GRAZE_MAX_LEVELS 225        /* of a ripmap */
-#define GRAZE_MAX_LAYERS 2048       /* of an array, whose texels must also be fewer than 2^31 */
+#define GRAZE_MAX_CUBE_SIDE 8192
+#define GRAZE_MAX_MIP_LEVELS 16 /* of a mip chain or a dense pyramid */
+#define GRAZE_MAX_LEVELS 225    /* of a ripmap */
+#define GRAZE_MAX_LAYERS 2048   /* of an array, whose texels must also be fewer than 2^31 */
 #define GRAZE_CUBE_FACES 6
 #define GRAZE_MAX_N 16
 #define GRAZE_MAX_WEIGHTS 32
@@ -185,7 +186,7 @@ typedef enum graze_texel_layout {
 } graze_texel_layout;
 
 /* Where memory comes from, in place of malloc: your functions, or else one block. Either must be
- * aligned to 8 bytes, and 16 is faster. The struct is copied. */
+ * aligned to 8 bytes. The struct is copied. */
 typedef struct graze_memory {
     void *(*allocate)(void *context, size_t bytes); /* NULL if there is none left */
     void (*release)(void *context, void *bytes);    /* optional, as for an arena */
@@ -432,7 +433,13 @@ typedef struct graze_coordinates {
     const float *lod; /* optional, for GRAZE_LEVEL_EXPLICIT */
     /* An array's layer, rounded and clamped as on a GPU; without it, the first. Or with u and v, a
      * cube map's direction (x, y, z), of any length. Only a cube map has its two derivatives. */
+#ifdef __cplusplus
     const float *w, *dwdx, *dwdy;
+#else
+    struct { /* so that an initialiser in order may leave out all three with {0} */
+        const float *w, *dwdx, *dwdy;
+    };
+#endif
 } graze_coordinates;
 
 /* Writes `count` pixels in the texture's format, on the calling thread, allocating nothing. */

@@ -8,8 +8,8 @@ alpha_test graze_alpha_test(const graze_texture_desc *desc) {
     int cutoff = round_to_int((desc->alpha_cutoff > 0 ? desc->alpha_cutoff : 0.5f) * (float)opaque);
     return (alpha_test){.kind = kind,
                         .premultiplied = is_premultiplied(desc),
-                        .wrap_u = desc->wrap_u,
-                        .wrap_v = desc->wrap_v,
+                        .wrap_u = wrap_in_builds(desc, desc->wrap_u),
+                        .wrap_v = wrap_in_builds(desc, desc->wrap_v),
                         .opaque = opaque,
                         .cutoff = max_int(1, cutoff),
                         .margin =

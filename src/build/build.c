@@ -1,10 +1,11 @@
-/* Checks a build's arguments, and runs its plan. */
+/* Runs a build's plan, for each layer. */
 #include "alpha_coverage.h"
+#include "copy.h"
+#include "level_set.h"
 #include "plan.h"
+#include "region.h"
 
 #include "core/parallel.h"
-
-#include <stdlib.h>
 
 enum { LINE_FLOATS = CACHE_LINE / sizeof(float) };
 
@@ -13,25 +14,6 @@ const row_functions *const graze_row_functions[] = {
     FOR_EACH_BACKEND(ROW)
 #undef ROW
 };
-
-static graze_status view_levels(const graze_texture_desc *desc, const pyramid_shape *shape,
-                                graze_const_pixels level0, const graze_pixels *levels,
-                                level_view *views) {
-    if (!levels && shape->level_count > 1)
-        return GRAZE_ERROR_NULL;
-    ptrdiff_t size = texel_bytes(kind_of(desc));
-    for (int level = 0; level < shape->level_count; level++) {
-        level_place extent = graze_level_extent(shape, level);
-        /* Level 0 is only ever a source. */
-        graze_pixels pixels =
-            level ? levels[level] : (graze_pixels){(void *)level0.data, level0.stride};
-        if (!pixels.data)
-            return GRAZE_ERROR_NULL;
-        RETURN_IF_ERROR(resolve_stride(&pixels.stride, extent.width * size));
-        views[level] = (level_view){pixels.data, pixels.stride, extent.width, extent.height};
-    }
-    return GRAZE_OK;
-}
 
 typedef struct running_pass {
     const build_plan *plan;
@@ -114,38 +96,96 @@ static void run_plan(const graze_texture_desc *desc, const build_plan *plan, flo
     }
 }
 
+static void view_layer(const level_set *levels, int layer, level_view *views) {
+    for (int level = 0; level < levels->shape->level_count; level++)
+        views[level] = view_in(levels, layer, level);
+}
+
+static void copy_layer(const level_set *levels, const given_layers *given, int layer,
+                       const executor *run) {
+    graze_const_pixels source;
+    if (!given || graze_given_layer(levels->desc, *given, layer, &source) != GRAZE_OK)
+        return;
+    const level_view target = view_in(levels, layer, 0);
+    graze_copy_rows(conversion_of(levels->desc), source, &target, run);
+}
+
 /* Not inlined, as its plan and coverage's tiles would not fit WebAssembly's default stack together.
  */
-__attribute__((noinline)) static graze_status reduce_levels(const graze_texture_desc *desc,
-                                                            const pyramid_shape *shape,
-                                                            const level_view *levels,
+__attribute__((noinline)) static graze_status reduce_layers(const level_set *levels,
+                                                            const given_layers *given,
+                                                            const allocator *memory,
                                                             const executor *run) {
+    level_view views[GRAZE_MAX_LEVELS];
     /* Not zeroed: a small build would spend longer on that than on its texels. */
     build_plan plan;
-    plan.shape = *shape;
-    plan.levels = levels;
-    graze_plan_build(desc, run, &plan);
-
-    /* All scratch is had up front, so that running out leaves the levels untouched. */
-    size_t floats = plan.weight_floats + plan.row_floats * (size_t)run->threads;
-    float *scratch = floats ? calloc(floats + LINE_FLOATS, sizeof(float)) : NULL;
-    if (floats && !scratch)
-        return GRAZE_ERROR_MEMORY;
-    run_plan(desc, &plan, scratch);
-    free(scratch);
+    plan.shape = *levels->shape;
+    plan.levels = views;
+    float *scratch = NULL;
+    for (int layer = 0; layer < plan.shape.layer_count; layer++) {
+        view_layer(levels, layer, views);
+        graze_plan_build(levels->desc, run, &plan);
+        /* All scratch is had up front, so that running out leaves the levels untouched. */
+        size_t floats = plan.weight_floats + plan.row_floats * (size_t)run->threads;
+        if (floats && !scratch) {
+            size_t bytes = (floats + LINE_FLOATS) * sizeof(float);
+            scratch = memory->allocate ? allocate(memory, bytes) : NULL;
+            if (!scratch)
+                return GRAZE_ERROR_MEMORY;
+            memset(scratch, 0, bytes);
+        }
+        copy_layer(levels, given, layer, run);
+        run_plan(levels->desc, &plan, scratch);
+    }
+    release(memory, scratch);
     return GRAZE_OK;
 }
 
-graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,
-                         const graze_pixels *levels, const graze_execution *execution) {
-    pyramid_shape shape;
-    executor run;
+/* Not inlined, so that its stack and the reducers' are never needed together. */
+__attribute__((noinline)) void graze_preserve_layer_coverage(const level_set *levels, int layer,
+                                                             const executor *run) {
+    if (!keeps_coverage(levels->desc) || levels->shape->level_count == 1)
+        return;
     level_view views[GRAZE_MAX_LEVELS];
-    RETURN_IF_ERROR(graze_shape_of(desc, &shape));
-    RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
-    RETURN_IF_ERROR(view_levels(desc, &shape, level0, levels, views));
-    RETURN_IF_ERROR(reduce_levels(desc, &shape, views, &run));
-    if (keeps_coverage(desc) && shape.level_count > 1)
-        graze_preserve_coverage(desc, views, shape.level_count, &run);
+    view_layer(levels, layer, views);
+    graze_preserve_coverage(levels->desc, views, levels->shape->level_count, run);
+}
+
+static void preserve_coverage(const level_set *levels, const executor *run) {
+    for (int layer = 0; layer < levels->shape->layer_count; layer++)
+        graze_preserve_layer_coverage(levels, layer, run);
+}
+
+void graze_build_set_on_stack(const level_set *levels, const executor *run) {
+    for (int level = 1; level < levels->shape->level_count; level++) {
+        for (int layer = 0; layer < levels->shape->layer_count; layer++) {
+            const level_view source =
+                view_in(levels, layer, graze_parent_level(levels->shape, level));
+            const level_view target = view_in(levels, layer, level);
+            reduction step;
+            graze_plan_reduction(levels->desc, &source, &target, &step);
+            graze_reduce_box(levels->desc, &step, (texel_box){0, 0, target.width, target.height},
+                             run);
+        }
+        if (builds_across_seams(levels->desc))
+            graze_reduce_cube_edges(levels, level, run->backend);
+    }
+    preserve_coverage(levels, run);
+}
+
+graze_status graze_build_set(const level_set *levels, const given_layers *given,
+                             const executor *run) {
+    if (!builds_across_seams(levels->desc)) {
+        const allocator memory = graze_allocator_of(levels->desc->memory);
+        const graze_status status = reduce_layers(levels, given, &memory, run);
+        if (status == GRAZE_OK)
+            preserve_coverage(levels, run);
+        /* A caller's block has no room for scratch. */
+        if (status == GRAZE_OK || memory.allocate)
+            return status;
+    }
+    for (int layer = 0; layer < levels->shape->layer_count; layer++)
+        copy_layer(levels, given, layer, run);
+    graze_build_set_on_stack(levels, run);
     return GRAZE_OK;
 }

@@ -58,8 +58,8 @@ size_t graze_plan_reduction(const graze_texture_desc *desc, const level_view *so
                         .is_bgra = is_bgra(desc),
                         .has_lobes = has_negative_lobes(desc),
                         .has_opacity = desc->alpha != GRAZE_ALPHA_INDEPENDENT,
-                        .wrap_u = desc->wrap_u,
-                        .wrap_v = desc->wrap_v,
+                        .wrap_u = wrap_in_builds(desc, desc->wrap_u),
+                        .wrap_v = wrap_in_builds(desc, desc->wrap_v),
                         .end_column = target->width};
     step->reducer = choose_reducer(desc, step);
     if (step->reducer == REDUCE_DENSE)
@@ -234,7 +234,10 @@ void graze_plan_build(const graze_texture_desc *desc, const executor *run, build
         step->next = NULL;
         step->has_seams = false;
     }
-    plan->streams = can_stream_from(plan, 0) && is_worth_streaming(run, plan);
+    /* A streamed ripmap goes on halving in u until its rows are short. */
+    const bool stops_early =
+        is_ripmap(&plan->shape) && plan->levels[plan->shape.levels_u - 1].width > 1;
+    plan->streams = !stops_early && can_stream_from(plan, 0) && is_worth_streaming(run, plan);
     if (plan->streams)
         plan_streams(run, plan);
     for (int level = 1; level < plan->shape.level_count; level++)

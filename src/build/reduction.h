@@ -3,7 +3,7 @@
 #define GRAZE_BUILD_REDUCTION_H
 
 #include "core/backend.h"
-#include "core/formats.h"
+#include "core/source_formats.h"
 
 enum {
     /* Mip kernels reach this far to each side of a row, in source texels. */
@@ -92,6 +92,7 @@ typedef struct reduction {
     graze_wrap wrap_u, wrap_v;
     /* The target's columns to make, but for the exact halvings, which make them all. */
     int first_column, end_column;
+    int source_margin; /* texels that a tile of sources has before those that its target covers */
     union {
         /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
         struct {
@@ -100,6 +101,10 @@ typedef struct reduction {
         streamed_levels streamed; /* for REDUCE_STREAMED, and the stages of REDUCE_DENSE */
     };
 } reduction;
+
+static inline bool halves_width(const reduction *step) {
+    return step->target.width < step->source.width;
+}
 
 /* Whether a target texel depends on more than the source texels that it covers. */
 static inline bool reads_neighbours(const reduction *step) {
@@ -162,6 +167,7 @@ typedef void reduce_rows(const reduction *step, int top, int end, float *scratch
 /* What each back end gives for builds. */
 typedef struct row_functions {
     reduce_rows *reduce[REDUCER_COUNT];
+    convert_row *convert;
     /* Waits until streamed copies can be seen. NULL where the back end makes none. */
     void (*end_streams)(void);
 } row_functions;

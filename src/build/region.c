@@ -112,7 +112,7 @@ static void convolve_rows(void *context, int top, int end, int thread) {
 
 static void narrow_to_columns(reduction *step, int first, int count) {
     if (step->reducer == REDUCE_HALVES || step->reducer == REDUCE_COLOR_HALVES) {
-        int ratio = step->source.width > step->target.width ? 2 : 1;
+        int ratio = halves_width(step) ? 2 : 1;
         step->source.data += ratio * first * texel_bytes(step->kind);
         step->source.width = ratio * count;
         step->target.data += first * texel_bytes(step->kind);

@@ -9,9 +9,10 @@ static void raise_value(const reduction *step, int x, int y, int channel) {
     float least = FLT_MAX;
     for (int j = 0; j <= tall; j++)
         for (int i = 0; i <= wide; i++)
-            least =
-                min_float(least, fetch_channel(step->kind, row_of(&step->source, (y << tall) + j),
-                                               (x << wide) + i, channel));
+            least = min_float(
+                least, fetch_channel(step->kind,
+                                     row_of(&step->source, step->source_margin + (y << tall) + j),
+                                     step->source_margin + (x << wide) + i, channel));
     if (least >= 0)
         write_float(step->kind, row_of(&step->target, y), x, channel, least);
 }

@@ -132,6 +132,11 @@ static inline bool keeps_coverage(const graze_texture_desc *desc) {
                                     1 << GRAZE_ALPHA_PREMULTIPLIED_COVERAGE);
 }
 
+/* A cube map's face is reduced alone, and its edges are made again afterwards. */
+static inline graze_wrap wrap_in_builds(const graze_texture_desc *desc, graze_wrap wrap) {
+    return desc->is_cube ? GRAZE_WRAP_CLAMP : wrap;
+}
+
 ALWAYS_INLINE bool has_shortcut(texel_kind kind, int shortcut) {
     return TEXEL_KINDS[kind].shortcuts & shortcut;
 }

@@ -8,7 +8,9 @@ graze_footprint graze_get_footprint(uint32_t width, uint32_t height, float dudx,
 
 static void count_span_work(const frame_walk *walk, const span *pixels, const uint8_t *covered,
                             tally *totals) {
-    graze_golden_count_work(&walk->settings, pixels, covered, &totals->work);
+    face_span storage;
+    const span ready = graze_in_texture_space(&walk->settings, pixels, &storage);
+    graze_golden_count_work(&walk->settings, &ready, covered, &totals->work);
 }
 
 graze_status graze_count_work(const graze_texture *texture, const graze_sampler *sampler,
@@ -16,7 +18,8 @@ graze_status graze_count_work(const graze_texture *texture, const graze_sampler 
     if (!texture || !work)
         return GRAZE_ERROR_NULL;
     frame_walk walk = {.count = count_span_work};
-    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &walk.settings));
+    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, GRAZE_OUTPUT_FLOATS,
+                                           &walk.settings));
     RETURN_IF_ERROR(graze_resolve_execution(NULL, &walk.run));
     RETURN_IF_ERROR(graze_walk_frame(&walk, frame, 0));
     *work = walk.totals.work;
@@ -29,14 +32,21 @@ static graze_status prepare_level_walk(const graze_texture_desc *desc, const gra
     RETURN_IF_ERROR(graze_shape_of(desc, &shape));
     if (is_ripmap(&shape))
         return GRAZE_ERROR_PYRAMID;
-    RETURN_IF_ERROR(graze_prepare_sampling(&shape, NULL, sampler, &walk->settings));
+    RETURN_IF_ERROR(
+        graze_prepare_sampling(&shape, NULL, sampler, GRAZE_OUTPUT_FLOATS, &walk->settings));
     return graze_resolve_execution(execution, &walk->run);
+}
+
+static void find_levels(const frame_walk *walk, const span *pixels, int32_t *levels) {
+    face_span storage;
+    const span ready = graze_in_texture_space(&walk->settings, pixels, &storage);
+    graze_span_functions(walk->run.backend)->find_levels(&walk->settings, &ready, levels);
 }
 
 static void count_span_levels(const frame_walk *walk, const span *pixels, const uint8_t *covered,
                               tally *totals) {
     int32_t levels[SPAN_PIXELS];
-    graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
+    find_levels(walk, pixels, levels);
     for (int i = 0; pixels->of_quads && i < pixels->count; i++)
         totals->levels[levels[i]] += covered_count(covered[i]);
     /* Neighbours mostly share a level: counting runs spares a chain of increments in memory. */
@@ -67,7 +77,7 @@ graze_status graze_count_levels(const graze_texture_desc *desc, const graze_samp
 
 static void map_span_levels(const frame_walk *walk, const span *pixels, uint8_t *out) {
     int32_t levels[SPAN_PIXELS];
-    graze_span_functions(walk->run.backend)->find_levels(&walk->settings, pixels, levels);
+    find_levels(walk, pixels, levels);
     for (ptrdiff_t i = 0; pixels->of_quads && i < pixels->count; i++)
         memset(out + QUAD_PIXELS * i, levels[i] % MAGNIFIED_FLAG, QUAD_PIXELS);
     for (int i = 0; !pixels->of_quads && i < pixels->count; i++)

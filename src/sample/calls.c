@@ -8,6 +8,9 @@ typedef struct __attribute__((may_alias)) bound_sampler {
     int first_level;
     graze_backend backend;
     graze_sampler sampler;
+    /* For calls that give their own levels. There is no room for those calls' whole settings. */
+    span_function *any_at_lod, *four_pixels_at_lod;
+    pixel_function *pixel_at_lod;
 } bound_sampler;
 
 _Static_assert(sizeof(bound_sampler) <= sizeof(graze_prepared), "its size is released");
@@ -31,26 +34,33 @@ graze_status graze_sample(const graze_texture *texture, const graze_sampler *sam
         return GRAZE_ERROR_NULL;
     sampling settings;
     executor run;
-    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &settings));
+    RETURN_IF_ERROR(
+        graze_prepare_sampling(&texture->shape, texture, sampler, GRAZE_OUTPUT_TEXELS, &settings));
     RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
     if (count == 0)
         return GRAZE_OK;
     if (!pixels)
         return GRAZE_ERROR_NULL;
-    RETURN_IF_ERROR(graze_check_coordinates(coordinates));
+    RETURN_IF_ERROR(graze_check_coordinates(&settings, coordinates));
     choose_routes_of(run.backend, &settings);
-    sample_spans(settings.routes.any, &settings, coordinates, count, pixels);
+    sample_spans(settings.entries.any, &settings, coordinates, count, pixels);
     return GRAZE_OK;
 }
 
 static graze_status bind_sampler(const graze_texture *texture, const graze_sampler *sampler,
                                  graze_output output, graze_backend backend, bound_sampler *bound) {
-    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &bound->settings));
-    bound->settings.output = output;
+    RETURN_IF_ERROR(
+        graze_prepare_sampling(&texture->shape, texture, sampler, output, &bound->settings));
     choose_routes_of(backend, &bound->settings);
     bound->first_level = texture->first_level;
     bound->backend = backend;
-    bound->sampler = sampler ? *sampler : (graze_sampler){0};
+    bound->sampler = *or_default(sampler);
+    sampling at_lod = bound->settings;
+    graze_make_explicit(&bound->sampler, &at_lod);
+    choose_routes_of(backend, &at_lod);
+    bound->any_at_lod = at_lod.routes.any;
+    bound->four_pixels_at_lod = at_lod.routes.four_pixels;
+    bound->pixel_at_lod = at_lod.routes.pixel;
     return GRAZE_OK;
 }
 
@@ -59,8 +69,6 @@ graze_status graze_prepare(const graze_texture *texture, const graze_sampler *sa
                            graze_prepared *prepared) {
     if (!texture || !prepared)
         return GRAZE_ERROR_NULL;
-    if ((unsigned)output > GRAZE_OUTPUT_PLANAR)
-        return GRAZE_ERROR_OPTION;
     executor run;
     RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
     return bind_sampler(texture, sampler, output, run.backend, (bound_sampler *)prepared);
@@ -84,7 +92,7 @@ __attribute__((noinline)) static void sample_pixel_afresh(const bound_sampler *s
                                                           void *out) {
     bound_sampler fresh = *stale;
     refreshed(stale, &fresh)
-        ->settings.routes.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+        ->settings.entries.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, 0, out);
 }
 
 void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx, float dvdx,
@@ -93,7 +101,28 @@ void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float 
     if (is_stale(bound))
         sample_pixel_afresh(bound, u, v, dudx, dvdx, dudy, dvdy, lod, out);
     else
-        bound->settings.routes.pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+        bound->settings.entries.pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, 0, out);
+}
+
+static void sample_uvw(const sampling *settings, const float at[3], const float ddx[3],
+                       const float ddy[3], float lod, void *out) {
+    if (settings->is_cube)
+        settings->entries.any(settings,
+                              &(span){1, false, at, at + 1, ddx, ddx + 1, ddy, ddy + 1, &lod,
+                                      at + 2, ddx + 2, ddy + 2, .plane_bytes = sizeof(float)},
+                              out);
+    else
+        settings->entries.pixel(settings, at[0], at[1], ddx[0], ddx[1], ddy[0], ddy[1], lod,
+                                layer_of(settings, at[2]), out);
+}
+
+void graze_sample_pixel_uvw(const graze_prepared *prepared, const float uvw[3], const float ddx[3],
+                            const float ddy[3], float lod, void *out) {
+    const bound_sampler *bound = (const bound_sampler *)prepared;
+    bound_sampler fresh;
+    if (is_stale(bound))
+        bound = refreshed(bound, &fresh);
+    sample_uvw(&bound->settings, uvw, values_at(ddx, 0), values_at(ddy, 0), lod, out);
 }
 
 typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
@@ -108,15 +137,20 @@ static quad along_columns(quad t) {
 
 /* For a filter whose pixels each take the differences along their own row and column. */
 ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling *settings,
-                                     const float *u, const float *v, const float *lod, int count,
-                                     ptrdiff_t plane_bytes, uint8_t *out) {
-    quad sides[4][SPAN_PIXELS / QUAD_PIXELS];
+                                     const float *u, const float *v, const float *w,
+                                     const float *lod, int count, ptrdiff_t plane_bytes,
+                                     uint8_t *out) {
+    quad sides[6][SPAN_PIXELS / QUAD_PIXELS];
     for (int i = 0; i < count; i++) {
         const quad us = ((const quad *)u)[i], vs = ((const quad *)v)[i];
         sides[0][i] = along_rows(us);
         sides[1][i] = along_rows(vs);
         sides[2][i] = along_columns(us);
         sides[3][i] = along_columns(vs);
+    }
+    for (int i = 0; w && settings->is_cube && i < count; i++) {
+        sides[4][i] = along_rows(((const quad *)w)[i]);
+        sides[5][i] = along_columns(((const quad *)w)[i]);
     }
     const span pixels = {.count = QUAD_PIXELS * count,
                          .u = u,
@@ -126,30 +160,35 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
                          .dudy = (const float *)sides[2],
                          .dvdy = (const float *)sides[3],
                          .lod = values_at(lod, 0),
+                         .w = w,
+                         .dwdx = (const float *)sides[4],
+                         .dwdy = (const float *)sides[5],
                          .plane_bytes = plane_bytes};
     sample_span(settings, &pixels, out);
 }
 
-void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
-                       const float *lod, void *out) {
+ALWAYS_INLINE void sample_quad(const graze_prepared *prepared, const float *u, const float *v,
+                               const float *w, const float *lod, void *out) {
     const bound_sampler *bound = (const bound_sampler *)prepared;
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
     const sampling *settings = &bound->settings;
     if (settings->plans_quads)
-        settings->routes.quad(settings, u, v, out);
+        settings->entries.quad(settings, u, v, w, out);
     else
-        sample_fine_quads(settings->routes.four_pixels, settings, u, v, lod, 1, sizeof(quad), out);
+        sample_fine_quads(settings->entries.four_pixels, settings, u, v, w, lod, 1, sizeof(quad),
+                          out);
 }
 
-void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,
-                        const float *lod, size_t quads, void *out) {
-    if (quads == 1) {
-        graze_sample_quad(prepared, u, v, lod, out);
-        return;
-    }
-    const bound_sampler *bound = (const bound_sampler *)prepared;
+void graze_sample_quad(const graze_prepared *prepared, const float u[4], const float v[4],
+                       const float *lod, void *out) {
+    sample_quad(prepared, u, v, NULL, lod, out);
+}
+
+__attribute__((noinline)) static void sample_many_quads(const bound_sampler *bound, const float *u,
+                                                        const float *v, const float *w,
+                                                        const float *lod, size_t quads, void *out) {
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
@@ -160,14 +199,32 @@ void graze_sample_quads(const graze_prepared *prepared, const float *u, const fl
         int count = (int)(quads - done < most ? quads - done : most);
         ptrdiff_t first = (ptrdiff_t)(QUAD_PIXELS * done);
         uint8_t *to = (uint8_t *)out + first * output_step(settings);
+        const float *next_w = w ? w + first : NULL;
         if (settings->plans_quads)
-            settings->routes.any(
-                settings, &(span){count, true, u + first, v + first, .plane_bytes = plane_bytes},
+            settings->entries.any(
+                settings,
+                &(span){count, true, u + first, v + first, .w = next_w, .plane_bytes = plane_bytes},
                 to);
         else
-            sample_fine_quads(settings->routes.any, settings, u + first, v + first,
+            sample_fine_quads(settings->entries.any, settings, u + first, v + first, next_w,
                               lod ? lod + first : NULL, count, plane_bytes, to);
     }
+}
+
+void graze_sample_quads(const graze_prepared *prepared, const float *u, const float *v,
+                        const float *lod, size_t quads, void *out) {
+    if (quads == 1)
+        graze_sample_quad(prepared, u, v, lod, out);
+    else
+        sample_many_quads((const bound_sampler *)prepared, u, v, NULL, lod, quads, out);
+}
+
+void graze_sample_quads_uvw(const graze_prepared *prepared, const float *u, const float *v,
+                            const float *w, const float *lod, size_t quads, void *out) {
+    if (quads == 1)
+        sample_quad(prepared, u, v, w, lod, out);
+    else
+        sample_many_quads((const bound_sampler *)prepared, u, v, w, lod, quads, out);
 }
 
 __attribute__((noinline)) static void sample_long_run(const bound_sampler *bound,
@@ -176,7 +233,11 @@ __attribute__((noinline)) static void sample_long_run(const bound_sampler *bound
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);
-    sample_spans(bound->settings.routes.any, &bound->settings, coordinates, count, out);
+    sample_spans(bound->settings.entries.any, &bound->settings, coordinates, count, out);
+}
+
+static span_function *entry_for(const sampling *settings, size_t count) {
+    return count <= 4 ? settings->entries.four_pixels : settings->entries.any;
 }
 
 void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *coordinates,
@@ -185,6 +246,37 @@ void graze_sample_run(const graze_prepared *prepared, const graze_coordinates *c
     if (is_stale(bound) || count > SPAN_PIXELS)
         sample_long_run(bound, coordinates, count, out);
     else
-        sample_spans(count <= 4 ? bound->settings.routes.four_pixels : bound->settings.routes.any,
-                     &bound->settings, coordinates, count, out);
+        sample_spans(entry_for(&bound->settings, count), &bound->settings, coordinates, count, out);
+}
+
+/* They are the sampler's own, or else made in `spare`. */
+static const sampling *settings_at_lod(const bound_sampler *bound, bound_sampler *spare) {
+    if (is_stale(bound))
+        bound = refreshed(bound, spare);
+    if (bound->settings.level_rule == GRAZE_LEVEL_EXPLICIT && bound->settings.reader <= READ_PROBE)
+        return &bound->settings;
+    sampling *settings = &spare->settings;
+    *settings = bound->settings;
+    graze_make_explicit(&bound->sampler, settings);
+    settings->routes.any = bound->any_at_lod;
+    settings->routes.four_pixels = bound->four_pixels_at_lod;
+    settings->routes.pixel = bound->pixel_at_lod;
+    graze_choose_entries(settings);
+    return settings;
+}
+
+void graze_sample_pixel_lod(const graze_prepared *prepared, float u, float v, float w, float lod,
+                            void *out) {
+    bound_sampler spare;
+    sample_uvw(settings_at_lod((const bound_sampler *)prepared, &spare), (const float[]){u, v, w},
+               graze_zeros, graze_zeros, lod, out);
+}
+
+void graze_sample_run_lod(const graze_prepared *prepared, const graze_coordinates *coordinates,
+                          size_t count, void *out) {
+    bound_sampler spare;
+    const sampling *settings = settings_at_lod((const bound_sampler *)prepared, &spare);
+    const graze_coordinates points = {
+        .u = coordinates->u, .v = coordinates->v, .lod = coordinates->lod, .w = coordinates->w};
+    sample_spans(entry_for(settings, count), settings, &points, count, out);
 }

@@ -2,6 +2,8 @@
 #ifndef GRAZE_SAMPLE_METHODS_H
 #define GRAZE_SAMPLE_METHODS_H
 
+#include "core/common.h"
+
 /* How a filter's pattern is read from the texture. */
 typedef enum reader {
     READ_TEXEL,
@@ -45,5 +47,21 @@ enum {
     ROW(GRAZE_SMOOTH, graze,        "graze-smooth", MIP,  READ_CELLS,   ONE_GRID,       N_PROBES | TAKES_FILTERS | READS_DENSE | AIMS_AT_GAUSSIAN) \
     ROW(FELINE,       feline,       "feline",       MIP,  READ_BELL,    NO_SHORT_ROUTE, N_PROBES | TAKES_FILTERS)
 // clang-format on
+
+typedef struct method_row {
+    graze_method_info info;
+    reader reader;
+    short_route short_route;
+    int traits;
+} method_row;
+
+#define ROW(constant, ...) ROW_OF_##constant,
+enum { FOR_EACH_METHOD(ROW) METHOD_COUNT };
+#undef ROW
+extern const method_row graze_methods[METHOD_COUNT]; /* by graze_method */
+
+static inline bool has_trait(const graze_sampler *sampler, int trait) {
+    return graze_methods[sampler->method].traits & trait;
+}
 
 #endif

@@ -38,12 +38,14 @@ static void take_differences(const graze_frame *frame, const span *pixels, const
 static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, int y, int count,
                       tally *totals) {
     span pixels;
-    float differences[4][SPAN_PIXELS];
+    float differences[6][SPAN_PIXELS];
+    const ptrdiff_t offset = y * (frame->stride / (ptrdiff_t)sizeof(float)) + x;
+    const float *layers = frame->coordinates.w;
     if (frame->plane)
-        pixels = (span){.count = count, .plane = frame->plane};
+        pixels =
+            (span){.count = count, .w = layers ? layers + offset : NULL, .plane = frame->plane};
     else
-        span_at(&frame->coordinates, y * (frame->stride / (ptrdiff_t)sizeof(float)) + x, count,
-                &pixels);
+        span_at(&frame->coordinates, offset, count, &pixels);
     pixels.x = x;
     pixels.y = y;
     if (!frame->plane && !frame->coordinates.dudx) {
@@ -53,6 +55,10 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
         pixels.dvdx = differences[1];
         pixels.dudy = differences[2];
         pixels.dvdy = differences[3];
+        if (walk->settings.is_cube)
+            take_differences(frame, &pixels, pixels.w, differences[4], differences[5]);
+        pixels.dwdx = differences[4];
+        pixels.dwdy = differences[5];
     }
     if (walk->write)
         walk->write(walk, &pixels, target_at(walk, x, y));
@@ -62,7 +68,7 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
 
 void graze_visit_pixel_row(const frame_walk *walk, const graze_frame *frame, int x, int end, int y,
                            tally *totals) {
-    if (frame->plane)
+    if (frame->plane && !walk->settings.is_cube)
         clip_to_horizon(frame->plane, y, &x, &end);
     if (!frame->coverage.data) {
         if (x < end)

@@ -124,11 +124,13 @@ void graze_visit_quad_row(const frame_walk *walk, const graze_frame *frame, int 
         const int most = min_int(count - first, longest);
         const uint8_t *gap = memchr(covered + first, 0, (size_t)most);
         const uint8_t *partly = is_whole ? NULL : covered + first;
-        _Alignas(CACHE_LINE) float u[QUAD_PIXELS * SPAN_PIXELS], v[QUAD_PIXELS * SPAN_PIXELS];
+        _Alignas(CACHE_LINE) float u[QUAD_PIXELS * SPAN_PIXELS], v[QUAD_PIXELS * SPAN_PIXELS],
+            w[QUAD_PIXELS * SPAN_PIXELS];
         const span quads = {.count = gap ? (int)(gap - covered) - first : most,
                             .of_quads = true,
                             .u = u,
                             .v = v,
+                            .w = frame->coordinates.w ? w : NULL,
                             .plane = frame->plane,
                             .x = x + 2 * first,
                             .y = y};
@@ -136,6 +138,8 @@ void graze_visit_quad_row(const frame_walk *walk, const graze_frame *frame, int 
             gather_quads(frame, frame->coordinates.u, &quads, partly, u);
             gather_quads(frame, frame->coordinates.v, &quads, partly, v);
         }
+        if (quads.w)
+            gather_quads(frame, frame->coordinates.w, &quads, partly, w);
         if (walk->write)
             write_quads(walk, &quads, partly);
         else

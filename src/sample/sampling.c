@@ -1,4 +1,4 @@
-/* Checks a sampler's settings, and works out what they mean for one texture. */
+/* Works out what a sampler means for one texture. */
 #include "sampling.h"
 
 #include "texel/golden.h"
@@ -18,24 +18,29 @@ const span_functions *graze_span_functions(graze_backend backend) {
 }
 
 void graze_sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
-                              float dudy, float dvdy, float lod, uint8_t *out) {
-    const span pixel = {1,     false, &u,    &v,   &dudx,
-                        &dvdx, &dudy, &dvdy, &lod, .plane_bytes = sizeof(float)};
+                              float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+    const float w = (float)layer;
+    const span pixel = {1,
+                        false,
+                        &u,
+                        &v,
+                        &dudx,
+                        &dvdx,
+                        &dudy,
+                        &dvdy,
+                        &lod,
+                        layer ? &w : NULL,
+                        .plane_bytes = sizeof(float)};
     settings->routes.any(settings, &pixel, out);
 }
 
 void graze_sample_span_of_one_quad(const sampling *settings, const float u[QUAD_PIXELS],
-                                   const float v[QUAD_PIXELS], uint8_t *out) {
-    const span quad = {1, true, u, v, .plane_bytes = QUAD_PIXELS * sizeof(float)};
+                                   const float v[QUAD_PIXELS], const float *w, uint8_t *out) {
+    const span quad = {1, true, u, v, .w = w, .plane_bytes = QUAD_PIXELS * sizeof(float)};
     settings->routes.any(settings, &quad, out);
 }
 
-static const struct {
-    graze_method_info info;
-    reader reader;
-    short_route short_route;
-    int traits;
-} METHODS[] = {
+const method_row graze_methods[METHOD_COUNT] = {
 #define ROW(constant, id, name, pyramid, read, route, traits)                                      \
     [GRAZE_METHOD_##constant] = {{name, GRAZE_PYRAMID_##pyramid, ((traits)&ANISOTROPIC) != 0,      \
                                   ((traits)&TAKES_N) != 0, ((traits)&READS_DENSE) != 0},           \
@@ -46,35 +51,8 @@ static const struct {
 #undef ROW
 };
 
-static bool has_trait(const graze_sampler *sampler, int trait) {
-    return METHODS[sampler->method].traits & trait;
-}
-
 const graze_method_info *graze_get_method_info(graze_method method) {
-    return (unsigned)method < COUNT_OF(METHODS) ? &METHODS[method].info : NULL;
-}
-
-static bool names_a_filter(const graze_sampler *sampler) {
-    return sampler->mag_filter || sampler->min_filter || sampler->mip_filter;
-}
-
-static bool modes_are_valid(const graze_sampler *sampler) {
-    for (int c = 0; c < CHANNELS; c++)
-        if (isnan(sampler->border[c]))
-            return false;
-    return sampler->address_u <= GRAZE_ADDRESS_MIRROR_ONCE &&
-           sampler->address_v <= GRAZE_ADDRESS_MIRROR_ONCE &&
-           sampler->mag_filter <= GRAZE_FILTER_LINEAR &&
-           sampler->min_filter <= GRAZE_FILTER_LINEAR && sampler->mip_filter <= GRAZE_FILTER_NONE &&
-           (!names_a_filter(sampler) || has_trait(sampler, TAKES_FILTERS));
-}
-
-static bool sampler_is_valid(const graze_sampler *sampler) {
-    return (unsigned)sampler->method < COUNT_OF(METHODS) && sampler->n <= GRAZE_MAX_N &&
-           (unsigned)sampler->level_rule <= GRAZE_LEVEL_EXPLICIT && !isnan(sampler->lod_bias) &&
-           !isnan(sampler->min_lod) &&
-           (!sampler->has_max_lod || sampler->max_lod >= sampler->min_lod) &&
-           modes_are_valid(sampler) && RESERVED_IS_CLEAR(sampler);
+    return (unsigned)method < METHOD_COUNT ? &graze_methods[method].info : NULL;
 }
 
 static int32_t fixed_lod(float lod) {
@@ -145,8 +123,9 @@ static void prepare_cells(const pyramid_shape *shape, const graze_sampler *sampl
         grid->footprint_scale = scale_of_lod(settings->lod_bias);
         settings->lod_bias = 0;
     }
-    /* An explicit level is each pixel's own. */
-    settings->plans_quads = settings->level_rule != GRAZE_LEVEL_EXPLICIT;
+    /* An explicit level is each pixel's own, and stages.c takes pixels one by one. */
+    settings->plans_quads = settings->level_rule != GRAZE_LEVEL_EXPLICIT && !settings->is_cube &&
+                            !settings->unwraps_u && !settings->unwraps_v;
     prepare_points(settings);
 }
 
@@ -154,7 +133,7 @@ static int period_of(graze_address address) {
     return address == GRAZE_ADDRESS_REPEAT ? 1 : address == GRAZE_ADDRESS_MIRROR ? 2 : 0;
 }
 
-static graze_address address_of(graze_wrap wrap) {
+graze_address graze_address_of(graze_wrap wrap) {
     return (graze_address)(GRAZE_ADDRESS_REPEAT + (int)wrap);
 }
 
@@ -178,7 +157,12 @@ static void replace_border(const graze_texture *texture, const graze_sampler *sa
 
 static void prepare_addressing(const graze_texture *texture, const graze_sampler *sampler,
                                sampling *settings) {
-    graze_address own_u = address_of(texture->wrap_u), own_v = address_of(texture->wrap_v);
+    graze_address own_u = graze_address_of(texture->wrap_u),
+                  own_v = graze_address_of(texture->wrap_v);
+    if (settings->is_cube) {
+        settings->address_u = settings->address_v = GRAZE_ADDRESS_CLAMP;
+        return;
+    }
     settings->address_u = sampler->address_u ? sampler->address_u : own_u;
     settings->address_v = sampler->address_v ? sampler->address_v : own_v;
     settings->has_foreign_apron = !fills_apron_alike(settings->address_u, own_u) ||
@@ -189,6 +173,13 @@ static void prepare_addressing(const graze_texture *texture, const graze_sampler
         replace_border(texture, sampler, settings);
 }
 
+static void prepare_magnification(const graze_sampler *sampler, sampling *settings) {
+    int32_t at_base = sampler->base_level * WEIGHT_ONE - settings->lod_bias;
+    settings->magnified_lod = sampler->min_lod > 0                            ? INT32_MIN
+                              : sampler->has_max_lod && sampler->max_lod <= 0 ? INT32_MAX
+                                                                              : at_base;
+}
+
 static void prepare_filter_modes(const graze_sampler *sampler, sampling *settings) {
     settings->magnifies_one_probe = sampler->mag_filter && has_trait(sampler, ANISOTROPIC);
     settings->snaps_magnified = sampler->mag_filter == GRAZE_FILTER_NEAREST;
@@ -196,28 +187,39 @@ static void prepare_filter_modes(const graze_sampler *sampler, sampling *setting
     settings->rounds_level = sampler->mip_filter == GRAZE_FILTER_NEAREST;
     settings->has_filter_modes = settings->magnifies_one_probe || settings->snaps_magnified ||
                                  settings->snaps_minified || settings->rounds_level;
-    int32_t at_base = sampler->base_level * WEIGHT_ONE - settings->lod_bias;
-    settings->magnified_lod = sampler->min_lod > 0                            ? INT32_MIN
-                              : sampler->has_max_lod && sampler->max_lod <= 0 ? INT32_MAX
-                                                                              : at_base;
+    prepare_magnification(sampler, settings);
+}
+
+static void prepare_seams(const graze_sampler *sampler, sampling *settings) {
+    const bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
+    const bool ignores_sides = graze_methods[sampler->method].info.pyramid == GRAZE_PYRAMID_NONE ||
+                               (is_explicit && !has_trait(sampler, ANISOTROPIC));
+    /* The cap keeps products with it finite. */
+    const float scale = is_explicit || !settings->lod_bias
+                            ? 1
+                            : min_float(scale_of_lod(settings->lod_bias), GRAZE_MAX_SIDE);
+    settings->seam_reach = ignores_sides ? 0 : 0.5f * max_float(scale, 1);
+    /* Under half a texel, a pixel is magnified on both faces, and these then read it alike. */
+    const bool reads_points = settings->reader <= READ_PROBE || settings->reader == READ_CELLS;
+    settings->least_seam_extent = reads_points ? 0.5f * settings->per_width / scale : 0;
+}
+
+static void prepare_swizzle(const graze_texture *texture, const graze_sampler *sampler,
+                            sampling *settings) {
+    const bool swaps = texture->is_bgra && settings->output == GRAZE_OUTPUT_TEXELS;
+    for (int c = 0; c < CHANNELS; c++) {
+        const int from = sampler->swizzle[c] ? sampler->swizzle[c] - GRAZE_SWIZZLE_R : c;
+        settings->swizzle[stored_channel(swaps, c)] =
+            (uint8_t)(GRAZE_SWIZZLE_R + (from < 0 ? from : stored_channel(swaps, from)));
+    }
 }
 
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
-                                    const graze_sampler *sampler, sampling *prepared) {
-    static const graze_sampler defaults;
-    if (!sampler)
-        sampler = &defaults;
-    if (!sampler_is_valid(sampler))
-        return GRAZE_ERROR_OPTION;
-    graze_pyramid needed = sampler->mip_filter == GRAZE_FILTER_NONE
-                               ? GRAZE_PYRAMID_NONE
-                               : METHODS[sampler->method].info.pyramid;
-    if (needed != GRAZE_PYRAMID_NONE && needed != shape->pyramid &&
-        !(is_oversampled(shape) && has_trait(sampler, READS_DENSE)))
-        return GRAZE_ERROR_PYRAMID;
-    if (sampler->base_level >= (is_ripmap(shape) ? 1 : shape->levels_u))
-        return GRAZE_ERROR_LEVEL;
-
+                                    const graze_sampler *sampler, graze_output output,
+                                    sampling *prepared) {
+    sampler = or_default(sampler);
+    RETURN_IF_ERROR(graze_refusal_of(shape, texture, sampler, output).status);
+    const graze_pyramid needed = needed_pyramid(sampler);
     int32_t base = sampler->base_level * WEIGHT_ONE;
     int32_t resident = texture ? texture->first_level * WEIGHT_ONE : 0;
     int32_t first = resident > base ? resident : base;
@@ -228,8 +230,8 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
     *prepared = (sampling){
         .texture = texture,
         .method = sampler->method,
-        .reader = METHODS[sampler->method].reader,
-        .short_route = METHODS[sampler->method].short_route,
+        .reader = graze_methods[sampler->method].reader,
+        .short_route = graze_methods[sampler->method].short_route,
         .has_own_magnification = has_trait(sampler, OWN_MAGNIFICATION),
         /* The axis rule would call a long, turned pixel magnified, and take its probes away. */
         .level_rule = sampler->level_rule == GRAZE_LEVEL_AXIS && has_trait(sampler, ANISOTROPIC)
@@ -247,7 +249,18 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .min_lod_v = clamp_int(min_lod, 0, last_v),
         .max_lod_v = clamp_int(max_lod, 0, last_v),
         .levels_u = shape->levels_u,
+        .one_texel_level = 31 - __builtin_clz((unsigned)max_int(shape->width, shape->height)),
+        .is_cube = shape->is_cube,
+        .unwraps_u = sampler->unwrap_u && !shape->is_cube,
+        .unwraps_v = sampler->unwrap_v && !shape->is_cube,
+        .last_layer = (float)(shape->layer_count - 1),
+        .output = output,
+        .routes.choose_faces = graze_golden_choose_faces,
     };
+    if (shape->is_cube)
+        prepare_seams(sampler, prepared);
+    if (texture && !is_all_zero(sampler->swizzle, sizeof sampler->swizzle))
+        prepare_swizzle(texture, sampler, prepared);
     if (texture)
         prepare_addressing(texture, sampler, prepared);
     if (names_a_filter(sampler))
@@ -261,11 +274,17 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
     return GRAZE_OK;
 }
 
-graze_status graze_check_coordinates(const graze_coordinates *coordinates) {
-    if (!coordinates || !coordinates->u || !coordinates->v)
-        return GRAZE_ERROR_NULL;
-    int missing = !coordinates->dudx + !coordinates->dvdx + !coordinates->dudy + !coordinates->dvdy;
-    if (missing % 4 != 0)
-        return GRAZE_ERROR_NULL;
-    return GRAZE_OK;
+void graze_make_explicit(const graze_sampler *sampler, sampling *settings) {
+    if (has_trait(sampler, ANISOTROPIC) && has_trait(sampler, SPREADS)) {
+        settings->method = GRAZE_METHOD_TRILINEAR;
+        settings->reader = READ_PROBE;
+        settings->short_route = TWO_LEVELS;
+        settings->has_own_magnification = settings->plans_quads = false;
+        settings->period_u = settings->period_v = 0;
+    }
+    settings->level_rule = GRAZE_LEVEL_EXPLICIT;
+    settings->lod_bias = fixed_lod(sampler->lod_bias) + sampler->base_level * WEIGHT_ONE;
+    settings->unwraps_u = settings->unwraps_v = false;
+    if (names_a_filter(sampler))
+        prepare_magnification(sampler, settings);
 }

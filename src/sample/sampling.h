@@ -3,6 +3,7 @@
 #define GRAZE_SAMPLE_SAMPLING_H
 
 #include "core/backend.h"
+#include "core/refusal.h"
 #include "methods.h"
 #include "texture/layout.h"
 #include "tuning.h"
@@ -43,6 +44,9 @@ enum {
 #define MAX_COORDINATE 0x1p22f
 #define MAX_DERIVATIVE 0x1p24f
 #define MAX_LOD 64.0f
+#define MAX_DIRECTION 0x1p50f
+/* In u or v: the furthest from a cube map's seam that its two faces are blended. */
+#define WIDEST_SEAM 0.25f
 /* Keeps divisions finite and squares normal where a footprint has no extent. */
 #define TINY 0x1p-40f
 /* Keeps rounding error from buying another probe when a ratio is a whole number. */
@@ -86,14 +90,16 @@ typedef struct grid_settings {
 
 typedef struct sampling sampling;
 
-/* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all.
+/* Up to SPAN_PIXELS neighbours in a row. No array is NULL, unless `plane` stands for them all;
+ * but `w` may be, and its derivatives are then unset. Routes take `w` for layers.
  *
- * Or as many 2x2 quads, each with one footprint. `u` and `v` then have four values a quad, in
+ * Or as many 2x2 quads, each with one footprint. `u`, `v` and `w` then have four values a quad, in
  * graze_sample_quad's order, and the other arrays are unused. The output is in that order too. */
 typedef struct span {
     int count;
     bool of_quads;
     const float *u, *v, *dudx, *dvdx, *dudy, *dvdy, *lod;
+    const float *w, *dwdx, *dwdy;
     const float *plane;
     int x, y;              /* of the first pixel, for `plane` */
     ptrdiff_t plane_bytes; /* from one channel of GRAZE_OUTPUT_PLANAR to the next */
@@ -101,10 +107,20 @@ typedef struct span {
 
 typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
 typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
-                            float dudy, float dvdy, float lod, uint8_t *out);
-
+                            float dudy, float dvdy, float lod, int layer, uint8_t *out);
+/* `w` may be NULL. */
 typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS],
-                           const float v[QUAD_PIXELS], uint8_t *out);
+                           const float v[QUAD_PIXELS], const float *w, uint8_t *out);
+
+/* A span of directions, once each has its cube map face. */
+typedef struct face_span {
+    _Alignas(CACHE_LINE) float u[SPAN_PIXELS];
+    float v[SPAN_PIXELS], faces[SPAN_PIXELS];
+    float dudx[SPAN_PIXELS], dvdx[SPAN_PIXELS], dudy[SPAN_PIXELS], dvdy[SPAN_PIXELS];
+} face_span;
+
+/* Returns a bit for each pixel that straddles a seam: see seams.h. */
+typedef uint64_t face_function(const sampling *settings, const span *directions, face_span *out);
 
 /* A back end's quickest way to serve each size of call, under one sampler. All give the same bits.
  */
@@ -116,7 +132,15 @@ typedef struct routes {
     /* For the `graze` filters: those that `pixel`, and the two before it, pass their work to. */
     pixel_function *grid_pixel, *point_pixel;
     span_function *four_points;
+    face_function *choose_faces;
 } routes;
+
+/* Where calls go: to the routes of the same names, or first through stages.c. */
+typedef struct entries {
+    span_function *any, *four_pixels;
+    quad_function *quad;
+    pixel_function *pixel;
+} entries;
 
 struct sampling {
     const graze_texture *texture; /* NULL when only levels are counted */
@@ -134,6 +158,7 @@ struct sampling {
     int32_t lod_bias, min_lod, max_lod;
     int32_t min_lod_v, max_lod_v;
     int32_t levels_u;
+    int32_t one_texel_level; /* where the chain would end, if it did not stop early */
     /* What the centre is reduced by before probes are placed round it; 0 leaves it. */
     int period_u, period_v;
     graze_address address_u, address_v; /* never GRAZE_ADDRESS_TEXTURE */
@@ -149,10 +174,16 @@ struct sampling {
     bool magnifies_one_probe;             /* its derivatives then count as 0 */
     bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
     bool rounds_level;                    /* a blend over a half takes the next level alone */
+    bool is_cube, unwraps_u, unwraps_v;
+    uint8_t swizzle[CHANNELS]; /* as the output has its channels; all 0, or none */
+    float last_layer;
+    /* A pixel straddles a seam within this share of its own extent, if that is above the least. */
+    float seam_reach, least_seam_extent;
     graze_output output;
     grid_settings grid; /* for READ_CELLS */
     routes routes;      /* set by the back end */
-    bool has_vbmi;      /* the same, where the back end is AVX-512 */
+    entries entries;
+    bool has_vbmi; /* the same, where the back end is AVX-512 */
 };
 
 extern const float graze_zeros[SPAN_PIXELS];
@@ -172,9 +203,23 @@ typedef struct span_functions {
 FOR_EACH_BACKEND(ROW)
 #undef ROW
 const span_functions *graze_span_functions(graze_backend backend);
+void graze_choose_entries(sampling *settings);
 static inline void choose_routes_of(graze_backend backend, sampling *settings) {
     graze_span_functions(backend)->choose_routes(settings);
+    graze_choose_entries(settings);
 }
+
+static inline span_function *route_for(const routes *chosen, int pixels) {
+    return pixels <= 4 ? chosen->four_pixels : chosen->any;
+}
+
+static inline bool has_stages(const sampling *settings) {
+    return settings->is_cube || settings->unwraps_u || settings->unwraps_v || settings->swizzle[0];
+}
+
+/* The span as a back end is given it, whose arrays may lie in `storage`. */
+span graze_in_texture_space(const sampling *settings, const span *given, face_span *storage);
+face_function graze_golden_choose_faces;
 
 /* Routes that lead to `any`. */
 pixel_function graze_sample_span_of_one;
@@ -205,10 +250,40 @@ static inline ptrdiff_t output_step(const sampling *settings) {
                                                      : (ptrdiff_t)sizeof(float);
 }
 
-/* `texture` may be NULL. */
+/* From one channel of float output to the next. */
+static inline ptrdiff_t channel_step(const sampling *settings, ptrdiff_t plane_bytes) {
+    return settings->output == GRAZE_OUTPUT_PLANAR ? plane_bytes : (ptrdiff_t)sizeof(float);
+}
+
+/* Ties go to even. */
+static inline int layer_of(const sampling *settings, float w) {
+    return (int)((clamp_float(w, 0, settings->last_layer) + 0x1p23f) - 0x1p23f);
+}
+
+static inline const graze_sampler *or_default(const graze_sampler *sampler) {
+    static const graze_sampler defaults;
+    return sampler ? sampler : &defaults;
+}
+
+static inline bool names_a_filter(const graze_sampler *sampler) {
+    return sampler->mag_filter || sampler->min_filter || sampler->mip_filter;
+}
+
+static inline graze_pyramid needed_pyramid(const graze_sampler *sampler) {
+    return sampler->mip_filter == GRAZE_FILTER_NONE ? GRAZE_PYRAMID_NONE
+                                                    : graze_methods[sampler->method].info.pyramid;
+}
+
+/* In these two, `texture` may be NULL. */
+refusal graze_refusal_of(const pyramid_shape *shape, const graze_texture *texture,
+                         const graze_sampler *sampler, graze_output output);
 graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_texture *texture,
-                                    const graze_sampler *sampler, sampling *prepared);
-graze_status graze_check_coordinates(const graze_coordinates *coordinates);
+                                    const graze_sampler *sampler, graze_output output,
+                                    sampling *prepared);
+/* Changes a sampler's settings to read explicit levels, with no derivatives. They then need routes.
+ */
+void graze_make_explicit(const graze_sampler *sampler, sampling *settings);
+graze_status graze_check_coordinates(const sampling *settings, const graze_coordinates *at);
 
 static inline const float *values_at(const float *values, ptrdiff_t offset) {
     return values ? values + offset : graze_zeros;
@@ -227,6 +302,27 @@ static inline void span_at(const graze_coordinates *coordinates, ptrdiff_t offse
     pixels->dvdy = values_at(coordinates->dvdy, offset);
     pixels->lod = values_at(coordinates->lod, offset);
     pixels->plane = NULL;
+    pixels->w = NULL;
+    if (coordinates->w) {
+        pixels->w = coordinates->w + offset;
+        pixels->dwdx = values_at(coordinates->dwdx, offset);
+        pixels->dwdy = values_at(coordinates->dwdy, offset);
+    }
+}
+
+static inline span span_of_faces(const face_span *at, int count, const float *lod,
+                                 ptrdiff_t plane_bytes) {
+    return (span){count,
+                  false,
+                  at->u,
+                  at->v,
+                  at->dudx,
+                  at->dvdx,
+                  at->dudy,
+                  at->dvdy,
+                  lod,
+                  at->faces,
+                  .plane_bytes = plane_bytes};
 }
 
 #endif

@@ -6,7 +6,8 @@
 enum { MIN_PIXELS_PER_THREAD = 2048, TILES_PER_THREAD = 32 };
 enum { ROWS_AHEAD = 2 };
 
-static graze_status resolve_frame(const graze_frame *given, graze_frame *frame) {
+static graze_status resolve_frame(const sampling *settings, const graze_frame *given,
+                                  graze_frame *frame) {
     if (!given)
         return GRAZE_ERROR_NULL;
     *frame = *given;
@@ -17,7 +18,10 @@ static graze_status resolve_frame(const graze_frame *given, graze_frame *frame) 
     if (frame->width > GRAZE_MAX_SIDE || frame->height > GRAZE_MAX_SIDE)
         return GRAZE_ERROR_TOO_LARGE;
     if (!frame->plane)
-        RETURN_IF_ERROR(graze_check_coordinates(&frame->coordinates));
+        RETURN_IF_ERROR(graze_check_coordinates(settings, &frame->coordinates));
+    /* With a plane, the coordinates need not have been set. */
+    if (settings->last_layer == 0 || (settings->is_cube && frame->plane))
+        frame->coordinates.w = NULL;
     if (frame->stride % (ptrdiff_t)sizeof(float) != 0)
         return GRAZE_ERROR_STRIDE;
     RETURN_IF_ERROR(resolve_stride(&frame->stride, (ptrdiff_t)(frame->width * sizeof(float))));
@@ -38,6 +42,10 @@ ALWAYS_INLINE void prefetch_row(const frame_walk *walk, const graze_frame *frame
     const float *const arrays[] = {at->u, at->v, at->dudx, at->dvdx, at->dudy, at->dvdy};
     for (size_t i = 0; i < COUNT_OF(arrays) && !frame->plane && arrays[i]; i++)
         prefetch_bytes((const char *)(arrays[i] + x) + y * frame->stride,
+                       count * (ptrdiff_t)sizeof(float));
+    const float *const more[] = {at->w, at->dwdx, at->dwdy};
+    for (size_t i = 0; i < COUNT_OF(more) && more[i]; i++)
+        prefetch_bytes((const char *)(more[i] + x) + y * frame->stride,
                        count * (ptrdiff_t)sizeof(float));
     if (target_bytes)
         prefetch_bytes((char *)walk->target.data + y * walk->target.stride + x * target_bytes,
@@ -95,7 +103,7 @@ static void visit_tiles(void *context, int first_tile, int end_tile, int thread)
 graze_status graze_walk_frame(frame_walk *walk, const graze_frame *given, ptrdiff_t target_bytes) {
     tile_grid grid = {.walk = walk};
     walk->target_bytes = target_bytes;
-    RETURN_IF_ERROR(resolve_frame(given, &grid.frame));
+    RETURN_IF_ERROR(resolve_frame(&walk->settings, given, &grid.frame));
     int width = (int)grid.frame.width;
     int height = (int)grid.frame.height;
     if (target_bytes && !walk->target.data)
@@ -116,7 +124,7 @@ graze_status graze_walk_frame(frame_walk *walk, const graze_frame *given, ptrdif
 }
 
 static void sample_span(const frame_walk *walk, const span *pixels, uint8_t *out) {
-    walk->settings.routes.any(&walk->settings, pixels, out);
+    walk->settings.entries.any(&walk->settings, pixels, out);
 }
 
 graze_status graze_sample_frame(const graze_texture *texture, const graze_sampler *sampler,
@@ -125,7 +133,8 @@ graze_status graze_sample_frame(const graze_texture *texture, const graze_sample
     if (!texture)
         return GRAZE_ERROR_NULL;
     frame_walk walk = {.target = target, .write = sample_span};
-    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, &walk.settings));
+    RETURN_IF_ERROR(graze_prepare_sampling(&texture->shape, texture, sampler, GRAZE_OUTPUT_TEXELS,
+                                           &walk.settings));
     RETURN_IF_ERROR(graze_resolve_execution(execution, &walk.run));
     choose_routes_of(walk.run.backend, &walk.settings);
     return graze_walk_frame(&walk, frame, texel_bytes(texture->kind));

@@ -1,86 +1,55 @@
 #include "contents.h"
 
+#include "build/copy.h"
 #include "core/parallel.h"
 #include "texel/golden.h"
 
-/* A box of the stored texels, or of the decoded ones. */
-typedef struct box_view {
-    uint8_t *corner;
-    ptrdiff_t stride, texel_size;
-} box_view;
-
-static box_view view_box(uint8_t *block, ptrdiff_t texel_size, const level_place *place,
-                         texel_box box) {
-    graze_pixels level = pixels_in_block(block, place, texel_size);
-    return (box_view){(uint8_t *)level.data + box.y * level.stride + box.x * texel_size,
-                      level.stride, texel_size};
+/* In the stored texels, or in the decoded ones. */
+static level_view view_part(const graze_texture *texture, uint8_t *block, ptrdiff_t texel_size,
+                            texture_part part) {
+    const level_place *place = &texture->levels[part.level];
+    const ptrdiff_t pitch = pitch_of(place);
+    const ptrdiff_t corner =
+        first_texel(texture, part.layer, place) + part.box.y * pitch + part.box.x;
+    return (level_view){block + corner * texel_size, pitch * texel_size, part.box.width,
+                        part.box.height};
 }
 
-typedef struct row_transfer {
-    graze_const_pixels source;
-    box_view target;
-    int width;
-    texel_kind kind;
-} row_transfer;
-
-ALWAYS_INLINE void clear_if_not_finite(size_t size, uint8_t *values, size_t bytes) {
-    for (size_t at = 0; at < bytes; at += size) {
-        uint32_t word = 0;
-        uint16_t half = 0;
-        memcpy(size == sizeof half ? (void *)&half : &word, values + at, size);
-        word = (word & FLOAT_EXPONENT) == FLOAT_EXPONENT ? 0 : word;
-        half = (half & HALF_EXPONENT) == HALF_EXPONENT ? 0 : half;
-        memcpy(values + at, size == sizeof half ? (void *)&half : &word, size);
-    }
+static level_view view_stored(const graze_texture *texture, texture_part part) {
+    return view_part(texture, texture->texels, texel_bytes(texture->kind), part);
 }
 
-static void copy_rows(void *context, int top, int end, int thread) {
-    (void)thread;
-    const row_transfer *job = context;
-    size_t bytes = (size_t)(job->width * job->target.texel_size);
-    for (int y = top; y < end; y++) {
-        uint8_t *row = job->target.corner + y * job->target.stride;
-        memmove(row, (const uint8_t *)job->source.data + y * job->source.stride, bytes);
-        if (job->kind == RGBA16F)
-            clear_if_not_finite(sizeof(uint16_t), row, bytes);
-        else if (is_float(job->kind))
-            clear_if_not_finite(sizeof(float), row, bytes);
-    }
+level_view graze_view_level(const void *texture, int layer, int level) {
+    return view_stored(texture, whole_level(texture, layer, level));
 }
 
-static void transfer_rows(const executor *run, int height, parallel_task *task, row_transfer *job) {
-    executor shared = narrowed_to_bytes(run, (int64_t)height * job->width * job->target.texel_size);
-    parallel_for_even_shares(&shared, height, task, job);
-}
-
-void graze_copy_texels(graze_texture *texture, int level, texel_box box, graze_const_pixels source,
+void graze_copy_texels(graze_texture *texture, texture_part part, graze_const_pixels source,
                        const executor *run) {
-    box_view target =
-        view_box(texture->texels, texel_bytes(texture->kind), &texture->levels[level], box);
-    transfer_rows(run, box.height, copy_rows,
-                  &(row_transfer){source, target, box.width, texture->kind});
+    const level_view target = view_stored(texture, part);
+    graze_copy_rows(conversion_into(texture, source.data), source, &target, run);
 }
 
-graze_status graze_move_texels(graze_texture *texture, texel_box box, graze_const_pixels source) {
-    box_view target =
-        view_box(texture->texels, texel_bytes(texture->kind), &texture->levels[0], box);
+graze_status graze_move_texels(graze_texture *texture, texture_part part, graze_const_pixels source,
+                               const executor *run) {
+    const level_view target = view_stored(texture, part);
     const uint8_t *top = source.data;
-    const uint8_t *bottom = top + (box.height - 1) * source.stride;
-    ptrdiff_t row_bytes = box.width * target.texel_size;
-    const uint8_t *target_end = target.corner + (box.height - 1) * target.stride + row_bytes;
+    const uint8_t *bottom = top + (target.height - 1) * source.stride;
+    ptrdiff_t row_bytes = target.width * texel_bytes(texture->kind);
+    const uint8_t *target_end = row_of(&target, target.height - 1) + row_bytes;
     bool overlaps = (top < bottom ? top : bottom) < target_end &&
-                    (top < bottom ? bottom : top) + row_bytes > target.corner;
-    if (overlaps && box.height > 1 && source.stride != target.stride)
+                    (top < bottom ? bottom : top) + row_bytes > target.data;
+    if (overlaps && target.height > 1 && source.stride != target.stride)
         return GRAZE_ERROR_RECT;
-    row_transfer job = {source, target, box.width, texture->kind};
-    for (int i = 0; i < box.height; i++) {
-        int y = top < target.corner ? box.height - 1 - i : i;
-        copy_rows(&job, y, y + 1, 0);
+    for (int i = 0; i < target.height; i++) {
+        int y = top < target.data ? target.height - 1 - i : i;
+        graze_copy_rows(conversion_into(texture, top),
+                        (graze_const_pixels){top + y * source.stride, 0},
+                        &(level_view){row_of(&target, y), 0, target.width, 1}, run);
     }
     return GRAZE_OK;
 }
 
-static void decode_texels(const uint8_t *restrict codes, int count, uint8_t *restrict decoded) {
+void graze_decode_texels(const uint8_t *restrict codes, int count, uint8_t *restrict decoded) {
     for (ptrdiff_t x = 0; x < count; x++) {
         uint64_t texel = 0;
         UNROLL
@@ -91,12 +60,12 @@ static void decode_texels(const uint8_t *restrict codes, int count, uint8_t *res
     }
 }
 
+/* The context is two views: of the codes, and of where they go. */
 static void decode_rows(void *context, int top, int end, int thread) {
     (void)thread;
-    const row_transfer *job = context;
+    const level_view *views = context;
     for (int y = top; y < end; y++)
-        decode_texels((const uint8_t *)job->source.data + y * job->source.stride, job->width,
-                      job->target.corner + y * job->target.stride);
+        graze_decode_texels(row_of(&views[0], y), views[0].width, row_of(&views[1], y));
 }
 
 static bool is_within(int index, int first, int count) {
@@ -109,9 +78,9 @@ static int apron_source(int index, int side, graze_wrap wrap) {
 }
 
 ALWAYS_INLINE void fill_apron_of_size(ptrdiff_t size, const graze_texture *texture,
-                                      const level_place *place, texel_box box, box_view view,
+                                      const level_place *place, texel_box box, level_view view,
                                       const uint8_t *border) {
-    uint8_t *origin = view.corner - box.y * view.stride - box.x * size;
+    uint8_t *origin = view.data - box.y * view.stride - box.x * size;
     for (int x = -1; x <= place->width; x += place->width + 1) {
         int source = apron_source(x, place->width, texture->wrap_u);
         if (!is_within(source, box.x, box.width))
@@ -142,12 +111,15 @@ ALWAYS_INLINE void fill_apron_of_size(ptrdiff_t size, const graze_texture *textu
 }
 
 /* Fills the parts of the apron that the box decides. Common texels are moved with no call. */
-ALWAYS_INLINE void fill_apron(const graze_texture *texture, const level_place *place, texel_box box,
-                              box_view view, const uint8_t *border) {
-    if (view.texel_size == sizeof(uint32_t))
-        fill_apron_of_size(sizeof(uint32_t), texture, place, box, view, border);
+static void fill_apron(ptrdiff_t size, const graze_texture *texture, texture_part part,
+                       level_view view, const uint8_t *border) {
+    const level_place *place = &texture->levels[part.level];
+    if (texture->shape.is_cube)
+        return;
+    if (size == sizeof(uint32_t))
+        fill_apron_of_size(sizeof(uint32_t), texture, place, part.box, view, border);
     else
-        fill_apron_of_size(view.texel_size, texture, place, box, view, border);
+        fill_apron_of_size(size, texture, place, part.box, view, border);
 }
 
 void graze_border_texel(const graze_texture *texture, uint8_t *texel) {
@@ -161,19 +133,27 @@ void graze_border_texel(const graze_texture *texture, uint8_t *texel) {
     }
 }
 
-void graze_publish_texels(graze_texture *texture, int level, texel_box box, const executor *run) {
-    const level_place *place = &texture->levels[level];
-    box_view stored = view_box(texture->texels, texel_bytes(texture->kind), place, box);
+void graze_publish_texels(graze_texture *texture, texture_part part, const executor *run) {
+    const level_view stored = view_stored(texture, part);
     uint8_t stored_border[sizeof(any_texel)] = {0};
     if (has_border(texture))
         graze_border_texel(texture, stored_border);
-    fill_apron(texture, place, box, stored, stored_border);
+    fill_apron(texel_bytes(texture->kind), texture, part, stored, stored_border);
     if (!texture->decoded)
         return;
-    box_view decoded = view_box(texture->decoded, DECODED_TEXEL_BYTES, place, box);
-    transfer_rows(run, box.height, decode_rows,
-                  &(row_transfer){{stored.corner, stored.stride}, decoded, box.width, SRGB8});
+    const level_view decoded = view_part(texture, texture->decoded, DECODED_TEXEL_BYTES, part);
+    executor shared =
+        narrowed_to_bytes(run, (int64_t)stored.height * stored.width * DECODED_TEXEL_BYTES);
+    parallel_for_even_shares(&shared, stored.height, decode_rows, (level_view[]){stored, decoded});
     uint8_t border[DECODED_TEXEL_BYTES];
-    decode_texels(stored_border, 1, border);
-    fill_apron(texture, place, box, decoded, border);
+    graze_decode_texels(stored_border, 1, border);
+    fill_apron(DECODED_TEXEL_BYTES, texture, part, decoded, border);
+}
+
+void graze_publish_texture(graze_texture *texture, const executor *run) {
+    for (int level = texture->first_level; level < texture->shape.level_count; level++) {
+        for (int layer = 0; layer < texture->shape.layer_count; layer++)
+            graze_publish_texels(texture, whole_level(texture, layer, level), run);
+        graze_join_faces(texture, level);
+    }
 }

@@ -3,13 +3,15 @@
 #define GRAZE_TEXTURE_LAYOUT_H
 
 #include "core/formats.h"
+#include "core/memory.h"
 #include "core/pyramids.h"
 
 typedef struct pyramid_shape {
     uint8_t pyramid; /* a graze_pyramid */
-    bool keeps_coverage;
+    bool keeps_coverage, is_cube;
+    uint8_t level_count, levels_u, levels_v;
+    uint16_t layer_count;
     int width, height;
-    int level_count, levels_u, levels_v;
 } pyramid_shape;
 
 static inline bool is_ripmap(const pyramid_shape *shape) {
@@ -60,7 +62,8 @@ static inline int64_t box_bytes(texel_box box, texel_kind kind) {
     return (int64_t)box.width * box.height * texel_bytes(kind);
 }
 
-/* Enumerations are kept in bytes, as the handle counts towards a texture's size. */
+/* Each layer is a whole pyramid, and they lie one after another, so a layer is an offset.
+ * Enumerations are kept in bytes, as the handle counts towards a texture's size. */
 struct graze_texture {
     pyramid_shape shape;
     uint8_t kind;           /* a texel_kind */
@@ -68,10 +71,11 @@ struct graze_texture {
     uint8_t first_level;
     uint16_t border[CHANNELS]; /* as the descriptor has it */
     /* What updates need of the descriptor. A custom kernel's weights follow `levels`. */
-    uint8_t kernel, alpha, weight_count;
+    uint8_t kernel, alpha, weight_count, source_format;
     bool floors : 1, holds_normals : 1, is_bgra : 1;
+    bool lies_in_block : 1, has_allocator : 1; /* a caller's allocator follows the weights */
     float alpha_cutoff;
-    uint32_t texel_count;
+    uint32_t texel_count; /* of one layer */
     uint8_t *texels;
     uint8_t *decoded;
     level_place levels[];
@@ -100,16 +104,28 @@ static inline float *kept_weights(graze_texture *texture) {
 
 /* Checks every field of the descriptor. */
 graze_status graze_shape_of(const graze_texture_desc *desc, pyramid_shape *shape);
+pyramid_shape graze_checked_shape(const graze_texture_desc *desc);
 /* The level's size; its start is left 0. */
 level_place graze_level_extent(const pyramid_shape *shape, int level);
 /* The level that this one is reduced from. */
 int graze_parent_level(const pyramid_shape *shape, int level);
-/* Lays out the levels from `first_level` on, and returns the texels that they take. */
+/* Lays out the levels from `first_level` on, and returns the texels that they take in one layer.
+ * `places` may be NULL. */
 size_t graze_place_levels(const pyramid_shape *shape, int first_level, level_place *places);
 
-static inline size_t handle_bytes(const pyramid_shape *shape, uint32_t weight_count) {
+static inline size_t handle_bytes(const pyramid_shape *shape, uint32_t weight_count,
+                                  bool has_allocator) {
     return sizeof(graze_texture) + (size_t)shape->level_count * sizeof(level_place) +
-           weight_count * sizeof(float);
+           weight_count * sizeof(float) + (has_allocator ? sizeof(allocator) : 0);
+}
+
+static inline size_t handle_bytes_for(const graze_texture_desc *desc, const pyramid_shape *shape) {
+    return handle_bytes(shape, kept_weight_count(desc, shape),
+                        desc->memory && desc->memory->allocate);
+}
+
+static inline size_t all_texels(const graze_texture *texture) {
+    return (size_t)texture->texel_count * (size_t)texture->shape.layer_count;
 }
 
 static inline uint64_t block_bytes(size_t texel_count, ptrdiff_t texel_size) {

@@ -1,5 +1,4 @@
 /* Overwrites a rectangle of level 0, and rebuilds the texels above it. */
-#include "build/alpha_coverage.h"
 #include "build/region.h"
 #include "contents.h"
 #include "core/parallel.h"
@@ -8,6 +7,7 @@ typedef struct running_update {
     graze_texture *texture;
     graze_texture_desc desc;
     executor run;
+    int layer;
     texel_box box;
     graze_const_pixels source; /* with no data once the box holds them */
     /* What changes of each side, by how often it has been reduced. */
@@ -30,18 +30,14 @@ static graze_texture_desc recipe_of(graze_texture *texture) {
         .alpha = texture->alpha,
         .alpha_cutoff = texture->alpha_cutoff,
         .weight_count = texture->weight_count,
-        .weights = kept_weights(texture)};
-}
-
-static level_view view_of(const graze_texture *texture, int level) {
-    graze_pixels pixels = level_pixels(texture, level);
-    const level_place *place = &texture->levels[level];
-    return (level_view){pixels.data, pixels.stride, place->width, place->height};
+        .weights = kept_weights(texture),
+        .is_cube = texture->shape.is_cube};
 }
 
 static void plan_level(const running_update *job, int level, reduction *step) {
-    level_view source = view_of(job->texture, graze_parent_level(&job->texture->shape, level));
-    level_view target = view_of(job->texture, level);
+    level_view source =
+        graze_view_level(job->texture, job->layer, graze_parent_level(&job->texture->shape, level));
+    level_view target = graze_view_level(job->texture, job->layer, level);
     graze_plan_reduction(&job->desc, &source, &target, step);
 }
 
@@ -78,7 +74,8 @@ static void rebuild_rows(const running_update *job, int level, texel_range rows,
         graze_reduce_box(&job->desc, &step, box_of(across[i], rows), run);
     for (int j = 0; j < down_count; j++)
         for (int i = 0; i < across_count; i++)
-            graze_publish_texels(job->texture, level, box_of(across[i], down[j]), run);
+            graze_publish_texels(
+                job->texture, (texture_part){job->layer, level, box_of(across[i], down[j])}, run);
 }
 
 /* How often the height has been halved, not counting the steps that kept it at 1. */
@@ -110,14 +107,14 @@ static void plan_bands(running_update *job) {
 }
 
 static void overwrite_rows(const running_update *job, int top, int end, const executor *run) {
-    texel_box box = {job->box.x, top, job->box.width, end - top};
+    const texture_part part = {job->layer, 0, {job->box.x, top, job->box.width, end - top}};
     if (job->source.data) {
         const uint8_t *first_row =
             (const uint8_t *)job->source.data + (top - job->box.y) * job->source.stride;
-        graze_copy_texels(job->texture, 0, box, (graze_const_pixels){first_row, job->source.stride},
+        graze_copy_texels(job->texture, part, (graze_const_pixels){first_row, job->source.stride},
                           run);
     }
-    graze_publish_texels(job->texture, 0, box, run);
+    graze_publish_texels(job->texture, part, run);
 }
 
 /* Bands are aligned to the level, and counted from the one that holds the box's top. */
@@ -148,15 +145,27 @@ static void update_banded_levels(running_update *job) {
     parallel_for_even_shares(&shared, bands, update_bands, job);
 }
 
-/* Not inlined, so that its stack and the reducers' are never needed together. */
-__attribute__((noinline)) static void preserve_coverage(const running_update *job) {
-    graze_texture *texture = job->texture;
-    level_view levels[GRAZE_MAX_LEVELS];
-    for (int level = 0; level < texture->shape.level_count; level++)
-        levels[level] = view_of(texture, level);
-    graze_preserve_coverage(&job->desc, levels, texture->shape.level_count, &job->run);
-    for (int level = 1; level < texture->shape.level_count; level++)
-        graze_publish_texels(texture, level, whole_level(texture, level), &job->run);
+static level_set levels_of(const running_update *job) {
+    return (level_set){&job->desc, &job->texture->shape, graze_view_level, job->texture};
+}
+
+static void preserve_coverage(const running_update *job) {
+    const level_set levels = levels_of(job);
+    graze_preserve_layer_coverage(&levels, job->layer, &job->run);
+    for (int level = 1; level < job->texture->shape.level_count; level++)
+        graze_publish_texels(job->texture, whole_level(job->texture, job->layer, level), &job->run);
+}
+
+static bool touches_edge(texel_range range, int side) {
+    return range.first == 0 || range.first + range.count >= side;
+}
+
+/* A change spreads to other faces, and further at each level. */
+static void rebuild_cube(const running_update *job) {
+    const level_set levels = levels_of(job);
+    overwrite_rows(job, job->box.y, job->box.y + job->box.height, &job->run);
+    graze_build_set_on_stack(&levels, &job->run);
+    graze_publish_texture(job->texture, &job->run);
 }
 
 static void run_update(running_update *job) {
@@ -175,24 +184,30 @@ static void run_update(running_update *job) {
     for (int level = 1; level < shape->level_count; level++)
         if (!job->is_banded[level])
             rebuild_rows(job, level, job->rows[steps_along_v(shape, level)], &job->run);
-    if (keeps_coverage(&job->desc) && shape->level_count > 1)
+    if (keeps_coverage(&job->desc))
         preserve_coverage(job);
+    for (int level = 0; shape->is_cube && level < shape->level_count; level++)
+        if (touches_edge(job->columns[level], job->texture->levels[level].width) ||
+            touches_edge(job->rows[level], job->texture->levels[level].height))
+            graze_join_faces(job->texture, level);
 }
 
 static bool fits(uint32_t first, uint32_t count, int side) {
     return (uint64_t)first + count <= (uint64_t)side;
 }
 
-graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect,
-                                  graze_const_pixels pixels, const graze_execution *execution) {
+graze_status graze_texture_update_layer(graze_texture *texture, uint32_t layer,
+                                        const graze_rect *rect, graze_const_pixels pixels,
+                                        const graze_execution *execution) {
     if (!texture)
         return GRAZE_ERROR_NULL;
     running_update job = {.texture = texture, .desc = recipe_of(texture), .source = pixels};
     RETURN_IF_ERROR(graze_resolve_execution(execution, &job.run));
     job.run.keeps_team = true;
-    if (texture->first_level > 0)
+    if (texture->first_level > 0 || layer >= (uint32_t)texture->shape.layer_count)
         return GRAZE_ERROR_LEVEL;
-    job.box = whole_level(texture, 0);
+    job.layer = (int)layer;
+    job.box = whole_level(texture, job.layer, 0).box;
     if (rect) {
         if (!fits(rect->x, rect->width, job.box.width) ||
             !fits(rect->y, rect->height, job.box.height))
@@ -203,9 +218,18 @@ graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect
     }
     RETURN_IF_ERROR(check_source(texture, job.box, &job.source));
     if (lies_in_texture(texture, job.source.data)) {
-        RETURN_IF_ERROR(graze_move_texels(texture, job.box, job.source));
+        RETURN_IF_ERROR(graze_move_texels(texture, (texture_part){job.layer, 0, job.box},
+                                          job.source, &job.run));
         job.source.data = NULL;
     }
-    run_update(&job);
+    if (builds_across_seams(&job.desc))
+        rebuild_cube(&job);
+    else
+        run_update(&job);
     return GRAZE_OK;
+}
+
+graze_status graze_texture_update(graze_texture *texture, const graze_rect *rect,
+                                  graze_const_pixels pixels, const graze_execution *execution) {
+    return graze_texture_update_layer(texture, 0, rect, pixels, execution);
 }

@@ -2,6 +2,7 @@
  * It needs only libgraze, so that it also runs cross-compiled; the checksums that it prints must be
  * the same on every CPU. Its seeds, and which back ends ran, go to stderr.
  * Usage: equivalence [ROUNDS [SEED]] */
+#include "core/source_formats.h"
 #include "core/x86_features.h"
 #include "random.h"
 #include "sample/sampling.h"
@@ -18,7 +19,7 @@
 
 #define PICK(random, choices) (choices)[below(random, sizeof(choices) / sizeof((choices)[0]))]
 
-enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 7, ROUNDS_PER_LARGE_TEXTURE = 75 };
+enum { GUARD_BYTES = 80, GUARD = 0xa5, INPUT_COUNT = 10, ROUNDS_PER_LARGE_TEXTURE = 75 };
 enum { SAMPLINGS_PER_ROUND = 4, LONGEST_RUN = SPAN_PIXELS + 6 };
 
 /* Where each call of a sampling trial writes, in order. */
@@ -30,7 +31,9 @@ enum {
     RUN_SLOT,
     PIXELS_SLOT,
     QUADS_SLOT,
-    BATCHED_SLOT
+    BATCHED_SLOT,
+    RUN_LOD_SLOT,
+    PIXELS_LOD_SLOT
 };
 
 /* One random call, which writes all that it produces into `out`. */
@@ -41,6 +44,7 @@ struct trial {
     bool is_large; /* enough for the kernels to prefetch its texels */
     bool is_roomy; /* enough for whole footprints to miss the edges on several levels */
     bool is_dense;
+    bool has_extras; /* layers, a source format, a short chain, a swizzle or unwrapping */
     size_t out_bytes;
     graze_status (*run)(const trial *call, uint8_t *out, const graze_execution *execution);
     graze_texture_desc desc;
@@ -80,7 +84,7 @@ static size_t texel_size(const trial *call) {
 
 /* Wide powers of two with no options, which take the fastest paths. */
 static bool is_plain(const trial *call) {
-    return call->seed % 12 == 0;
+    return call->seed % 12 == 0 && !call->has_extras;
 }
 
 /* Reserves rows in the output: unaligned, padded, and sometimes upside down. */
@@ -124,6 +128,24 @@ static void fill_floats(rng *random, texel_kind kind, uint8_t *texels, size_t co
     }
 }
 
+static void choose_extras(rng *random, graze_texture_desc *desc) {
+    desc->is_cube = below(random, 2);
+    desc->width = min_int((int)desc->width, 140);
+    if (desc->is_cube)
+        desc->height = desc->width;
+    else
+        desc->layer_count = below(random, 5);
+    desc->max_levels = below(random, 4) ? 0 : 3 + below(random, 3);
+    if (below(random, 2) && is_rgba8(kind_of(desc)))
+        desc->source_format = below(random, GRAZE_SOURCE_RGB32F);
+    else if (below(random, 2) && is_float(kind_of(desc)) && desc->format != GRAZE_FORMAT_R32F)
+        desc->source_format = GRAZE_SOURCE_RGB32F;
+}
+
+static uint32_t layers_of(const graze_texture_desc *desc) {
+    return desc->is_cube ? GRAZE_CUBE_FACES : desc->layer_count ? desc->layer_count : 1;
+}
+
 static void choose_texture(rng *random, trial *call) {
     graze_texture_desc *desc = &call->desc;
     desc->width = random_side(random);
@@ -142,6 +164,8 @@ static void choose_texture(rng *random, trial *call) {
         desc->width <<= desc->width < 150;
         desc->height <<= desc->height < 50;
     }
+    if (call->has_extras)
+        choose_extras(random, desc);
     if (call->is_large) {
         desc->width = 1000 + below(random, 1000);
         desc->height = 1 + (uint32_t)(PREFETCHED_BYTES / texel_size(call)) / desc->width;
@@ -153,14 +177,16 @@ static void choose_texture(rng *random, trial *call) {
             (uint16_t)below(random, largest_code(kind_of(desc)) == 255 ? 256 : 65536);
     /* No slack after it, so that a sanitizer sees any read past the end. */
     size_t lead = below(random, 4);
-    size_t bytes = texel_size(call) * desc->width * desc->height;
+    size_t count = (size_t)desc->width * desc->height * layers_of(desc);
+    size_t bytes = count * (size_t)given_bytes(conversion_of(desc));
     call->source = malloc(lead + bytes);
     fill_random(random, call->source, lead + bytes);
     uint32_t style = below(random, 4);
     for (size_t i = 0; style < 2 && i < lead + bytes; i++)
         call->source[i] = style ? call->source[i] & 3 : (call->source[i] & 3 ? 255 : 0);
     if (is_float(kind_of(desc)) && style < 3)
-        fill_floats(random, kind_of(desc), call->source + lead, bytes / texel_size(call));
+        fill_floats(random, desc->source_format ? R32F : kind_of(desc), call->source + lead,
+                    desc->source_format ? 3 * count : count);
     call->level0.data = call->source + lead;
 }
 
@@ -174,7 +200,8 @@ static graze_status run_build(const trial *call, uint8_t *out, const graze_execu
 static void choose_build(rng *random, trial *call) {
     graze_texture_desc *desc = &call->desc;
     choose_texture(random, call);
-    desc->pyramid = below(random, 4) == 0 ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_MIP;
+    desc->pyramid =
+        below(random, 4) == 0 && layers_of(desc) == 1 ? GRAZE_PYRAMID_RIP : GRAZE_PYRAMID_MIP;
     desc->kernel = below(random, 2) ? below(random, GRAZE_KERNEL_CUSTOM + 1) : GRAZE_KERNEL_BOX;
     desc->rounding = below(random, 2);
     desc->alpha = below(random, 2) ? below(random, desc->color == GRAZE_COLOR_NORMAL
@@ -197,11 +224,14 @@ static void choose_build(rng *random, trial *call) {
     desc->weights = call->weights;
     for (uint32_t i = 0; i < desc->weight_count; i++)
         call->weights[i] = i % 3 == 2 ? between(random, -0.3f, 0) : between(random, 0.3f, 1);
-    place_rows(random, call, 0, 0, 1); /* level 0 is never written, and may be the only one */
     uint32_t width, height;
-    for (int level = 1; graze_get_level_size(desc, (uint32_t)level, &width, &height) == GRAZE_OK;
-         level++)
-        place_rows(random, call, level, width * texel_size(call), height);
+    for (uint32_t layer = 0, slot = 0; layer < layers_of(desc); layer++)
+        for (uint32_t level = 0; graze_get_level_size(desc, level, &width, &height) == GRAZE_OK;
+             level++) {
+            bool is_written = level > 0 || desc->source_format;
+            place_rows(random, call, (int)slot++, is_written ? width * texel_size(call) : 0,
+                       is_written ? height : 1);
+        }
     call->run = run_build;
 }
 
@@ -238,6 +268,15 @@ static void choose_sampler(rng *random, trial *call) {
     sampler->method = below(random, 5) ? below(random, methods) : GRAZE_METHOD_GRAZE;
     if (call->is_dense)
         sampler->method = below(random, 2) ? GRAZE_METHOD_GRAZE_SMOOTH : GRAZE_METHOD_GRAZE;
+    if (call->desc.is_cube && sampler->method == GRAZE_METHOD_RIPMAP)
+        sampler->method = GRAZE_METHOD_TRILINEAR;
+    if (call->has_extras) {
+        sampler->unwrap_u = below(random, 8) == 0;
+        sampler->unwrap_v = below(random, 8) == 0;
+        for (int c = 0; c < CHANNELS && below(random, 3) == 0 && !is_srgb(kind_of(&call->desc));
+             c++)
+            sampler->swizzle[c] = (uint8_t)below(random, GRAZE_SWIZZLE_A + 1);
+    }
     sampler->n = below(random, GRAZE_MAX_N + 1);
     choose_modes(random, sampler);
     /* A largest level of 0 keeps the filter on the large one. */
@@ -277,15 +316,16 @@ static input_range footprint_range(rng *random, uint32_t style, float scale) {
 }
 
 /* The arrays follow each other in `values`. */
-static graze_coordinates choose_inputs(rng *random, float *values, size_t count) {
+static graze_coordinates choose_inputs(rng *random, const trial *call, float *values,
+                                       size_t count) {
     static const float scales[] = {0.001f, 0.003f, 0.01f, 0.03f, 0.1f, 0.5f, 3};
     bool wild = below(random, 4) == 0;
     uint32_t place_style = below(random, 4), size_style = below(random, 4);
     float common_scale = below(random, 2) ? PICK(random, scales) : 0;
-    for (size_t input = 0; input < INPUT_COUNT; input++) {
+    for (size_t input = 0; input < (call->has_extras ? INPUT_COUNT : 7); input++) {
         float scale = input == 6 ? 4 : common_scale > 0 ? common_scale : PICK(random, scales);
-        input_range range = input < 2 ? coordinate_range(random, place_style)
-                                      : footprint_range(random, size_style, scale);
+        input_range range = input < 2 || input == 7 ? coordinate_range(random, place_style)
+                                                    : footprint_range(random, size_style, scale);
         for (size_t i = 0; i < count; i++) {
             float value = random_value(random, range.spread, wild);
             float on_line = range.base + range.step * (float)(i % LONGEST_RUN);
@@ -293,6 +333,8 @@ static graze_coordinates choose_inputs(rng *random, float *values, size_t count)
         }
     }
     graze_coordinates inputs = {.u = values, .v = values + count};
+    if (call->has_extras)
+        inputs.w = values + 7 * count;
     if (below(random, 8))
         inputs.lod = values + 6 * count;
     if (below(random, 8)) {
@@ -300,6 +342,8 @@ static graze_coordinates choose_inputs(rng *random, float *values, size_t count)
         inputs.dvdx = values + 3 * count;
         inputs.dudy = values + 4 * count;
         inputs.dvdy = values + 5 * count;
+        inputs.dwdx = inputs.w ? values + 8 * count : NULL;
+        inputs.dwdy = inputs.w ? values + 9 * count : NULL;
     }
     return inputs;
 }
@@ -310,10 +354,11 @@ static void choose_frame(rng *random, trial *call) {
     frame->height = below(random, 30) ? 1 + below(random, 3) : 40;
     size_t count = (size_t)frame->width * frame->height;
     float *values = call->values[0] = malloc(count * (INPUT_COUNT * sizeof(float) + 1));
-    frame->coordinates = choose_inputs(random, values, count);
+    frame->coordinates = choose_inputs(random, call, values, count);
     if (below(random, 4) == 0)
-        frame->coordinates = (graze_coordinates){frame->coordinates.u, frame->coordinates.v,
-                                                 .lod = frame->coordinates.lod};
+        frame->coordinates =
+            (graze_coordinates){frame->coordinates.u, frame->coordinates.v,
+                                .lod = frame->coordinates.lod, .w = frame->coordinates.w};
     bool wild = below(random, 3) == 0;
     for (int i = 0; i < 9; i++)
         call->plane[i] = random_value(random, i % 3 == 2 ? 1 : 0.03f, wild);
@@ -339,8 +384,8 @@ static void choose_run(rng *random, trial *call) {
                               : 9);
     call->output = below(random, GRAZE_OUTPUT_PLANAR + 1);
     call->values[1] = malloc(count * INPUT_COUNT * sizeof(float));
-    call->run_inputs = choose_inputs(random, call->values[1], count);
-    for (int slot = RUN_SLOT; slot <= BATCHED_SLOT; slot++)
+    call->run_inputs = choose_inputs(random, call, call->values[1], count);
+    for (int slot = RUN_SLOT; slot <= (call->has_extras ? PIXELS_LOD_SLOT : BATCHED_SLOT); slot++)
         place_rows(random, call, slot, count * output_size(call), 1);
 }
 
@@ -352,6 +397,36 @@ static void require_guards_round(const trial *call, const uint8_t *start, size_t
 
 static float value_or_0(const float *values, size_t i) {
     return values ? values[i] : 0;
+}
+
+static void run_uvw_calls(const trial *call, const graze_prepared *prepared, uint8_t *out) {
+    const graze_coordinates *at = &call->run_inputs;
+    const size_t size = output_size(call), count = call->run_count;
+    for (size_t i = count; i-- > 0;) {
+        const float uvw[] = {at->u[i], at->v[i], at->w[i]}, lod = value_or_0(at->lod, i);
+        const float ddx[] = {value_or_0(at->dudx, i), value_or_0(at->dvdx, i),
+                             value_or_0(at->dwdx, i)};
+        const float ddy[] = {value_or_0(at->dudy, i), value_or_0(at->dvdy, i),
+                             value_or_0(at->dwdy, i)};
+        graze_sample_pixel_uvw(prepared, uvw, ddx, ddy, lod,
+                               out + call->offsets[PIXELS_SLOT] + i * size);
+        graze_sample_pixel_lod(prepared, uvw[0], uvw[1], uvw[2], lod,
+                               out + call->offsets[PIXELS_LOD_SLOT] + i * size);
+        if (i % 4 == 0 && i + 4 <= count)
+            graze_sample_quads_uvw(prepared, at->u + i, at->v + i, at->w + i,
+                                   at->lod ? at->lod + i : NULL, 1,
+                                   out + call->offsets[QUADS_SLOT] + i * size);
+    }
+    graze_sample_quads_uvw(prepared, at->u, at->v, at->w, at->lod, count / 4,
+                           out + call->offsets[BATCHED_SLOT]);
+    graze_sample_run_lod(prepared, at, count, out + call->offsets[RUN_LOD_SLOT]);
+    /* Planes lie as far apart as the call has pixels. */
+    static const int SAME[][2] = {
+        {RUN_SLOT, PIXELS_SLOT}, {QUADS_SLOT, BATCHED_SLOT}, {RUN_LOD_SLOT, PIXELS_LOD_SLOT}};
+    for (size_t i = 0; i < COUNT_OF(SAME) && call->output != GRAZE_OUTPUT_PLANAR; i++)
+        require(
+            !memcmp(out + call->offsets[SAME[i][0]], out + call->offsets[SAME[i][1]], count * size),
+            call, "two calls differ");
 }
 
 /* Pixels and quads go last to first, so that one that wrote too much would spoil another. */
@@ -377,6 +452,9 @@ static graze_status run_prepared(const trial *call, uint8_t *out,
     }
     graze_sample_quads(&prepared, at->u, at->v, at->lod, call->run_count / 4,
                        out + call->offsets[BATCHED_SLOT]);
+    /* Some cube maps and arrays keep what the calls with no w wrote. */
+    if (call->has_extras && call->seed % 8)
+        run_uvw_calls(call, &prepared, out);
     for (int slot = RUN_SLOT; slot <= BATCHED_SLOT; slot++)
         require_guards_round(call, out + call->offsets[slot],
                              (slot >= QUADS_SLOT ? call->run_count / 4 * 4 : call->run_count) *
@@ -410,6 +488,8 @@ static void choose_sampling(rng *random, trial *call) {
     call->desc.pyramid = call->is_dense ? GRAZE_PYRAMID_DENSE
                          : takes_any    ? below(random, 3)
                                         : needed;
+    if (call->desc.is_cube && call->desc.pyramid == GRAZE_PYRAMID_RIP)
+        call->desc.pyramid = GRAZE_PYRAMID_MIP;
     call->desc.layout = below(random, GRAZE_LAYOUT_FAST + 1);
     require(!graze_texture_create(&call->desc, call->level0, NULL, &call->texture), call,
             "no texture");
@@ -426,9 +506,10 @@ static void choose_sampling(rng *random, trial *call) {
 
 /* Says which call wrote the first wrong byte, and with what settings. */
 static void describe_sampling(const trial *call, ptrdiff_t byte) {
-    static const char *const calls[] = {"frame", "batch",  "counts", "map",
-                                        "run",   "pixels", "quads",  "batched quads"};
-    int slot = BATCHED_SLOT;
+    static const char *const calls[] = {"frame",      "batch",        "counts", "map",
+                                        "run",        "pixels",       "quads",  "batched quads",
+                                        "run at lod", "pixels at lod"};
+    int slot = call->has_extras ? PIXELS_LOD_SLOT : BATCHED_SLOT;
     while (slot > FRAME_SLOT && byte < call->offsets[slot])
         slot--;
     const graze_texture_desc *desc = &call->desc;
@@ -436,12 +517,12 @@ static void describe_sampling(const trial *call, ptrdiff_t byte) {
     fprintf(
         stderr,
         "byte %td of the %s (width %u, run %zu, output %u): %s, n %u, rule %u, addresses %d %d, "
-        "filters %d %d %d; %ux%u, format %u, colour %u, wraps %u %u, layout %u\n",
+        "filters %d %d %d; %ux%u, format %u, colour %u, wraps %u %u, layout %u, layers %u\n",
         byte - call->offsets[slot], calls[slot], call->frame.width, call->run_count, call->output,
         graze_get_method_info(sampler->method)->name, sampler->n, sampler->level_rule,
         sampler->address_u, sampler->address_v, sampler->mag_filter, sampler->min_filter,
         sampler->mip_filter, desc->width, desc->height, desc->format, desc->color, desc->wrap_u,
-        desc->wrap_v, desc->layout);
+        desc->wrap_v, desc->layout, layers_of(desc));
 }
 
 static uint8_t *run_guarded(const trial *call, graze_execution execution) {
@@ -473,6 +554,12 @@ static void compare_backend(const trial *call, graze_execution execution, const 
     bool is_same = memcmp(out, golden, call->out_bytes) == 0;
     if (!is_same && call->texture)
         describe_sampling(call, first_difference(out, golden));
+    else if (!is_same)
+        fprintf(stderr,
+                "byte %td: %ux%u, format %u from %u, pyramid %u, kernel %u, alpha %u, layers %u\n",
+                first_difference(out, golden), call->desc.width, call->desc.height,
+                call->desc.format, call->desc.source_format, call->desc.pyramid, call->desc.kernel,
+                call->desc.alpha, layers_of(&call->desc));
     require(is_same, call, graze_backend_name(execution.backend));
     trials_run[execution.backend]++;
     free(out);
@@ -513,12 +600,13 @@ static void compare_backends(rng *inputs, trial *call, uint64_t *checksum) {
     graze_texture_destroy(call->texture);
 }
 
-typedef enum texture_choice { USUAL, LARGE, DENSE } texture_choice;
+typedef enum texture_choice { USUAL, LARGE, DENSE, EXTRAS } texture_choice;
 
 static void compare_build(rng *random, uint64_t seed, texture_choice choice, uint64_t *checksum) {
     trial call = {.kind = "a build differs",
                   .seed = seed,
-                  .is_dense = choice == DENSE,
+                  .is_dense = choice == DENSE || (choice == EXTRAS && seed % 7 == 0),
+                  .has_extras = choice == EXTRAS,
                   .out_bytes = GUARD_BYTES};
     choose_build(random, &call);
     compare_backends(random, &call, checksum);
@@ -529,7 +617,8 @@ static void compare_sampling(rng *random, uint64_t seed, texture_choice choice,
     trial call = {.kind = "a frame differs",
                   .seed = seed,
                   .is_large = choice == LARGE,
-                  .is_dense = choice == DENSE,
+                  .is_dense = choice == DENSE || (choice == EXTRAS && seed % 7 == 0),
+                  .has_extras = choice == EXTRAS,
                   .out_bytes = GUARD_BYTES};
     choose_sampling(random, &call);
     compare_backends(random, &call, checksum);
@@ -553,6 +642,7 @@ int main(int argc, char **argv) {
     uint64_t builds = 0;
     uint64_t frames = 0;
     uint64_t dense = 0;
+    uint64_t extras = 0;
     fprintf(stderr, "equivalence: %" PRIu64 " rounds from seed %" PRIu64 "\n", rounds, first_seed);
     for (uint64_t seed = first_seed; seed < first_seed + rounds; seed++) {
         rng random = {seed};
@@ -564,11 +654,15 @@ int main(int argc, char **argv) {
         if (seed % 2 == 0) {
             compare_build(&random, seed, DENSE, &dense);
             compare_sampling(&random, seed, DENSE, &dense);
+        } else {
+            compare_build(&random, seed, EXTRAS, &extras);
         }
+        compare_sampling(&random, seed, EXTRAS, &extras);
     }
     list_backends("ran", true);
     list_backends("left out, as this build or CPU lacks them", false);
-    printf("builds %016" PRIx64 "\nframes %016" PRIx64 "\ndense %016" PRIx64 "\n", builds, frames,
-           dense);
+    printf("builds %016" PRIx64 "\nframes %016" PRIx64 "\ndense %016" PRIx64 "\nextras %016" PRIx64
+           "\n",
+           builds, frames, dense, extras);
     return 0;
 }

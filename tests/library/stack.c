@@ -16,7 +16,7 @@
 #define BOUNDS_APPLY true
 #endif
 
-enum { PAINT = 0xa5, STACK_BYTES = 256 << 10, MAX_CALLS = 48 };
+enum { PAINT = 0xa5, STACK_BYTES = 256 << 10, MAX_CALLS = 64 };
 enum { FRAME_WIDTH = 75, FRAME_HEIGHT = 2, PIXELS = FRAME_WIDTH * FRAME_HEIGHT };
 
 /* ---- Measuring ---- */
@@ -85,6 +85,9 @@ static const graze_residency_desc TWO_OBJECTS = {.object_count = 2,
 static graze_status status;
 
 /* CHECKED(name, arguments) returns a status, and PLAIN(name, arguments) does not. */
+static graze_const_pixels faces[GRAZE_CUBE_FACES];
+static const float ON_A_SEAM[] = {1, 0.9f, 1};
+
 #define FOR_EACH_CALL(CHECKED, PLAIN)                                                              \
     PLAIN(graze_status_text, GRAZE_ERROR_NULL)                                                     \
     PLAIN(graze_version, )                                                                         \
@@ -95,13 +98,19 @@ static graze_status status;
     CHECKED(graze_get_layout, &desc, &layout)                                                      \
     CHECKED(graze_get_level_size, &desc, 1, &width, &height)                                       \
     CHECKED(graze_build, &desc, source, targets, &execution)                                       \
+    CHECKED(graze_build_layers, &desc, faces, targets, &execution)                                 \
+    CHECKED(graze_check_desc, &desc, NULL)                                                         \
     CHECKED(graze_premultiply, &desc, source, targets[0], &execution)                              \
     CHECKED(graze_texture_create, &desc, source, &execution, &texture)                             \
+    CHECKED(graze_texture_create_layers, &desc, faces, &execution, &texture)                       \
     CHECKED(graze_texture_from_levels, &desc, sources, &texture)                                   \
     PLAIN(graze_texture_destroy, texture)                                                          \
     CHECKED(graze_texture_update, texture, &rect, source, &execution)                              \
     CHECKED(graze_texture_replace_level, texture, 0, source)                                       \
     CHECKED(graze_texture_get_level, texture, 1, &sources[1])                                      \
+    CHECKED(graze_texture_update_layer, texture, 3, &rect, source, &execution)                     \
+    CHECKED(graze_texture_replace_layer_level, texture, 3, 0, source)                              \
+    CHECKED(graze_texture_get_layer_level, texture, 3, 1, &sources[1])                             \
     CHECKED(graze_texture_drop_levels, texture, 1)                                                 \
     PLAIN(graze_texture_first_level, texture)                                                      \
     PLAIN(graze_texture_bytes, texture)                                                            \
@@ -114,6 +123,12 @@ static graze_status status;
     PLAIN(graze_sample_quad, &prepared, at.u, at.v, NULL, target.data)                             \
     PLAIN(graze_sample_quads, &prepared, at.u, at.v, NULL, (count + 3) / 4, target.data)           \
     PLAIN(graze_sample_run, &prepared, &at, count, target.data)                                    \
+    PLAIN(graze_sample_pixel_uvw, &prepared, ON_A_SEAM, at.dudx, at.dudy, 0, target.data)          \
+    PLAIN(graze_sample_quads_uvw, &prepared, at.u, at.v, at.w, NULL, (count + 3) / 4, target.data) \
+    PLAIN(graze_sample_pixel_lod, &prepared, *at.u, *at.v, *at.w, 1.5f, target.data)               \
+    PLAIN(graze_sample_run_lod, &prepared, &at, count, target.data)                                \
+    CHECKED(graze_check_sampler, texture, &sampler, output, NULL)                                  \
+    PLAIN(graze_address_of, GRAZE_WRAP_CLAMP)                                                      \
     PLAIN(graze_get_footprint, 64, 64, 1, 2, 3, 4)                                                 \
     CHECKED(graze_count_work, texture, &sampler, &frame, &work)                                    \
     CHECKED(graze_count_levels, &desc, &sampler, &frame, &execution, &counts)                      \
@@ -221,7 +236,31 @@ static void measure_builds(void) {
     }
 }
 
+static void measure_cube_builds(void) {
+    static uint32_t levels[GRAZE_CUBE_FACES * 5][16 * 16];
+    desc = (graze_texture_desc){.width = 16,
+                                .height = 16,
+                                .kernel = GRAZE_KERNEL_LANCZOS,
+                                .alpha = GRAZE_ALPHA_WEIGHTED_COVERAGE,
+                                .is_cube = true};
+    for (size_t i = 0; i < COUNT_OF(levels); i++) {
+        targets[i] = (graze_pixels){levels[i], 0};
+        faces[i % GRAZE_CUBE_FACES] = source;
+    }
+    rect = (graze_rect){3, 5, 9, 7};
+    while (next_backend()) {
+        MEASURE(graze_build_layers);
+        MEASURE(graze_texture_create_layers);
+        MEASURE(graze_texture_update_layer);
+        MEASURE(graze_texture_replace_layer_level);
+        MEASURE(graze_texture_get_layer_level);
+        MEASURE(graze_texture_destroy);
+    }
+}
+
 static void measure_prepared_calls(void) {
+    MEASURE(graze_sample_pixel_uvw);
+    MEASURE(graze_sample_pixel_lod);
     MEASURE(graze_sample_pixel);
     MEASURE(graze_sample_quad);
     /* A wide back end hands a few pixels down to a narrower one, which is a frame deeper. */
@@ -230,6 +269,8 @@ static void measure_prepared_calls(void) {
         count = COUNTS[i];
         MEASURE(graze_sample_run);
         MEASURE(graze_sample_quads);
+        MEASURE(graze_sample_quads_uvw);
+        MEASURE(graze_sample_run_lod);
         if (output == GRAZE_OUTPUT_TEXELS)
             MEASURE(graze_sample);
     }
@@ -237,9 +278,10 @@ static void measure_prepared_calls(void) {
 
 static void measure_frames(void) {
     static const float PLANE[9] = {0.3f, 0, 0, 0, 0.02f, 0, 0, 0.1f, 1};
-    const graze_frame frames[] = {{.coordinates = at},
-                                  {.coordinates = {.u = at.u, .v = at.v}, .coverage = source},
-                                  {.plane = PLANE}};
+    const graze_frame frames[] = {
+        {.coordinates = at},
+        {.coordinates = {.u = at.u, .v = at.v, .w = at.w}, .coverage = source},
+        {.plane = PLANE}};
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         frame = frames[i];
         frame.width = FRAME_WIDTH;
@@ -292,6 +334,15 @@ static void measure_sampling(void) {
                 sampler.mag_filter = GRAZE_FILTER_METHOD;
             measure_sampler();
         }
+    /* These go through stages before and after the routes. */
+    for (unsigned number = 0; number < 2 * (GRAZE_METHOD_FELINE + 1); number++) {
+        sampler =
+            (graze_sampler){.method = number / 2, .swizzle = {GRAZE_SWIZZLE_G}, .unwrap_u = true};
+        desc = (graze_texture_desc){
+            .width = 16, .height = 16, .layer_count = 6, .is_cube = number % 2};
+        if (sampler.method != GRAZE_METHOD_RIPMAP)
+            measure_sampler();
+    }
 }
 
 static void measure_the_rest(void) {
@@ -307,6 +358,11 @@ static void measure_the_rest(void) {
     desc = (graze_texture_desc){.width = 8, .height = 8};
     MEASURE(graze_get_level_size);
     MEASURE(graze_texture_create);
+    MEASURE(graze_check_desc);
+    sampler = (graze_sampler){0};
+    output = GRAZE_OUTPUT_TEXELS;
+    MEASURE(graze_check_sampler);
+    MEASURE(graze_address_of);
     MEASURE(graze_texture_first_level);
     MEASURE(graze_texture_bytes);
     MEASURE(graze_texture_destroy);
@@ -331,7 +387,10 @@ static void make_inputs(void) {
                              .dudx = values[2],
                              .dvdx = values[3],
                              .dudy = values[4],
-                             .dvdy = values[5]};
+                             .dvdy = values[5],
+                             .w = values[2],
+                             .dwdx = values[4],
+                             .dwdy = values[5]};
     source = (graze_const_pixels){texels, 0};
     target = (graze_pixels){results, 0};
 }
@@ -370,6 +429,7 @@ TEST(every_public_call_keeps_its_bound) {
         skip();
     make_inputs();
     measure_builds();
+    measure_cube_builds();
     measure_sampling();
     measure_the_rest();
 
@@ -384,7 +444,7 @@ TEST(every_public_call_keeps_its_bound) {
             call--;
         size_t used = bytes_used(stack_of(call)), bound = documented_bytes(call);
         const char *verdict = used == 0 ? "  NOT MEASURED" : used > bound ? "  TOO DEEP" : "";
-        print_message("%-28s %6zu of %6zu bytes%s\n", call, used, bound, verdict);
+        print_message("%-34s %6zu of %6zu bytes%s\n", call, used, bound, verdict);
         calls++;
         failures += *verdict != 0;
     }

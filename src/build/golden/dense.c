@@ -45,7 +45,7 @@ ALWAYS_INLINE void reduce_row_as(texel_kind kind, bool halves, const reduction *
 }
 
 ALWAYS_INLINE void reduce_row(texel_kind kind, const reduction *step, int y) {
-    if (is_linear8(kind) && step->target.width < step->source.width)
+    if (is_linear8(kind) && halves_width(step))
         reduce_row_as(kind, true, step, y);
     else if (is_linear8(kind))
         reduce_row_as(kind, false, step, y);

@@ -6,4 +6,5 @@ const row_functions graze_golden_row_functions = {
                [REDUCE_AREA] = graze_golden_reduce_area,
                [REDUCE_DENSE] = graze_golden_reduce_dense,
                [REDUCE_SEPARABLE] = graze_golden_reduce_separable},
+    .convert = graze_golden_convert,
 };

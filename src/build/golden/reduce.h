@@ -6,5 +6,6 @@
 
 reduce_rows graze_golden_reduce_halves, graze_golden_reduce_color_halves, graze_golden_reduce_area,
     graze_golden_reduce_dense, graze_golden_reduce_separable;
+convert_row graze_golden_convert;
 
 #endif

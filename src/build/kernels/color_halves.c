@@ -1,8 +1,6 @@
 /* The box of 8-bit RGBA that is sRGB or weighted by alpha, where both sides halve exactly. */
 #include "batches.h"
 
-enum { BYTES_AHEAD = 2048 };
-
 /* Each lane has a left source texel's value in its low half, and a right one's in its high half. */
 typedef struct channel_pairs {
     vu16 channels[CHANNELS];
@@ -14,7 +12,7 @@ ALWAYS_INLINE channel_pairs fetch_pairs(texel_kind kind, const uint8_t *at) {
     UNROLL
     for (ptrdiff_t i = 0; i < 2; i++) {
         if (i * VECTOR_BYTES % CACHE_LINE == 0)
-            prefetch_past(at, i * VECTOR_BYTES + BYTES_AHEAD);
+            prefetch_past(at, i * VECTOR_BYTES + ROW_BYTES_AHEAD);
         parted[i] = (vint)SHUFFLE_BYTES(load_lanes(at + i * VECTOR_BYTES, LANES), 0, 1, 4, 5, 8, 9,
                                         12, 13, 2, 3, 6, 7, 10, 11, 14, 15);
     }

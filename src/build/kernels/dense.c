@@ -2,7 +2,7 @@
  * at once, and carry their last vector along, so that little is loaded or summed twice. */
 #include "pairs.h"
 
-enum { ROWS = DENSE_ROWS, MOST_SOURCE_ROWS = 2 * ROWS + 2, BYTES_AHEAD = 2048 };
+enum { ROWS = DENSE_ROWS, MOST_SOURCE_ROWS = 2 * ROWS + 2 };
 /* Streaming follows this far behind, as a load that spans two recent stores has to wait for them.
  */
 enum { STREAM_LAG = 4 * CACHE_LINE };
@@ -103,7 +103,7 @@ ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_gro
             blur_vectors(kind, rows.sources, x, last, front);
         }
         /* Past the end of these rows, it goes on in the next ones. */
-        ptrdiff_t ahead = x + BYTES_AHEAD;
+        ptrdiff_t ahead = x + ROW_BYTES_AHEAD;
         ahead += ahead < rows.bytes ? 0 : ROWS * rows.source_stride - rows.bytes;
         /* From the last, which may stand in for a row that is not wanted. */
         UNROLL
@@ -111,7 +111,7 @@ ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_gro
             if (!halves)
                 prefetch_past(rows.sources[j + 2], ahead);
             if (halves || !rows.staged)
-                prefetch_past(rows.targets[j], x + BYTES_AHEAD / 2);
+                prefetch_past(rows.targets[j], x + ROW_BYTES_AHEAD / 2);
             else if (x >= STREAM_LAG && (x & (CACHE_LINE - 1)) == 0)
                 stream_line(rows.staged[j], x - STREAM_LAG);
             store_lanes(rows.targets[j] + x,
@@ -121,13 +121,9 @@ ALWAYS_INLINE void reduce_vectors_as(texel_kind kind, bool halves, const row_gro
     }
 }
 
-static bool halves_sides(const reduction *step) {
-    return step->target.width < step->source.width;
-}
-
 ALWAYS_INLINE void reduce_vectors_of(texel_kind kind, const reduction *step,
                                      const row_group *rows) {
-    if (is_linear8(kind) && halves_sides(step))
+    if (is_linear8(kind) && halves_width(step))
         reduce_vectors_as(kind, true, rows);
     else if (is_linear8(kind))
         reduce_vectors_as(kind, false, rows);
@@ -157,7 +153,7 @@ ALWAYS_INLINE void copy_texel(uint8_t *to, const uint8_t *from, ptrdiff_t size) 
  * sources, the last of which may be wrapped. */
 static void reduce_columns(const reduction *step, const level_rows *level, int x, int count,
                            bool is_tail) {
-    const bool halves = halves_sides(step);
+    const bool halves = halves_width(step);
     const ptrdiff_t size = texel_bytes(step->kind), first = x << halves;
     const ptrdiff_t before = wrap_index((int)first - 1, step->source.width, step->wrap_u);
     const ptrdiff_t after = wrap_index((x + count) << halves, step->source.width, step->wrap_u);
@@ -209,7 +205,7 @@ static void finish_stream(const reduction *step, int y, staged_row row, int whol
 
 /* With no scratch, the stages are not used. */
 void KERNEL(reduce_dense)(const reduction *step, int top, int end, float *scratch) {
-    const bool halves = halves_sides(step);
+    const bool halves = halves_width(step);
     const int in_a_vector = VECTOR_BYTES / (int)texel_bytes(step->kind);
     const int columns = step->end_column - step->first_column;
     const int whole = (columns - 1) / in_a_vector * in_a_vector;

@@ -2,7 +2,7 @@
 #include "reduce.h"
 
 /* Target floats in a chunk, whose columns' means stay in the nearest cache. */
-enum { CHUNK = 256, BYTES_AHEAD = 2048 };
+enum { CHUNK = 256 };
 
 /* A mean of two or three values is the middle one, and a share of each step away from it. With
  * fewer than three, the middle one stands in for the rest. */
@@ -53,8 +53,8 @@ ALWAYS_INLINE void fill_columns(texel_kind kind, source_rows rows, ptrdiff_t sta
     const ptrdiff_t size = TEXEL_KINDS[kind].channel_bytes;
     int x = 0;
     for (; x + LANES <= count; x += LANES) {
-        prefetch_past(rows.middle, (start + x) * size + BYTES_AHEAD);
-        prefetch_past(rows.last, (start + x) * size + BYTES_AHEAD);
+        prefetch_past(rows.middle, (start + x) * size + ROW_BYTES_AHEAD);
+        prefetch_past(rows.last, (start + x) * size + ROW_BYTES_AHEAD);
         store_lanes(columns + x, (vint)mean_down(kind, rows, start + x, LANES), LANES);
     }
     store_lanes(columns + x, (vint)mean_down(kind, rows, start + x, count - x), LANES);
@@ -100,7 +100,7 @@ ALWAYS_INLINE void finish_chunk(texel_kind kind, int taps, const reduction *step
                                           alternate_texels(kind, columns + 2 * x + channels, true),
                                           (column + 1) * per_side);
         }
-        prefetch_past(out, (start + x) * TEXEL_KINDS[kind].channel_bytes + BYTES_AHEAD);
+        prefetch_past(out, (start + x) * TEXEL_KINDS[kind].channel_bytes + ROW_BYTES_AHEAD);
         store_floats(kind, out, start + x, mean, count - (int)x);
     }
 }

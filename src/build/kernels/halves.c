@@ -1,8 +1,6 @@
 /* The linear box where sides halve exactly: the common case, kept as it is stored. */
 #include "means.h"
 
-enum { BYTES_AHEAD = 2048 };
-
 ALWAYS_INLINE vint load_part(texel_kind kind, const uint8_t *at, int bytes) {
     return texel_bytes(kind) < 4 ? load_bytes(at, bytes) : load_lanes(at, bytes >> 2);
 }
@@ -25,9 +23,9 @@ ALWAYS_INLINE vint halve_vector(halving how, source_rows rows, ptrdiff_t x, int 
                            load_part(kind, rows.bottom + x, count), how.floor);
     /* The hardware's own prefetch starts afresh at every page. */
     for (int at = 0; count == VECTOR_BYTES && at < 2 * VECTOR_BYTES; at += CACHE_LINE) {
-        prefetch_past(rows.top, 2 * x + at + BYTES_AHEAD);
+        prefetch_past(rows.top, 2 * x + at + ROW_BYTES_AHEAD);
         if (how.sides != HALVE_U)
-            prefetch_past(rows.bottom, 2 * x + at + BYTES_AHEAD);
+            prefetch_past(rows.bottom, 2 * x + at + ROW_BYTES_AHEAD);
     }
     if (is_float(kind) && how.sides == HALVE_BOTH && count == VECTOR_BYTES)
         return halve_float_quads(kind, rows.top + 2 * x, rows.bottom + 2 * x);
@@ -50,7 +48,7 @@ ALWAYS_INLINE void halve_row(halving how, source_rows rows, uint8_t *out, ptrdif
     }
     for (; x + VECTOR_BYTES <= end; x += VECTOR_BYTES) {
         if (is_float(how.kind))
-            prefetch_past(out, x + BYTES_AHEAD / 2);
+            prefetch_past(out, x + ROW_BYTES_AHEAD / 2);
         store_lanes(out + x, halve_vector(how, rows, x, VECTOR_BYTES), LANES);
     }
     if (x == end)

@@ -12,6 +12,7 @@ const row_functions KERNEL(row_functions) = {
             [REDUCE_STREAMED] = KERNEL(reduce_streamed),
 #endif
         },
+    .convert = KERNEL(convert),
 #ifdef HAS_STREAMS
     .end_streams = KERNEL(end_streams),
 #endif

@@ -2,6 +2,7 @@
 #ifndef GRAZE_SAMPLE_GOLDEN_ADDRESS_H
 #define GRAZE_SAMPLE_GOLDEN_ADDRESS_H
 
+#include "core/cube.h"
 #include "pattern.h"
 
 /* For magnitudes below 2^31. Before SSE4.1, floorf costs three times this. */
@@ -22,6 +23,21 @@ static inline int position_of(float t, int side, graze_address address) {
         t = fabsf(t);
     int position = (int)clamp_float(t * scale, (float)-half, scale + (float)half) + half;
     return min_int(position, (side + 1) * SUBTEXEL_ONE - 1);
+}
+
+/* A probe may lie past a cube map's edge, and is folded over it when it is read. */
+ALWAYS_INLINE int probe_position(texel_kind kind, const sampling *settings, float t, int side,
+                                 graze_address address) {
+    if (kind != ANY_KIND || !settings->is_cube)
+        return position_of(t, side, address);
+    return (int)(clamp_float(t, -FACES_AROUND, 1 + FACES_AROUND) * (float)(side * SUBTEXEL_ONE)) +
+           SUBTEXEL_ONE / 2;
+}
+
+static inline level_place in_layer(const graze_texture *texture, const level_place *place,
+                                   int layer) {
+    return (level_place){place->width, place->height,
+                         place->start + layer * (int32_t)texture->texel_count};
 }
 
 static inline int nearest_to(int position, int side, graze_address address) {

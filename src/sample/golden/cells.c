@@ -83,11 +83,12 @@ static int wrapped(int position, int texels, graze_address address) {
     return clamp_int(position, 0, (texels + 1) * SUBTEXEL_ONE - 1);
 }
 
-ALWAYS_INLINE int position_in_grid(const grid_axis *axis, int x, int y) {
+/* On a cube map, a probe is folded onto its face when it is read. */
+ALWAYS_INLINE int position_in_grid(bool is_cube, const grid_axis *axis, int x, int y) {
     int offset = (x * axis->side_x + y * axis->side_y) >> GRID_OFFSET_SHIFT;
     int position = axis->centre + ((axis->is_mirrored ? -offset : offset) >> 1);
     bool is_inside = position >= SUBTEXEL_ONE / 2 && position < axis->texels * SUBTEXEL_ONE;
-    return is_inside ? position : wrapped(position, axis->texels, axis->address);
+    return is_inside || is_cube ? position : wrapped(position, axis->texels, axis->address);
 }
 
 /* The weight of a side up to x, with both from 0 to 1: x + 2 taper x (1 - x) (2x - 1). */
@@ -124,6 +125,7 @@ ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pa
                              settings->address_u);
     grid_axis v = place_axis(probes->first.v, along_x.side.v, along_y.side.v, factors,
                              place->height, settings->address_v);
+    const bool is_cube = kind == ANY_KIND && settings->is_cube;
     int twice_taper = settings->grid.twice_taper;
     const cell before_all = {.end = GRID_END, .weight_left = GRID_END};
     const cell top = cell_after(before_all, &along_y, twice_taper);
@@ -132,8 +134,8 @@ ALWAYS_INLINE int walk_level(texel_kind kind, const sampling *settings, const pa
         int left_after =
             multiply_q15(x.weight_left + multiply_q15(x.weight, y.weight_left), weight);
         if (sum)
-            add_probe_at(kind, settings, place, position_in_grid(&u, x.centre, y.centre),
-                         position_in_grid(&v, x.centre, y.centre), left - left_after, sum);
+            add_probe_at(kind, settings, place, position_in_grid(is_cube, &u, x.centre, y.centre),
+                         position_in_grid(is_cube, &v, x.centre, y.centre), left - left_after, sum);
         left = left_after;
         if (left == 0)
             return count;

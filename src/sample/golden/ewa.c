@@ -6,9 +6,9 @@ void graze_golden_plan_ewa(const sampling *settings, const footprint *pixel, pat
     float minor_squared =
         max_float(shape.minor_squared, shape.major_squared * (1 / (EWA_MAX_RATIO * EWA_MAX_RATIO)));
     one_trilinear_read(pixel, lod_of(settings, pixel, minor_squared), probes);
-    /* The last level is one texel: no reach is needed there, and any would be slow. */
+    /* On a level of one texel, no reach is needed, and any would be slow. */
     float reach =
-        probes->level + 1 < settings->levels_u ? EWA_MAX_MINOR * power_of_two(probes->level) : 0;
+        probes->level < settings->one_texel_level ? EWA_MAX_MINOR * power_of_two(probes->level) : 0;
     vec2 across = {-shape.direction.v, shape.direction.u};
     probes->major_axis =
         scaled(shape.direction, min_float(sqrtf(shape.major_squared), reach * EWA_MAX_RATIO));
@@ -33,9 +33,19 @@ ALWAYS_INLINE void fetch_addressed(texel_kind kind, const sampling *settings,
     fetch(kind, addressed_texel(kind, settings, place, column, row), 0, texel);
 }
 
+/* On a cube map, which is ANY_KIND. */
+static void fetch_folded(const sampling *settings, const level_place *place, cube_point wanted,
+                         float texel[CHANNELS]) {
+    const cube_point found = fold_texel(wanted, place->width);
+    const level_place face = in_layer(settings->texture, place, found.face);
+    SPECIALISE(settings->texture->kind, fetch_addressed, settings, &face, found.x + APRON,
+               found.y + APRON, texel);
+}
+
 ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pattern *probes,
                             int level, float share, float linear[CHANNELS]) {
-    const level_place *place = &settings->texture->levels[level];
+    const level_place *first = &settings->texture->levels[level];
+    const level_place layer = in_layer(settings->texture, first, probes->layer), *place = &layer;
     vec2 size = {(float)place->width, (float)place->height};
     vec2 shrink = {min_float(size.u * settings->per_width, power_of_two(-level)),
                    min_float(size.v * settings->per_height, power_of_two(-level))};
@@ -68,8 +78,12 @@ ALWAYS_INLINE int add_level(texel_kind kind, const sampling *settings, const pat
             float weight = POLYNOMIAL(EWA_FALLOFF, inside) * inside;
             int column = wrapped(base.u + (float)i, place->width, settings->address_u);
             float texel[CHANNELS];
-            SPECIALISE(kind == ANY_KIND ? settings->texture->kind : kind, fetch_addressed, settings,
-                       place, column, row, texel);
+            if (kind == ANY_KIND && settings->is_cube)
+                fetch_folded(settings, first,
+                             (cube_point){probes->layer, (int)base.u + i, (int)base.v + j}, texel);
+            else
+                SPECIALISE(kind == ANY_KIND ? settings->texture->kind : kind, fetch_addressed,
+                           settings, place, column, row, texel);
             UNROLL
             for (int c = 0; c < CHANNELS; c++)
                 sums[c] += weight * texel[c];

@@ -26,6 +26,7 @@ typedef struct pattern {
     int level;
     int blend;  /* the weight of the next level */
     bool snaps; /* each probe reads its nearest texel alone; set after planning */
+    int layer;  /* the same */
     vec2 first;
     union {
         /* For READ_LINE and READ_BELL: evenly spaced probes, in the same places on both levels. */
@@ -62,7 +63,7 @@ read_function graze_golden_read_line, graze_golden_read_cells, graze_golden_read
     graze_golden_read_texel, graze_golden_read_cubic, graze_golden_read_ellipse;
 
 static inline bool has_modes(const sampling *settings) {
-    return settings->has_filter_modes || settings->has_foreign_apron;
+    return settings->has_filter_modes || settings->has_foreign_apron || settings->last_layer > 0;
 }
 
 /* Code that is inlined on this copy sheds its tests for the modes. */

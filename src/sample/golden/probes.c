@@ -66,8 +66,8 @@ int graze_golden_read_bell(const sampling *settings, const pattern *probes, uint
 }
 
 /* Catmull-Rom's two middle weights are positive, so one probe between them takes both. */
-static void cubic_probes(float t, int side, graze_address address, int positions[3],
-                         float weights[3]) {
+static void cubic_probes(const sampling *settings, float t, int side, graze_address address,
+                         int positions[3], float weights[3]) {
     float x = t * (float)side - 0.5f;
     float base = floorf(x);
     float f = x - base;
@@ -75,9 +75,10 @@ static void cubic_probes(float t, int side, graze_address address, int positions
     weights[0] = -0.5f * f * (1 - f) * (1 - f);
     weights[2] = -0.5f * f * f * (1 - f);
     weights[1] = 1 - weights[0] - weights[2];
-    positions[0] = position_of((base - 0.5f) / (float)side, side, address);
-    positions[1] = position_of((base + 0.5f + third / weights[1]) / (float)side, side, address);
-    positions[2] = position_of((base + 2.5f) / (float)side, side, address);
+    positions[0] = probe_position(ANY_KIND, settings, (base - 0.5f) / (float)side, side, address);
+    positions[1] = probe_position(ANY_KIND, settings,
+                                  (base + 0.5f + third / weights[1]) / (float)side, side, address);
+    positions[2] = probe_position(ANY_KIND, settings, (base + 2.5f) / (float)side, side, address);
 }
 
 ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const pattern *probes,
@@ -85,8 +86,8 @@ ALWAYS_INLINE void read_cubic(texel_kind kind, const sampling *settings, const p
     const level_place *place = &settings->texture->levels[probes->level];
     int xs[3], ys[3];
     float across[3], down[3];
-    cubic_probes(probes->first.u, place->width, settings->address_u, xs, across);
-    cubic_probes(probes->first.v, place->height, settings->address_v, ys, down);
+    cubic_probes(settings, probes->first.u, place->width, settings->address_u, xs, across);
+    cubic_probes(settings, probes->first.v, place->height, settings->address_v, ys, down);
     probe_sum sum = empty_sum(probes);
     int remaining = WEIGHT_ONE;
     for (int j = 0; j < 3; j++)

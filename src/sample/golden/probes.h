@@ -21,7 +21,9 @@ ALWAYS_INLINE void read_texel(texel_kind kind, const sampling *settings, const p
         graze_golden_read_texel(settings, probes, out);
         return;
     }
-    const level_place *place = &settings->texture->levels[probes->level];
+    const level_place layer = in_layer(settings->texture, &settings->texture->levels[probes->level],
+                                       probes->layer),
+                      *place = &layer;
     const uint8_t *texel = addressed_texel(
         kind, settings, place, nearest_of(probes->first.u, place->width, settings->address_u),
         nearest_of(probes->first.v, place->height, settings->address_v));

@@ -20,6 +20,7 @@ typedef void span_planner(const sampling *settings, const footprint *pixels, int
         for (int i = 0; i < count; i++) {                                                          \
             plan_##id(settings, &pixels[i], &probes[i]);                                           \
             probes[i].snaps = false;                                                               \
+            probes[i].layer = 0;                                                                   \
         }                                                                                          \
     }
 FOR_EACH_METHOD(ROW)
@@ -80,6 +81,7 @@ ALWAYS_INLINE void plan_lone_probes(graze_method method, const sampling *setting
         const footprint pixel = footprint_at(&plain, pixels, i);
         (method == GRAZE_METHOD_RIPMAP ? plan_ripmap : plan_trilinear)(&plain, &pixel, &probes[i]);
         probes[i].snaps = false;
+        probes[i].layer = 0;
     }
 }
 
@@ -139,6 +141,9 @@ __attribute__((noinline)) static void sample_patterns(const sampling *settings, 
         for (int corner = 0; corner < (pixels->of_quads ? QUAD_PIXELS : 1); corner++, out += step) {
             if (pixels->of_quads)
                 probes[i].first = quad_pixel_centre(settings, pixels, i, corner);
+            if (pixels->w)
+                probes[i].layer =
+                    layer_of(settings, pixels->w[pixels->of_quads ? QUAD_PIXELS * i + corner : i]);
             READERS[settings->reader](settings, &probes[i], out);
         }
 }
@@ -206,7 +211,8 @@ graze_footprint graze_golden_footprint(uint32_t width, uint32_t height, float du
 
 static void choose_routes(sampling *settings) {
     settings->routes =
-        (routes){sample, sample, graze_sample_span_of_one_quad, .pixel = graze_sample_span_of_one};
+        (routes){sample, sample, graze_sample_span_of_one_quad, .pixel = graze_sample_span_of_one,
+                 .choose_faces = graze_golden_choose_faces};
 }
 
 const span_functions graze_golden_span_functions = {choose_routes, find_levels};

@@ -13,10 +13,11 @@ typedef struct probe_sum {
     float right[CHANNELS];
     int border_weight; /* floats add a foreign apron's border once, after all else */
     bool snaps;
+    int layer;
 } probe_sum;
 
 static inline probe_sum empty_sum(const pattern *probes) {
-    return (probe_sum){.snaps = probes->snaps};
+    return (probe_sum){.snaps = probes->snaps, .layer = probes->layer};
 }
 
 /* For ANY_KIND: add_probe_at, write_pixel and write_linear. */
@@ -99,8 +100,10 @@ ALWAYS_INLINE void add_probe_at(texel_kind kind, const sampling *settings, const
 
 ALWAYS_INLINE void add_probe(texel_kind kind, const sampling *settings, const level_place *place,
                              vec2 at, int weight, probe_sum *sum) {
-    add_probe_at(kind, settings, place, position_of(at.u, place->width, settings->address_u),
-                 position_of(at.v, place->height, settings->address_v), weight, sum);
+    add_probe_at(kind, settings, place,
+                 probe_position(kind, settings, at.u, place->width, settings->address_u),
+                 probe_position(kind, settings, at.v, place->height, settings->address_v), weight,
+                 sum);
 }
 
 /* As a texel, or as four floats side by side. */

@@ -55,6 +55,38 @@ ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint leve
                        gather_from_levels(texture, offsetof(level_place, start), level), 0);
 }
 
+/* Of an array or a cube map. Ties go to even, and NaN is the first. */
+ALWAYS_INLINE vint layers_from(const sampling *settings, vfloat w) {
+    return rounded(smaller(masked(w > 0, w), floats(settings->last_layer)));
+}
+
+/* Of a span's pixels from `x` on, of which `count` exist. */
+ALWAYS_INLINE vint load_layers(const sampling *settings, const float *w, int x, int count) {
+    return w ? layers_from(settings, (vfloat)load_lanes(w + x, count)) : ints(0);
+}
+
+ALWAYS_INLINE vint layer_starts(const graze_texture *texture, vint layers) {
+    return layers * (int32_t)texture->texel_count;
+}
+
+ALWAYS_INLINE vint load_layer_starts(const sampling *settings, const span *pixels, int x) {
+    return pixels->w ? layer_starts(settings->texture,
+                                    load_layers(settings, pixels->w, x, pixels->count - x))
+                     : ints(0);
+}
+
+ALWAYS_INLINE lane_levels in_layers(lane_levels levels, vint starts) {
+    levels.start += starts;
+    return levels;
+}
+
+typedef struct cube_points {
+    vint faces, x, y;
+} cube_points;
+
+/* As graze_fold_point. */
+void KERNEL(fold_points)(const vint *sides, cube_points *points);
+
 ALWAYS_INLINE vint last_position(vint side) {
     return ((side + 1) << SUBTEXEL_BITS) - 1;
 }

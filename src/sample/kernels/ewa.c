@@ -8,7 +8,7 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
         vfloat minor_squared = max_floats(
             shape.minor_squared, shape.major_squared * (1 / (EWA_MAX_RATIO * EWA_MAX_RATIO)));
         one_trilinear_read(settings, &pixels[i], minor_squared, &probes[i]);
-        vfloat reach = masked(probes[i].level + 1 < settings->levels_u,
+        vfloat reach = masked(probes[i].level < settings->one_texel_level,
                               EWA_MAX_MINOR * power_of_two(probes[i].level));
         probes[i].major_axis = scaled(
             shape.direction, min_floats(square_root(shape.major_squared), reach * EWA_MAX_RATIO));
@@ -20,13 +20,16 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
 /* An ellipse on one level, in its texels. */
 typedef struct level_ellipse {
     lane_levels levels;
+    vint layers;
     vec2 size, base, offset;
     vfloat height, slope, row_squared, per_vv, per_row_squared;
 } level_ellipse;
 
 ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pattern *probes,
-                                             vint level) {
-    level_ellipse on = {.levels = look_up_levels(settings->texture, level, ints(1))};
+                                             vint level, vint layers) {
+    level_ellipse on = {.levels = in_layers(look_up_levels(settings->texture, level, ints(1)),
+                                            layer_starts(settings->texture, layers)),
+                        .layers = layers};
     on.size = (vec2){to_float(on.levels.width), to_float(on.levels.height)};
     vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
                           min_floats(on.size.u * settings->per_width, power_of_two(-level)));
@@ -53,7 +56,7 @@ ALWAYS_INLINE vint stored_at(vfloat index, vint side, vfloat size, vfloat scale,
 }
 
 typedef struct ellipse_row {
-    vfloat room, middle, first_i, last_i;
+    vfloat room, middle, first_i, last_i, j;
     vint row, start;
 } ellipse_row;
 
@@ -70,6 +73,7 @@ ALWAYS_INLINE ellipse_row row_at(const sampling *settings, const level_ellipse *
         middle,
         round_up(middle - half),
         select_floats(j <= on->offset.v + on->height, middle + half, floats(-MAX_DERIVATIVE)),
+        j,
         row,
         texel_index(&on->levels, ints(0), row)};
 }
@@ -89,6 +93,18 @@ typedef struct ellipse_sums {
     vfloat channels[CHANNELS], total;
 } ellipse_sums;
 
+/* For a cube map's texels, which may lie on other faces. */
+__attribute__((noinline)) static vint folded_indices(const sampling *settings,
+                                                     const level_ellipse *on, vfloat i, vfloat j) {
+    const vint side = 2 * on->levels.width, last = on->levels.width - 1;
+    cube_points centres = {on->layers, 2 * truncated(on->base.u + i) + 1,
+                           2 * truncated(on->base.v + j) + 1};
+    KERNEL(fold_points)(&side, &centres);
+    return texel_index(&on->levels, min_ints(centres.x >> 1, last) + APRON,
+                       min_ints(centres.y >> 1, last) + APRON) +
+           layer_starts(settings->texture, centres.faces - on->layers);
+}
+
 ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on,
                                const ellipse_row *row, vfloat i, texel_list *list, int at) {
     vfloat inside =
@@ -101,6 +117,8 @@ ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on
         index = addressed_index(settings, &on->levels, column, row->row, &outside);
         store_lanes(list->outside + at, outside, LANES);
     }
+    if (__builtin_expect(settings->is_cube, 0))
+        index = folded_indices(settings, on, i, row->j);
     store_lanes(list->indices + at, index, LANES);
     store_lanes(list->weights + at, (vint)weight, LANES);
 }
@@ -189,7 +207,8 @@ ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse
         _Pragma("GCC unroll 1") for (int k = 0; k < LANES; k++) {
             const ellipse_row row = {floats(rows.room[k]),    floats(rows.middle[k]),
                                      floats(rows.first_i[k]), floats(rows.last_i[k]),
-                                     ints(rows.row[k]),       ints(rows.start[k])};
+                                     floats(rows.j[k]),       ints(rows.row[k]),
+                                     ints(rows.start[k])};
             vfloat i = row.first_i + lanes;
             for (int left = lengths[k]; left > 0; left -= LANES, i += LANES) {
                 list_texels(settings, on, &row, i, list, count);
@@ -215,9 +234,12 @@ void KERNEL(read_ellipse)(const sampling *restrict settings, const pattern *prob
         vfloat linear[CHANNELS] = {{0}};
         vfloat blend = to_float(probes->blend) * (1.0f / WEIGHT_ONE);
         vint blends = probes->blend > 0;
+        vint layers = load_layers(settings, pixels->w, x, pixels->count - x);
+        if (LANES == 4 && pixels->count == 1)
+            layers = spread_lane(layers, 0);
         _Pragma("GCC unroll 1") for (int next = 0, last = any(blends); next <= last; next++) {
             const level_ellipse on =
-                ellipse_on_level(settings, probes, probes->level + (blends & next));
+                ellipse_on_level(settings, probes, probes->level + (blends & next), layers);
             ellipse_sums sums = {0};
             if (LANES == 4 && pixels->count == 1)
                 sum_one_ellipse(settings, &on, &list, &sums);

@@ -21,6 +21,7 @@ ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_gri
     numbered_cells cells = start_numbering(shape != FOUR_PIXELS, settings, grids, counts);
     vint table[CELL_ROWS], *row = table;
     grid_run run;
+    run.layer_starts = writer->layers ? layer_starts(settings->texture, *writer->layers) : ints(0);
     run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
                              (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
     _Pragma("GCC unroll 1") do list_cell(take_cells(shape, &cells, tapers), row++);
@@ -80,7 +81,7 @@ __attribute__((noinline)) static void queue_fade(few_pixels shape, tap_writer *w
 /* Every group of lanes holds the same four centres. But for FOUR_PIXELS, every lane has the same
  * sides. */
 ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footprint pixel,
-                              const span *pixels, uint8_t *out) {
+                              const vint *layers, const span *pixels, uint8_t *out) {
     pattern probes;
     if (settings->magnifies_one_probe)
         choose_filters(settings, &pixel);
@@ -91,6 +92,7 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
     tap_queue queue;
     vint border_weight;
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
+    writer.layers = layers;
     if (shape == FOUR_PIXELS) {
         _Pragma("GCC unroll 1") for (int parity = 0; parity < 2; parity++)
             queue_four_grids(&writer, &probes, parity);
@@ -115,8 +117,9 @@ ALWAYS_INLINE void sample_few(few_pixels shape, const sampling *settings, footpr
 
 /* These two have the queue on their stack, so they are called with none under them. */
 __attribute__((noinline)) static void sample_four(const sampling *settings, const footprint *pixel,
-                                                  const span *pixels, uint8_t *out) {
-    sample_few(FOUR_PIXELS, settings, *pixel, pixels, out);
+                                                  const vint *layers, const span *pixels,
+                                                  uint8_t *out) {
+    sample_few(FOUR_PIXELS, settings, *pixel, layers, pixels, out);
 }
 
 static const span ONE = {.count = 1, .plane_bytes = sizeof(float)};
@@ -124,9 +127,10 @@ static const span FOUR = {.count = QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * siz
 
 __attribute__((noinline)) static void sample_quad_grid(const sampling *settings, vfloat u, vfloat v,
                                                        vfloat dudx, vfloat dvdx, vfloat dudy,
-                                                       vfloat dvdy, uint8_t *out) {
-    sample_few(A_QUAD, settings, (footprint){{u, v}, {dudx, dvdx}, {dudy, dvdy}, floats(0)}, &FOUR,
-               out);
+                                                       vfloat dvdy, const vint *layers,
+                                                       uint8_t *out) {
+    sample_few(A_QUAD, settings, (footprint){{u, v}, {dudx, dvdx}, {dudy, dvdy}, floats(0)}, layers,
+               &FOUR, out);
 }
 
 ALWAYS_INLINE footprint pixel_footprint(const sampling *settings, float u, float v, float dudx,
@@ -142,29 +146,31 @@ ALWAYS_INLINE footprint pixel_footprint(const sampling *settings, float u, float
 }
 
 static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                         float dudy, float dvdy, float lod, uint8_t *out) {
+                         float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+    const vint layers = ints(layer);
     sample_few(A_PIXEL, settings, pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod),
-               &ONE, out);
+               layer ? &layers : NULL, &ONE, out);
 }
 
 /* Floats must be added in golden's order, which only FOUR_PIXELS keeps. */
 static void sample_float_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                               float dudy, float dvdy, float lod, uint8_t *out) {
+                               float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+    const vint layers = ints(layer);
     const footprint pixel = pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod);
-    sample_four(settings, &pixel, &ONE, out);
+    sample_four(settings, &pixel, &layers, &ONE, out);
 }
 
 ALWAYS_INLINE void sample_points(const sampling *settings, int count, const float *u,
-                                 const float *v, const float *lod, ptrdiff_t plane_bytes,
-                                 uint8_t *out) {
+                                 const float *v, const float *w, const float *lod,
+                                 ptrdiff_t plane_bytes, uint8_t *out) {
     const float *none = graze_zeros;
-    const span points = {count, false, u,    v,   none,
-                         none,  none,  none, lod, .plane_bytes = plane_bytes};
+    const span points = {
+        count, false, u, v, none, none, none, none, lod, w, .plane_bytes = plane_bytes};
     settings->routes.four_points(settings, &points, out);
 }
 
 static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS],
-                        const float v[QUAD_PIXELS], uint8_t *out) {
+                        const float v[QUAD_PIXELS], const float *w, uint8_t *out) {
     footprint pixel = {.centre = {(vfloat)load_in_every_group(u), (vfloat)load_in_every_group(v)}};
     vec2 corners[QUAD_PIXELS];
     UNROLL
@@ -173,14 +179,18 @@ static void sample_quad(const sampling *settings, const float u[QUAD_PIXELS],
                             (vfloat)spread_lane((vint)pixel.centre.v, i)};
     take_quad_differences(corners, &pixel);
     settle_footprint(settings, pixel, &pixel);
+    vint four_layers;
+    const vint *layers = w ? &four_layers : NULL;
+    if (w)
+        four_layers = layers_from(settings, (vfloat)load_in_every_group(w));
     if (is_surely_points(settings, &pixel))
-        sample_points(settings, QUAD_PIXELS, u, v, graze_zeros, FOUR.plane_bytes, out);
+        sample_points(settings, QUAD_PIXELS, u, v, w, graze_zeros, FOUR.plane_bytes, out);
     else if (is_float(settings->texture->kind))
-        sample_four(settings, &(footprint){pixel.centre, pixel.dx, pixel.dy, floats(0)}, &FOUR,
-                    out);
+        sample_four(settings, &(footprint){pixel.centre, pixel.dx, pixel.dy, floats(0)}, layers,
+                    &FOUR, out);
     else
         sample_quad_grid(settings, pixel.centre.u, pixel.centre.v, pixel.dx.u, pixel.dx.v,
-                         pixel.dy.u, pixel.dy.v, out);
+                         pixel.dy.u, pixel.dy.v, layers, out);
 }
 
 ALWAYS_INLINE vfloat load_few(const float *values, int count) {
@@ -202,10 +212,14 @@ static void sample_four_pixels(const sampling *settings, const span *pixels, uin
     settle_footprint(settings, pixel, &pixel);
     if (settings->level_rule == GRAZE_LEVEL_EXPLICIT)
         pixel.lod = bounded(load_few(pixels->lod, count), MAX_LOD);
+    vint layers;
+    if (pixels->w)
+        layers = layers_from(settings, load_few(pixels->w, count));
     if (is_surely_points(settings, &pixel))
-        sample_points(settings, count, pixels->u, pixels->v, pixels->lod, pixels->plane_bytes, out);
+        sample_points(settings, count, pixels->u, pixels->v, pixels->w, pixels->lod,
+                      pixels->plane_bytes, out);
     else
-        sample_four(settings, &pixel, pixels, out);
+        sample_four(settings, &pixel, pixels->w ? &layers : NULL, pixels, out);
 }
 
 void KERNEL(route_few_grids)(sampling *settings) {

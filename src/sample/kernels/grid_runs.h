@@ -64,6 +64,7 @@ ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
  * apron repeats. That is nearly every vector of a picture. */
 typedef struct grid_run {
     grid_centre u, v;
+    vint layer_starts;
     const level_place *place;
     bool mirrors_or_repeats;
     bool ends_vector;
@@ -140,6 +141,7 @@ ALWAYS_INLINE vint fine_position(bool wraps, run_axis axis, vint offset) {
 
 typedef struct tap_maker {
     vu16 one_and_pitch;
+    vint layer_starts;
     run_axis u, v;
     grid_walk walk;
     cell_range cells;
@@ -152,6 +154,7 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
                               const grid_run *run, tap_maker *maker) {
     maker->supply = supply;
     maker->wraps = wraps;
+    maker->layer_starts = run->layer_starts;
     maker->u = start_axis(wraps, &run->u, run->place->width);
     maker->v = start_axis(wraps, &run->v, run->place->height);
     maker->one_and_pitch = (vu16)(maker->u.period + (2 * APRON << 16 | 1));
@@ -161,14 +164,15 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
         maker->walk = start_walk(settings, shape_of(run->grids));
 }
 
-/* The index counts from the level's start. */
+/* The index counts from the level's start in the first layer. */
 ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
     grid_cell cell = maker->supply >= LISTED
                          ? take_listed_cell(maker->supply, &maker->cells)
                          : take_cell(&maker->walk, maker->supply == WALKED_TAPERED);
     vint x = fine_position(maker->wraps, maker->u, cell.u),
          y = fine_position(maker->wraps, maker->v, cell.v);
-    index->vector = multiply_pairs((vu16)join_halves(shift_down(x, 16), y), maker->one_and_pitch);
+    index->vector = multiply_pairs((vu16)join_halves(shift_down(x, 16), y), maker->one_and_pitch) +
+                    maker->layer_starts;
     split_weight(cell.weight, (vu16)x >> 1, (vu16)y >> 1, weights);
 }
 

@@ -10,6 +10,7 @@ typedef struct pixel_vector {
     vint (*tables)[CELL_ROWS]; /* listed already for quads, and spare room for other pixels */
     int lane;
     vec2 centre;
+    vint layers;
 } pixel_vector;
 
 #define OF_PIXELS(supply, vector, field)                                                           \
@@ -56,6 +57,7 @@ __attribute__((noinline)) static void read_any_vector(const sampling *settings,
     tap_queue queue;
     vint border_weight;
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
+    writer.layers = pixels->w ? &vector->layers : NULL;
     if (pixels->of_quads)
         queue_any_vector(LISTED_BY_GROUP, &writer, vector);
     else
@@ -85,6 +87,7 @@ static void queue_runs(const sampling *settings, const grid_run *run, const span
                     grid_run in_order = *run;
                     in_order.u = centre_by_quads(run->u);
                     in_order.v = centre_by_quads(run->v);
+                    in_order.layer_starts = by_quads(run->layer_starts);
                     queue_run(LISTED_BY_GROUP, &writer, &in_order);
                 } else if (settings->grid.twice_taper) {
                     queue_run(WALKED_TAPERED, &writer, run);
@@ -108,10 +111,15 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings,
     vec2 centre = vector->centre;
     if (of_quads)
         centre = (vec2){(vfloat)by_corners((vint)centre.u), (vfloat)by_corners((vint)centre.v)};
+    vint starts = ints(0);
+    if (settings->last_layer > 0)
+        starts =
+            layer_starts(settings->texture, of_quads ? by_corners(vector->layers) : vector->layers);
     _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
         uint32_t summary = summary_at(supply, vector, i);
         if (!summary)
             continue;
+        run->layer_starts = starts;
         run->grids = &vector->cuts[i];
         run->cells = cells_at(vector, i, summary);
         if (!place_run(settings, simple_level(run->grids, summary), centre,
@@ -137,8 +145,9 @@ ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
                      (vfloat)OF_PIXELS(supply, vector, footprints->dy.v)};
     /* A dense level has twice the rows under a pixel, so half as many pixels fill the cache. */
     const bool is_dense = settings->grid.unhalved_levels && level > 0;
-    prefetch_below(settings, vector->centre, is_dense ? scaled(dy, floats(0.5f)) : dy, level,
-                   MAX_GRID_ROWS, 1 + is_dense);
+    prefetch_below(settings, vector->centre, is_dense ? scaled(dy, floats(0.5f)) : dy,
+                   layer_starts(settings->texture, vector->layers), level, MAX_GRID_ROWS,
+                   1 + is_dense);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
@@ -148,6 +157,7 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
                               const footprint *footprints, const cut_grids *cuts, uint8_t *out) {
     const span pixels = {.count = shared->count * (of_quads ? QUAD_PIXELS : 1),
                          .of_quads = of_quads,
+                         .w = shared->w,
                          .plane_bytes = shared->plane_bytes};
     sum_runs_function *const fused = sums_for(settings)->sum_runs;
     sum_runs_function *const sum_runs =
@@ -165,9 +175,10 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
         grid_run runs[2 * VECTORS_PLACED], *next = runs;
         int first = x;
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
+            const vint layers = load_layers(settings, pixels.w, x, pixels.count - x);
             const pixel_vector vector =
-                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[i]}
-                         : (pixel_vector){cuts, tables, 0, cuts->probes->first};
+                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[i], layers}
+                         : (pixel_vector){cuts, tables, 0, cuts->probes->first, layers};
             if (is_large)
                 prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints);
             if (!of_quads || i == QUAD_PIXELS - 1) {
@@ -202,6 +213,7 @@ __attribute__((noinline)) static void sample_quads_of_points(const sampling *set
                                                              const span *quads, uint8_t *out) {
     for (int x = 0; x < QUAD_PIXELS * quads->count; x += SPAN_PIXELS) {
         const span pixels = {.count = min_int(QUAD_PIXELS * quads->count - x, SPAN_PIXELS),
+                             .w = quads->w ? quads->w + x : NULL,
                              .plane_bytes = quads->plane_bytes};
         footprint points[SPAN_VECTORS];
         for (int i = 0; i * LANES < pixels.count; i++)

@@ -4,8 +4,8 @@
 
 ALWAYS_INLINE void place_span(addressing address, const sampling *settings, const pattern *probes,
                               const span *pixels, lone_probes *placed) {
-    _Pragma("GCC unroll 1") for (int x = 0; x < pixels->count; x += LANES)
-        place_lone_probes(address, settings->texture, probes++, placed++);
+    _Pragma("GCC unroll 1") for (int x = 0; x < pixels->count; x += LANES) place_lone_probes(
+        address, settings->texture, probes++, load_layer_starts(settings, pixels, x), placed++);
 }
 
 void KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,

@@ -66,14 +66,15 @@ ALWAYS_INLINE vint positions_of(vfloat at, vint sides, addressing address) {
                              positions);
 }
 
-ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings,
+ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, size_t layer_start,
                                  const level_place *place, vint positions, vint sides,
                                  addressing address, uint8_t *out) {
     vint may_pass = {address.u != GRAZE_ADDRESS_REPEAT, address.v != GRAZE_ADDRESS_REPEAT};
     vint at = min_ints((positions + SUBTEXEL_ONE / 2) >> SUBTEXEL_BITS, sides + may_pass);
-    const uint8_t *texel = settings->texture->texels +
-                           (size_t)(uint32_t)(place->start + at[1] * pitch_of(place) + at[0]) *
-                               (size_t)texel_bytes(kind);
+    const uint8_t *texel =
+        settings->texture->texels +
+        (layer_start + (uint32_t)(place->start + at[1] * pitch_of(place) + at[0])) *
+            (size_t)texel_bytes(kind);
     if (settings->output == GRAZE_OUTPUT_TEXELS) {
         memcpy(out, texel, (size_t)texel_bytes(kind));
         return;
@@ -90,8 +91,9 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings,
 
 ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing address,
                                 const sampling *settings, float u, float v, float dudx, float dvdx,
-                                float dudy, float dvdy, float lod, uint8_t *out) {
+                                float dudy, float dvdy, float lod, int layer, uint8_t *out) {
     const graze_texture *texture = settings->texture;
+    const size_t layer_start = (uint32_t)layer * texture->texel_count;
     vfloat at = {u, v, u, v};
     vint lods = ints(settings->min_lod);
     vint snaps = ints(0);
@@ -127,7 +129,7 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
         meets_apron(positions, sides))
         goto rare;
     if (filter == ONE_TEXEL) {
-        write_nearest(from.kind, settings, places[0], positions, sides, address, out);
+        write_nearest(from.kind, settings, layer_start, places[0], positions, sides, address, out);
         return;
     }
     vint x = LANES_OF(positions, 0, 2, 0, 2), y = LANES_OF(positions, 1, 3, 1, 3);
@@ -140,7 +142,7 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
     make_tap(&(lane_levels){.pitch = widths + 2 * APRON}, x, y, (vint){WEIGHT_ONE - blend, blend},
              &both);
 
-    const uint8_t *base = texels_of(from, texture);
+    const uint8_t *base = texels_of(from, texture) + layer_start * bytes_of(from);
     vint sums = empty_sums(from.kind);
     vfloat left = floats(0), right = floats(0);
     const int level_count = filter == TWO_LEVELS ? 2 : 1;
@@ -166,7 +168,7 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
         write_channels(from, settings, sums, out);
     return;
 rare:
-    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, layer, out);
 }
 
 #define FOR_EACH_FILTER(ROW)                                                                       \
@@ -175,10 +177,10 @@ rare:
 
 #define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
-                                         float dvdx, float dudy, float dvdy, float lod,            \
+                                         float dvdx, float dudy, float dvdy, float lod, int layer, \
                                          uint8_t *out) {                                           \
         sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
-                     dudy, dvdy, lod, out);                                                        \
+                     dudy, dvdy, lod, layer, out);                                                 \
     }
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)

@@ -39,12 +39,12 @@ ALWAYS_INLINE void prefetch_diagonal(const uint8_t *base, const uint32_t *lanes,
 }
 
 /* Takes `bands` of `rows` of texels round each place. A grid is about four high. */
-ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy, int level,
-                                  int rows, int bands) {
+ALWAYS_INLINE void prefetch_below(const sampling *settings, vec2 centre, vec2 dy, vint starts,
+                                  int level, int rows, int bands) {
     if (is_cached(settings, level))
         return;
     const graze_texture *texture = settings->texture;
-    lane_levels levels = one_level(texture, level);
+    lane_levels levels = in_layers(one_level(texture, level), starts);
     vec2 at = {centre.u + dy.u * (PIXELS_DOWN * settings->per_width),
                centre.v + dy.v * (PIXELS_DOWN * settings->per_height)};
     vint x = position_of(at.u, levels.width, levels.scale.u, settings->address_u);

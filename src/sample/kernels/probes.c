@@ -13,7 +13,11 @@ ALWAYS_INLINE void read_probes(queue_function *queue_vector, addressing address,
         int first = x;
         vint border_weight;
         tap_writer writer = start_queue(settings, address, &queue, &border_weight);
+        vint layers;
+        writer.layers = pixels->w ? &layers : NULL;
         do {
+            if (pixels->w)
+                layers = load_layers(settings, pixels->w, x, pixels->count - x);
             writer.snaps = &probes->snaps;
             queue_vector(&writer, probes++);
             end_vector(&writer, &queue);
@@ -27,7 +31,7 @@ ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling 
                                    const pattern *probes, const span *pixels, uint8_t *out) {
     if (has_plain_taps(settings) && repeats(settings))
         read_probes(queue_vector, REPEATING, settings, probes, pixels, out);
-    else if (has_plain_taps(settings) && stops_at_edges(settings))
+    else if (clamps_plainly(settings))
         read_probes(queue_vector, CLAMPING, settings, probes, pixels, out);
     else
         read_probes(queue_vector, any_addressing(settings), settings, probes, pixels, out);

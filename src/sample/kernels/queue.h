@@ -3,6 +3,7 @@
 #define GRAZE_SAMPLE_KERNELS_QUEUE_H
 
 #include "address.h"
+#include "core/cube.h"
 #include "taps.h"
 
 /* A weight is 16 bits, in the low half of its lane. It is split by the position's fractions, each
@@ -67,6 +68,10 @@ ALWAYS_INLINE bool stops_at_edges(const sampling *settings) {
             settings->address_v == GRAZE_ADDRESS_BORDER);
 }
 
+ALWAYS_INLINE bool clamps_plainly(const sampling *settings) {
+    return has_plain_taps(settings) && stops_at_edges(settings) && !settings->is_cube;
+}
+
 /* For tables of functions: ROW(filter, number, address). */
 #define FOR_EACH_ADDRESSING(ROW, filter)                                                           \
     ROW(filter, 0, REPEATING) ROW(filter, 1, CLAMPING) ROW(filter, 2, any_addressing(settings))
@@ -84,6 +89,7 @@ typedef struct tap_writer {
     tap *next;
     tap_run *run;
     vint *border_weight;
+    const vint *layers; /* or NULL for the first */
 } tap_writer;
 
 /* Turns a tap that touches a foreign apron into two, whose four rows are its four texels. Returns
@@ -97,6 +103,8 @@ void KERNEL(queue_border)(const sampling *settings, vint weight, tap_queue *queu
 ALWAYS_INLINE lane_levels begin_run(tap_writer *writer, vint level, vint weight) {
     const graze_texture *texture = writer->settings->texture;
     lane_levels levels = look_up_levels(texture, level, weight);
+    if (writer->layers)
+        levels.start += layer_starts(texture, *writer->layers);
     writer->run->texels = probed_texels(texture);
     writer->run->pitch = levels.shared_pitch;
     writer->run->ends_vector = false;
@@ -111,9 +119,25 @@ ALWAYS_INLINE bool meets_apron(vint position, vint side) {
     return any((position < SUBTEXEL_ONE) | (position >= side << SUBTEXEL_BITS));
 }
 
-ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *levels, vint x, vint y,
+ALWAYS_INLINE bool crosses_faces(const tap_writer *writer) {
+    return !writer->address.is_plain && writer->settings->is_cube;
+}
+
+ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *own_levels, vint x, vint y,
                              vint weight) {
     const sampling *settings = writer->settings;
+    lane_levels found = *own_levels, *levels = &found;
+    if (crosses_faces(writer)) {
+        const vint half = ints(SUBTEXEL_ONE / 2), side = levels->width << SUBTEXEL_BITS;
+        if (any_negative((x - half) | (y - half) | (side + half - max_ints(x, y)))) {
+            const vint faces = writer->layers ? *writer->layers : ints(0);
+            cube_points points = {faces, x - half, y - half};
+            KERNEL(fold_points)(&side, &points);
+            found.start += layer_starts(settings->texture, points.faces - faces);
+            x = points.x + half;
+            y = points.y + half;
+        }
+    }
     if (!writer->address.is_plain && may_snap(settings)) {
         x = snapped(x, *writer->snaps, levels->width, writer->address.u);
         y = snapped(y, *writer->snaps, levels->height, writer->address.v);
@@ -129,17 +153,27 @@ ALWAYS_INLINE void write_tap(tap_writer *writer, const lane_levels *levels, vint
     }
 }
 
+ALWAYS_INLINE vint probe_position(const tap_writer *writer, vfloat t, vint side, vfloat scale,
+                                  graze_address address) {
+    return crosses_faces(writer)
+               ? truncated(clamp_floats(t, -FACES_AROUND, 1 + FACES_AROUND) * scale) +
+                     SUBTEXEL_ONE / 2
+               : position_of(t, side, scale, address);
+}
+
 ALWAYS_INLINE void write_probe(tap_writer *writer, const lane_levels *levels, vec2 at,
                                vint weight) {
-    write_tap(writer, levels, position_of(at.u, levels->width, levels->scale.u, writer->address.u),
-              position_of(at.v, levels->height, levels->scale.v, writer->address.v), weight);
+    write_tap(writer, levels,
+              probe_position(writer, at.u, levels->width, levels->scale.u, writer->address.u),
+              probe_position(writer, at.v, levels->height, levels->scale.v, writer->address.v),
+              weight);
 }
 
 ALWAYS_INLINE tap_writer start_queue(const sampling *settings, addressing address, tap_queue *queue,
                                      vint *border_weight) {
     *border_weight = ints(0);
     queue->lanes = PIXEL_A_LANE;
-    return (tap_writer){settings, address, NULL, queue->taps, queue->runs, border_weight};
+    return (tap_writer){settings, address, NULL, queue->taps, queue->runs, border_weight, NULL};
 }
 
 ALWAYS_INLINE void end_vector(tap_writer *writer, tap_queue *queue) {

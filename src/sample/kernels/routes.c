@@ -27,15 +27,20 @@ static void sample_grids(const sampling *settings, const span *pixels, uint8_t *
 }
 
 static void sample_point_or_grid(const sampling *settings, float u, float v, float dudx, float dvdx,
-                                 float dudy, float dvdy, float lod, uint8_t *out) {
+                                 float dudy, float dvdy, float lod, int layer, uint8_t *out) {
     /* In double precision, where no float's square overflows. */
     double xu = dudx * settings->width, xv = dvdx * settings->height;
     double yu = dudy * settings->width, yv = dvdy * settings->height;
     double limit = settings->grid.sure_point_squared;
     if (xu * xu + xv * xv <= limit && yu * yu + yv * yv <= limit)
-        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, out);
+        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, layer, out);
     else
-        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out);
+        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, layer, out);
+}
+
+static uint64_t choose_faces(const sampling *settings, const span *directions, face_span *out) {
+    face_function *wide = directions->count <= 4 ? FOUR_LANES(choose_faces) : KERNEL(choose_faces);
+    return (directions->count == 1 ? graze_golden_choose_faces : wide)(settings, directions, out);
 }
 
 static void choose_routes(sampling *settings) {
@@ -48,6 +53,7 @@ static void choose_routes(sampling *settings) {
     pixel_function *pixel = FOUR_LANES(choose_pixel)(settings, simplest);
     span_function *four = FOUR_LANES(choose_four_pixels)(settings, simplest);
     span_function *narrowest = has_grids ? HALF_WIDTH(sample_grids) : FOUR_LANES(sample_patterns);
+    chosen->choose_faces = choose_faces;
     chosen->any = has_grids ? sample_grids : sample_patterns;
     chosen->pixel = chosen->point_pixel = pixel ? pixel : graze_sample_span_of_one;
     chosen->four_pixels = chosen->four_points = four ? four : narrowest;

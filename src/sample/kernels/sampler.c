@@ -51,7 +51,8 @@ void KERNEL(sample_patterns)(const sampling *settings, const span *pixels, uint8
               load_pixels(settings, pixels, footprints), probes);
     if (pixels->count > 4 && has_uncached_levels(settings))
         for (int i = 0; i < pixels->count / LANES; i++)
-            prefetch_below(settings, footprints[i].centre, footprints[i].dy, probes[i].level[0], 1,
+            prefetch_below(settings, footprints[i].centre, footprints[i].dy,
+                           load_layer_starts(settings, pixels, i * LANES), probes[i].level[0], 1,
                            1);
     READERS[settings->reader](settings, probes, pixels, out);
 }

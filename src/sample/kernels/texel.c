@@ -45,8 +45,10 @@ ALWAYS_INLINE void convert_texels(texel_kind kind, const sampling *settings,
     }
 }
 
-ALWAYS_INLINE vint place_texels(const sampling *settings, const pattern *probes, vint *outside) {
-    lane_levels levels = look_up_levels(settings->texture, probes->level, ints(1));
+ALWAYS_INLINE vint place_texels(const sampling *settings, const pattern *probes, vint starts,
+                                vint *outside) {
+    lane_levels levels =
+        in_layers(look_up_levels(settings->texture, probes->level, ints(1)), starts);
     vint column = nearest_of(probes->first.u, levels.width, levels.scale.u, settings->address_u);
     vint row = nearest_of(probes->first.v, levels.height, levels.scale.v, settings->address_v);
     return addressed_index(settings, &levels, column, row, outside);
@@ -56,7 +58,8 @@ __attribute__((noinline)) static void read_span(const sampling *settings, const 
                                                 const span *pixels, uint8_t *out) {
     placed_texels placed[SPAN_VECTORS], *next = placed;
     for (int x = 0; x < pixels->count; x += LANES, probes++, next++)
-        next->index.vector = place_texels(settings, probes, &next->outside);
+        next->index.vector =
+            place_texels(settings, probes, load_layer_starts(settings, pixels, x), &next->outside);
     const ptrdiff_t size = texel_bytes(settings->texture->kind);
     if (settings->output != GRAZE_OUTPUT_TEXELS)
         SPECIALISE(settings->texture->kind, convert_texels, settings, placed, pixels, out);
@@ -77,7 +80,8 @@ void KERNEL(read_texel)(const sampling *settings, const pattern *probes, const s
     /* A quad would only wait for its indices to come back from memory. */
     if (LANES == 4 && pixels->count == LANES && settings->output == GRAZE_OUTPUT_TEXELS &&
         is_rgba8(settings->texture->kind) && !settings->has_foreign_apron) {
-        vint outside, index = place_texels(settings, probes, &outside);
+        vint outside, index = place_texels(settings, probes, load_layer_starts(settings, pixels, 0),
+                                           &outside);
         store_lanes(out, gather(settings->texture->texels, index, CHANNELS), LANES);
     } else {
         read_span(settings, probes, pixels, out);

@@ -7,10 +7,12 @@ ALWAYS_INLINE vint within_period(vint position, vuint period, vfloat per_period)
     return less_one_period(min_unsigned((vint)rest, (vint)(rest + period)), period);
 }
 
-ALWAYS_INLINE vint wrapped_position(grid_centre centre, vint offset, vint side, vfloat per_size,
-                                    graze_address address) {
+ALWAYS_INLINE vint wrapped_position(const tap_writer *writer, grid_centre centre, vint offset,
+                                    vint side, vfloat per_size, graze_address address) {
     const int half = SUBTEXEL_ONE / 2;
     vint position = centre.position + (((offset ^ centre.is_mirrored) - centre.is_mirrored) >> 1);
+    if (crosses_faces(writer))
+        return position;
     vuint size = (vuint)side << SUBTEXEL_BITS;
     if (address == GRAZE_ADDRESS_REPEAT)
         return within_period(position, size, per_size);
@@ -35,8 +37,9 @@ ALWAYS_INLINE void queue_wrapped(addressing address, tap_writer *shared, const a
         grid_cell cell = grids->supply == LISTED ? take_listed_cell(LISTED, &cells)
                                                  : take_listed_cell(LISTED_BY_GROUP, &cells);
         write_tap(&writer, &levels,
-                  wrapped_position(u, cell.u, levels.width, per_size.u, address.u),
-                  wrapped_position(v, cell.v, levels.height, per_size.v, address.v), cell.weight);
+                  wrapped_position(&writer, u, cell.u, levels.width, per_size.u, address.u),
+                  wrapped_position(&writer, v, cell.v, levels.height, per_size.v, address.v),
+                  cell.weight);
     }
     end_run(&writer);
     shared->next = writer.next;
@@ -44,7 +47,7 @@ ALWAYS_INLINE void queue_wrapped(addressing address, tap_writer *shared, const a
 }
 
 void KERNEL(queue_any_cells)(tap_writer *writer, const any_cells *grids) {
-    if (has_plain_taps(writer->settings) && stops_at_edges(writer->settings))
+    if (clamps_plainly(writer->settings))
         queue_wrapped(CLAMPING, writer, grids);
     else
         queue_wrapped(any_addressing(writer->settings), writer, grids);

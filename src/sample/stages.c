@@ -1,0 +1,144 @@
+/* What some samplers need before a back end's route, or after it: a cube map's choice of faces,
+ * unwrapping, and a swizzle. Other samplers never come here. */
+#include "seams.h"
+
+#include "golden/address.h"
+
+static void unwrap(const float *steps, int count, float *restrict out) {
+    for (int i = 0; i < count; i++) {
+        const float step = bounded(steps[i], MAX_COORDINATE);
+        out[i] = step - (float)round_to_int(step);
+    }
+}
+
+/* Whatever a call left out counts as 0. */
+static span as_directions(const span *given) {
+    span directions = *given;
+    if (!directions.w)
+        directions.w = directions.dwdx = directions.dwdy = graze_zeros;
+    directions.lod = values_at(given->lod, 0);
+    return directions;
+}
+
+static uint64_t project_span(const sampling *settings, const span *directions, face_span *storage,
+                             span *ready) {
+    uint64_t straddlers = settings->routes.choose_faces(settings, directions, storage);
+    *ready = span_of_faces(storage, directions->count, directions->lod, directions->plane_bytes);
+    if (settings->reader > READ_PROBE)
+        return straddlers;
+    if (straddlers)
+        graze_blend_seam_sides(settings, directions, straddlers, storage);
+    return 0;
+}
+
+span graze_in_texture_space(const sampling *settings, const span *given, face_span *storage) {
+    span ready = *given;
+    if (settings->is_cube) {
+        const span directions = as_directions(given);
+        project_span(settings, &directions, storage, &ready);
+    }
+    if (settings->unwraps_u && !given->plane) {
+        unwrap(given->dudx, given->count, storage->dudx);
+        unwrap(given->dudy, given->count, storage->dudy);
+        ready.dudx = storage->dudx;
+        ready.dudy = storage->dudy;
+    }
+    if (settings->unwraps_v && !given->plane) {
+        unwrap(given->dvdx, given->count, storage->dvdx);
+        unwrap(given->dvdy, given->count, storage->dvdy);
+        ready.dvdx = storage->dvdx;
+        ready.dvdy = storage->dvdy;
+    }
+    return ready;
+}
+
+/* `size` is a constant: the bytes of a channel. */
+ALWAYS_INLINE void swizzle_as(size_t size, const uint8_t from[CHANNELS], int channels, uint32_t one,
+                              ptrdiff_t step, ptrdiff_t between, int count, uint8_t *out) {
+    uint32_t values[GRAZE_SWIZZLE_A + 1] = {[GRAZE_SWIZZLE_ONE] = one, [GRAZE_SWIZZLE_A] = one};
+    for (; count > 0; count--, out += step) {
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            if (c < channels)
+                memcpy(&values[GRAZE_SWIZZLE_R + c], out + c * between, size);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            if (c < channels)
+                memcpy(out + c * between, &values[from[c]], size);
+    }
+}
+
+static void swizzle(const sampling *settings, const span *pixels, uint8_t *out) {
+    const bool has_texels = settings->output == GRAZE_OUTPUT_TEXELS;
+    const texel_kind kind = has_texels ? settings->texture->kind : RGBA32F;
+    const int count = pixels->count * (pixels->of_quads ? QUAD_PIXELS : 1);
+    const ptrdiff_t step = output_step(settings);
+    uint8_t from[CHANNELS];
+    memcpy(from, settings->swizzle, sizeof from);
+    uint32_t one = UINT32_MAX;
+    if (is_float(kind))
+        write_float(kind, (uint8_t *)&one, 0, 0, 1);
+    if (TEXEL_KINDS[kind].channel_bytes == 1)
+        swizzle_as(1, from, channel_count(kind), one, step, 1, count, out);
+    else if (is_16bit(kind))
+        swizzle_as(2, from, CHANNELS, one, step, 2, count, out);
+    else
+        swizzle_as(sizeof(float), from, channel_count(kind), one, step,
+                   channel_step(settings, pixels->plane_bytes), count, out);
+}
+
+static void sample_ready(const sampling *settings, const span *pixels, uint8_t *out) {
+    const routes *chosen = &settings->routes;
+    if (pixels->plane || pixels->of_quads)
+        chosen->any(settings, pixels, out);
+    else if (pixels->count == 1 && channel_step(settings, pixels->plane_bytes) == sizeof(float))
+        chosen->pixel(settings, *pixels->u, *pixels->v, *pixels->dudx, *pixels->dvdx, *pixels->dudy,
+                      *pixels->dvdy, *pixels->lod, pixels->w ? layer_of(settings, *pixels->w) : 0,
+                      out);
+    else
+        route_for(chosen, pixels->count)(settings, pixels, out);
+}
+
+static void sample_in_stages(const sampling *settings, const span *given, uint8_t *out) {
+    face_span storage;
+    span ready;
+    if (settings->is_cube) {
+        const span directions = as_directions(given);
+        const uint64_t straddlers = project_span(settings, &directions, &storage, &ready);
+        if (__builtin_popcountll(straddlers) < given->count)
+            sample_ready(settings, &ready, out);
+        if (straddlers)
+            graze_blend_seam_pixels(settings, &directions, straddlers, &storage, out);
+    } else {
+        ready = graze_in_texture_space(settings, given, &storage);
+        sample_ready(settings, &ready, out);
+    }
+    if (settings->swizzle[0])
+        swizzle(settings, given, out);
+}
+
+static void sample_pixel_in_stages(const sampling *settings, float u, float v, float dudx,
+                                   float dvdx, float dudy, float dvdy, float lod, int layer,
+                                   uint8_t *out) {
+    const float w = (float)layer;
+    sample_in_stages(settings,
+                     &(span){1, false, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, &w, graze_zeros,
+                             graze_zeros, .plane_bytes = sizeof(float)},
+                     out);
+}
+
+/* Only a swizzle leaves quads their shared footprint. */
+static void sample_quad_in_stages(const sampling *settings, const float u[QUAD_PIXELS],
+                                  const float v[QUAD_PIXELS], const float *w, uint8_t *out) {
+    settings->routes.quad(settings, u, v, w, out);
+    swizzle(settings, &(span){QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)}, out);
+}
+
+void graze_choose_entries(sampling *settings) {
+    const routes *direct = &settings->routes;
+    settings->entries =
+        has_stages(settings)
+            ? (entries){sample_in_stages, sample_in_stages, sample_quad_in_stages,
+                        sample_pixel_in_stages}
+            : (entries){direct->any, direct->four_pixels, direct->quad, direct->pixel};
+}
