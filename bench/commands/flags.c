@@ -85,6 +85,8 @@ static GArray *entries_of(const command *chosen, flags *given) {
         TEXT("as", as, "KIND",
              "What each texture becomes in the folder --out: ktx2, dds, or png for a folder of "
              "levels (png)"),
+        SWITCH("cube", cube, "Make one cube map of six images: +X -X +Y -Y +Z -Z"),
+        SWITCH("array", array, "Make one array, with a layer for each image"),
         TEXT("map", map, "ROLE",
              "Which of a model's maps is shown: normal, occlusion and so on (base-color)"),
         TEXT("camera", camera, "NAME|INDEX", "One of the model's own cameras"),

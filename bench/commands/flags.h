@@ -16,6 +16,7 @@ typedef struct flags {
     char *shard, *revision, *cases, *shrink, *first_level, *levels, *as;
     gboolean list, quick, full, gate, no_quality, no_timing, no_sweep, version;
     gboolean only_plugins, resume, by_texture, details, csv, no_check, dump, drop_unseen;
+    gboolean cube, array;
 } flags;
 
 typedef struct command {

@@ -50,12 +50,17 @@ static void export_many(char **specs, const char *out, const export_settings *se
              jobs.count - failed, jobs.count - failed == 1 ? "was" : "were");
 }
 
-static void export_one(const char *spec, const char *out, const export_settings *settings) {
+static void export_one(const flags *given, const char *out, const export_settings *settings) {
     bool is_folder = settings->kind == EXPORT_LEVELS;
     if (is_folder && !g_file_test(out, G_FILE_TEST_IS_DIR) && has_suffix(out, UNWRITTEN_TEXTURES))
         fail("--out: '%s' is in no format that is written; give a folder, or a .ktx2 or .dds file",
              out);
-    export_chain(&(export_job){.spec = spec, .out = out}, settings);
+    export_job job = {.spec = given->operands[0], .out = out, .is_cube = given->cube};
+    if (given->cube || given->array) {
+        job.spec = given->cube ? "the cube map" : "the array";
+        job.layers = given->operands;
+    }
+    export_chain(&job, settings);
 }
 
 static void read_first_level(const char *text, export_settings *settings) {
@@ -78,6 +83,8 @@ static int export_mips(const flags *given) {
         fail("--pyramid=%s cannot be exported, as no file format holds a %s; the library builds "
              "one from level 0",
              kind->name, kind->noun);
+    if (given->cube && given->array)
+        fail("--cube cannot go with --array, as cube map arrays are not supported");
     export_settings settings = {
         .request = with_kernel(request_but_kernel(given, GRAZE_WRAP_CLAMP), kernel),
         .has_wrap = given->wrap,
@@ -85,11 +92,13 @@ static int export_mips(const flags *given) {
             given->levels ? parse_count("--levels", given->levels, 1, MOST_LEVELS) : MOST_LEVELS,
         .kind = given->as ? (export_kind)parse_choice("--as", given->as, EXPORT_NAMES) : named,
         /* With --as, a pattern that matches one file gives what it would with more. */
-        .is_of_many = given->operands[1] || is_texture_folder(given->operands[0]) ||
-                      is_model_file(given->operands[0]) || (given->as && named == EXPORT_LEVELS)};
+        .is_of_many = !given->cube && !given->array &&
+                      (given->operands[1] || is_texture_folder(given->operands[0]) ||
+                       is_model_file(given->operands[0]) || (given->as && named == EXPORT_LEVELS))};
     settings.asks_for_png = given->as && settings.kind == EXPORT_LEVELS;
     if (!settings.is_of_many && settings.kind != named)
-        fail("--as=%s and --out=%s disagree", given->as, out);
+        fail("--as=%s and --out=%s disagree%s", given->as, out,
+             given->cube || given->array ? "; there is one texture, which --out names" : "");
     if (given->first_level)
         read_first_level(given->first_level, &settings);
     /* This also sizes OpenMP's default team. */
@@ -97,7 +106,7 @@ static int export_mips(const flags *given) {
     if (settings.is_of_many)
         export_many(given->operands, out, &settings, cores);
     else
-        export_one(given->operands[0], out, &settings);
+        export_one(given, out, &settings);
     g_clear_pointer(&settings.advice, g_array_unref);
     return EXIT_SUCCESS;
 }
@@ -107,17 +116,20 @@ const command MIPS = {
     .operands = "IMAGE|FOLDER|MODEL...",
     .operand_count = 1,
     .takes_more_operands = true,
-    .flag_names = TEXTURE_FLAGS "first-level levels as out ",
+    .flag_names = TEXTURE_FLAGS "first-level levels as cube array out ",
     .summary =
         "Builds the mip chain of a file or a built-in texture, and writes it as level-0.png,\n"
         "level-1.png, ... in a folder (.exr for floats), or as one .ktx2 or .dds file.\n"
         "Many textures, folders of them, or a model's images go into the folder --out under\n"
         "their own paths and names; a bad one is listed, and the rest are written. Each is\n"
-        "taken for colours, normals or data, and its line says why. --wrap defaults to clamp.",
+        "taken for colours, normals or data, and its line says why. --wrap defaults to clamp.\n"
+        "--cube and --array join the inputs, in the order given, into one texture.",
     .examples =
         "  bench mips textures --as=ktx2 --out=built\n"
         "  bench mips town.glb --first-level=measured --as=ktx2 --out=built\n"
         "  bench mips leaves.tga --alpha=weighted,coverage:0.5 --out=leaves\n"
         "  bench mips bumps.png --format=rg8 --kernel=kaiser --wrap=repeat --out=bumps.dds\n"
-        "  bench mips sky.hdr --format=rgba16f --wrap=repeat,clamp --out=sky.ktx2\n",
+        "  bench mips sky.hdr --format=rgba16f --wrap=repeat,clamp --out=sky.ktx2\n"
+        "  bench mips px.png nx.png py.png ny.png pz.png nz.png --cube --out=sky.ktx2\n"
+        "  bench mips grass.png rock.png snow.png --array --out=ground.dds\n",
     .run = export_mips};

@@ -24,6 +24,9 @@ typedef struct export_job {
     model_image *used; /* NULL unless a model uses it */
     size_t use;        /* which of those uses */
     const char *out;
+    char **
+        layers; /* the textures that --cube or --array joins, of which `spec` is a title; or NULL */
+    bool is_cube;
 } export_job;
 
 /* The export_jobs, of which no two have one output. They point into the array that `images` gains
@@ -36,6 +39,12 @@ GArray *read_advice(const char *path);
  * them. */
 uint32_t advised_first_level(const GArray *advice, const char *spec, const image *level0,
                              uint64_t hash);
+
+/* A file or a built-in texture. Its notes gain what an export drops of it. */
+texture_file *open_export_source(const char *spec);
+/* One texture of the job's layers, in a format that holds them all, and what that is taken to be.
+ */
+texture_file *join_layers(const export_job *job, const texture_request *request, texel_traits *own);
 
 /* Fails with nothing written, or prints a line. */
 void export_chain(const export_job *job, const export_settings *settings);

@@ -14,24 +14,50 @@
 
 const char *const EXPORT_NAMES[] = {"png", "ktx2", "dds", NULL};
 
-static bool is_builtin(const export_job *job) {
-    return !job->used && is_builtin_texture(job->spec);
-}
+/* libpng's limit, for writers and readers alike. */
+enum { MOST_STRIP_ROWS = 1000000 };
 
-static texture_file *open_texture(const export_job *job) {
-    /* That also explains a name that is neither. */
-    if (is_builtin(job) || (!job->used && !g_file_test(job->spec, G_FILE_TEST_EXISTS)))
-        return builtin_texture_file(job->spec);
-    GError *error = NULL;
-    texture_file *file =
-        job->used ? decode_model_image(job->used, &error) : texture_file_read(job->spec, &error);
-    if (!file)
-        fail("%s: %s", job->spec, error->message);
-    return file;
+static bool is_builtin(const export_job *job) {
+    for (char **layer = job->layers; layer && *layer; layer++)
+        if (!is_builtin_texture(*layer))
+            return false;
+    return job->layers || (!job->used && is_builtin_texture(job->spec));
 }
 
 static const char *name_of(const export_job *job) {
     return job->used && !job->used->path ? job->used->name : job->spec;
+}
+
+static texture_file *ready_for_export(const char *spec, texture_file *file, const GError *error) {
+    if (!file)
+        fail("%s: %s", spec, error->message);
+    if (file->level_count > 1)
+        add_note(file->notes, "its own %u levels are rebuilt from level 0", file->level_count);
+    if (file->compression)
+        add_note(file->notes, "its %s is decoded, and is written uncompressed", file->compression);
+    return file;
+}
+
+texture_file *open_export_source(const char *spec) {
+    /* That also explains a name that is neither. */
+    if (is_builtin_texture(spec) || !g_file_test(spec, G_FILE_TEST_EXISTS))
+        return builtin_texture_file(spec);
+    GError *error = NULL;
+    texture_file *file = texture_file_read(spec, &error);
+    return ready_for_export(spec, file, error);
+}
+
+static texture_file *open_texture(const export_job *job, const export_settings *settings,
+                                  texel_traits *own) {
+    if (job->layers)
+        return join_layers(job, &settings->request, own);
+    GError *error = NULL;
+    texture_file *file =
+        job->used ? decode_model_image(job->used, &error) : open_export_source(job->spec);
+    if (job->used)
+        ready_for_export(job->spec, file, error);
+    *own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job));
+    return file;
 }
 
 static uint32_t level_count_of(const image *level0) {
@@ -131,11 +157,16 @@ static void print_notes(const export_job *job, const texture_file *file,
                         const export_settings *settings) {
     const char *spec = job->spec;
     print_notes_about(spec, file->notes);
-    if (file->level_count > 1)
-        warn("%s: its own %u levels are rebuilt from level 0", spec, file->level_count);
-    if (file->compression)
-        warn("%s: its %s is decoded, and is written uncompressed", spec, file->compression);
-    if (settings->asks_for_png && is_float(file->levels[0]->format))
+    const image *level0 = file->levels[0];
+    if (level0->is_cube && settings->has_wrap)
+        warn("%s: its faces continue into each other, so --wrap is ignored", spec);
+    if (is_layered(level0) && settings->kind == EXPORT_LEVELS)
+        warn("%s: each level's picture holds the %s one below another; a .ktx2 or .dds would keep "
+             "it %s",
+             spec, level0->is_cube ? "faces" : "layers", layered_noun(level0));
+    if (!is_layered(level0) && file->labels.is_array && settings->kind != EXPORT_KTX2)
+        warn("%s: only KTX2 can tell an array of one layer from a 2D texture", spec);
+    if (settings->asks_for_png && is_float(level0->format))
         warn("%s: PNG cannot hold floats, so its levels are OpenEXR files", spec);
     if (job->use)
         warn("%s: its use as %s needs other levels than its first use, so it is also written to %s",
@@ -152,11 +183,12 @@ static void stage_levels(output_folder *folder, const pyramid *chain, const expo
     for (uint32_t level = 0; level < chain->layout.level_count; level++) {
         g_autofree char *name = numbered_file(kind_of_levels(format), level);
         FILE *file = stage_file(folder, name);
+        image strip = image_strip(&chain->levels[level]);
         if (is_float(format)) {
-            exr_write(file, &chain->levels[level], labels);
+            exr_write(file, &strip, labels);
             seal_level(file, level);
         } else {
-            png_write(file, &chain->levels[level], labels);
+            png_write(file, &strip, labels);
         }
     }
 }
@@ -166,8 +198,13 @@ static void print_summary(const char *out, const pyramid *kept, const exported_t
                           const texture_request *request) {
     const graze_texture_desc *desc = &kept->desc;
     g_autofree char *label = label_of_text(out);
-    printf("%s: %u levels from %ux%u, %s, %s", label, kept->layout.level_count, desc->width,
-           desc->height, FORMAT_NAMES[desc->format], COLOR_NAMES[desc->color]);
+    printf("%s: ", label);
+    if (desc->is_cube)
+        printf("cube map, ");
+    else if (is_layered(kept->levels) || prepared->labels.texels.is_array)
+        printf("array of %u, ", layers_in(kept->levels));
+    printf("%u levels from %ux%u, %s, %s", kept->layout.level_count, desc->width, desc->height,
+           FORMAT_NAMES[desc->format], COLOR_NAMES[desc->color]);
     if (is_premultiplied(prepared->labels.texels.alpha))
         printf(", premultiplied");
     if (prepared->reason && !request->has_color)
@@ -210,7 +247,7 @@ static bool has_plain_values(const export_job *job, const exported_texture *prep
 
 /* Then a later export of many could choose that name for another source. */
 static bool has_its_sources_name(const export_job *job) {
-    g_autofree char *source = g_path_get_basename(job->spec);
+    g_autofree char *source = g_path_get_basename(job->layers ? job->layers[0] : job->spec);
     g_autofree char *export = g_path_get_basename(job->out);
     size_t length = strcspn(source, ".");
     return length == strcspn(export, ".") && strncmp(source, export, length) == 0;
@@ -220,7 +257,8 @@ static export_stamp stamp_of(const export_job *job, const material_use *use, tex
                              uint64_t texels) {
     export_stamp stamp = {.texels = (uint32_t)texels};
     if (!is_builtin(job))
-        stamp.place = job->used && !job->used->path
+        stamp.place = job->layers ? hash_place(job->layers[0], job->spec, job->out)
+                      : job->used && !job->used->path
                           ? hash_place(job->used->model, job->used->name, job->out)
                           : hash_place(job->spec, NULL, job->out);
     if (job->used) {
@@ -253,13 +291,18 @@ static void fit_alpha_flag(const export_job *job, texel_traits own, const export
 
 void export_chain(const export_job *job, const export_settings *settings) {
     const material_use *use = job->used ? use_at(job->used, job->use) : &(material_use){0};
-    g_autoptr(texture_file) file = open_texture(job);
-    texel_traits own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job));
+    texel_traits own;
+    g_autoptr(texture_file) file = open_texture(job, settings, &own);
     if (job->used && repeats_an_earlier_use(job, own, settings))
         return;
     uint64_t hash = hash_image(0, file->levels[0]);
     uint32_t first = choose_first_level(job, file->levels[0], hash, settings);
     uint32_t left = level_count_of(file->levels[0]) - first;
+    bool is_strip = is_layered(file->levels[0]) && settings->kind == EXPORT_LEVELS;
+    uint32_t rows = MAX(file->levels[0]->height >> first, 1) * layers_in(file->levels[0]);
+    if (is_strip && rows > MOST_STRIP_ROWS)
+        fail("%s: its layers make a picture of %u rows, past the limit of %d; write .ktx2 or .dds",
+             job->spec, rows, MOST_STRIP_ROWS);
     export_stamp stamp = stamp_of(job, use, own, hash);
     stamp.level_count = MIN(left, settings->most_levels);
 
@@ -272,8 +315,8 @@ void export_chain(const export_job *job, const export_settings *settings) {
         fail("%s: %s", job->spec, error->message);
     bool is_plain = has_plain_values(job, &prepared, &settings->request);
     prepared.labels.tags_color = !is_plain;
-    /* A chain that stops early must say so, to be known as whole. */
-    if (stamp.level_count < left ||
+    /* A chain whose size does not give its length must say that, to be known as whole. */
+    if (stamp.level_count < left || is_strip ||
         (!is_builtin(job) && (settings->is_of_many || (!is_plain && has_its_sources_name(job)))))
         format_stamp(stamp, prepared.labels.stamp);
     output_folder *folder = NULL;

@@ -46,15 +46,20 @@ typedef struct image {
     uint32_t width, height;
     graze_format format;
     uint8_t *pixels;
-    uint32_t layer_count; /* 0 for a plain image, which an array of one layer is not */
+    uint32_t layer_count; /* 0 is 1 */
     bool is_cube;         /* its six layers are the faces, in the library's order */
 } image;
 
 static inline bool is_layered(const image *picture) {
-    return picture->layer_count > 0;
+    return picture->layer_count > 1;
 }
 static inline uint32_t layers_in(const image *picture) {
     return MAX(picture->layer_count, 1);
+}
+
+/* For messages about an image that has layers. */
+static inline const char *layered_noun(const image *picture) {
+    return picture->is_cube ? "a cube map" : "an array";
 }
 
 /* Of all layers. */
@@ -84,6 +89,12 @@ static inline image image_view(uint32_t width, uint32_t height, graze_format for
 static inline image image_layer(const image *picture, uint32_t layer) {
     return image_view(picture->width, picture->height, picture->format,
                       pixels_at(picture, 0, layer * picture->height).data);
+}
+
+/* All the layers as one tall plain image. */
+static inline image image_strip(const image *picture) {
+    return image_view(picture->width, picture->height * layers_in(picture), picture->format,
+                      picture->pixels);
 }
 
 static inline graze_const_pixels const_pixels(const image *picture) {

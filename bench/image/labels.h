@@ -29,6 +29,7 @@ typedef struct texel_labels {
     uint8_t orientation;  /* 0 where it is upright */
     uint8_t ktx_transfer; /* KTX2's number for a curve that is neither linear nor sRGB */
     char swizzle[5];      /* KTXswizzle's, unless that is rgba */
+    bool is_array;        /* which only a KTX2 can say of a single layer */
 } texel_labels;
 
 #define STAMP_PREFIX "graze:"

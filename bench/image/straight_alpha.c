@@ -1,5 +1,6 @@
 #include "straight_alpha.h"
 
+#include "cube_seams.h"
 #include "transfer.h"
 
 image *divided_by_alpha(const image *premultiplied, graze_color color) {
@@ -47,25 +48,33 @@ static void set_mean(const bleeding *work, image *level, size_t pixel, const wei
         set_linear_unit(level, work->desc->color, pixel, c, sum[c] / sum[3]);
 }
 
+/* `x` and `y` may lie one texel outside the layer. */
+static size_t neighbour_at(const bleeding *work, const image *level, uint32_t layer, int64_t x,
+                           int64_t y) {
+    if (level->is_cube)
+        return cube_texel_index(level->width, layer, x, y);
+    return wrapped_neighbour(y, level->height, work->desc->wrap_v) * level->width +
+           wrapped_neighbour(x, level->width, work->desc->wrap_u);
+}
+
 /* A texel with no visible neighbour takes the colour of the one above it, which is filled. */
 static void bleed_row(const bleeding *work, image *level, const image *above,
-                      const bool *is_visible, uint32_t y) {
-    size_t texel_bytes = image_bytes(level) / pixel_count(level), rows[3];
-    for (int j = 0; j < 3; j++)
-        rows[j] =
-            wrapped_neighbour((int64_t)y + j - 1, level->height, work->desc->wrap_v) * level->width;
-    const uint8_t *fill = pixels_at(above, 0, MIN(y / 2, above->height - 1)).data;
+                      const bool *is_visible, uint32_t row) {
+    size_t texel_bytes = pixel_bytes(level->format);
+    uint32_t layer = row / level->height, y = row % level->height;
+    const uint8_t *fill =
+        pixels_at(above, 0, layer * above->height + MIN(y / 2, above->height - 1)).data;
     for (uint32_t x = 0; x < level->width; x++) {
-        size_t pixel = rows[1] + x;
+        size_t pixel = (size_t)row * level->width + x;
         if (is_visible[pixel])
             continue;
         weighted_sum sum = {0};
-        for (int i = -1; i <= 1; i++) {
-            size_t column = wrapped_neighbour((int64_t)x + i, level->width, work->desc->wrap_u);
-            for (int j = 0; j < 3; j++)
-                if (is_visible[rows[j] + column])
-                    add_texel(work, level, rows[j] + column, sum);
-        }
+        for (int64_t i = -1; i <= 1; i++)
+            for (int64_t j = -1; j <= 1; j++) {
+                size_t neighbour = neighbour_at(work, level, layer, x + i, y + j);
+                if (is_visible[neighbour])
+                    add_texel(work, level, neighbour, sum);
+            }
         if (sum[3] > 0)
             set_mean(work, level, pixel, sum);
         else
@@ -80,24 +89,39 @@ static void bleed_level(const bleeding *work, image *level, const image *above) 
     for (size_t i = 0; i < pixel_count(level); i++)
         is_visible[i] = get_finite(level, i, 3) > 0;
 #pragma omp parallel for schedule(dynamic, 16) if (is_worth_sharing(level))
-    for (uint32_t y = 0; y < level->height; y++)
-        bleed_row(work, level, above, is_visible, y);
+    for (uint32_t row = 0; row < level->height * layers_in(level); row++)
+        bleed_row(work, level, above, is_visible, row);
     release(is_visible);
+}
+
+/* The levels are those of one layer, or of a whole cube map. */
+static void bleed_levels(const bleeding *work, image *levels, uint32_t last) {
+    /* A sparse cut-out's alpha rounds to 0 in its last levels. */
+    weighted_sum whole = {0};
+    for (uint32_t level = last + 1; level-- > 0 && whole[3] == 0;)
+        for (size_t i = 0; i < pixel_count(&levels[level]); i++)
+            add_texel(work, &levels[level], i, whole);
+    if (whole[3] == 0 || last == 0)
+        return;
+    for (size_t i = 0; i < pixel_count(&levels[last]); i++)
+        if (get_finite(&levels[last], i, 3) <= 0)
+            set_mean(work, &levels[last], i, whole);
+    for (uint32_t level = last - 1; level > 0; level--)
+        bleed_level(work, &levels[level], &levels[level + 1]);
 }
 
 void bleed_into_clear_texels(pyramid *chain) {
     g_autofree double *table = linear_table(chain->desc.format, chain->desc.color);
     const bleeding work = {&chain->desc, table};
     uint32_t last = chain->layout.level_count - 1;
-    /* A sparse cut-out's alpha rounds to 0 in its last levels. */
-    weighted_sum whole = {0};
-    for (uint32_t level = last + 1; level-- > 0 && whole[3] == 0;)
-        for (size_t i = 0; i < pixel_count(&chain->levels[level]); i++)
-            add_texel(&work, &chain->levels[level], i, whole);
-    if (whole[3] == 0 || last == 0)
+    if (chain->desc.is_cube) {
+        bleed_levels(&work, chain->levels, last);
         return;
-    if (get_finite(&chain->levels[last], 0, 3) <= 0)
-        set_mean(&work, &chain->levels[last], 0, whole);
-    for (uint32_t level = last - 1; level > 0; level--)
-        bleed_level(&work, &chain->levels[level], &chain->levels[level + 1]);
+    }
+    for (uint32_t layer = 0; layer < layers_in(chain->levels); layer++) {
+        image levels[GRAZE_MAX_MIP_LEVELS];
+        for (uint32_t level = 0; level <= last; level++)
+            levels[level] = image_layer(&chain->levels[level], layer);
+        bleed_levels(&work, levels, last);
+    }
 }

@@ -64,7 +64,7 @@ model_image *image_in_bytes(model_builder *builder, const char *name, GBytes *by
     return picture;
 }
 
-texture_file *decode_model_image(const model_image *picture, GError **error) {
+static texture_file *decode(const model_image *picture, GError **error) {
     if (picture->path)
         return texture_file_read(picture->path, error);
     if (!picture->bytes) {
@@ -74,6 +74,15 @@ texture_file *decode_model_image(const model_image *picture, GError **error) {
     gsize size = 0;
     const uint8_t *bytes = g_bytes_get_data(picture->bytes, &size);
     return texture_file_decode(bytes, size, picture->name, error);
+}
+
+texture_file *decode_model_image(const model_image *picture, GError **error) {
+    g_autoptr(texture_file) file = decode(picture, error);
+    if (!file || !is_layered(file->levels[0]))
+        return g_steal_pointer(&file);
+    g_set_error(error, IMAGE_ERROR, "it is %s, and a material's map must be a 2D texture",
+                layered_noun(file->levels[0]));
+    return NULL;
 }
 
 mesh_image stand_in_image(const char *label) {

@@ -8,7 +8,7 @@
 #define DDS_START                                                                                  \
     "DDS \\x7c\\x00{3}\\x0f\\x10\\x02\\x00.{12}\\x00{4}.\\x00{3}(\\x00{40}|graze:.{34})\\x00{4}"   \
     "\\x20\\x00{3}(\\x04\\x00{3}DX10\\x00{20}|\\x41\\x00{7}\\x20\\x00{3}(\\xff\\x00{4}){3}\\xff)"  \
-    ".{4}\\x00{16}"
+    ".{4}\\x00[\\x00\\xfe]\\x00{14}"
 /* A plain PNG level must keep release 0.2's bytes, so it has no seal. It has only graze's own tags,
  * and is packed at zlib's "fast" level into chunks of 8 KiB. */
 #define PNG_START                                                                                  \
@@ -98,6 +98,10 @@ static uint32_t chain_length_by(const char *folder, result_kind kind, uint32_t l
         return 0;
     const uint8_t *bytes = (const uint8_t *)g_mapped_file_get_contents(file);
     uint64_t side = is_png ? side_of_png(bytes) : side_of_released_exr(bytes);
+    /* The size does not tell where a chain stops early, or where a level is a strip of layers. */
+    export_stamp stamp;
+    if (side && read_stamp(path, &stamp))
+        return level < stamp.level_count ? stamp.level_count : 0;
     return side ? level + g_bit_storage(side) : 0;
 }
 
@@ -111,8 +115,7 @@ static bool is_own_level(const char *folder, result_kind kind, uint32_t level) {
     for (uint32_t other = 0; other < GRAZE_MAX_MIP_LEVELS; other++)
         if (other != level && chain_length_by(folder, kind, other) == length)
             return true;
-    export_stamp stamp;
-    return length == 1 || (level == 0 && read_stamp(path, &stamp) && stamp.level_count == 1);
+    return length == 1;
 }
 
 void add_own_levels(const char *folder, GArray *files) {

@@ -124,10 +124,13 @@ void survey_level(const image *level, texel_traits own, const graze_texture_desc
 }
 
 static void premultiply(const image *straight, graze_color color, image *target) {
-    graze_texture_desc desc =
-        describe_image(target, &(graze_texture_desc){.color = color}, GRAZE_PYRAMID_NONE);
-    require_ok(graze_premultiply(&desc, const_pixels(straight), pixels_at(target, 0, 0), NULL),
-               "premultiplying");
+    for (uint32_t layer = 0; layer < layers_in(target); layer++) {
+        image from = image_layer(straight, layer), to = image_layer(target, layer);
+        graze_texture_desc desc =
+            describe_image(&to, &(graze_texture_desc){.color = color}, GRAZE_PYRAMID_NONE);
+        require_ok(graze_premultiply(&desc, const_pixels(&from), pixels_at(&to, 0, 0), NULL),
+                   "premultiplying");
+    }
 }
 
 image *convert_level(const image *level, texel_traits own, const graze_texture_desc *settled,

@@ -40,6 +40,28 @@ static image *swizzled(const image *source, const char *swizzle) {
     return result;
 }
 
+static void apply_swizzle(texture_file *file, texel_labels *labels, GPtrArray *notes) {
+    add_note(notes, "its KTXswizzle of '%s' is applied", labels->swizzle);
+    replace_level0(file, swizzled(file->levels[0], labels->swizzle));
+    *labels->swizzle = '\0';
+}
+
+static void turn_upright(image *picture, uint8_t orientation) {
+    if (orientation != FLIPPED)
+        mirror_rows(picture);
+    if (orientation != MIRRORED)
+        flip_rows(picture);
+}
+
+void apply_ktx_labels(texture_file *file) {
+    if (*file->labels.swizzle)
+        apply_swizzle(file, &file->labels, file->notes);
+    if (file->has_ktx_orientation && file->labels.orientation) {
+        turn_upright(file->levels[0], file->labels.orientation);
+        add_note(file->notes, "it is turned upright, as its KTXorientation asks");
+    }
+}
+
 /* Its names are of the channels as they are stored, so it cannot outlast a change of those. */
 static void fit_swizzle(fitting *work, export_kind kind) {
     const texture_request *request = work->request;
@@ -51,29 +73,25 @@ static void fit_swizzle(fitting *work, export_kind kind) {
         work->own.alpha = work->labels.swizzle[3] == 'a' ? work->own.alpha : DATA_ALPHA;
         return;
     }
-    add_note(work->notes, "its KTXswizzle of '%s' is applied", work->labels.swizzle);
-    replace_level0(work->file, swizzled(work->file->levels[0], work->labels.swizzle));
+    apply_swizzle(work->file, &work->labels, work->notes);
     work->own.format = work->file->levels[0]->format;
     work->own.is_opaque = is_opaque(work->file->levels[0]);
-    *work->labels.swizzle = '\0';
 }
 
 /* Loaders heed a KTX2's orientation, so it must hold. They ignore EXIF's, and so do UVs. */
 static void fit_orientation(fitting *work) {
     uint8_t orientation = work->labels.orientation;
     bool is_heeded = work->file->has_ktx_orientation;
-    if (!orientation || (work->target == KTX2 && orientation <= FLIPPED) ||
+    bool is_cube = work->file->levels[0]->is_cube;
+    if (!orientation || (work->target == KTX2 && orientation <= FLIPPED && !is_cube) ||
         (work->target == PNG && !is_heeded))
         return;
     work->labels.orientation = 0;
     if (!is_heeded)
         return;
-    if (orientation != FLIPPED)
-        mirror_rows(work->file->levels[0]);
-    if (orientation != MIRRORED)
-        flip_rows(work->file->levels[0]);
+    turn_upright(work->file->levels[0], orientation);
     add_note(work->notes, "it is turned upright, as %s has no KTXorientation",
-             CONTAINER_NAMES[work->target]);
+             is_cube ? "a cube map" : CONTAINER_NAMES[work->target]);
 }
 
 /* Only where no flag asked for sRGB. */

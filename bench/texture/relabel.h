@@ -15,6 +15,8 @@ typedef struct exported_texture {
     bool is_decoded;         /* from sRGB, into floats */
 } exported_texture;
 
+/* For a layer, which cannot have a KTXswizzle or a KTXorientation of its own. */
+void apply_ktx_labels(texture_file *file);
 /* Converts the file's level 0 in place. `notes` gets what was lost, ignored or converted. */
 bool prepare_export(texture_file *file, texel_traits own, const image_use *use,
                     const texture_request *request, export_kind kind, exported_texture *prepared,

@@ -231,11 +231,9 @@ const image *texture_level0(texture_source *texture, const graze_texture_desc *s
 
 static void complete_chain(pyramid *chain, const texture_source *texture) {
     uint32_t last = texture->level_count - 1;
-    graze_texture_desc tail = chain->desc;
-    tail.width = chain->levels[last].width;
-    tail.height = chain->levels[last].height;
-    require_ok(graze_build(&tail, chain->sources[last], chain->targets + last, NULL),
-               texture->label);
+    g_autoptr(pyramid) tail =
+        pyramid_build(&chain->levels[last], &chain->desc, GRAZE_PYRAMID_MIP, NULL);
+    memcpy(chain->levels[last + 1].pixels, tail->block, tail->block_bytes);
     warn_once("%s: it holds %u of the %u levels; for the kernel 'file', the box builds the rest "
               "from its last",
               texture->label, texture->level_count, chain->layout.level_count);

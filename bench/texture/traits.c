@@ -109,6 +109,16 @@ static bool has_gloss_in_alpha(const image *picture) {
     return follows_light && alpha < 0.4 && clear < 0.25 && opaque < 0.05 && at_edges > alpha / 3;
 }
 
+/* One layer that is a cut-out needs its alpha taken for an opacity. */
+static bool has_only_gloss_in_alpha(const image *picture) {
+    for (uint32_t k = 0; k < layers_in(picture); k++) {
+        image layer = image_layer(picture, k);
+        if (!has_gloss_in_alpha(&layer) && !is_opaque(&layer))
+            return false;
+    }
+    return true;
+}
+
 static texel_traits taken_as(texel_traits own, graze_color color, bool holds_data,
                              const char *reason) {
     own.color = color;
@@ -121,7 +131,7 @@ static texel_traits by_evidence(texel_traits own, const texture_file *file, cons
     vector_survey found = survey_vectors(file->levels[0]);
     own.has_normal_texels = are_plainly_normals(&found, own.format);
     own.has_gloss_in_alpha =
-        !own.is_opaque && own.alpha == STRAIGHT_ALPHA && has_gloss_in_alpha(file->levels[0]);
+        !own.is_opaque && own.alpha == STRAIGHT_ALPHA && has_only_gloss_in_alpha(file->levels[0]);
     name_hint hint = hint_in_name(name, found.is_grey && own.is_opaque);
     if (own.names_color && own.named_color == GRAZE_COLOR_SRGB)
         return taken_as(own, GRAZE_COLOR_SRGB, false, "its file says so");

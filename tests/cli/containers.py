@@ -67,8 +67,8 @@ def parse_ktx2(path):
     return json.loads(run(*command, cwd=BUILD).stdout)
 
 
-def ktx2_levels(path):
-    """Each as rows of texels, with its channels as they are stored."""
+def ktx2_levels(path, *layers):
+    """Each as rows of texels, or as so many layers of them, with its channels as stored."""
     data = Path(path).read_bytes()
     vk_format, _, width, height, _, _, _, count = struct.unpack_from("<8I", data, 12)
     ((kind, channels),) = [
@@ -79,7 +79,7 @@ def ktx2_levels(path):
     levels = []
     for level in range(count):
         offset, size = struct.unpack_from("<2Q", data, 80 + 24 * level)
-        shape = (max(height >> level, 1), max(width >> level, 1), len(channels))
+        shape = (*layers, max(height >> level, 1), max(width >> level, 1), len(channels))
         levels.append(numpy.frombuffer(data[offset:][:size], kind).reshape(shape))
     return levels
 

@@ -88,7 +88,7 @@ static uint64_t chain_bytes(const stored_chain *chain) {
     uint64_t bytes = 0;
     for (uint32_t level = 0; level < chain->level_count; level++)
         bytes += stored_level_bytes(chain, level);
-    return bytes;
+    return bytes * chain->layer_count;
 }
 
 /* Writers disagree on flags and pitches, so the bytes that are there settle what they meant. */
@@ -112,6 +112,19 @@ static bool fit_chain(const dds_header *header, size_t size, stored_chain *chain
     return true;
 }
 
+static bool read_layers(const dds_header *header, const dx10_header *extension, stored_chain *chain,
+                        GError **error) {
+    int faces = __builtin_popcount(header->caps[1] & CAPS2_FACES);
+    /* Under DX10's flag all faces are there, whatever the older bits say. */
+    bool is_whole_cube = extension->flags & DX10_CUBE || faces == GRAZE_CUBE_FACES;
+    if (header->caps[1] & CAPS2_CUBE && !is_whole_cube)
+        return REFUSE(error, "a partial cube map is not supported: it has %d of the six faces",
+                      faces);
+    bool is_volume = header->caps[1] & CAPS2_VOLUME || extension->dimension == DIMENSION_3D ||
+                     (header->flags & HAS_DEPTH && header->depth > 1);
+    return set_layers(chain, is_whole_cube, is_volume, extension->array_size, error);
+}
+
 bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **error) {
     dds_header header;
     dx10_header extension = {0};
@@ -130,10 +143,7 @@ bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
         file->labels.alpha = alpha_of_mode(extension.alpha_mode & ALPHA_MODE_BITS);
     }
     stored_chain chain = {.width = header.width, .height = header.height, .level_count = 1};
-    bool is_cube = header.caps[1] & CAPS2_CUBE || extension.flags & DX10_CUBE;
-    bool is_volume = header.caps[1] & CAPS2_VOLUME || extension.dimension == DIMENSION_3D ||
-                     (header.flags & HAS_DEPTH && header.depth > 1);
-    if (!check_is_flat(is_cube, is_volume, extension.array_size > 1, error) ||
+    if (!read_layers(&header, &extension, &chain, error) ||
         !(is_extended
               ? find_encoding(REGISTRY_DXGI, extension.dxgi_format, &chain.encoding, file, error)
               : read_legacy_format(&header.format, &chain.encoding, file, error)) ||
@@ -141,10 +151,11 @@ bool dds_decode(const uint8_t *bytes, size_t size, texture_file *file, GError **
         return false;
     if (can_only_be_linear(&header, &chain.encoding))
         file->color_source = COLOR_NAMED;
-    for (uint32_t level = 0; level < chain.level_count; level++) {
-        file->levels[level] = decode_level(&chain, level, bytes + at);
-        at += stored_level_bytes(&chain, level);
-    }
+    for (uint32_t layer = 0; layer < chain.layer_count; layer++)
+        for (uint32_t level = 0; level < chain.level_count; level++) {
+            decode_layer(&chain, level, layer, bytes + at, file);
+            at += stored_level_bytes(&chain, level);
+        }
     if (at < size)
         add_note(file->notes, "the %zu bytes after its last level are ignored", size - at);
     return true;

@@ -1,5 +1,5 @@
-/* Writes DDS. Plain linear RGBA8 takes the legacy header, which more tools read; the others need
- * DX10's. */
+/* Writes DDS. Plain linear RGBA8 takes the legacy header, which more tools read; arrays and the
+ * other formats need DX10's. */
 #include "dds_layout.h"
 #include "writers.h"
 
@@ -14,7 +14,9 @@ void dds_write(FILE *file, const pyramid *chain, const export_labels *labels) {
     const graze_texture_desc *desc = &chain->desc;
     bool is_srgb = desc->color == GRAZE_COLOR_SRGB;
     alpha_kind alpha = labels->texels.alpha;
-    bool is_legacy = desc->format == GRAZE_FORMAT_RGBA8 && !is_srgb && alpha == STRAIGHT_ALPHA;
+    uint32_t array_size = desc->is_cube ? 1 : layers_in(chain->levels);
+    bool is_legacy = desc->format == GRAZE_FORMAT_RGBA8 && !is_srgb && alpha == STRAIGHT_ALPHA &&
+                     array_size == 1;
     uint32_t count = chain->layout.level_count;
     dds_header header = {.bytes = sizeof header,
                          .flags = OWN_FLAGS,
@@ -24,8 +26,12 @@ void dds_write(FILE *file, const pyramid *chain, const export_labels *labels) {
                          .level_count = count,
                          .format = is_legacy ? OWN_LEGACY_FORMAT : extended,
                          .caps = {CAPS_TEXTURE | (count > 1 ? CAPS_COMPLEX | CAPS_LEVELS : 0)}};
-    dx10_header extension = {FORMATS[desc->format].dxgi_formats[is_srgb], DIMENSION_2D, 0, 1,
-                             MODES[alpha]};
+    dx10_header extension = {FORMATS[desc->format].dxgi_formats[is_srgb], DIMENSION_2D,
+                             desc->is_cube ? DX10_CUBE : 0, array_size, MODES[alpha]};
+    if (desc->is_cube) {
+        header.caps[0] |= CAPS_COMPLEX;
+        header.caps[1] = CAPS2_CUBE | CAPS2_FACES;
+    }
     G_STATIC_ASSERT(STAMP_LENGTH <= sizeof header.reserved);
     memcpy(header.reserved, labels->stamp, STAMP_LENGTH);
     g_assert(extension.dxgi_format);
@@ -33,6 +39,9 @@ void dds_write(FILE *file, const pyramid *chain, const export_labels *labels) {
     fwrite(&header, sizeof header, 1, file);
     if (!is_legacy)
         fwrite(&extension, sizeof extension, 1, file);
-    for (uint32_t level = 0; level < count; level++)
-        fwrite(chain->levels[level].pixels, 1, image_bytes(&chain->levels[level]), file);
+    for (uint32_t layer = 0; layer < layers_in(chain->levels); layer++)
+        for (uint32_t level = 0; level < count; level++) {
+            image texels = image_layer(&chain->levels[level], layer);
+            fwrite(texels.pixels, 1, image_bytes(&texels), file);
+        }
 }

@@ -21,6 +21,22 @@ bool check_sides(uint32_t width, uint32_t height, GError **error) {
            REFUSE(error, "%ux%u is past the limit of %d a side", width, height, GRAZE_MAX_SIDE);
 }
 
+bool check_layers(const image *shape, GError **error) {
+    if (!is_layered(shape))
+        return true;
+    if (shape->is_cube && shape->width != shape->height)
+        return REFUSE(error, "a cube map's faces must be square, and not %ux%u", shape->width,
+                      shape->height);
+    if (shape->layer_count > GRAZE_MAX_LAYERS)
+        return REFUSE(error, "%u layers are past the limit of %d", shape->layer_count,
+                      GRAZE_MAX_LAYERS);
+    graze_texture_desc desc = describe_image(shape, &(graze_texture_desc){0}, GRAZE_PYRAMID_MIP);
+    return graze_get_layout(&desc, &(graze_layout){0}) == GRAZE_OK ||
+           REFUSE(error, "%u %s of %ux%u, with their levels, are past the limit of 2^31 texels",
+                  shape->layer_count, shape->is_cube ? "faces" : "layers", shape->width,
+                  shape->height);
+}
+
 bool check_claim(const image_claim *claim, size_t bytes_left, GError **error) {
     if (!claim->width || !claim->height)
         return bad_file(error, claim->kind, "it has no texels");
@@ -48,7 +64,7 @@ static void swap_bytes(uint8_t *a, uint8_t *b, size_t count) {
 }
 
 void mirror_rows(image *picture) {
-    for (uint32_t y = 0; y < picture->height; y++)
+    for (uint32_t y = 0; y < picture->height * layers_in(picture); y++)
         for (uint32_t x = 0; x < picture->width / 2; x++)
             swap_bytes(pixels_at(picture, x, y).data,
                        pixels_at(picture, picture->width - 1 - x, y).data,
@@ -56,10 +72,13 @@ void mirror_rows(image *picture) {
 }
 
 void flip_rows(image *picture) {
-    for (uint32_t y = 0; y < picture->height / 2; y++)
-        swap_bytes(pixels_at(picture, 0, y).data,
-                   pixels_at(picture, 0, picture->height - 1 - y).data,
-                   picture->width * pixel_bytes(picture->format));
+    for (uint32_t k = 0; k < layers_in(picture); k++) {
+        image layer = image_layer(picture, k);
+        for (uint32_t y = 0; y < layer.height / 2; y++)
+            swap_bytes(pixels_at(&layer, 0, y).data,
+                       pixels_at(&layer, 0, layer.height - 1 - y).data,
+                       layer.width * pixel_bytes(layer.format));
+    }
 }
 
 void settle_undeclared_alpha(texture_file *file) {

@@ -31,11 +31,14 @@ typedef struct image_claim {
 } image_claim;
 
 bool check_sides(uint32_t width, uint32_t height, GError **error);
+/* Whether the library takes so many layers of that size. The pixels are not read. */
+bool check_layers(const image *shape, GError **error);
 /* Whether the size is within the limits and the memory, and `bytes_left` could hold it. */
 bool check_claim(const image_claim *claim, size_t bytes_left, GError **error);
 /* The same, and then allocates level 0. */
 bool start_image(texture_file *file, const image_claim *claim, size_t bytes_left, GError **error);
 
+/* Within each layer. */
 void mirror_rows(image *picture);
 void flip_rows(image *picture);
 

@@ -59,7 +59,10 @@ static bool check_is_supported(const ktx2_source *source, GError **error) {
     if (header->supercompression > SCHEME_ZLIB)
         return REFUSE(error, "supercompression scheme %u is not supported; Zstandard and zlib are",
                       header->supercompression);
-    return check_is_flat(header->face_count > 1, header->depth > 1, header->layer_count > 1, error);
+    if (header->face_count > 1 && header->face_count != GRAZE_CUBE_FACES)
+        return REFUSE(error, "bad KTX2: its header counts %u faces, and a cube map has six",
+                      header->face_count);
+    return true;
 }
 
 static bool check_level(const ktx2_source *source, uint32_t level, uint64_t wanted,
@@ -178,19 +181,23 @@ static bool read_levels(ktx2_source *source, const stored_chain *chain, texture_
                    source->levels, "its index of levels", error))
         return false;
     for (uint32_t level = 0; level < chain->level_count; level++)
-        if (!check_level(source, level, stored_level_bytes(chain, level), error))
+        if (!check_level(source, level, stored_level_bytes(chain, level) * chain->layer_count,
+                         error))
             return false;
     bool is_packed = source->header.supercompression != SCHEME_NONE;
-    uint64_t scratch_bytes = is_packed ? stored_level_bytes(chain, 0) : 0;
+    uint64_t scratch_bytes = is_packed ? stored_level_bytes(chain, 0) * chain->layer_count : 0;
     if (!begin_levels(chain, scratch_bytes, file, error))
         return false;
     uint8_t *scratch = allocate(scratch_bytes, "a level");
     uint32_t level = 0;
     for (;
          level < chain->level_count && (!is_packed || unpack_level(source, level, scratch, error));
-         level++)
-        file->levels[level] = decode_level(
-            chain, level, is_packed ? scratch : source->bytes + source->levels[level].offset);
+         level++) {
+        const uint8_t *bytes = is_packed ? scratch : source->bytes + source->levels[level].offset;
+        for (uint32_t layer = 0; layer < chain->layer_count; layer++)
+            decode_layer(chain, level, layer, bytes + layer * stored_level_bytes(chain, level),
+                         file);
+    }
     release(scratch);
     return level == chain->level_count;
 }
@@ -203,9 +210,14 @@ bool ktx2_decode(const uint8_t *bytes, size_t size, texture_file *file, GError *
     stored_chain chain = {.width = source.header.width,
                           .height = MAX(source.header.height, 1),
                           .level_count = MAX(source.header.level_count, 1)};
-    if (!find_encoding(REGISTRY_VULKAN, source.header.vk_format, &chain.encoding, file, error) ||
+    if (!set_layers(&chain, source.header.face_count > 1, source.header.depth > 1,
+                    source.header.layer_count, error) ||
+        !find_encoding(REGISTRY_VULKAN, source.header.vk_format, &chain.encoding, file, error) ||
         !check_stored_chain(&chain, error))
         return false;
+    file->labels.is_array = source.header.layer_count && !chain.is_cube;
+    if (source.header.layer_count && chain.is_cube)
+        add_note(file->notes, "its array of one cube map is read as that cube map");
     read_color(&source.descriptor, chain.encoding.format, file);
     read_metadata(&source, file);
     return read_levels(&source, &chain, file, error);

@@ -71,11 +71,13 @@ void ktx2_write(FILE *file, const pyramid *chain, const export_labels *labels) {
     bool is_srgb = desc->color == GRAZE_COLOR_SRGB && !labels->texels.ktx_transfer;
     full_descriptor format = describe_format(desc->format, is_srgb, &labels->texels);
     g_autoptr(GString) metadata = metadata_of(labels);
+    bool is_array = !desc->is_cube && (is_layered(chain->levels) || labels->texels.is_array);
     ktx2_header header = {.vk_format = FORMATS[desc->format].vk_formats[is_srgb],
                           .type_size = (uint32_t)FORMATS[desc->format].channel_bytes,
                           .width = desc->width,
                           .height = desc->height,
-                          .face_count = 1,
+                          .layer_count = is_array ? layers_in(chain->levels) : 0,
+                          .face_count = desc->is_cube ? GRAZE_CUBE_FACES : 1,
                           .level_count = count,
                           .descriptor_offset =
                               (uint32_t)(sizeof header + count * sizeof(level_entry)),

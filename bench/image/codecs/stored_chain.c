@@ -12,15 +12,25 @@ static const char *const COMPRESSIONS[] = {
     [PACKING_BC3] = "BC3", [PACKING_BC4] = "BC4",        [PACKING_BC5] = "BC5",
     [PACKING_BC7] = "BC7"};
 
-bool check_is_flat(bool is_cube, bool is_volume, bool is_array, GError **error) {
-    if (is_cube)
-        return REFUSE(error, "a cube map is not supported; save each face as a texture");
+bool set_layers(stored_chain *chain, bool is_cube, bool is_volume, uint32_t array_size,
+                GError **error) {
     if (is_volume)
+        return REFUSE(error, "a volume (3D) texture is not supported; save its slices as an array");
+    if (is_cube && array_size > 1)
         return REFUSE(error,
-                      "a volume (3D) texture is not supported; save each slice as a texture");
-    if (is_array)
-        return REFUSE(error, "a texture array is not supported; save each layer as a texture");
+                      "a cube map array is not supported; save each of its %u cube maps apart",
+                      array_size);
+    chain->is_cube = is_cube;
+    chain->layer_count = is_cube ? GRAZE_CUBE_FACES : MAX(array_size, 1);
     return true;
+}
+
+static image level_shape(const stored_chain *chain, uint32_t level) {
+    return (image){.width = MAX(chain->width >> level, 1),
+                   .height = MAX(chain->height >> level, 1),
+                   .format = chain->encoding.format,
+                   .layer_count = chain->layer_count,
+                   .is_cube = chain->is_cube};
 }
 
 bool check_stored_chain(const stored_chain *chain, GError **error) {
@@ -31,12 +41,8 @@ bool check_stored_chain(const stored_chain *chain, GError **error) {
     if (chain->level_count > full_level_count(chain))
         return REFUSE(error, "its header counts %u levels, and %ux%u has only %u",
                       chain->level_count, chain->width, chain->height, full_level_count(chain));
-    return true;
-}
-
-static image level_shape(const stored_chain *chain, uint32_t level) {
-    return image_view(MAX(chain->width >> level, 1), MAX(chain->height >> level, 1),
-                      chain->encoding.format, NULL);
+    image shape = level_shape(chain, 0);
+    return check_layers(&shape, error);
 }
 
 /* How many texels or blocks span this many texels. */
@@ -67,7 +73,13 @@ bool begin_levels(const stored_chain *chain, uint64_t scratch_bytes, texture_fil
     file->block_bytes = file->compression ? chain->encoding.bytes : 0;
     if (chain->encoding.is_signed)
         add_note(file->notes, "its signed values are shifted to unsigned ones, so that 0 is 128");
-    return has_memory(bytes, "the texture", error);
+    if (!has_memory(bytes, "the texture", error))
+        return false;
+    for (uint32_t level = 0; level < chain->level_count; level++) {
+        image shape = level_shape(chain, level);
+        file->levels[level] = image_like(&shape, shape.format);
+    }
+    return true;
 }
 
 /* BC4 and BC5 store each channel as BC3 does its alpha. libsquish's own flags for them would decode
@@ -170,13 +182,12 @@ static void decode_row(const texel_encoding *encoding, const uint8_t *row, image
             unpack_floats(encoding, row + x * encoding->bytes, picture, first + x);
 }
 
-image *decode_level(const stored_chain *chain, uint32_t level, const uint8_t *bytes) {
-    image shape = level_shape(chain, level);
-    image *picture = image_new(shape.width, shape.height, shape.format);
-    uint32_t rows = units_along(chain, shape.height);
-    size_t stride = row_bytes(chain, shape.width);
-#pragma omp parallel for if (is_worth_sharing(picture))
+void decode_layer(const stored_chain *chain, uint32_t level, uint32_t layer, const uint8_t *bytes,
+                  texture_file *file) {
+    image picture = image_layer(file->levels[level], layer);
+    uint32_t rows = units_along(chain, picture.height);
+    size_t stride = row_bytes(chain, picture.width);
+#pragma omp parallel for if (is_worth_sharing(&picture))
     for (uint32_t y = 0; y < rows; y++)
-        decode_row(&chain->encoding, bytes + y * stride, picture, y);
-    return picture;
+        decode_row(&chain->encoding, bytes + y * stride, &picture, y);
 }

@@ -5,7 +5,7 @@
 #include "image/labels.h"
 
 typedef struct texture_file {
-    /* Only a DDS or KTX2 has more than one. Its chain may stop short of 1x1. */
+    /* Only a DDS or KTX2 has more than one, or layers. Its chain may stop short of 1x1. */
     image *levels[GRAZE_MAX_MIP_LEVELS];
     uint32_t level_count;
     /* A DDS or KTX2 names its colour space. Other files may have a tag, which many tools give to
