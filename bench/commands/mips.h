@@ -40,11 +40,17 @@ GArray *read_advice(const char *path);
 uint32_t advised_first_level(const GArray *advice, const char *spec, const image *level0,
                              uint64_t hash);
 
+typedef struct export_source {
+    texture_file *file;
+    texel_traits own;
+    uint64_t hash;          /* of level 0, before any conversion */
+    uint32_t advised_level; /* for joined layers: the finest that any of them needs */
+} export_source;
+
 /* A file or a built-in texture. Its notes gain what an export drops of it. */
-texture_file *open_export_source(const char *spec);
-/* One texture of the job's layers, in a format that holds them all, and what that is taken to be.
- */
-texture_file *join_layers(const export_job *job, const texture_request *request, texel_traits *own);
+texture_file *open_for_export(const char *spec);
+/* One texture of the job's layers, in a format that holds them all. */
+export_source join_layers(const export_job *job, const export_settings *settings);
 
 /* Fails with nothing written, or prints a line. */
 void export_chain(const export_job *job, const export_settings *settings);

@@ -38,7 +38,7 @@ static texture_file *ready_for_export(const char *spec, texture_file *file, cons
     return file;
 }
 
-texture_file *open_export_source(const char *spec) {
+texture_file *open_for_export(const char *spec) {
     /* That also explains a name that is neither. */
     if (is_builtin_texture(spec) || !g_file_test(spec, G_FILE_TEST_EXISTS))
         return builtin_texture_file(spec);
@@ -47,29 +47,31 @@ texture_file *open_export_source(const char *spec) {
     return ready_for_export(spec, file, error);
 }
 
-static texture_file *open_texture(const export_job *job, const export_settings *settings,
-                                  texel_traits *own) {
+static export_source open_source(const export_job *job, const export_settings *settings) {
     if (job->layers)
-        return join_layers(job, &settings->request, own);
+        return join_layers(job, settings);
     GError *error = NULL;
     texture_file *file =
-        job->used ? decode_model_image(job->used, &error) : open_export_source(job->spec);
+        job->used ? decode_model_image(job->used, &error) : open_for_export(job->spec);
     if (job->used)
         ready_for_export(job->spec, file, error);
-    *own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job));
-    return file;
+    return (export_source){.file = file,
+                           .own = traits_of_file(file, is_builtin(job) ? NULL : name_of(job)),
+                           .hash = hash_image(0, file->levels[0])};
 }
 
 static uint32_t level_count_of(const image *level0) {
     return g_bit_storage(MAX(level0->width, level0->height));
 }
 
-static uint32_t choose_first_level(const export_job *job, const image *level0, uint64_t hash,
+static uint32_t choose_first_level(const export_job *job, const export_source *source,
                                    const export_settings *settings) {
+    const image *level0 = source->file->levels[0];
     uint32_t last = level_count_of(level0) - 1;
-    uint32_t first = settings->advice
-                         ? advised_first_level(settings->advice, name_of(job), level0, hash)
-                         : settings->first_level;
+    uint32_t first =
+        !settings->advice ? settings->first_level
+        : job->layers     ? source->advised_level
+                      : advised_first_level(settings->advice, name_of(job), level0, source->hash);
     if (first > last && !settings->is_of_many)
         fail("%s: --first-level is %u, and the last level of %ux%u is %u", job->spec, first,
              level0->width, level0->height, last);
@@ -291,19 +293,19 @@ static void fit_alpha_flag(const export_job *job, texel_traits own, const export
 
 void export_chain(const export_job *job, const export_settings *settings) {
     const material_use *use = job->used ? use_at(job->used, job->use) : &(material_use){0};
-    texel_traits own;
-    g_autoptr(texture_file) file = open_texture(job, settings, &own);
+    export_source source = open_source(job, settings);
+    g_autoptr(texture_file) file = source.file;
+    texel_traits own = source.own;
     if (job->used && repeats_an_earlier_use(job, own, settings))
         return;
-    uint64_t hash = hash_image(0, file->levels[0]);
-    uint32_t first = choose_first_level(job, file->levels[0], hash, settings);
+    uint32_t first = choose_first_level(job, &source, settings);
     uint32_t left = level_count_of(file->levels[0]) - first;
     bool is_strip = is_layered(file->levels[0]) && settings->kind == EXPORT_LEVELS;
     uint32_t rows = MAX(file->levels[0]->height >> first, 1) * layers_in(file->levels[0]);
     if (is_strip && rows > MOST_STRIP_ROWS)
         fail("%s: its layers make a picture of %u rows, past the limit of %d; write .ktx2 or .dds",
              job->spec, rows, MOST_STRIP_ROWS);
-    export_stamp stamp = stamp_of(job, use, own, hash);
+    export_stamp stamp = stamp_of(job, use, own, source.hash);
     stamp.level_count = MIN(left, settings->most_levels);
 
     texture_request request = request_for(use, settings);

@@ -4,11 +4,13 @@
 #include "image/codecs/decoders.h"
 #include "texture/texture_folder.h"
 #include "texture/textures.h"
+#include "workload/workload.h"
 
 typedef struct layer {
     const char *spec;
     texture_file *file;
     texel_traits own; /* as it would be taken alone */
+    uint32_t advised_level;
 } layer;
 
 static void check_inputs(const export_job *job, uint32_t count) {
@@ -24,13 +26,17 @@ static void check_inputs(const export_job *job, uint32_t count) {
          names, count == 1 ? "; a file that is a cube map already needs no --cube" : "");
 }
 
-static layer open_layer(const char *spec) {
-    texture_file *file = open_export_source(spec);
+static layer open_layer(const char *spec, const GArray *advice) {
+    texture_file *file = open_for_export(spec);
     if (is_layered(file->levels[0]))
         fail("%s: it is %s, so it cannot be one layer; exported alone, it stays whole", spec,
              layered_noun(file->levels[0]));
+    uint32_t advised =
+        advice ? advised_first_level(advice, spec, file->levels[0], hash_image(0, file->levels[0]))
+               : 0;
     apply_ktx_labels(file);
-    return (layer){spec, file, traits_of_file(file, is_builtin_texture(spec) ? NULL : spec)};
+    return (layer){spec, file, traits_of_file(file, is_builtin_texture(spec) ? NULL : spec),
+                   advised};
 }
 
 static graze_format format_for_both(graze_format a, graze_format b) {
@@ -42,8 +48,9 @@ static graze_format format_for_both(graze_format a, graze_format b) {
 }
 
 /* Returns the shape of the whole. The limits are checked as soon as the first gives the size. */
-static image open_layers(const export_job *job, layer *layers, uint32_t count) {
-    layers[0] = open_layer(job->layers[0]);
+static image open_layers(const export_job *job, const GArray *advice, layer *layers,
+                         uint32_t count) {
+    layers[0] = open_layer(job->layers[0], advice);
     image shape = *layers[0].file->levels[0];
     shape.layer_count = count;
     shape.is_cube = job->is_cube;
@@ -51,7 +58,7 @@ static image open_layers(const export_job *job, layer *layers, uint32_t count) {
     if (!check_layers(&shape, &error))
         fail("%s: %s", layers[0].spec, error->message);
     for (uint32_t k = 1; k < count; k++) {
-        layers[k] = open_layer(job->layers[k]);
+        layers[k] = open_layer(job->layers[k], advice);
         const image *next = layers[k].file->levels[0];
         if (next->width != shape.width || next->height != shape.height)
             fail("%s is %ux%u, and %s is %ux%u; all %s must have one size", layers[k].spec,
@@ -156,6 +163,17 @@ static const char *typical_name(const layer *layers, uint32_t count) {
 static texel_traits traits_of_whole(const layer *layers, uint32_t count,
                                     const texture_file *whole) {
     texel_traits own = traits_of_file(whole, typical_name(layers, count));
+    /* Flat colours side by side may pass for unit vectors. */
+    bool is_unanimous = !is_float(own.format);
+    for (const layer *next = layers; next < layers + count; next++)
+        is_unanimous &= next->own.color == layers->own.color;
+    if (is_unanimous && own.color != layers->own.color && layers->own.reason) {
+        own.color = layers->own.color;
+        own.reason = layers->own.reason;
+        own.holds_data = layers->own.holds_data;
+        own.has_normal_texels = layers->own.has_normal_texels;
+        return own;
+    }
     /* Widening an 8-bit layer to 16 bits must not change what it is taken for. */
     bool is_by_depth = is_16bit(own.format) && !own.holds_data && !whole->color_source;
     for (const layer *next = layers; is_by_depth && next < layers + count; next++)
@@ -180,19 +198,21 @@ static void note_overruled_layers(const layer *layers, uint32_t count, texel_tra
                  COLOR_NAMES[color], names);
 }
 
-texture_file *join_layers(const export_job *job, const texture_request *request,
-                          texel_traits *own) {
+export_source join_layers(const export_job *job, const export_settings *settings) {
+    const texture_request *request = &settings->request;
     uint32_t count = g_strv_length(job->layers);
     check_inputs(job, count);
     g_autofree layer *layers = g_new(layer, count);
-    image shape = open_layers(job, layers, count);
+    image shape = open_layers(job, settings->advice, layers, count);
     texture_file *whole = texture_file_new(image_like(&shape, shape.format));
     join_labels(layers, count, request, whole);
+    uint32_t advised = UINT32_MAX;
     for (uint32_t k = 0; k < count; k++) {
+        advised = MIN(advised, layers[k].advised_level);
         copy_layer(&layers[k], k, request, whole);
         g_clear_pointer(&layers[k].file, texture_file_free);
     }
-    *own = traits_of_whole(layers, count, whole);
-    note_overruled_layers(layers, count, *own, request, whole->notes);
-    return whole;
+    texel_traits own = traits_of_whole(layers, count, whole);
+    note_overruled_layers(layers, count, own, request, whole->notes);
+    return (export_source){whole, own, hash_image(0, whole->levels[0]), advised};
 }

@@ -201,6 +201,21 @@ def test_most_of_the_names_decide():
     assert "srgb (it is an 8-bit" in taken_as("mask.png", "helmet.png", "boots.png")
 
 
+def test_flat_colours_are_no_normal_map_together():
+    colours = numpy.array([(128, 128, 255), (204, 128, 229), (51, 128, 229)], "u1")
+    names = saved(numpy.tile(colours[:, None, None], (1, 4, 4, 1)))
+    assert "srgb" in bench("mips", *names, "--array", "--out=out.ktx2").stdout
+
+
+def test_advice_keeps_what_any_layer_needs():
+    names = saved(noise(3, 16, 16, 3))
+    rows = "texture,first_level,width,height,visible\npx.png,3,16,16,1\nnx.png,2,16,16,1\n"
+    Path("residency.csv").write_text(rows)
+    for count, side in [(1, 2), (2, 4), (3, 16)]:
+        bench("mips", *names[:count], "--array", "--first-level=residency.csv", "--out=out.dds")
+        assert layers_of("out.dds")[0].shape == (count, side, side, 4)
+
+
 def test_each_layers_labels_are_applied():
     texels = noise(4, 4, 4)
     labels = {
