@@ -140,10 +140,8 @@ static char *describe_choices(const command *chosen) {
                                                     : "");
         for (size_t i = 0; builtin_texture_name(i); i++)
             g_string_append_printf(text, " %s", builtin_texture_name(i));
-        g_string_append(text, "\nScenes:  ");
-        for (size_t i = 0; builtin_scene_name(i); i++)
-            g_string_append_printf(text, " %s", builtin_scene_name(i));
-        g_string_append_c(text, '\n');
+        g_autofree char *scenes = builtin_scene_names(" ");
+        g_string_append_printf(text, "\nScenes:   %s\n", scenes);
     }
     g_autofree char *formats = g_strjoinv(" ", (char **)FORMAT_NAMES);
     g_string_append_printf(

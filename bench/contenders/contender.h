@@ -41,6 +41,7 @@ typedef struct bench_contender {
     graze_plugin_entry entry;
     const shader_calls *shader; /* optional: for batches and quads, in place of the entry's call */
     quad_batch_function *sample_quad_batches; /* optional, beside `shader` */
+    cube_quad_function *sample_cube_quads;    /* beside `shader`, if it takes cube maps */
     const driver_facts *driver;               /* of a Vulkan plug-in */
     /* Optional: graze_get_plugin_bytes, and the plug-in's own copy of `entry`, which it takes. */
     size_t (*get_bytes)(const graze_plugin_entry *entry, void *state);
@@ -88,6 +89,9 @@ static inline bool needs_plane(const bench_contender *contender) {
 }
 static inline bool takes_n(const bench_contender *contender) {
     return contender->role != ROLE_BUILDER && contender->entry.flags & GRAZE_PLUGIN_N;
+}
+static inline bool takes_cubes(const bench_contender *contender) {
+    return contender->entry.flags & GRAZE_PLUGIN_CUBE;
 }
 static inline bool takes_layout(const bench_contender *contender) {
     return contender->entry.flags & GRAZE_PLUGIN_LAYOUT || has_trait(contender, HOLDS_TEXTURE);

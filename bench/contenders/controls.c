@@ -74,6 +74,7 @@ void add_controls(GArray *contenders) {
     for (const control *kind = CONTROLS; kind < CONTROLS + G_N_ELEMENTS(CONTROLS); kind++) {
         bench_contender contender = filter_contender(kind->twin);
         contender.entry.name = kind->name;
+        contender.entry.flags &= ~GRAZE_PLUGIN_CUBE;
         contender.entry.data = kind;
         contender.entry.create = create;
         contender.entry.destroy = destroy;

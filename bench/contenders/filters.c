@@ -36,6 +36,7 @@ static bench_contender whole_filter(graze_method method) {
     filter.entry.destroy = g_free;
     filter.shader = library_shader_calls();
     filter.sample_quad_batches = library_sample_quad_batches;
+    filter.sample_cube_quads = library_sample_cube_quads;
     filter.traits |= HAS_METHOD | (lacks_levels(&filter) ? 0 : IN_SWEEP);
     return filter;
 }
@@ -49,12 +50,12 @@ static void add_sharpened_vulkan(GArray *contenders) {
     g_array_append_val(contenders, sharp);
 }
 
-/* For each pyramid that its method reads. */
 static void add_on_pyramids(GArray *contenders, bench_contender contender) {
-    g_array_append_val(contenders, contender);
-    contender.entry.pyramid = GRAZE_PYRAMID_DENSE;
-    if (graze_get_method_info(contender.method)->reads_dense)
+    graze_pyramid kinds[2];
+    for (size_t i = 0; i < pyramids_of(contender.method, kinds); i++) {
+        contender.entry.pyramid = kinds[i];
         g_array_append_val(contenders, contender);
+    }
 }
 
 void add_filters(GArray *contenders) {

@@ -62,14 +62,22 @@ __attribute__((noinline, unused)) static void library_sample_pixels(const librar
                            pixels);
 }
 
-static inline void library_sample_batches(const void *state, const graze_coordinates *at,
-                                          size_t count, size_t batch, uint8_t *pixels) {
-    const library_sampler *self = state;
-    if (batch == 1) {
-        library_sample_pixels(self, at, count, pixels);
-        return;
+__attribute__((noinline, unused)) static void
+library_sample_directions(const library_sampler *self, const graze_coordinates *at, size_t count,
+                          uint8_t *pixels) {
+    for (size_t i = 0; i < count; i++, pixels += self->pixel_bytes) {
+        const float direction[] = {at->u[i], at->v[i], at->w[i]};
+        const float ddx[] = {at->dudx[i], at->dvdx[i], at->dwdx[i]};
+        const float ddy[] = {at->dudy[i], at->dvdy[i], at->dwdy[i]};
+        graze_sample_pixel_uvw(&self->prepared, direction, ddx, ddy, 0, pixels);
     }
-    graze_coordinates part = *at;
+}
+
+/* Inlined for each kind of texture, so that a flat one's loop has no test for the other. */
+__attribute__((always_inline)) static inline void sample_runs_of(const library_sampler *self,
+                                                                 graze_coordinates part,
+                                                                 size_t count, size_t batch,
+                                                                 uint8_t *pixels, bool has_w) {
     for (; count > batch; count -= batch, pixels += batch * self->pixel_bytes) {
         graze_sample_run(&self->prepared, &part, batch, pixels);
         part.u += batch;
@@ -78,8 +86,23 @@ static inline void library_sample_batches(const void *state, const graze_coordin
         part.dvdx += batch;
         part.dudy += batch;
         part.dvdy += batch;
+        if (has_w) {
+            part.w += batch;
+            part.dwdx += batch;
+            part.dwdy += batch;
+        }
     }
     graze_sample_run(&self->prepared, &part, count, pixels);
+}
+
+static inline void library_sample_batches(const void *state, const graze_coordinates *at,
+                                          size_t count, size_t batch, uint8_t *pixels) {
+    if (batch == 1)
+        (at->w ? library_sample_directions : library_sample_pixels)(state, at, count, pixels);
+    else if (at->w)
+        sample_runs_of(state, *at, count, batch, pixels, true);
+    else
+        sample_runs_of(state, *at, count, batch, pixels, false);
 }
 
 /* Inlined for each size of pixel, so that its copies are plain moves. */
@@ -96,9 +119,9 @@ store_quad(const pixel_quad *quad, const uint8_t *texels, graze_pixels frame, si
             memcpy(top + i / 2 * frame.stride + i % 2 * bytes, texels + i * bytes, bytes);
 }
 
-/* A `batch` of 0 stands for graze_sample_quad. */
+/* A `batch` of 0 stands for graze_sample_quad. Only a cube map has `w`. */
 __attribute__((always_inline)) static inline void sample_quads_of_size(const library_sampler *self,
-                                                                       quad_list list, size_t batch,
+                                                                       quad_list list, const float *w, size_t batch,
                                                                        graze_pixels frame,
                                                                        size_t bytes) {
     _Alignas(64) uint8_t texels[sizeof(float[MOST_QUADS_A_CALL][QUAD_PIXELS][4])];
@@ -108,26 +131,40 @@ __attribute__((always_inline)) static inline void sample_quads_of_size(const lib
     }
     for (size_t done = 0; batch && done < list.count; done += batch) {
         size_t count = list.count - done < batch ? list.count - done : batch;
-        graze_sample_quads(&self->prepared, list.u + QUAD_PIXELS * done,
-                           list.v + QUAD_PIXELS * done, NULL, count, texels);
+        size_t first = QUAD_PIXELS * done;
+        if (w)
+            graze_sample_quads_uvw(&self->prepared, list.u + first, list.v + first, w + first, NULL,
+                                   count, texels);
+        else
+            graze_sample_quads(&self->prepared, list.u + first, list.v + first, NULL, count, texels);
         for (size_t i = 0; i < count; i++)
             store_quad(&list.quads[done + i], texels + i * QUAD_PIXELS * bytes, frame, bytes);
     }
 }
 
+__attribute__((always_inline)) static inline void
+sample_quads_of_any_size(const library_sampler *self, quad_list list, const float *w, size_t batch,
+                         graze_pixels frame) {
+    if (self->pixel_bytes == 4)
+        sample_quads_of_size(self, list, w, batch, frame, 4);
+    else if (self->pixel_bytes == 1)
+        sample_quads_of_size(self, list, w, batch, frame, 1);
+    else if (self->pixel_bytes == 2)
+        sample_quads_of_size(self, list, w, batch, frame, 2);
+    else if (self->pixel_bytes == 8)
+        sample_quads_of_size(self, list, w, batch, frame, 8);
+    else
+        sample_quads_of_size(self, list, w, batch, frame, 16);
+}
+
 static inline void library_sample_quad_batches(const void *state, quad_list list, size_t batch,
                                                graze_pixels frame) {
-    const library_sampler *self = state;
-    if (self->pixel_bytes == 4)
-        sample_quads_of_size(self, list, batch, frame, 4);
-    else if (self->pixel_bytes == 1)
-        sample_quads_of_size(self, list, batch, frame, 1);
-    else if (self->pixel_bytes == 2)
-        sample_quads_of_size(self, list, batch, frame, 2);
-    else if (self->pixel_bytes == 8)
-        sample_quads_of_size(self, list, batch, frame, 8);
-    else
-        sample_quads_of_size(self, list, batch, frame, 16);
+    sample_quads_of_any_size(state, list, NULL, batch, frame);
+}
+
+static inline void library_sample_cube_quads(const void *state, quad_list list, const float *w,
+                                             size_t batch, graze_pixels frame) {
+    sample_quads_of_any_size(state, list, w, batch, frame);
 }
 
 static inline void library_sample_quads(const void *state, const pixel_quad *quads, size_t count,
@@ -140,11 +177,23 @@ static inline const shader_calls *library_shader_calls(void) {
     return &calls;
 }
 
+static inline uint32_t cube_flag_of(graze_pyramid kind) {
+    return kind == GRAZE_PYRAMID_RIP ? 0 : GRAZE_PLUGIN_CUBE;
+}
+
+/* The pyramids on which a method has an entry: its own, and then the dense one if it reads that. */
+static inline size_t pyramids_of(graze_method method, graze_pyramid kinds[2]) {
+    const graze_method_info *info = graze_get_method_info(method);
+    kinds[0] = info->pyramid;
+    kinds[1] = GRAZE_PYRAMID_DENSE;
+    return info->reads_dense ? 2 : 1;
+}
+
 /* The caller adds `create` and `destroy`. */
 static inline graze_plugin_entry library_entry(graze_method method) {
     const graze_method_info *info = graze_get_method_info(method);
     return (graze_plugin_entry){.name = info->name,
-                                .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_LAYOUT |
+                                .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_LAYOUT | cube_flag_of(info->pyramid) |
                                          (info->takes_n ? GRAZE_PLUGIN_N : 0) |
                                          (info->anisotropic ? 0 : GRAZE_PLUGIN_ISOTROPIC),
                                 .pyramid = info->pyramid,

@@ -101,8 +101,10 @@ static GArray *list_entries(const char *spec, void *library) {
     for (uint32_t i = 0; i < plugin->entry_count; i++) {
         bench_contender contender = checked_contender(spec, &plugin->entries[i]);
         contender.shader = get_shader_calls ? get_shader_calls(&plugin->entries[i]) : NULL;
-        if (contender.shader)
+        if (contender.shader) {
             contender.sample_quad_batches = dlsym(library, "graze_sample_quad_batches");
+            contender.sample_cube_quads = dlsym(library, "graze_sample_cube_quads");
+        }
         contender.driver = driver;
         contender.get_bytes = dlsym(library, "graze_get_plugin_bytes");
         contender.loaded_entry = &plugin->entries[i];

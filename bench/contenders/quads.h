@@ -9,7 +9,7 @@
  * outside it, the coordinates are carried on from one inside, as a rasterizer carries a triangle's
  * past its edge. The caller releases them. */
 pixel_quad *list_quads(const uv_buffer *uvs, const region *area, size_t *count);
-/* Four values of u for each quad, and then those of v. The caller releases them. */
-float *list_quad_coordinates(const pixel_quad *quads, size_t count);
+/* Four values of u for each quad, then those of v, and then any of w. The caller releases them. */
+float *list_quad_coordinates(const uv_buffer *uvs, const pixel_quad *quads, size_t count);
 
 #endif

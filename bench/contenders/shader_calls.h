@@ -26,6 +26,9 @@ enum { MOST_QUADS_A_CALL = 1024 };
 /* `batch` counts quads. */
 typedef void quad_batch_function(const void *state, quad_list list, size_t batch,
                                  graze_pixels frame);
+/* The same for a cube map, with four values of `w` for each quad. */
+typedef void cube_quad_function(const void *state, quad_list list, const float *w, size_t batch,
+                                graze_pixels frame);
 
 /* Another revision's `self` is loaded beside this one's, so this never changes. */
 typedef struct shader_calls {
@@ -42,5 +45,6 @@ __attribute__((visibility("default"))) const shader_calls *
 graze_get_shader_calls(const graze_plugin_entry *entry);
 
 __attribute__((visibility("default"))) quad_batch_function graze_sample_quad_batches;
+__attribute__((visibility("default"))) cube_quad_function graze_sample_cube_quads;
 
 #endif

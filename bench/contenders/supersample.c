@@ -4,7 +4,9 @@
 
 enum { SIDE = 8, SAMPLES = SIDE * SIDE };
 
-static void place_samples(const uv_buffer *uvs, size_t pixel, float u[SAMPLES], float v[SAMPLES]) {
+/* A direction has no slopes, and moves along its derivatives. */
+static void place_samples(const uv_buffer *uvs, size_t pixel, float u[SAMPLES], float v[SAMPLES],
+                          float w[SAMPLES]) {
     float at[AT_COUNT];
     for (int k = 0; k < AT_COUNT; k++)
         at[k] = uvs->at[k][pixel];
@@ -15,6 +17,8 @@ static void place_samples(const uv_buffer *uvs, size_t pixel, float u[SAMPLES], 
         float per_w = 1 / (1 + at[AT_SLOPE_X] * s + at[AT_SLOPE_Y] * t);
         u[i] = at[AT_U] + (at[AT_DUDX] * s + at[AT_DUDY] * t) * per_w;
         v[i] = at[AT_V] + (at[AT_DVDX] * s + at[AT_DVDY] * t) * per_w;
+        if (uvs->w)
+            w[i] = uvs->w[pixel] + (uvs->dwdx[pixel] * s + uvs->dwdy[pixel] * t);
     }
 }
 
@@ -85,14 +89,15 @@ static const char *sample(void *state, const graze_coordinates *at, size_t count
     const supersampler *self = state;
     /* `at` lacks the slopes of the projective map, which stand beside it in the buffer. */
     size_t first = (size_t)(at->u - self->uvs->at[AT_U]);
-    float u[SAMPLES], v[SAMPLES];
+    float u[SAMPLES], v[SAMPLES], w[SAMPLES];
+    const graze_coordinates probes = {.u = u, .v = v, .w = at->w ? w : NULL};
     uint32_t texels[4 * SAMPLES];
     const image samples = image_view(SAMPLES, 1, self->desc->format, (uint8_t *)texels);
     image means = image_view((uint32_t)count, 1, self->desc->format, pixels);
     for (size_t i = 0; i < count; i++) {
-        place_samples(self->uvs, first + i, u, v);
+        place_samples(self->uvs, first + i, u, v, w);
         const char *failure =
-            library_sample(state, &(graze_coordinates){.u = u, .v = v}, SAMPLES, texels);
+            library_sample(state, &probes, SAMPLES, texels);
         if (failure)
             return failure;
         write_mean(&samples, self->linear, self->desc->color, &means, i);
@@ -110,7 +115,7 @@ static const char *count_work(void *state, const graze_frame *frame, graze_work 
 void add_supersampling(GArray *contenders) {
     bench_contender contender = filter_contender(GRAZE_METHOD_BILINEAR);
     contender.entry = (graze_plugin_entry){.name = "supersample",
-                                           .flags = LIBRARY_FLAGS,
+                                           .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_CUBE,
                                            .pyramid = GRAZE_PYRAMID_NONE,
                                            .create = create,
                                            .destroy = destroy,

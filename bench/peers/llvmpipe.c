@@ -17,9 +17,20 @@ static const char VERTEX_SHADER[] =
     "layout(location = 0) in vec3 position; layout(location = 1) in vec2 corner_uv;\n"
     "uniform mat4 matrix; out vec2 uv; invariant gl_Position;\n"
     "void main() { uv = corner_uv; gl_Position = matrix * vec4(position, 1); }\n";
-static const char SAMPLING_SHADER[] = "#version 330\n"
+static const char FLAT_SHADER[] = "#version 330\n"
                                       "uniform sampler2D image; in vec2 uv; out vec4 colour;\n"
                                       "void main() { colour = texture(image, uv); }\n";
+#define CUBE_SHADER_START "#version 330\nuniform samplerCube image; in vec2 uv; out vec4 colour;\n"
+static const char PANORAMA_SHADER[] = CUBE_SHADER_START
+    "void main() { vec2 s = sin(uv), c = cos(uv);\n"
+    "    colour = texture(image, vec3(c.y * s.x, s.y, c.y * c.x)); }\n";
+/* A direction may have any length, and half of it takes fewer steps. */
+static const char BALL_SHADER[] = CUBE_SHADER_START
+    "void main() { float squared = max(1 - dot(uv, uv), 0);\n"
+    "    colour = texture(image, vec3(sqrt(squared) * uv, 0.5 - squared)); }\n";
+static const char *const SAMPLING_SHADERS[] = {[GRAZE_PLUGIN_NO_DIRECTIONS] = FLAT_SHADER,
+                                               [GRAZE_PLUGIN_PANORAMA] = PANORAMA_SHADER,
+                                               [GRAZE_PLUGIN_BALL] = BALL_SHADER};
 static const char QUERY_SHADER[] =
     "#version 330\n"
     "uniform sampler2D image; uniform float least; in vec2 uv; out vec4 colour;\n"
@@ -53,13 +64,17 @@ static const struct gl_format *format_of(const graze_plugin_job *job) {
     return &FORMATS[job->texture->format];
 }
 
+static GLenum target_of(const graze_plugin_job *job) {
+    return job->texture->is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
+}
+
 static const char *upload(const graze_plugin_job *job, void **state) {
     const graze_texture_desc *desc = job->texture;
     const char *failure = use_context(job->threads);
     if (failure)
         return failure;
     GLint limit;
-    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    glGetIntegerv(desc->is_cube ? GL_MAX_CUBE_MAP_TEXTURE_SIZE : GL_MAX_TEXTURE_SIZE, &limit);
     if (desc->width > (uint32_t)limit || desc->height > (uint32_t)limit)
         return "the texture is larger than the driver allows";
     gl_state *self = *state = calloc(1, sizeof *self);
@@ -69,29 +84,32 @@ static const char *upload(const graze_plugin_job *job, void **state) {
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glGenTextures(1, &self->texture);
-    glBindTexture(GL_TEXTURE_2D, self->texture);
-    glTexStorage2D(GL_TEXTURE_2D, (GLsizei)job->level_count,
+    glBindTexture(target_of(job), self->texture);
+    glTexStorage2D(target_of(job), (GLsizei)job->level_count,
                    is_srgb(desc) ? format_of(job)->srgb : format_of(job)->internal,
                    (GLsizei)side_at(desc->width, 0), (GLsizei)side_at(desc->height, 0));
+    for (uint32_t face = 0; face < (desc->is_cube ? GRAZE_CUBE_FACES : 1); face++)
     for (uint32_t level = 0; level < given_levels(job); level++)
-        glTexSubImage2D(GL_TEXTURE_2D, (GLint)level, 0, 0, (GLsizei)side_at(desc->width, level),
+        glTexSubImage2D(desc->is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, (GLint)level, 0, 0, (GLsizei)side_at(desc->width, level),
                         (GLsizei)side_at(desc->height, level), format_of(job)->channels,
-                        format_of(job)->type, job->levels[level].data);
+                        format_of(job)->type, job->levels[face * job->level_count + level].data);
     return gl_failure();
 }
 
 static void set_sampler(const graze_plugin_job *job) {
     static const GLint WRAPS[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT,
                                   GL_CLAMP_TO_BORDER};
+    const GLenum target = target_of(job);
     GLfloat border[4];
     decode_border(job->texture, format_of(job)->type == GL_UNSIGNED_BYTE, border);
-    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, border);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, WRAPS[job->texture->wrap_u]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, WRAPS[job->texture->wrap_v]);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY, (GLfloat)job->n);
-    glTexParameterf(GL_TEXTURE_2D, GL_TEXTURE_LOD_BIAS, job->lod_bias);
+    glTexParameterfv(target, GL_TEXTURE_BORDER_COLOR, border);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, WRAPS[job->texture->wrap_u]);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, WRAPS[job->texture->wrap_v]);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY, (GLfloat)job->n);
+    glTexParameterf(target, GL_TEXTURE_LOD_BIAS, job->lod_bias);
 }
 
 static GLuint link_program(const char *fragment_source, const float *matrix) {
@@ -146,7 +164,7 @@ static void make_framebuffer(gl_state *self) {
 static void draw_range(const gl_state *self, GLuint program, size_t first, size_t count) {
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
     glViewport(0, 0, (GLsizei)self->job->frame_width, (GLsizei)self->job->frame_height);
-    glBindTexture(GL_TEXTURE_2D, self->texture);
+    glBindTexture(target_of(self->job), self->texture);
     glBindVertexArray(self->vertex_array);
     glUseProgram(program);
     glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)count);
@@ -160,7 +178,7 @@ static const char *create_sampler(const graze_plugin_job *job, void **state) {
     set_sampler(job);
     upload_triangles(self);
     make_framebuffer(self);
-    self->program = link_program(SAMPLING_SHADER, job->triangles->matrix);
+    self->program = link_program(SAMPLING_SHADERS[job->triangles->directions], job->triangles->matrix);
     /* Depth is laid down now, so that the timed draw shades only what is seen, as the library does.
      * Without a depth buffer, the test passes for free. */
     glEnable(GL_FRAMEBUFFER_SRGB);
@@ -249,7 +267,7 @@ static const char *describe(void *state) {
 const graze_plugin *graze_get_plugin(void) {
     static const graze_plugin_entry entries[] = {
         {.name = "llvmpipe",
-         .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT | EVERY_SAMPLER_STATE,
+         .flags = GRAZE_PLUGIN_THREADS | EVERY_FORMAT | EVERY_SAMPLER_STATE | GRAZE_PLUGIN_CUBE,
          .create = create_sampler,
          .destroy = destroy,
          .draw = draw,

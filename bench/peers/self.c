@@ -64,7 +64,7 @@ static void add_entry(graze_plugin_entry entry, graze_method method, graze_backe
              backend ? graze_backend_name(backend) : "");
     entry.name = chosen->name;
     entry.data = chosen;
-    entry.flags |= LIBRARY_FLAGS;
+    entry.flags |= LIBRARY_FLAGS | cube_flag_of(entry.pyramid);
     entry.create = entry.build ? NULL : create;
     entry.destroy = entry.build ? NULL : destroy;
     entries[plugin.entry_count++] = entry;
@@ -73,10 +73,11 @@ static void add_entry(graze_plugin_entry entry, graze_method method, graze_backe
 static void add_backend(graze_backend backend) {
     for (graze_method method = 0; graze_get_method_info(method); method++) {
         graze_plugin_entry filter = library_entry(method);
-        add_entry(filter, method, backend);
-        filter.pyramid = GRAZE_PYRAMID_DENSE;
-        if (graze_get_method_info(method)->reads_dense)
+        graze_pyramid kinds[2];
+        for (size_t i = 0; i < pyramids_of(method, kinds); i++) {
+            filter.pyramid = kinds[i];
             add_entry(filter, method, backend);
+        }
     }
     add_entry((graze_plugin_entry){.name = "graze-by-4",
                                    .flags = GRAZE_PLUGIN_LAYOUT,
@@ -104,4 +105,9 @@ const shader_calls *graze_get_shader_calls(const graze_plugin_entry *entry) {
 void graze_sample_quad_batches(const void *state, quad_list list, size_t batch,
                                graze_pixels frame) {
     library_sample_quad_batches(state, list, batch, frame);
+}
+
+void graze_sample_cube_quads(const void *state, quad_list list, const float *w, size_t batch,
+                             graze_pixels frame) {
+    library_sample_cube_quads(state, list, w, batch, frame);
 }

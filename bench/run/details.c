@@ -2,6 +2,7 @@
 
 #include "cases/names.h"
 #include "results/csv.h"
+#include "support/cube_faces.h"
 
 #include <math.h>
 
@@ -47,7 +48,7 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
         graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
         graze_level_counts counts = {0};
         const graze_texture_desc *own = &workload->textured->materials[i].desc;
-        graze_texture_desc desc = {.width = own->width, .height = own->height, .pyramid = kind};
+        graze_texture_desc desc = {.width = own->width, .height = own->height, .pyramid = kind, .is_cube = own->is_cube};
         if (workload->regions[i].count && MAX(desc.width, desc.height) <= PYRAMIDS[kind].max_side)
             require_ok(graze_count_levels(&desc, &(graze_sampler){.method = method}, &frame, NULL,
                                           &counts),
@@ -62,6 +63,21 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
         if (pixels[level])
             csv_row(extras->footprints, "sssuf", labels->texture, labels->scene, quantity, level,
                     (double)pixels[level]);
+}
+
+/* A direction's is on the face that it points at. */
+static graze_footprint footprint_at(const graze_texture_desc *desc, graze_coordinates at) {
+    if (!at.w)
+        return graze_get_footprint(desc->width, desc->height, *at.dudx, *at.dvdx, *at.dudy, *at.dvdy);
+    const vec3 direction = {*at.u, *at.v, *at.w};
+    const cube_face *face = &CUBE_FACES[face_towards(direction)];
+    const vec3 centre = to_face(face, direction);
+    vec3 sides[] = {to_face(face, (vec3){*at.dudx, *at.dvdx, *at.dwdx}),
+                    to_face(face, (vec3){*at.dudy, *at.dvdy, *at.dwdy})};
+    for (int i = 0; i < 2; i++)
+        sides[i] = times(minus(sides[i], times(centre, sides[i].z / centre.z)), 0.5 / centre.z);
+    return graze_get_footprint(desc->width, desc->height, (float)sides[0].x, (float)sides[0].y,
+                               (float)sides[1].x, (float)sides[1].y);
 }
 
 void note_footprints(details *extras, const bench_case *item, const bench_workload *workload) {
@@ -81,9 +97,7 @@ void note_footprints(details *extras, const bench_case *item, const bench_worklo
         const bench_material *material = material_at(workload, i);
         if (!material)
             continue;
-        graze_coordinates at = coordinates_at(workload->uvs, i);
-        graze_footprint shape = graze_get_footprint(material->desc.width, material->desc.height,
-                                                    *at.dudx, *at.dvdx, *at.dudy, *at.dvdy);
+        graze_footprint shape = footprint_at(&material->desc, coordinates_at(workload->uvs, i));
         pixels[(int)fmin(fmax(BINS_PER_OCTAVE * log2((double)shape.major / shape.minor), 0),
                          RATIO_BINS - 1)]++;
     }

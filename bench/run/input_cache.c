@@ -97,8 +97,10 @@ input_cache *input_cache_for(input_cache *cache, const bench_input *input) {
 }
 
 double input_items(const input_cache *cache) {
+    const bench_input *input = cache->input;
     return cache->workload ? (double)cache->workload->covered
-                           : (double)cache->input->viewport.width * cache->input->viewport.height;
+                           : (double)input->viewport.width * input->viewport.height *
+                                 (input->desc.is_cube ? GRAZE_CUBE_FACES : 1);
 }
 
 bench_trial *start_trial(input_cache *cache, const run_config *config) {

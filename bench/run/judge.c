@@ -22,7 +22,7 @@ void count_bytes(bench_case *item, const input_cache *cache, const bench_trial *
         item->found.bytes +=
             (double)(has_trait(contender, HOLDS_TEXTURE) || desc.layout ? layout.texture_bytes
                                                                         : layout.payload_bytes);
-        level0 += (double)desc.width * desc.height * layout.texel_bytes;
+        level0 += (double)desc.width * desc.height * layout.layer_count * layout.texel_bytes;
     }
     /* A mesh's textures that are out of sight have no state to ask, and count at the others' ratio.
      */
@@ -77,7 +77,9 @@ static void judge_frame(const judging *rules, bench_case *item, input_cache *cac
     render_once(&config, cache->half_shifted);
     judge_against_truth(rules, item, cache);
     item->found.shimmer = measure_shimmer(cache->workload, cache->half_shifted);
-    find_viewless_figures(&item->config, cache, &item->found);
+    /* Their charts are of flat textures. */
+    if (!item->input->desc.is_cube)
+        find_viewless_figures(&item->config, cache, &item->found);
 }
 
 static void judge_pyramid(const judging *rules, bench_case *item, const pyramid *chain) {
@@ -117,7 +119,7 @@ void judge_case(const judging *rules, bench_case *item, input_cache *cache, benc
         found->texels = (double)work.texels / found->items;
     }
     if (is_judged(rules, item) && contender->role == ROLE_BUILDER &&
-        !PYRAMIDS[contender->entry.pyramid].has_own_kernels)
+        !PYRAMIDS[contender->entry.pyramid].has_own_kernels && !item->input->desc.is_cube)
         judge_pyramid(rules, item, cache->chains[contender->entry.pyramid]);
     else if (has_judged_frame(rules, item))
         judge_frame(rules, item, cache);

@@ -93,7 +93,8 @@ void note_frame(details *extras, const bench_case *item, const bench_workload *w
     if (!extras->pictures->pdata[0])
         keep_truths(extras, item, workload, exact);
     keep_picture(extras, 1 + index, workload->canvas);
-    if (!extras->film && workload->covered)
+    /* No move of the camera changes a cube map's directions, so it has no dolly. */
+    if (!extras->film && workload->covered && !item->input->desc.is_cube)
         extras->film = film_set_new(workload, exact);
     g_autoptr(image) dolly =
         extras->film ? film_filter(extras->film, &item->config, workload) : NULL;

@@ -176,7 +176,7 @@ static void check_scenes(const case_list *list) {
     g_autoptr(GHashTable) checked = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < list->cases->len; i++) {
         const bench_input *input = case_at(list, i)->input;
-        if (input->scene && !input->scene->builtin &&
+        if (input->scene && !input->scene->builtin && !input->scene->directions &&
             g_hash_table_add(checked, (void *)input->scene))
             input_cache_free(input_cache_new(input, NULL));
     }

@@ -59,13 +59,13 @@ static void add_material(bench_trial *trial, int32_t index) {
     part->target = pixels_at(workload->canvas, area.x, area.y);
     graze_coordinates *at = &part->frame.coordinates;
     if (config->uv == UV_DIFFERENCES)
-        at->dudx = at->dvdx = at->dudy = at->dvdy = NULL;
+        at->dudx = at->dvdx = at->dwdx = at->dudy = at->dvdy = at->dwdy = NULL;
     if (config->uv == UV_PLANE)
         part->frame.plane = workload->uvs->plane;
     if (config->uv == UV_QUADS)
         part->quads = list_quads(workload->uvs, &area, &part->quad_count);
-    if (part->quads && config->batch)
-        part->quad_coordinates = list_quad_coordinates(part->quads, part->quad_count);
+    if (part->quads && (config->batch || at->w))
+        part->quad_coordinates = list_quad_coordinates(workload->uvs, part->quads, part->quad_count);
     if (config->batch || !entry->sample_frame)
         part->runs = list_runs(workload->uvs, &area);
     if (entry->draw) {

@@ -101,7 +101,7 @@ void run_sweep(const case_list *list, details *extras) {
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     sweep self = {.cases = cases, .scene = {.label = "sweep"}, .csv = extras->sweep};
     choose_cases(&self, list, input);
-    if (cases->len == 0)
+    if (cases->len == 0 || input->desc.is_cube)
         return;
     /* A driver uploads the texture for each of the sweep's many frames. */
     bool suits =

@@ -26,6 +26,12 @@ static void shade_batches(const trial_part *part) {
     }
 }
 
+graze_coordinates quad_coordinates_at(const trial_part *part, size_t quad) {
+    const float *u = part->quad_coordinates + QUAD_PIXELS * quad;
+    size_t pitch = QUAD_PIXELS * part->quad_count;
+    return (graze_coordinates){.u = u, .v = u + pitch, .w = part->job.uvs->w ? u + 2 * pitch : NULL};
+}
+
 static void shade_quads(const trial_part *part) {
     const run_config *config = &part->trial->config;
     const size_t batch = config->batch / QUAD_PIXELS;
@@ -34,15 +40,16 @@ static void shade_quads(const trial_part *part) {
 #pragma omp parallel for schedule(dynamic) num_threads(config->threads) if (config->threads > 1)
     for (size_t i = 0; i < part->quad_count; i += turn) {
         size_t count = MIN(turn, part->quad_count - i);
-        if (!batch) {
+        if (!part->quad_coordinates) {
             config->contender->shader->sample_quads(part->job.state, part->quads + i, count, frame);
             continue;
         }
-        const float *u = part->quad_coordinates + QUAD_PIXELS * i;
-        config->contender->sample_quad_batches(
-            part->job.state,
-            (quad_list){part->quads + i, u, u + QUAD_PIXELS * part->quad_count, count}, batch,
-            frame);
+        graze_coordinates at = quad_coordinates_at(part, i);
+        quad_list list = {part->quads + i, at.u, at.v, count};
+        if (at.w)
+            config->contender->sample_cube_quads(part->job.state, list, at.w, MAX(batch, 1), frame);
+        else
+            config->contender->sample_quad_batches(part->job.state, list, batch, frame);
     }
 }
 

@@ -19,12 +19,14 @@ struct trial_part {
     uint8_t *own_mask;
     GArray *runs;
     pixel_quad *quads;
-    float *quad_coordinates; /* for batches of quads: every u, and then every v */
+    float *quad_coordinates; /* for batches of quads, and for a cube map's */
     size_t quad_count;
     graze_plugin_triangles triangles;
     graze_plugin_vertex *own_vertices;
 };
 
+/* From that quad on, where the part has `quad_coordinates`. */
+graze_coordinates quad_coordinates_at(const trial_part *part, size_t quad);
 /* For the functions that set trials up. This one adds `run`, and room for the parts. */
 bench_trial *trial_new(bench_trial fields);
 /* Its state is still to be created. */

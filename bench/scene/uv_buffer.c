@@ -1,17 +1,30 @@
 #include "uv_buffer.h"
 
-uv_buffer *uv_buffer_new(uint32_t width, uint32_t height) {
+static uv_buffer *allocate_arrays(uint32_t width, uint32_t height, bool has_w) {
     uv_buffer *uvs = g_new(uv_buffer, 1);
     *uvs = (uv_buffer){.width = width, .height = height};
     /* Arrays a whole number of pages apart would compete for the same cache sets. */
     size_t pitch = (uv_buffer_pixels(uvs) + 1023) / 1024 * 1024 + 112;
-    float *values = allocate((AT_COUNT + 1) * pitch * sizeof(float), "a frame");
+    float *values = allocate((AT_COUNT + (has_w ? 4 : 1)) * pitch * sizeof(float), "a frame");
     for (size_t i = 0; i < AT_COUNT; i++)
         uvs->at[i] = values + i * pitch;
     uvs->objects = (int32_t *)(values + AT_COUNT * pitch);
     for (size_t i = 0; i < uv_buffer_pixels(uvs); i++)
         uvs->objects[i] = NO_OBJECT;
+    if (has_w) {
+        uvs->w = values + (AT_COUNT + 1) * pitch;
+        uvs->dwdx = uvs->w + pitch;
+        uvs->dwdy = uvs->dwdx + pitch;
+    }
     return uvs;
+}
+
+uv_buffer *uv_buffer_new(uint32_t width, uint32_t height) {
+    return allocate_arrays(width, height, false);
+}
+
+uv_buffer *uv_buffer_with_w(uint32_t width, uint32_t height) {
+    return allocate_arrays(width, height, true);
 }
 
 void uv_buffer_free(uv_buffer *uvs) {
@@ -29,7 +42,10 @@ graze_coordinates coordinates_at(const uv_buffer *uvs, size_t pixel) {
                                .dudx = uvs->at[AT_DUDX] + pixel,
                                .dvdx = uvs->at[AT_DVDX] + pixel,
                                .dudy = uvs->at[AT_DUDY] + pixel,
-                               .dvdy = uvs->at[AT_DVDY] + pixel};
+                               .dvdy = uvs->at[AT_DVDY] + pixel,
+                               .w = uvs->w ? uvs->w + pixel : NULL,
+                               .dwdx = uvs->w ? uvs->dwdx + pixel : NULL,
+                               .dwdy = uvs->w ? uvs->dwdy + pixel : NULL};
 }
 
 static region *region_at(const uv_buffer *uvs, const int32_t *groups, region *regions, uint32_t x,

@@ -15,6 +15,9 @@ enum { AT_U, AT_V, AT_DUDX, AT_DVDX, AT_DUDY, AT_DVDY, AT_SLOPE_X, AT_SLOPE_Y, A
 typedef struct uv_buffer {
     uint32_t width, height;
     float *at[AT_COUNT];
+    /* NULL but for a cube map, whose u, v and w are a direction, and which has no slopes. */
+    float *w, *dwdx, *dwdy;
+    double shift[2];  /* for a cube map: its viewport's */
     int32_t *objects; /* NO_OBJECT where the pixel is not covered */
     float plane[9];
     graze_plugin_triangles triangles; /* none for a dump of coordinates */
@@ -34,6 +37,7 @@ typedef struct bench_viewport {
 
 /* Nothing is covered yet. */
 uv_buffer *uv_buffer_new(uint32_t width, uint32_t height);
+uv_buffer *uv_buffer_with_w(uint32_t width, uint32_t height);
 /* From a renderer's NumPy array. */
 uv_buffer *dump_read(const char *path);
 void uv_buffer_free(uv_buffer *uvs);

@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include "raster/visibility.h"
+#include "scene/directions.h"
 #include "support/input_files.h"
 
 static const char TERRAIN[] = "terrain";
@@ -10,12 +11,13 @@ const char *builtin_scene_name(size_t index) {
     return plane || !builtin_plane_name(index - 1) ? plane : TERRAIN;
 }
 
-static _Noreturn void fail_unknown(const char *spec) {
-    GString *names = g_string_new(NULL);
+char *builtin_scene_names(const char *separator) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; builtin_scene_name(i); i++)
-        g_string_append_printf(names, "%s, ", builtin_scene_name(i));
-    fail("scene '%s': no such file, and not a built-in (%splane:a,b,c,d,e,f,g,h,i)", spec,
-         names->str);
+        g_ptr_array_add(names, (char *)builtin_scene_name(i));
+    for (size_t i = 0; direction_scene_name(i); i++)
+        g_ptr_array_add(names, (char *)direction_scene_name(i));
+    return join_names(names, separator);
 }
 
 bench_scene *scene_open(const char *spec, const model_options *options) {
@@ -24,12 +26,13 @@ bench_scene *scene_open(const char *spec, const model_options *options) {
     bool is_matrix = g_str_has_prefix(spec, "plane:");
     bool is_terrain = g_str_equal(spec, TERRAIN);
     scene->builtin = find_builtin_plane(spec);
+    scene->directions = find_direction_scene(spec);
     bool is_file =
-        names_a_file(spec, scene->builtin || is_terrain ||
+        names_a_file(spec, scene->builtin || scene->directions || is_terrain ||
                                g_regex_match_simple("^plane:[-+.,\\deE ]*$", spec, G_REGEX_RAW, 0));
     if (options->shown_role && (!is_file || has_suffix(spec, "npy")))
         warn_once("%s is not a model's file, so --map is ignored for it", scene->label);
-    if (scene->builtin)
+    if (scene->builtin || scene->directions)
         return scene;
     scene->path = is_file ? absolute_path(spec) : NULL;
     if (is_matrix && !is_file)
@@ -37,7 +40,8 @@ bench_scene *scene_open(const char *spec, const model_options *options) {
     else if (is_terrain)
         scene->model = terrain_new();
     else if (!g_file_test(spec, G_FILE_TEST_EXISTS))
-        fail_unknown(spec);
+        fail("scene '%s': no such file, and not a built-in (%s, plane:a,b,c,d,e,f,g,h,i)", spec,
+             builtin_scene_names(", "));
     else if (has_suffix(spec, "npy"))
         scene->dump = dump_read(spec);
     else
@@ -74,6 +78,8 @@ uv_buffer *scene_uvs(const bench_scene *scene, bench_viewport viewport,
     }
     if (scene->dump)
         return shifted_dump(scene->dump, viewport);
+    if (scene->directions)
+        return direction_uvs(scene->directions, viewport);
     double fitted[9];
     if (scene->builtin)
         fit_builtin_plane(scene->builtin, viewport, fitted);

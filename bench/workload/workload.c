@@ -212,6 +212,8 @@ uint64_t hash_workload(const bench_workload *workload) {
     uint64_t hash = hash_bytes(workload->uvs->width, workload->uvs->objects, bytes);
     for (int k = AT_U; k <= AT_DVDY; k++)
         hash = hash_bytes(hash, workload->uvs->at[k], bytes);
+    if (workload->uvs->w)
+        hash = hash_bytes(hash, workload->uvs->w, bytes);
     const mesh *model = workload->textured->scene->model;
     bool hashes_wraps = model && has_own_wraps(model);
     for (size_t i = 0; i < workload->textured->material_count; i++) {

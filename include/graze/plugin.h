@@ -44,12 +44,21 @@ enum {
      * and with independent alpha. */
     GRAZE_PLUGIN_NORMALS = 1 << 17,
     GRAZE_PLUGIN_EXTRA_ALPHA = 1 << 18, /* the modes after GRAZE_ALPHA_COVERAGE */
-    GRAZE_PLUGIN_8BIT_SRGB = 1 << 19    /* it takes sRGB and RGBA16, but not both at once */
+    GRAZE_PLUGIN_8BIT_SRGB = 1 << 19,   /* it takes sRGB and RGBA16, but not both at once */
+    /* It takes cube maps too: the job's texture then has `is_cube`, and a sampler gets directions. */
+    GRAZE_PLUGIN_CUBE = 1 << 20
 };
 
 typedef struct graze_plugin_vertex {
     float x, y, z, u, v;
 } graze_plugin_vertex;
+
+/* How a driver finds a cube map's direction from a fragment's u and v. */
+typedef enum graze_plugin_directions {
+    GRAZE_PLUGIN_NO_DIRECTIONS,
+    GRAZE_PLUGIN_PANORAMA, /* (cos v sin u, sin v, cos v cos u) */
+    GRAZE_PLUGIN_BALL      /* (2su, 2sv, 1 - 2ss), where s = sqrt(max(0, 1 - uu - vv)) */
+} graze_plugin_directions;
 
 typedef struct graze_plugin_triangles {
     /* Column-major, to OpenGL's clip space, but y = -1 is the frame's top row: the rows that
@@ -60,13 +69,15 @@ typedef struct graze_plugin_triangles {
     /* The vertices that carry this texture. The others only hide them. */
     size_t first_textured, textured_count;
     bool needs_depth_test;
+    uint8_t directions; /* a graze_plugin_directions. It lies where 0.2 had padding. */
 } graze_plugin_triangles;
 
 /* One case. It outlives the state made from it, as does all that it points to. */
 typedef struct graze_plugin_job {
     const graze_texture_desc *texture;
-    const graze_const_pixels
-        *levels; /* tightly packed, with strides given; a builder gets level 0 */
+    /* Tightly packed, with strides given; a builder gets level 0. A cube map has level_count for
+     * each face in turn, and its faces of level 0 lie one below another. */
+    const graze_const_pixels *levels;
     uint32_t level_count;
     uint32_t n;       /* 16 without GRAZE_PLUGIN_N */
     uint32_t threads; /* the same for all states from `create` that are alive at once */

@@ -31,6 +31,11 @@ static char *key_of(const bench_workload *workload, reference weighting) {
     add_bytes(key, head, sizeof head);
     for (int k = 0; k < AT_COUNT; k++)
         add_bytes(key, uvs->at[k], uv_buffer_pixels(uvs) * sizeof *uvs->at[k]);
+    if (uvs->w) {
+        const uint64_t cube[] = {CUBE_TRUTH_VERSION, uvs->triangles.directions};
+        add_bytes(key, cube, sizeof cube);
+        add_bytes(key, uvs->shift, sizeof uvs->shift);
+    }
     add_bytes(key, uvs->objects, uv_buffer_pixels(uvs) * sizeof *uvs->objects);
     add_bytes(key, textured->object_materials,
               textured->object_count * sizeof *textured->object_materials);

@@ -48,3 +48,12 @@ double encode_mean(const texel_grid *texels, double linear, int channel) {
            : channel == 3       ? linear
                                 : encode_portably(linear, texels->color);
 }
+
+void store_mean(const texel_grid *texels, const quad *mean, double rgba[4]) {
+    /* Sums are good to about this. Without the noise below it, flat colour has no error at all. */
+    const double grain = 0x1p-24;
+    for (int c = 0; c < 4; c++) {
+        double value = encode_mean(texels, CLAMP((*mean)[c], texels->lowest, texels->highest), c);
+        rgba[c] = (double)whole_below(value / grain + 0.5) * grain;
+    }
+}

@@ -31,6 +31,8 @@ texel_grid texels_of(const bench_material *material, const image *picture, const
 
 /* From a linear mean to the scale that truth is given on. */
 double encode_mean(const texel_grid *texels, double linear, int channel);
+/* The same for a pixel's four channels, without the noise of the sums. */
+void store_mean(const texel_grid *texels, const quad *mean, double rgba[4]);
 
 static inline bool holds_floats(const texel_grid *texels) {
     return texels->texel_bytes == sizeof(float[4]);

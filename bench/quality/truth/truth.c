@@ -2,6 +2,7 @@
  * code with the library that they judge. */
 #include "truth.h"
 
+#include "cube.h"
 #include "image/transfer.h"
 #include "integrators.h"
 #include "lattices.h"
@@ -30,19 +31,13 @@ static bool linear_mean(const material_job *job, const pixel_map *map, double de
 /* False if the pixel is left out. */
 static bool integrate_pixel(const material_job *job, size_t pixel, double density,
                             box_scratch *scratch, double rgba[4]) {
-    /* Sums are good to about this. Without the noise below it, flat colour has no error at all. */
-    const double grain = 0x1p-24;
     pixel_map map = map_of_pixel(job->uvs, pixel, &job->texels);
     quad mean;
     if (!is_bounded(&map, job->weighting) ||
         !(linear_mean(job, &map, density, scratch, &mean) ||
           sampled_mean(&job->texels, &map, job->weighting, density, &mean)))
         return false;
-    for (int c = 0; c < 4; c++) {
-        double linear = CLAMP(mean[c], job->texels.lowest, job->texels.highest);
-        double value = encode_mean(&job->texels, linear, c);
-        rgba[c] = (double)whole_below(value / grain + 0.5) * grain;
-    }
+    store_mean(&job->texels, &mean, rgba);
     return true;
 }
 
@@ -137,6 +132,10 @@ static void integrate_material(const bench_workload *workload, size_t index, ref
                         .part = &workload->regions[index],
                         .weighting = weighting,
                         .texels = texels_of(material, picture, linear)};
+    if (material->desc.is_cube) {
+        integrate_cube(&job.texels, job.uvs, weighting, density, exact);
+        return;
+    }
     g_autoptr(GArray) pixels = pixels_of(&job);
     lattice_set_init(&job.lattices, &job.texels);
     if (weighting == REFERENCE_GAUSSIAN)
