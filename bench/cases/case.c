@@ -101,8 +101,19 @@ static char *pyramid_obstacle(const pyramid_kind *kind, const bench_input *input
     return NULL;
 }
 
+static char *cube_obstacle(const bench_contender *contender) {
+    if (!contender->plugin)
+        return g_strdup("ripmaps, the controls, build/update and the build row of a file's levels "
+                        "cannot take a cube map");
+    return g_strdup_printf(
+        "plug-in %s/%s cannot take a cube map, as it does not declare GRAZE_PLUGIN_CUBE",
+        contender->family, contender->entry.name);
+}
+
 char *find_obstacle(const run_config *config, const bench_input *input) {
     const bench_contender *contender = config->contender;
+    if (input->desc.is_cube && !takes_cubes(contender))
+        return cube_obstacle(contender);
     char *in_calling = input->scene ? call_obstacle(config, input->scene) : NULL;
     if (in_calling)
         return in_calling;

@@ -8,6 +8,8 @@ static char *axis_label(const graze_texture_desc *desc, graze_wrap mode) {
 }
 
 static char *wrap_label(const graze_texture_desc *desc) {
+    if (desc->is_cube)
+        return g_strdup("seamless");
     g_autofree char *along_u = axis_label(desc, desc->wrap_u);
     g_autofree char *along_v = axis_label(desc, desc->wrap_v);
     return g_strjoin(",", along_u, desc->wrap_v == desc->wrap_u ? NULL : along_v, NULL);

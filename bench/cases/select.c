@@ -2,6 +2,7 @@
 
 #include "inputs.h"
 #include "names.h"
+#include "scene/directions.h"
 #include "workload/settling.h"
 
 typedef struct lister {
@@ -301,13 +302,48 @@ static void add_inputs(lister *self, const input_row *inputs, uint32_t facts) {
     char **given = self->list->sources->given_textures;
     const char *const *textures = given ? (const char *const *)given : inputs->textures;
     bool are_builds = !inputs->scenes[0] && !inputs->has_every_scene;
-    for (size_t t = 0; textures[t]; t++, facts |= LATER_TEXTURE) {
+    for (size_t t = 0; textures[t]; t++) {
+        if (given && get_texture(self->list->sources, textures[t])->is_cube != inputs->has_cubes)
+            continue;
         if (are_builds)
             add_group(self, inputs, (input_specs){textures[t], NULL}, facts);
-        for (size_t s = 0; !are_builds && scene_at(self, inputs, s); s++)
-            add_group(self, inputs, (input_specs){textures[t], scene_at(self, inputs, s)},
-                      facts | (s ? LATER_SCENE : 0));
+        uint32_t later = 0;
+        for (size_t s = 0; !are_builds && scene_at(self, inputs, s); s++) {
+            const char *scene = scene_at(self, inputs, s);
+            if ((find_direction_scene(scene) != GRAZE_PLUGIN_NO_DIRECTIONS) != inputs->has_cubes)
+                continue;
+            add_group(self, inputs, (input_specs){textures[t], scene}, facts | later);
+            later = LATER_SCENE;
+        }
+        facts |= LATER_TEXTURE;
     }
+}
+
+static bool has_given_cube(input_sources *sources) {
+    bool has_one = false;
+    for (char **spec = sources->given_textures; spec && *spec; spec++)
+        has_one |= get_texture(sources, *spec)->is_cube;
+    for (char **spec = sources->given_scenes; spec && *spec; spec++)
+        has_one |= find_direction_scene(*spec) != GRAZE_PLUGIN_NO_DIRECTIONS;
+    return has_one;
+}
+
+/* Fails if no given texture suits any given scene, as the run would be of builds alone. */
+static void note_mismatches(input_sources *sources) {
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
+    bool has_match = false;
+    for (char **texture = sources->given_textures; texture && *texture; texture++)
+        for (char **scene = sources->given_scenes; scene && *scene; scene++) {
+            g_autofree char *reason =
+                find_mismatch(get_scene(sources, *scene), get_texture(sources, *texture));
+            has_match |= !reason;
+            if (reason)
+                add_name_once(reasons, reason);
+        }
+    if (reasons->len && !has_match)
+        fail("%s", (char *)reasons->pdata[0]);
+    for (size_t i = 0; i < reasons->len; i++)
+        warn("%s, so those cases are left out", (char *)reasons->pdata[i]);
 }
 
 static void add_set(lister *self, case_set set, bool is_short) {
@@ -317,6 +353,8 @@ static void add_set(lister *self, case_set set, bool is_short) {
                      (wanted->has_kernels ? GIVEN_KERNEL : 0) |
                      (wanted->has_settings ? GIVEN_SETTING : 0) |
                      (wanted->batches || wanted->has_uv ? GIVEN_CALL : 0);
+    if (!has_given_cube(self->list->sources))
+        facts |= NO_CUBE_GIVEN;
     if (is_short)
         facts |= SHORT_RUN | (wanted->textures ? SHORT_RUN_OF_GIVEN_TEXTURE : 0);
     self->set = set;
@@ -339,6 +377,7 @@ case_list *select_cases(const selection *wanted) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) obstacles = g_ptr_array_new_with_free_func(g_free);
     lister self = {.wanted = wanted, .list = list, .names = names, .obstacles = obstacles};
+    note_mismatches(list->sources);
     /* A filter that names a case outside the set still finds it. */
     add_set(&self, wanted->set, wanted->set & (SET_QUICK | SET_DEFAULT));
     if (found_nothing(&self))

@@ -16,12 +16,15 @@ static const contender_list LIBRARY = {HEADLINE_NAMES, LIBRARY_PLUGINS,
 /* The library has code of its own for one pixel of these. */
 static const contender_list ONE_PIXEL = {HEADLINE_NAMES "isotropic/bilinear aniso/ewa ", NO_PLUGINS,
                                          .in_both_layouts = &HEADLINE};
+static const contender_list CUBE_GATE = {" isotropic/trilinear aniso/graze build/mip ",
+                                         .plugins = ALL_PLUGINS};
 static const contender_list DENSE_BUILD = {" build/dense ", .plugins = NO_PLUGINS};
 
 /* Variants of an input */
 
 static const variant ODD_SIZE[] = {{.texture = "brick:511"}};
 static const variant SRGB[] = {{.desc.color = GRAZE_COLOR_SRGB}};
+static const variant ACROSS_SEAMS[] = {{.desc.kernel = GRAZE_KERNEL_LANCZOS}};
 static const variant NORMALS[] = {{"bumps", {.color = GRAZE_COLOR_NORMAL}}};
 static const variant TWO_CHANNEL_NORMALS[] = {
     {"bumps", {.format = GRAZE_FORMAT_RG8, .color = GRAZE_COLOR_NORMAL}}};
@@ -155,6 +158,23 @@ static const case_row OBLONG_SAMPLING[] = {
     {ALL_SETS, FIXED_TEXTURE, &MAIN, .is_called_as_given = true}};
 static const case_row OBLONG_BUILDS[] = {{ALL_SETS, NEVER, .contenders = &EVERYONE}};
 
+static const case_row CUBE_SAMPLING[] = {
+    {NOT_GATE, NEVER, &EVERYONE, .is_called_as_given = true, .is_asked_for = true,
+     .least_dense_n = 1},
+    {SET_GATE, NO_CUBE_GIVEN, &EVERYONE, .is_called_as_given = true, .is_asked_for = true,
+     .least_dense_n = 8},
+    {SET_GATE, NEVER, &CUBE_GATE, .is_called_as_given = true},
+    {ALL_SETS, NO_EXTRAS | GIVEN_CALL, &CUBE_GATE, .batches = {1}},
+    {ALL_SETS, NO_EXTRAS | GIVEN_CALL, &CUBE_GATE, .uv = UV_QUADS},
+    {NOT_GATE, NO_VARIANTS, &HEADLINE, ON(SRGB)},
+    {NOT_GATE, GIVEN_KERNEL, &EVERYONE, .on_file_levels = true, .is_called_as_given = true,
+     .is_asked_for = true},
+};
+static const case_row CUBE_BUILDS[] = {
+    {ALL_SETS, NO_CUBE_GIVEN, &EVERYONE, .is_asked_for = true},
+    {SET_GATE, NO_BUILD_VARIANTS, &CUBE_GATE, ON(ACROSS_SEAMS)},
+};
+
 /* Inputs. A row starts with its sets, what leaves it out, its textures and its scenes. */
 
 #define RUNS(list) .cases = (list), .case_count = G_N_ELEMENTS(list)
@@ -189,6 +209,17 @@ const input_row INPUT_ROWS[] = {
     {SET_GATE, GIVEN_TEXTURE | LATER_SCENE | LATER_KERNEL, {OBLONG_TEXTURES}, {"floor-turned"},
      RUNS(OBLONG_SAMPLING)},
     {SET_GATE, GIVEN_TEXTURE | LATER_KERNEL, {OBLONG_TEXTURES}, RUNS(OBLONG_BUILDS)},
+
+    {SET_QUICK, NO_CUBE_GIVEN, {"cube-sky"}, {"panorama"}, RUNS(CUBE_SAMPLING), .has_cubes = true},
+    {SET_DEFAULT, NO_CUBE_GIVEN, {"cube-sky"}, {"panorama", "ball"}, RUNS(CUBE_SAMPLING),
+     .has_cubes = true},
+    {SET_FULL, NEVER, {"cube-sky", "cube-grid"}, {"panorama", "ball"}, RUNS(CUBE_SAMPLING),
+     .has_cubes = true},
+    {SET_GATE, NEVER, {"cube-sky:256"}, {"panorama", "ball"}, RUNS(CUBE_SAMPLING),
+     .has_cubes = true},
+    /* Only of the user's own, so that a plot of builds stays one of flat textures. */
+    {NOT_GATE, NEVER, {NULL}, RUNS(CUBE_BUILDS), .has_cubes = true},
+    {SET_GATE, NEVER, {"cube-sky:256"}, RUNS(CUBE_BUILDS), .has_cubes = true},
 };
 // clang-format on
 

@@ -26,6 +26,8 @@ enum {
     LATER_KERNEL = 1 << 10,
     /* Its texture is the user's or a mesh's, so no built-in can take its place. */
     FIXED_TEXTURE = 1 << 11,
+    /* No texture or scene that the user has given is a cube map's. */
+    NO_CUBE_GIVEN = 1 << 12,
 
     GIVEN_INPUT = GIVEN_TEXTURE | GIVEN_SCENE,
     GIVEN_ANY = GIVEN_INPUT | GIVEN_SETTING | GIVEN_CALL
@@ -76,6 +78,8 @@ typedef struct input_row {
     bench_viewport viewport; /* in place of the usual one */
     bool has_every_scene;    /* that is built in */
     bool too_large_for_truth;
+    bool has_cubes; /* it takes only those of the given textures and scenes, and other rows the rest
+                     */
 } input_row;
 
 extern const input_row INPUT_ROWS[];

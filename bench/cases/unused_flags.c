@@ -1,6 +1,8 @@
 /* Notes for the flags that the chosen cases ignore. */
 #include "select.h"
 
+#include "workload/settling.h"
+
 static void note_unused_camera(const camera_flags *camera, const case_list *list) {
     for (size_t i = 0; i < list->cases->len; i++)
         if (case_at(list, i)->input->scene && case_at(list, i)->input->scene->model)
@@ -57,6 +59,8 @@ static void note_unused_pyramid(uint32_t pyramids, const case_list *list) {
 }
 
 void note_unused_flags(const selection *wanted, const case_list *list) {
+    for (size_t i = 0; i < list->cases->len; i++)
+        note_unused_wrap(case_at(list, i)->input->texture, &wanted->request);
     note_unused_camera(&wanted->camera, list);
     note_unused_bias(wanted->lod_bias, list);
     note_unused_layout(wanted->layouts, list);

@@ -40,7 +40,8 @@ static void shrink_frames(const char *size, const case_list *list) {
     parse_size("--shrink", size, MAX_FRAME_SIDE, &smaller.width, &smaller.height);
     for (size_t i = 0; i < list->inputs->len; i++) {
         bench_input *input = list->inputs->pdata[i];
-        if (input->scene && (input->scene->builtin || input->scene->directions || input->scene->model))
+        if (input->scene &&
+            (input->scene->builtin || input->scene->directions || input->scene->model))
             input->viewport = smaller;
     }
 }

@@ -132,6 +132,7 @@ const command RENDER = {
         "  bench render --scene=model.gltf --size=1280x720 --out=model.png\n"
         "  bench render --scene=model.glb --camera=0 --map=normal --out=normals.png\n"
         "  bench render --texture=sky.hdr --out=sky.exr\n"
+        "  bench render --texture=skybox.ktx2 --scene=ball --out=ball.png\n"
         "  bench render --texture=rock.dds --kernel=file --out=as-shipped.png\n"
         "  bench render --plugin=llvmpipe --out=llvmpipe.png\n",
     .run = render};

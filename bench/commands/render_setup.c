@@ -81,6 +81,20 @@ void require_no_obstacle(const render_setup *setup, const graze_texture_desc *de
         fail("%s", obstacle);
 }
 
+/* Whichever of the two is not given suits the other. */
+static void open_input(render_setup *setup, const char *texture, const char *scene,
+                       const model_options *models) {
+    setup->texture = texture ? texture_open(texture) : NULL;
+    const char *usual_scene = setup->texture && setup->texture->is_cube ? "panorama" : "floor";
+    setup->scene = scene_open(scene ? scene : usual_scene, models);
+    if (!texture && !setup->scene->model)
+        setup->texture = texture_open(setup->scene->directions ? "cube-sky" : "brick");
+    char *mismatch = find_mismatch(setup->scene, setup->texture);
+    if (mismatch)
+        fail("%s", mismatch);
+    note_unused_wrap(setup->texture, &setup->request);
+}
+
 render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_viewport viewport) {
     selection wanted = selection_of(given, SET_DEFAULT);
     const char *default_method = purpose == FOR_RENDERING ? "graze" : ELLIPSE_METHOD;
@@ -113,9 +127,9 @@ render_setup render_setup_of(const flags *given, setup_purpose purpose, bench_vi
     if (setup.config.contender)
         fit_to_sampler(&setup.config, given, wanted.lod_bias);
     wanted.models.has_every_map = purpose == FOR_MEASURING;
-    setup.scene = scene_open(scene_spec ? scene_spec : "floor", &wanted.models);
-    setup.texture =
-        texture || !setup.scene->model ? texture_open(texture ? texture : "brick") : NULL;
+    open_input(&setup, texture, scene_spec, &wanted.models);
+    if (purpose == FOR_MEASURING && setup.scene->directions)
+        fail("a cube map cannot be measured: measure advises on the flat textures of a scene");
     if (!setup.scene->model && has_camera_flags(&wanted.camera))
         warn(UNUSED_CAMERA_NOTE);
     setup.camera = choose_camera(setup.scene, viewport, &wanted.camera);

@@ -28,10 +28,14 @@ static const char *create_and_destroy(void *state, G_GNUC_UNUSED const graze_pix
 static graze_status copy_levels(const graze_texture *texture, const pyramid *chain,
                                 const graze_pixels *targets) {
     graze_status status = GRAZE_OK;
-    for (uint32_t level = 1; level < chain->layout.level_count && status == GRAZE_OK; level++) {
+    const uint32_t count = chain->layout.level_count;
+    for (uint32_t i = 0; i < count * chain->layout.layer_count && status == GRAZE_OK; i++) {
+        uint32_t level = i % count;
+        if (level == 0)
+            continue;
         graze_const_pixels made;
-        graze_pixels copy = targets[level];
-        status = graze_texture_get_level(texture, level, &made);
+        graze_pixels copy = targets[i];
+        status = graze_texture_get_layer_level(texture, i / count, level, &made);
         for (uint32_t y = 0; y < chain->levels[level].height && status == GRAZE_OK; y++)
             memcpy((uint8_t *)copy.data + y * copy.stride,
                    (const uint8_t *)made.data + y * made.stride, (size_t)copy.stride);
@@ -148,6 +152,8 @@ void add_builders(GArray *contenders) {
             contender_of(BUILDERS[i].entry, "build", BUILDERS[i].traits | HAS_GOLDEN);
         builder.entry.flags =
             LIBRARY_FLAGS & ~(has_trait(&builder, COPIES_FILE) ? GRAZE_PLUGIN_THREADS : 0);
+        if (!has_trait(&builder, COPIES_FILE) && builder.entry.build != update_shared_texture)
+            builder.entry.flags |= cube_flag_of(builder.entry.pyramid);
         g_array_append_val(contenders, builder);
         builder.entry.pyramid = GRAZE_PYRAMID_DENSE;
         if (has_trait(&builder, HOLDS_TEXTURE))

@@ -62,9 +62,10 @@ __attribute__((noinline, unused)) static void library_sample_pixels(const librar
                            pixels);
 }
 
-__attribute__((noinline, unused)) static void
-library_sample_directions(const library_sampler *self, const graze_coordinates *at, size_t count,
-                          uint8_t *pixels) {
+__attribute__((noinline, unused)) static void library_sample_directions(const library_sampler *self,
+                                                                        const graze_coordinates *at,
+                                                                        size_t count,
+                                                                        uint8_t *pixels) {
     for (size_t i = 0; i < count; i++, pixels += self->pixel_bytes) {
         const float direction[] = {at->u[i], at->v[i], at->w[i]};
         const float ddx[] = {at->dudx[i], at->dvdx[i], at->dwdx[i]};
@@ -120,10 +121,9 @@ store_quad(const pixel_quad *quad, const uint8_t *texels, graze_pixels frame, si
 }
 
 /* A `batch` of 0 stands for graze_sample_quad. Only a cube map has `w`. */
-__attribute__((always_inline)) static inline void sample_quads_of_size(const library_sampler *self,
-                                                                       quad_list list, const float *w, size_t batch,
-                                                                       graze_pixels frame,
-                                                                       size_t bytes) {
+__attribute__((always_inline)) static inline void
+sample_quads_of_size(const library_sampler *self, quad_list list, const float *w, size_t batch,
+                     graze_pixels frame, size_t bytes) {
     _Alignas(64) uint8_t texels[sizeof(float[MOST_QUADS_A_CALL][QUAD_PIXELS][4])];
     for (const pixel_quad *quad = list.quads; !batch && quad < list.quads + list.count; quad++) {
         graze_sample_quad(&self->prepared, quad->u, quad->v, NULL, texels);
@@ -136,7 +136,8 @@ __attribute__((always_inline)) static inline void sample_quads_of_size(const lib
             graze_sample_quads_uvw(&self->prepared, list.u + first, list.v + first, w + first, NULL,
                                    count, texels);
         else
-            graze_sample_quads(&self->prepared, list.u + first, list.v + first, NULL, count, texels);
+            graze_sample_quads(&self->prepared, list.u + first, list.v + first, NULL, count,
+                               texels);
         for (size_t i = 0; i < count; i++)
             store_quad(&list.quads[done + i], texels + i * QUAD_PIXELS * bytes, frame, bytes);
     }
@@ -193,7 +194,8 @@ static inline size_t pyramids_of(graze_method method, graze_pyramid kinds[2]) {
 static inline graze_plugin_entry library_entry(graze_method method) {
     const graze_method_info *info = graze_get_method_info(method);
     return (graze_plugin_entry){.name = info->name,
-                                .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_LAYOUT | cube_flag_of(info->pyramid) |
+                                .flags = LIBRARY_FLAGS | GRAZE_PLUGIN_LAYOUT |
+                                         cube_flag_of(info->pyramid) |
                                          (info->takes_n ? GRAZE_PLUGIN_N : 0) |
                                          (info->anisotropic ? 0 : GRAZE_PLUGIN_ISOTROPIC),
                                 .pyramid = info->pyramid,

@@ -44,6 +44,9 @@ static bench_contender checked_contender(const char *spec, const graze_plugin_en
     if ((unsigned)entry->pyramid >= PYRAMID_KINDS ||
         (entry->build && !PYRAMIDS[entry->pyramid].has_levels))
         fail("plug-in '%s': '%s' names no pyramid that it can use", spec, entry->name);
+    if (entry->flags & GRAZE_PLUGIN_CUBE && entry->pyramid == GRAZE_PYRAMID_RIP)
+        fail("plug-in '%s': '%s' declares GRAZE_PLUGIN_CUBE, but a cube map has no ripmap", spec,
+             entry->name);
     uint32_t traits = (entry->create ? ONE_THREAD_COUNT : 0) | (entry->build ? 0 : IN_SWEEP);
     bench_contender contender = contender_of(*entry, "plug-in", traits);
     contender.plugin = spec;

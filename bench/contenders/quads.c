@@ -15,7 +15,8 @@ static void fill_corners(const uv_buffer *uvs, const pixel_quad *quad, const flo
         int from = quad->covered >> i & 1 ? i : g_bit_nth_lsf(quad->covered, -1);
         size_t at = pixel_in(uvs, quad, from);
         int right = i % 2 - from % 2, down = i / 2 - from / 2;
-        corners[i] = from == i ? values[at] : values[at] + (float)right * ddx[at] + (float)down * ddy[at];
+        corners[i] =
+            from == i ? values[at] : values[at] + (float)right * ddx[at] + (float)down * ddy[at];
     }
 }
 

@@ -96,8 +96,7 @@ static const char *sample(void *state, const graze_coordinates *at, size_t count
     image means = image_view((uint32_t)count, 1, self->desc->format, pixels);
     for (size_t i = 0; i < count; i++) {
         place_samples(self->uvs, first + i, u, v, w);
-        const char *failure =
-            library_sample(state, &probes, SAMPLES, texels);
+        const char *failure = library_sample(state, &probes, SAMPLES, texels);
         if (failure)
             return failure;
         write_mean(&samples, self->linear, self->desc->color, &means, i);

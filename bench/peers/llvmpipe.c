@@ -18,16 +18,16 @@ static const char VERTEX_SHADER[] =
     "uniform mat4 matrix; out vec2 uv; invariant gl_Position;\n"
     "void main() { uv = corner_uv; gl_Position = matrix * vec4(position, 1); }\n";
 static const char FLAT_SHADER[] = "#version 330\n"
-                                      "uniform sampler2D image; in vec2 uv; out vec4 colour;\n"
-                                      "void main() { colour = texture(image, uv); }\n";
+                                  "uniform sampler2D image; in vec2 uv; out vec4 colour;\n"
+                                  "void main() { colour = texture(image, uv); }\n";
 #define CUBE_SHADER_START "#version 330\nuniform samplerCube image; in vec2 uv; out vec4 colour;\n"
-static const char PANORAMA_SHADER[] = CUBE_SHADER_START
-    "void main() { vec2 s = sin(uv), c = cos(uv);\n"
-    "    colour = texture(image, vec3(c.y * s.x, s.y, c.y * c.x)); }\n";
+static const char PANORAMA_SHADER[] =
+    CUBE_SHADER_START "void main() { vec2 s = sin(uv), c = cos(uv);\n"
+                      "    colour = texture(image, vec3(c.y * s.x, s.y, c.y * c.x)); }\n";
 /* A direction may have any length, and half of it takes fewer steps. */
-static const char BALL_SHADER[] = CUBE_SHADER_START
-    "void main() { float squared = max(1 - dot(uv, uv), 0);\n"
-    "    colour = texture(image, vec3(sqrt(squared) * uv, 0.5 - squared)); }\n";
+static const char BALL_SHADER[] =
+    CUBE_SHADER_START "void main() { float squared = max(1 - dot(uv, uv), 0);\n"
+                      "    colour = texture(image, vec3(sqrt(squared) * uv, 0.5 - squared)); }\n";
 static const char *const SAMPLING_SHADERS[] = {[GRAZE_PLUGIN_NO_DIRECTIONS] = FLAT_SHADER,
                                                [GRAZE_PLUGIN_PANORAMA] = PANORAMA_SHADER,
                                                [GRAZE_PLUGIN_BALL] = BALL_SHADER};
@@ -89,10 +89,12 @@ static const char *upload(const graze_plugin_job *job, void **state) {
                    is_srgb(desc) ? format_of(job)->srgb : format_of(job)->internal,
                    (GLsizei)side_at(desc->width, 0), (GLsizei)side_at(desc->height, 0));
     for (uint32_t face = 0; face < (desc->is_cube ? GRAZE_CUBE_FACES : 1); face++)
-    for (uint32_t level = 0; level < given_levels(job); level++)
-        glTexSubImage2D(desc->is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D, (GLint)level, 0, 0, (GLsizei)side_at(desc->width, level),
-                        (GLsizei)side_at(desc->height, level), format_of(job)->channels,
-                        format_of(job)->type, job->levels[face * job->level_count + level].data);
+        for (uint32_t level = 0; level < given_levels(job); level++)
+            glTexSubImage2D(desc->is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : GL_TEXTURE_2D,
+                            (GLint)level, 0, 0, (GLsizei)side_at(desc->width, level),
+                            (GLsizei)side_at(desc->height, level), format_of(job)->channels,
+                            format_of(job)->type,
+                            job->levels[face * job->level_count + level].data);
     return gl_failure();
 }
 
@@ -178,7 +180,8 @@ static const char *create_sampler(const graze_plugin_job *job, void **state) {
     set_sampler(job);
     upload_triangles(self);
     make_framebuffer(self);
-    self->program = link_program(SAMPLING_SHADERS[job->triangles->directions], job->triangles->matrix);
+    self->program =
+        link_program(SAMPLING_SHADERS[job->triangles->directions], job->triangles->matrix);
     /* Depth is laid down now, so that the timed draw shades only what is seen, as the library does.
      * Without a depth buffer, the test passes for free. */
     glEnable(GL_FRAMEBUFFER_SRGB);

@@ -19,7 +19,9 @@ static void add_row(GString *csv, const bench_case *item) {
     const graze_texture_desc *desc = &item->input->desc;
     const figures *found = &item->found;
     case_labels labels = labels_of(item);
-    uint64_t version = isnan(found->coverage_error) ? TRUTH_VERSION : BUILD_ALPHA_VERSION;
+    uint64_t version = desc->is_cube                  ? CUBE_TRUTH_VERSION
+                       : isnan(found->coverage_error) ? TRUTH_VERSION
+                                                      : BUILD_ALPHA_VERSION;
     g_autofree char *truth_version = g_strdup_printf("h%016" PRIx64, version);
 #define ADD_CELL(id, name, kind, value) CSV_CELL(csv, value);
     FOR_EACH_COLUMN(ADD_CELL)

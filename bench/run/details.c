@@ -48,7 +48,8 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
         graze_frame frame = frame_of(workload->uvs, &workload->regions[i]);
         graze_level_counts counts = {0};
         const graze_texture_desc *own = &workload->textured->materials[i].desc;
-        graze_texture_desc desc = {.width = own->width, .height = own->height, .pyramid = kind, .is_cube = own->is_cube};
+        graze_texture_desc desc = {
+            .width = own->width, .height = own->height, .pyramid = kind, .is_cube = own->is_cube};
         if (workload->regions[i].count && MAX(desc.width, desc.height) <= PYRAMIDS[kind].max_side)
             require_ok(graze_count_levels(&desc, &(graze_sampler){.method = method}, &frame, NULL,
                                           &counts),
@@ -68,7 +69,8 @@ static void note_levels(details *extras, const case_labels *labels, const bench_
 /* A direction's is on the face that it points at. */
 static graze_footprint footprint_at(const graze_texture_desc *desc, graze_coordinates at) {
     if (!at.w)
-        return graze_get_footprint(desc->width, desc->height, *at.dudx, *at.dvdx, *at.dudy, *at.dvdy);
+        return graze_get_footprint(desc->width, desc->height, *at.dudx, *at.dvdx, *at.dudy,
+                                   *at.dvdy);
     const vec3 direction = {*at.u, *at.v, *at.w};
     const cube_face *face = &CUBE_FACES[face_towards(direction)];
     const vec3 centre = to_face(face, direction);

@@ -65,7 +65,8 @@ static void add_material(bench_trial *trial, int32_t index) {
     if (config->uv == UV_QUADS)
         part->quads = list_quads(workload->uvs, &area, &part->quad_count);
     if (part->quads && (config->batch || at->w))
-        part->quad_coordinates = list_quad_coordinates(workload->uvs, part->quads, part->quad_count);
+        part->quad_coordinates =
+            list_quad_coordinates(workload->uvs, part->quads, part->quad_count);
     if (config->batch || !entry->sample_frame)
         part->runs = list_runs(workload->uvs, &area);
     if (entry->draw) {

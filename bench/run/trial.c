@@ -143,7 +143,10 @@ graze_work trial_work(const bench_trial *self) {
             add_work(&part->job, &part->frame, &total);
         /* A frame of 2x2 with no derivatives takes the differences that a quad does. */
         for (size_t i = 0; i < part->quad_count; i++) {
-            graze_coordinates corners = part->quad_coordinates ? quad_coordinates_at(part, i) : (graze_coordinates){.u = part->quads[i].u, .v = part->quads[i].v};
+            graze_coordinates corners =
+                part->quad_coordinates
+                    ? quad_coordinates_at(part, i)
+                    : (graze_coordinates){.u = part->quads[i].u, .v = part->quads[i].v};
             add_work(&part->job, &(graze_frame){.width = 2, .height = 2, .coordinates = corners},
                      &total);
         }

@@ -29,7 +29,8 @@ static void shade_batches(const trial_part *part) {
 graze_coordinates quad_coordinates_at(const trial_part *part, size_t quad) {
     const float *u = part->quad_coordinates + QUAD_PIXELS * quad;
     size_t pitch = QUAD_PIXELS * part->quad_count;
-    return (graze_coordinates){.u = u, .v = u + pitch, .w = part->job.uvs->w ? u + 2 * pitch : NULL};
+    return (graze_coordinates){
+        .u = u, .v = u + pitch, .w = part->job.uvs->w ? u + 2 * pitch : NULL};
 }
 
 static void shade_quads(const trial_part *part) {
@@ -183,24 +184,30 @@ static void read_between_guards(const trial_part *part) {
 static void build_between_guards(const contender_job *job, const char *name,
                                  const char *(*call)(void *, const graze_pixels *)) {
     const pyramid *chain = job->chain;
+    /* A cube map's levels, with all its faces, are fewer than a ripmap's. */
     guarded copies[GRAZE_MAX_LEVELS];
-    graze_pixels targets[GRAZE_MAX_LEVELS] = {chain->targets[0]};
-    uint32_t count = chain->layout.level_count;
-    for (uint32_t level = 1; level < count; level++) {
-        const image *texels = &chain->levels[level];
-        copies[level] = guarded_new(image_bytes(texels));
-        guarded_fill(&copies[level], texels->pixels, image_bytes(texels));
-        targets[level] = (graze_pixels){copies[level].bytes, chain->targets[level].stride};
+    graze_pixels targets[GRAZE_MAX_LEVELS];
+    uint32_t levels = chain->layout.level_count, count = levels * chain->layout.layer_count;
+    for (uint32_t i = 0; i < count; i++) {
+        targets[i] = chain->targets[i];
+        if (i % levels == 0)
+            continue;
+        size_t bytes = (size_t)targets[i].stride * chain->levels[i % levels].height;
+        copies[i] = guarded_new(bytes);
+        guarded_fill(&copies[i], targets[i].data, bytes);
+        targets[i].data = copies[i].bytes;
     }
     enter_call(job, name);
     const char *failure = call(job->state, targets);
-    for (uint32_t level = 1; level < count; level++)
-        guarded_check(&copies[level]);
+    for (uint32_t i = 0; i < count; i++)
+        if (i % levels)
+            guarded_check(&copies[i]);
     leave_call(job, failure);
-    for (uint32_t level = 1; level < count; level++) {
-        memcpy(chain->levels[level].pixels, copies[level].bytes, copies[level].size);
-        guarded_clear(&copies[level]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        if (i % levels) {
+            memcpy(chain->targets[i].data, copies[i].bytes, copies[i].size);
+            guarded_clear(&copies[i]);
+        }
 }
 
 void produce_part(const trial_part *part) {

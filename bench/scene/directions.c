@@ -72,10 +72,10 @@ static void triangulate(uv_buffer *uvs) {
     double reach = (MIN(uvs->width, uvs->height) / 2.0 + 0.125) / cosine_of_turns(0.5 / BALL_SIDES);
     for (size_t i = 0; i < sides; i++) {
         double turns = ((double)i + 0.5) / BALL_SIDES;
-        corners[i] = is_ball ? vertex_at(uvs, middle_along(uvs, 0) + reach * cosine_of_turns(turns),
-                                         middle_along(uvs, 1) + reach * sine_of_turns(turns))
-                             : vertex_at(uvs, i == 1 || i == 2 ? uvs->width : 0,
-                                         i >= 2 ? uvs->height : 0);
+        corners[i] =
+            is_ball ? vertex_at(uvs, middle_along(uvs, 0) + reach * cosine_of_turns(turns),
+                                middle_along(uvs, 1) + reach * sine_of_turns(turns))
+                    : vertex_at(uvs, i == 1 || i == 2 ? uvs->width : 0, i >= 2 ? uvs->height : 0);
     }
     graze_plugin_vertex *next = uvs->own_vertices =
         allocate(3 * (sides - 2) * sizeof *next, "a scene's triangles");
@@ -107,8 +107,10 @@ uv_buffer *direction_uvs(graze_plugin_directions kind, bench_viewport viewport) 
             vec3 slopes[2];
             differentiate(kind, columns[x], up, slopes);
             set_vector(at[AT_U], at[AT_V], uvs->w, i, direction_from(kind, columns[x], up));
-            set_vector(at[AT_DUDX], at[AT_DVDX], uvs->dwdx, i, times(slopes[0], step_along(uvs, 0)));
-            set_vector(at[AT_DUDY], at[AT_DVDY], uvs->dwdy, i, times(slopes[1], step_along(uvs, 1)));
+            set_vector(at[AT_DUDX], at[AT_DVDX], uvs->dwdx, i,
+                       times(slopes[0], step_along(uvs, 0)));
+            set_vector(at[AT_DUDY], at[AT_DVDY], uvs->dwdy, i,
+                       times(slopes[1], step_along(uvs, 1)));
             uvs->objects[i] = 0;
         }
     }

@@ -11,8 +11,8 @@ graze_plugin_directions find_direction_scene(const char *name);
 const char *direction_scene_name(size_t index);
 uv_buffer *direction_uvs(graze_plugin_directions kind, bench_viewport viewport);
 
-/* What a direction takes from its x, or from its y. Truth finds these once for a whole column or row
- * of samples. */
+/* What a direction takes from its x, or from its y. Truth finds these once for a whole column or
+ * row of samples. */
 typedef struct axis_terms {
     double value, sine, cosine;
 } axis_terms;

@@ -1,6 +1,7 @@
 #include "textures.h"
 
 #include "image/conversion.h"
+#include "support/cube_faces.h"
 #include "support/input_files.h"
 
 #include <math.h>
@@ -11,6 +12,9 @@ struct builtin_texture {
     const char *name;
     /* Sets the channels that differ from opaque black, from 0 to 255. */
     void (*texel)(uint32_t x, uint32_t y, const image *picture, double rgba[4]);
+    /* A cube map has this instead, and so no seams. It is given a point on the sphere that touches
+     * the faces, in texels, so that its detail is as fine at every size. */
+    void (*on_sphere)(vec3 point, double rgba[4]);
 };
 
 static uint32_t scramble(uint32_t x, uint32_t y, uint32_t seed) {
@@ -97,22 +101,76 @@ static void bumps(uint32_t x, uint32_t y, G_GNUC_UNUSED const image *picture, do
     rgba[2] = 127.5 * (normal.z + 1);
 }
 
-static const builtin_texture PATTERNS[] = {
-    {"checker", checker}, {"noise", noise}, {"zone-plate", zone_plate},
-    {"brick", brick},     {"moss", moss},   {"foliage", foliage},
-    {"bumps", bumps}};
+/* Slices of value noise, with no period within any cube map. */
+static double solid_noise(vec3 point, double cell, uint32_t seed) {
+    const uint32_t period = 4 * GRAZE_MAX_SIDE;
+    vec3 at = plus(times(point, 1 / cell), (vec3){GRAZE_MAX_SIDE, GRAZE_MAX_SIDE, GRAZE_MAX_SIDE});
+    double share = at.z - floor(at.z);
+    share = share * share * (3 - 2 * share);
+    uint32_t slice = seed * period + (uint32_t)at.z;
+    return (1 - share) * value_noise(at.x, at.y, period, slice) +
+           share * value_noise(at.x, at.y, period, slice + 1);
+}
+
+/* Clouds over land, each with about a photograph's spectrum. */
+static void cube_sky(vec3 point, double rgba[4]) {
+    static const double blue[] = {50, 105, 200}, cloud[] = {250, 246, 238};
+    static const double shade[] = {20, 45, 20}, sand[] = {215, 190, 110};
+    double light = 0;
+    for (uint32_t cell = 1; cell <= 27; cell *= 3)
+        light += solid_noise(point, cell, cell) - 0.5;
+    double share = CLAMP(0.5 + 0.7 * light, 0, 1);
+    bool is_land = point.y < 0.1 * length_of(point) * light;
+    for (int c = 0; c < 3; c++)
+        rgba[c] = is_land ? shade[c] + share * (sand[c] - shade[c])
+                          : blue[c] + share * (cloud[c] - blue[c]);
+}
+
+/* Thin rings round each axis, on a colour that says which way the point lies. */
+static void cube_grid(vec3 point, double rgba[4]) {
+    const double spacing = 12, at[] = {point.x, point.y, point.z};
+    double line = 0;
+    for (int c = 0; c < 3; c++)
+        line = MAX(line, 1 - fabs(at[c] - spacing * floor(at[c] / spacing + 0.5)));
+    for (int c = 0; c < 3; c++)
+        rgba[c] = 255 * line + (1 - line) * (90 + 80 * at[c] / length_of(point));
+}
+
+static const builtin_texture PATTERNS[] = {{"checker", .texel = checker},
+                                           {"noise", .texel = noise},
+                                           {"zone-plate", .texel = zone_plate},
+                                           {"brick", .texel = brick},
+                                           {"moss", .texel = moss},
+                                           {"foliage", .texel = foliage},
+                                           {"bumps", .texel = bumps},
+                                           {"cube-sky", .on_sphere = cube_sky},
+                                           {"cube-grid", .on_sphere = cube_grid}};
 
 const char *builtin_texture_name(size_t index) {
     return index < G_N_ELEMENTS(PATTERNS) ? PATTERNS[index].name : NULL;
 }
 
+/* Rows count through the faces. */
+static vec3 point_on_sphere(uint32_t x, uint32_t y, uint32_t side) {
+    double radius = side / 2.0;
+    vec3 on_face = {x + 0.5 - radius, y % side + 0.5 - radius, radius};
+    return times(unit(from_face(&CUBE_FACES[y / side], on_face)), radius);
+}
+
 static image *draw_pattern(const texture_source *texture) {
-    image *picture = image_new(texture->width, texture->height, GRAZE_FORMAT_RGBA8);
+    image *picture = image_like(&(image){.width = texture->width,
+                                         .height = texture->height,
+                                         .layer_count = texture->is_cube ? GRAZE_CUBE_FACES : 0,
+                                         .is_cube = texture->is_cube},
+                                GRAZE_FORMAT_RGBA8);
 #pragma omp parallel for if (is_worth_sharing(picture))
-    for (uint32_t y = 0; y < picture->height; y++)
+    for (uint32_t y = 0; y < picture->height * layers_in(picture); y++)
         for (uint32_t x = 0; x < picture->width; x++) {
             double rgba[4] = {0, 0, 0, 255};
-            texture->pattern->texel(x, y, picture, rgba);
+            if (texture->is_cube)
+                texture->pattern->on_sphere(point_on_sphere(x, y, picture->width), rgba);
+            else
+                texture->pattern->texel(x, y, picture, rgba);
             for (int c = 0; c < 4; c++)
                 set_code(picture, (size_t)y * picture->width + x, c,
                          (unsigned)(CLAMP(rgba[c], 0, 255) + 0.5));
@@ -131,11 +189,23 @@ static void note_ignored_labels(const char *label, const texture_file *file) {
         warn("%s: its primaries are not BT.709's, and are ignored: values stay as stored", label);
 }
 
-texture_source *texture_from_file(char *label, const char *name, texture_file *file) {
+static void keep_first_layer(const char *label, texture_file *file) {
+    const image *level0 = file->levels[0];
+    if (level0->is_cube)
+        warn_once("%s: it is a cube map, of which a model shows only the face +X", label);
+    else if (level0->layer_count > 1)
+        warn_once("%s: it is an array, and only the first of its %u layers is used", label,
+                  level0->layer_count);
+    for (uint32_t level = 0; level < file->level_count; level++)
+        *file->levels[level] = image_layer(file->levels[level], 0);
+}
+
+static texture_source *source_of(char *label, const char *name, texture_file *file) {
     texture_source *texture = g_new(texture_source, 1);
     *texture = (texture_source){.label = label,
                                 .width = file->levels[0]->width,
                                 .height = file->levels[0]->height,
+                                .is_cube = file->levels[0]->is_cube,
                                 .own = traits_of_file(file, name),
                                 .level_count = file->level_count,
                                 .compression = file->compression,
@@ -144,6 +214,11 @@ texture_source *texture_from_file(char *label, const char *name, texture_file *f
     print_notes_about(label, file->notes);
     note_ignored_labels(label, file);
     return texture;
+}
+
+texture_source *texture_from_file(char *label, const char *name, texture_file *file) {
+    keep_first_layer(label, file);
+    return source_of(label, name, file);
 }
 
 /* That the spec starts with, or NULL. */
@@ -160,11 +235,13 @@ bool is_builtin_texture(const char *spec) {
            g_regex_match_simple("^[^:]*(:\\d+(x\\d+)?)?$", spec, G_REGEX_RAW, 0);
 }
 
-static texture_file *read_or_fail(const char *path) {
+static texture_file *read_or_fail(const char *path, const char *label) {
     GError *error = NULL;
     texture_file *file = texture_file_read(path, &error);
     if (!file)
         fail("%s: %s", path, error->message);
+    if (!file->levels[0]->is_cube)
+        keep_first_layer(label, file);
     return file;
 }
 
@@ -175,12 +252,15 @@ texture_source *texture_open(const char *spec) {
         *texture = (texture_source){.label = g_strdup(spec),
                                     .width = DEFAULT_SIDE,
                                     .height = DEFAULT_SIDE,
+                                    .is_cube = pattern->on_sphere != NULL,
                                     .level_count = 1,
                                     .pattern = pattern};
         const char *colon = strchr(spec, ':');
         if (colon)
             parse_size("texture size", colon + 1, GRAZE_MAX_SIDE, &texture->width,
                        &texture->height);
+        if (texture->is_cube && texture->width != texture->height)
+            fail("texture '%s': a cube map's faces are square, so give one side", spec);
         return texture;
     }
     if (!g_file_test(spec, G_FILE_TEST_EXISTS)) {
@@ -189,8 +269,8 @@ texture_source *texture_open(const char *spec) {
             g_string_append_printf(names, "%s%s", i ? ", " : "", builtin_texture_name(i));
         fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
     }
-    texture_file *file = read_or_fail(spec);
-    texture_source *texture = texture_from_file(label_of_path(spec), spec, file);
+    char *label = label_of_path(spec);
+    texture_source *texture = source_of(label, spec, read_or_fail(spec, label));
     texture->path = absolute_path(spec);
     return texture;
 }
@@ -205,11 +285,11 @@ texture_file *builtin_texture_file(const char *spec) {
 const texture_file *texture_contents(texture_source *texture) {
     if (texture->file)
         return texture->file;
-    texture->file =
-        texture->pattern ? texture_file_new(draw_pattern(texture)) : read_or_fail(texture->path);
+    texture->file = texture->pattern ? texture_file_new(draw_pattern(texture))
+                                     : read_or_fail(texture->path, texture->label);
     const image *picture = texture->file->levels[0];
     if (picture->width != texture->width || picture->height != texture->height ||
-        picture->format != texture->own.format ||
+        picture->format != texture->own.format || picture->is_cube != texture->is_cube ||
         texture->file->level_count != texture->level_count)
         fail("%s has changed during the run", texture->path);
     return texture->file;

@@ -10,6 +10,7 @@ typedef struct builtin_texture builtin_texture;
 typedef struct texture_source {
     char *label;
     uint32_t width, height;
+    bool is_cube;
     texel_traits own;
     uint32_t level_count;    /* that its file holds */
     const char *compression; /* as in texture_file */
@@ -23,13 +24,13 @@ typedef struct texture_source {
     bool is_surveyed;
 } texture_source;
 
-/* A built-in name with an optional size, or a file. */
+/* A built-in name with an optional size, or a file. An array gives its first layer, with a note. */
 texture_source *texture_open(const char *spec);
 /* A whole built-in spec is one even where a file has that name. */
 bool is_builtin_texture(const char *spec);
 /* A built-in spec's texels, as a file would give them. */
 texture_file *builtin_texture_file(const char *spec);
-/* Takes the label and the file, and prints that file's notes. */
+/* Takes the label and the file, and prints that file's notes. A cube map gives its first face. */
 texture_source *texture_from_file(char *label, const char *name, texture_file *file);
 const texture_file *texture_contents(texture_source *texture);
 /* `settled` is as settle_request gives it. */

@@ -84,7 +84,29 @@ bool settle_textures(const bench_scene *scene, texture_source *texture,
     if (mixes_alphas && is_asked_for)
         warn_once("%s: some of its textures are premultiplied, so the others will be",
                   scene->label);
+    if (texture && texture->is_cube) {
+        settled->is_cube = true;
+        settled->wrap_u = settled->wrap_v = GRAZE_WRAP_REPEAT;
+        memset(settled->border, 0, sizeof settled->border);
+    }
     return true;
+}
+
+char *find_mismatch(const bench_scene *scene, const texture_source *texture) {
+    if (!texture || texture->is_cube == (scene->directions != GRAZE_PLUGIN_NO_DIRECTIONS))
+        return NULL;
+    return texture->is_cube
+               ? g_strdup_printf(
+                     "%s is a cube map, which only --scene=panorama and --scene=ball show",
+                     texture->label)
+               : g_strdup_printf("--scene=%s shows a cube map, which %s is not (`%s mips --cube` "
+                                 "makes one from six faces)",
+                                 scene->label, texture->label, program_name());
+}
+
+void note_unused_wrap(const texture_source *texture, const texture_request *request) {
+    if (texture && texture->is_cube && !repeats_both_ways(&request->desc))
+        warn_once("a cube map's faces continue into each other, so --wrap is ignored for it");
 }
 
 char *explain_color(const bench_scene *scene, texture_source *texture,

@@ -12,6 +12,9 @@
 bool settle_textures(const bench_scene *scene, texture_source *texture,
                      const texture_request *request, bool is_asked_for,
                      graze_texture_desc *settled);
+/* Why the scene cannot show the texture, or NULL. The caller frees it. */
+char *find_mismatch(const bench_scene *scene, const texture_source *texture);
+void note_unused_wrap(const texture_source *texture, const texture_request *request);
 /* What they are taken to be, and why. NULL for built-in textures, and where a flag says. */
 char *explain_color(const bench_scene *scene, texture_source *texture,
                     const texture_request *request);

@@ -45,7 +45,8 @@ enum {
     GRAZE_PLUGIN_NORMALS = 1 << 17,
     GRAZE_PLUGIN_EXTRA_ALPHA = 1 << 18, /* the modes after GRAZE_ALPHA_COVERAGE */
     GRAZE_PLUGIN_8BIT_SRGB = 1 << 19,   /* it takes sRGB and RGBA16, but not both at once */
-    /* It takes cube maps too: the job's texture then has `is_cube`, and a sampler gets directions. */
+    /* It takes cube maps too: the job's texture then has `is_cube`, and a sampler gets directions.
+     */
     GRAZE_PLUGIN_CUBE = 1 << 20
 };
 

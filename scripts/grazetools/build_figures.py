@@ -3,7 +3,7 @@
 from typing import Any
 
 from .files import Record, number
-from .points import FILE_KERNEL, grouped, scale_of
+from .points import FILE_KERNEL, grouped, is_dense_twin, scale_of
 from .style import colour_of, legend_beside, new_figure, numbers, plain_log_ticks
 
 OPTIONS = ("format", "color", "wrap", "kernel", "alpha", "rounding")
@@ -25,7 +25,7 @@ def draw_throughput(axes: Any, series: list[Record]) -> None:
     """Of one builder, with a line through the powers of two alone."""
     method, backend = series[0]["method"], series[0]["backend"]
     is_fast, is_floor = series[0].get("layout") == "fast", method.startswith("memory-floor")
-    is_dense = "/pyramid:dense" in series[0]["name"]
+    is_dense = is_dense_twin(series[0])
     style = ":" if backend == "golden" and not is_floor else "-"
     style = FLOOR_STYLES.get(method, style)
     notes = backend + ", fast layout" * is_fast + ", dense" * is_dense

@@ -104,14 +104,20 @@ def note_older_runs(snapshots: list[Snapshot]) -> None:
         )
 
 
+def kind_of_truth(row: Record) -> str:
+    """Each has versions of its own. A baseline's rows have a name, but no scene."""
+    if row.get("coverage_error"):
+        return "coverage"
+    return "cube" if re.search(r"/(panorama|ball)(/|$)", row["name"]) else "flat"
+
+
 def note_changes_of_truth(snapshots: list[Snapshot]) -> None:
-    """Builds with alpha have versions of their own."""
-    for has_coverage in False, True:
+    for kind in "flat", "coverage", "cube":
         first_judged = {
             row.get("truth_version", ""): one.label
             for one in reversed(snapshots)
             for row in one.run.rows
-            if row.get("reference") and bool(row.get("coverage_error")) == has_coverage
+            if row.get("reference") and kind_of_truth(row) == kind
         }
         if len(first_judged) > 1:
             note_once(

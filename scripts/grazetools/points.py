@@ -142,6 +142,11 @@ def input_of(row: Record) -> tuple[str, ...]:
     return tuple(row.get(column, "") for column in INPUT)
 
 
+def is_dense_twin(row: Record) -> bool:
+    """Whether it has a dense pyramid, which its method's name does not say already."""
+    return row.get("pyramid") == "dense" and not row["method"].endswith("dense")
+
+
 def has_floats(rows: Iterable[Record]) -> bool:
     return any(re.search(r"\df\b", row.get("format", "")) for row in rows)
 

@@ -12,7 +12,7 @@ from .files import Record
 from .gallery import Gallery
 from .headline import NOTE, WAYS, headline_of
 from .pages import render
-from .points import MEAN, Field, grouped, has_floats
+from .points import MEAN, Field, grouped, has_floats, is_dense_twin
 from .report_pictures import webp_url
 from .report_views import page_data
 from .runs import Run
@@ -24,7 +24,7 @@ def memory_rows(rows: list[Record]) -> list[Record]:
 
     def user_of(row: Record) -> str:
         name = row["method"] if row["scene"] else f"build/{row['method']}"
-        return name + " (dense)" * ("/pyramid:dense" in row["name"])
+        return name + " (dense)" * is_dense_twin(row)
 
     def users(group: list[Record]) -> str:
         return ", ".join(dict.fromkeys(map(user_of, group)))

@@ -21,6 +21,7 @@ MAIN_VARIANTS = "--filter=" + "|".join(
         r"/(graze(-smooth)?|trilinear)[@/](?!.*/format:).*/(color:srgb|batch:4|uv:quads)\b",
         r"/((bi|tri)linear|graze|ewa)[@/].*/batch:1$",
         "/pyramid:dense$",
+        r"/(graze|trilinear)[@/].*/(panorama|ball)(/|$)",
     ]
 )
 

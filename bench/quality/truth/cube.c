@@ -1,6 +1,6 @@
-/* A pixel's outline on a cube is curved and may cross faces, so its mean is taken from point samples
- * on the screen, each in the scene's exact direction. The Gaussian is cut at the edges of pixels, so
- * one pixel's samples serve all the 3x3 pixels whose weights reach it. */
+/* A pixel's outline on a cube is curved and may cross faces, so its mean is taken from point
+ * samples on the screen, each in the scene's exact direction. The Gaussian is cut at the edges of
+ * pixels, so one pixel's samples serve all the 3x3 pixels whose weights reach it. */
 #include "cube.h"
 
 #include "bell.h"
