@@ -86,6 +86,7 @@ add_library(graze_stages STATIC harness/stage.c harness/brute_force.c)
 target_link_libraries(graze_stages PUBLIC graze_fixtures graze_harness)
 graze_add_test(harness truth graze_stages)
 graze_add_test(harness truth_cache graze_stages)
+graze_add_test(harness cube_truth graze_stages)
 
 # The tests compile these themselves, with their own flags; here they get warnings and lint.
 file(GLOB compiled_by_tests CONFIGURE_DEPENDS plugins/*.c release/*/*.c ../examples/gated-sampler/*.c)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Callable
 
 from build_targets import box_builds, build_pairs, other_builds, updates, wide_builds
+from cube_targets import cubes
 from dense_targets import dense_builds, dense_floors, dense_views
 from driver_targets import drivers
 from filter_targets import errors_by_view, frontier, kernel_errors, kernels, other_views
@@ -20,7 +21,7 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     for group in (
         *(frontier, drivers, errors_by_view, kernel_errors, other_views, kernels),
         *(dense_floors, dense_views, dense_builds),
-        *(quads, lone_pixels, pairs),
+        *(cubes, quads, lone_pixels, pairs),
         *(format_sampling, format_peers, format_builds),
         *(box_builds, other_builds, build_pairs, wide_builds, updates, meshes),
     )

@@ -35,7 +35,13 @@ class Settings(NamedTuple):
     backend: str
 
     @property
+    def is_cube(self) -> bool:
+        return self.wrap == "seamless"
+
+    @property
     def call(self) -> str:
+        if self.is_cube and (self.uv == "quads" or self.batch == "1"):
+            return "graze_sample_quads_uvw" if self.uv == "quads" else "graze_sample_pixel_uvw"
         if self.uv == "quads":
             return "graze_sample_quads" if self.batch else "graze_sample_quad"
         if self.batch:
@@ -76,7 +82,8 @@ def is_in_library(key: Filter) -> bool:
 
 def measured_text(key: Filter, used: Settings) -> str:
     colours = " and ".join(COLOURS.get(name, name) for name in used.color.split(SEVERAL))
-    textures = f"{colours} {used.format.replace(SEVERAL, ' and ')} textures"
+    kind = "cube maps" if used.is_cube else "textures"
+    textures = f"{colours} {used.format.replace(SEVERAL, ' and ')} {kind}"
     pixels = {"": "a whole frame", "1": "one pixel"}.get(used.batch, f"{used.batch} pixels")
     if used.uv == "quads":
         pixels = f"{pixels} in 2x2 quads" if used.batch else "one 2x2 quad"
@@ -100,6 +107,8 @@ def descriptor_of(key: Filter, used: Settings, border_scale: int) -> dict[str, s
         members["pyramid"] = "GRAZE_PYRAMID_DENSE" if key.is_dense else "GRAZE_PYRAMID_RIP"
     else:
         members["pyramid"] = "graze_get_method_info(sampler.method)->pyramid"
+    if used.is_cube:
+        members["is_cube"] = "true"
     # A model's textures have wrap modes of their own, which the row does not name.
     if wraps := re.findall("repeat|clamp|mirror|border", used.wrap):
         members |= {"wrap_u": constant("WRAP", wraps[0]), "wrap_v": constant("WRAP", wraps[-1])}

@@ -70,6 +70,7 @@ static void measure_spans(const cube_job *job, int x, int y, double spans[2]) {
     enum { POINTS = 4 };
     axis_terms across[POINTS], up[POINTS];
     vec3 on_cube[POINTS][POINTS];
+    bool is_whole = true;
     for (int i = 0; i < POINTS; i++) {
         across[i] = terms_at(job->uvs, 0, x + i / (POINTS - 1.0));
         up[i] = terms_at(job->uvs, 1, y + i / (POINTS - 1.0));
@@ -77,6 +78,7 @@ static void measure_spans(const cube_job *job, int x, int y, double spans[2]) {
     for (int j = 0; j < POINTS; j++)
         for (int i = 0; i < POINTS; i++) {
             vec3 direction = direction_from(job->uvs->triangles.directions, across[i], up[j]);
+            is_whole &= is_in_view(job->uvs->triangles.directions, across[i], up[j]);
             on_cube[j][i] =
                 times(direction, 0.5 * (double)job->faces->sides[0] /
                                      dot(direction, CUBE_FACES[face_towards(direction)].normal));
@@ -87,8 +89,10 @@ static void measure_spans(const cube_job *job, int x, int y, double spans[2]) {
             spans[0] = MAX(spans[0], length_of(minus(on_cube[j][i], on_cube[j][i - 1])));
             spans[1] = MAX(spans[1], length_of(minus(on_cube[i][j], on_cube[i - 1][j])));
         }
-    spans[0] *= POINTS - 1;
-    spans[1] *= POINTS - 1;
+    /* Directions change ever faster towards the ball's outline, however large the texels are. */
+    const double least_on_outline = 32;
+    for (int axis = 0; axis < 2; axis++)
+        spans[axis] = MAX(spans[axis] * (POINTS - 1), is_whole ? 0 : least_on_outline);
 }
 
 /* A column or a row of samples, and its weight in the pixel before, its own and the one after. */
@@ -97,10 +101,11 @@ typedef struct sample_line {
     double weights[MOST_TAPS];
 } sample_line;
 
-/* Over many texels the errors of single samples cancel, so each texel needs fewer. */
+/* Over many texels the errors of single samples cancel, so each texel needs fewer. They cancel
+ * further in the Gaussian, which spans more pixels. */
 static sample_line *sample_lines(const cube_job *job, int axis, int pixel, double span,
                                  int *count) {
-    *count = (int)ceil(job->density * (3 + 6 * sqrt(span) + 0.7 * span));
+    *count = (int)ceil(job->density * (3 + (job->reach ? 6 : 9) * sqrt(span) + 0.7 * span));
     sample_line *lines = g_new(sample_line, *count);
     for (int i = 0; i < *count; i++) {
         double offset = (i + 0.5) / *count - 0.5;

@@ -13,7 +13,7 @@ extern const char *const REFERENCE_NAMES[];
 /* The same for floats, whose cache it alone renews. */
 #define FLOAT_TRUTH_VERSION 0x2faf7df2b5b04c5aU
 /* The same for cube maps, whose rows record it in place of the first. */
-#define CUBE_TRUTH_VERSION 0x1U
+#define CUBE_TRUTH_VERSION 0x32810acb014c17b1U
 
 typedef struct truth {
     /* Red is NaN where the pixel is not covered, or is left out. Alpha is never sRGB. */
