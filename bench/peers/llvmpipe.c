@@ -21,9 +21,15 @@ static const char FLAT_SHADER[] = "#version 330\n"
                                   "uniform sampler2D image; in vec2 uv; out vec4 colour;\n"
                                   "void main() { colour = texture(image, uv); }\n";
 #define CUBE_SHADER_START "#version 330\nuniform samplerCube image; in vec2 uv; out vec4 colour;\n"
-static const char PANORAMA_SHADER[] =
-    CUBE_SHADER_START "void main() { vec2 s = sin(uv), c = cos(uv);\n"
-                      "    colour = texture(image, vec3(c.y * s.x, s.y, c.y * c.x)); }\n";
+/* Half the longitude is within a right angle, as the latitude is. There a short series is as exact
+ * as GLSL's sin and cos, and takes llvmpipe less time. */
+static const char PANORAMA_SHADER[] = CUBE_SHADER_START
+    "void main() { vec2 a = uv * vec2(0.5, 1), q = a * a;\n"
+    "    vec2 s = a * (1 + q * (-1 / 6. + q * (1 / 120. + q * (-1 / 5040. +\n"
+    "        q * (1 / 362880. + q * (-1 / 39916800.))))));\n"
+    "    vec2 c = 1 + q * (-1 / 2. + q * (1 / 24. + q * (-1 / 720. +\n"
+    "        q * (1 / 40320. + q * (-1 / 3628800.)))));\n"
+    "    colour = texture(image, vec3(c.y * s.x * c.x, 0.5 * s.y, c.y * (0.5 - s.x * s.x))); }\n";
 /* A direction may have any length, and half of it takes fewer steps. */
 static const char BALL_SHADER[] =
     CUBE_SHADER_START "void main() { float squared = max(1 - dot(uv, uv), 0);\n"

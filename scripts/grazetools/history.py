@@ -10,6 +10,7 @@ from typing import Any
 from .baseline import with_schema
 from .command import PREFIX, new_parser, run_tool
 from .compare import DRIFT, share
+from .files import Record
 from .output import replace_result
 from .pages import render
 from .programs import note_once

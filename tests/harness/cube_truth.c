@@ -60,8 +60,9 @@ static double seen_texel(const bench_material *material, int face, int x, int y,
     direction[face / 2] = face % 2 ? -side : side;
     direction[AXES[face][0]] = SIGNS[face][0] * (2 * x + 1 - side);
     direction[AXES[face][1]] = SIGNS[face][1] * (2 * y + 1 - side);
-    int row = project_on_cube(direction, side, place) * side;
-    double value = get_unit(faces, (size_t)((row + (int)place[1]) * side + (int)place[0]), channel);
+    size_t row = (size_t)project_on_cube(direction, side, place) * faces->height;
+    double value =
+        get_unit(faces, (row + (size_t)place[1]) * faces->width + (size_t)place[0], channel);
     if (material->desc.color != GRAZE_COLOR_SRGB || channel == 3)
         return value;
     return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
