@@ -257,7 +257,8 @@ texture_source *texture_open(const char *spec) {
                                     .pattern = pattern};
         const char *colon = strchr(spec, ':');
         if (colon)
-            parse_size("texture size", colon + 1, GRAZE_MAX_SIDE, &texture->width,
+            parse_size("texture size", colon + 1,
+                       texture->is_cube ? GRAZE_MAX_CUBE_SIDE : GRAZE_MAX_SIDE, &texture->width,
                        &texture->height);
         if (texture->is_cube && texture->width != texture->height)
             fail("texture '%s': a cube map's faces are square, so give one side", spec);

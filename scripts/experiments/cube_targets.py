@@ -14,10 +14,9 @@ FILTERS = ("trilinear", SHARP, ISOTROPIC_PEER, PEER)
 
 
 def cubes(bench: Bench) -> None:
-    """The peer's anisotropy is not always a gain, so `graze`'s error is set against both its Ns."""
     cases = f"--filter=^(isotropic|aniso)/({'|'.join(FILTERS)})/"
     peer = ("--plugin=llvmpipe", "--benchmark_repetitions=15")
-    print("  targets: trilinear's speed 2 or more; graze's speed 1 or more, and MAE at most 0.5")
+    print("  over llvmpipe's; the targets are 2 for trilinear's speed, 1 for graze's, 0.5 for MAE")
     for side, color, isa in product(SIDES, ("linear", "srgb"), runs.backends(bench)):
         textures = (f"--texture={name}:{side}" for name in CUBES)
         quality = "--reference=box" if isa == "best" else "--no-quality"
@@ -25,8 +24,7 @@ def cubes(bench: Bench) -> None:
         for scene in SCENES:
             trilinear, sharp, plain, aniso = (f"/{stem}/.*/{scene}" for stem in FILTERS)
             start = f"{isa}: {side} {color} {scene},"
-            bench.show(f"{start} trilinear, speed over N = 1", plain, trilinear)
-            bench.show(f"{start} graze, speed over N = 16", aniso, sharp)
+            bench.show(f"{start} trilinear, speed", plain, trilinear)
+            bench.show(f"{start} graze, speed", aniso, sharp)
             if isa == "best":
-                bench.show(f"{start} graze, MAE over N = 16", sharp, aniso, "mae")
-                bench.show(f"{start} graze, MAE over N = 1", sharp, plain, "mae")
+                bench.show(f"{start} graze, MAE", sharp, aniso, "mae")

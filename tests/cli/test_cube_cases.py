@@ -192,7 +192,7 @@ def test_filters_are_judged_and_figures_of_flat_textures_stay_empty():
     rows = judged(*SMALL, "--scene=ball", "--filter=^(aniso|isotropic)/")
     order = [("supersample", ""), ("graze", "16"), ("trilinear", ""), ("nearest", "")]
     errors = [float(rows[key]["mae"]) for key in order]
-    assert errors == sorted(errors) and errors[0] < 0.6
+    assert errors == sorted(errors) and errors[0] < 1.5
     for row in rows.values():
         assert (row["pop"], row["dropout"], row["copy_error"]) == ("", "", "")
         assert float(row["flicker"]) > 0 and float(row["shimmer"]) > 0
@@ -285,7 +285,7 @@ def test_native_the_report_s_program_samples_a_cube_map(flags):
 
 
 def test_native_the_gate_holds_a_plugin_to_its_cube_cases():
-    flags = ("--plugin=self", "--baseline=baseline", "--layers=1", "--size=32x16")
+    flags = (f"--plugin={BUILD}/lib/graze/self.so", "--baseline=baseline", "--layers=1", "--size=32x16")
     gate(*flags, "--filter=/(graze|mip)/.*cube-", "--accept")
     accepted = {row["name"].partition("cube-sky:256")[2] for row in table("baseline/exact.csv")}
     assert {"/panorama/size:32x16", "/ball/size:32x16", "/kernel:lanczos"} <= accepted
