@@ -189,18 +189,7 @@ static void note_ignored_labels(const char *label, const texture_file *file) {
         warn("%s: its primaries are not BT.709's, and are ignored: values stay as stored", label);
 }
 
-static void keep_first_layer(const char *label, texture_file *file) {
-    const image *level0 = file->levels[0];
-    if (level0->is_cube)
-        warn_once("%s: it is a cube map, of which a model shows only the face +X", label);
-    else if (level0->layer_count > 1)
-        warn_once("%s: it is an array, and only the first of its %u layers is used", label,
-                  level0->layer_count);
-    for (uint32_t level = 0; level < file->level_count; level++)
-        *file->levels[level] = image_layer(file->levels[level], 0);
-}
-
-static texture_source *source_of(char *label, const char *name, texture_file *file) {
+texture_source *texture_from_file(char *label, const char *name, texture_file *file) {
     texture_source *texture = g_new(texture_source, 1);
     *texture = (texture_source){.label = label,
                                 .width = file->levels[0]->width,
@@ -214,11 +203,6 @@ static texture_source *source_of(char *label, const char *name, texture_file *fi
     print_notes_about(label, file->notes);
     note_ignored_labels(label, file);
     return texture;
-}
-
-texture_source *texture_from_file(char *label, const char *name, texture_file *file) {
-    keep_first_layer(label, file);
-    return source_of(label, name, file);
 }
 
 /* That the spec starts with, or NULL. */
@@ -240,8 +224,13 @@ static texture_file *read_or_fail(const char *path, const char *label) {
     texture_file *file = texture_file_read(path, &error);
     if (!file)
         fail("%s: %s", path, error->message);
-    if (!file->levels[0]->is_cube)
-        keep_first_layer(label, file);
+    if (file->levels[0]->is_cube)
+        return file;
+    if (layers_in(file->levels[0]) > 1)
+        warn_once("%s: it is an array, and only the first of its %u layers is used", label,
+                  layers_in(file->levels[0]));
+    for (uint32_t level = 0; level < file->level_count; level++)
+        *file->levels[level] = image_layer(file->levels[level], 0);
     return file;
 }
 
@@ -271,7 +260,7 @@ texture_source *texture_open(const char *spec) {
         fail("texture '%s': no such file, and not a built-in (%s)", spec, names->str);
     }
     char *label = label_of_path(spec);
-    texture_source *texture = source_of(label, spec, read_or_fail(spec, label));
+    texture_source *texture = texture_from_file(label, spec, read_or_fail(spec, label));
     texture->path = absolute_path(spec);
     return texture;
 }

@@ -30,7 +30,7 @@ texture_source *texture_open(const char *spec);
 bool is_builtin_texture(const char *spec);
 /* A built-in spec's texels, as a file would give them. */
 texture_file *builtin_texture_file(const char *spec);
-/* Takes the label and the file, and prints that file's notes. A cube map gives its first face. */
+/* Takes the label and the file, and prints that file's notes. */
 texture_source *texture_from_file(char *label, const char *name, texture_file *file);
 const texture_file *texture_contents(texture_source *texture);
 /* `settled` is as settle_request gives it. */
