@@ -105,7 +105,7 @@ def test_each_face_lands_where_vulkan_says(scene, drawer):
 
 @pytest.mark.parametrize("method", ["truth", "bilinear", "trilinear", "graze", "ewa", "vulkan"])
 @pytest.mark.parametrize("size", [(64, 32), (512, 256)])
-def test_no_step_at_a_seam_is_larger_than_those_beside_it(method, size):
+def test_the_error_steps_no_more_at_a_seam_than_elsewhere(method, size):
     """On a cube whose colour is its direction, minified and magnified."""
     along = (2 * numpy.arange(32) + 1) / 32 - 1
     points = (
@@ -124,7 +124,7 @@ def test_no_step_at_a_seam_is_larger_than_those_beside_it(method, size):
     for axis in 0, 1:
         steps = numpy.linalg.norm(numpy.diff(frame - smooth, axis=axis), axis=-1)
         is_seam = numpy.diff(face, axis=axis) != 0
-        assert steps[is_seam].max() < 0.35 * numpy.pi / size[1]
+        assert steps[is_seam].max() < 1.5 * steps[~is_seam].max()
 
 
 def test_a_texture_and_a_scene_each_bring_their_own_kind_of_the_other():
