@@ -199,6 +199,10 @@ static void prepare_seams(const graze_sampler *sampler, sampling *settings) {
                             ? 1
                             : min_float(scale_of_lod(settings->lod_bias), GRAZE_MAX_SIDE);
     settings->seam_reach = ignores_sides ? 0 : 0.5f * max_float(scale, 1);
+    /* Even for a point, these read past the apron, and each face does so differently at a corner.
+     */
+    if (settings->reader == READ_CUBIC || settings->reader == READ_ELLIPSE)
+        settings->seam_margin = 0.5f * settings->per_width;
     /* Under half a texel, a pixel is magnified on both faces, and these then read it alike. */
     const bool reads_points = settings->reader <= READ_PROBE || settings->reader == READ_CELLS;
     settings->least_seam_extent = reads_points ? 0.5f * settings->per_width / scale : 0;

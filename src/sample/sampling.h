@@ -177,8 +177,9 @@ struct sampling {
     bool is_cube, unwraps_u, unwraps_v;
     uint8_t swizzle[CHANNELS]; /* as the output has its channels; all 0, or none */
     float last_layer;
-    /* A pixel straddles a seam within this share of its own extent, if that is above the least. */
-    float seam_reach, least_seam_extent;
+    /* A pixel straddles a seam within this share of its own extent plus the margin, unless that
+     * extent is under the least. */
+    float seam_reach, seam_margin, least_seam_extent;
     graze_output output;
     grid_settings grid; /* for READ_CELLS */
     routes routes;      /* set by the back end */

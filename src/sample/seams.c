@@ -13,7 +13,8 @@ static float share_against(const sampling *settings, const direction *ray, int n
                           fabsf(ray->dy[shorter] - ratio * ray->dy[longer])) *
                          (0.5f * per_length);
     const float gap = 0.5f - 0.5f * fabsf(ratio);
-    const float reach = min_float(extent * settings->seam_reach, WIDEST_SEAM);
+    const float reach =
+        min_float(extent * settings->seam_reach + settings->seam_margin, WIDEST_SEAM);
     const float beyond = gap < reach ? 0.5f - 0.5f * gap / reach : 0;
     return is_longer ? 1 - beyond : beyond;
 }
@@ -31,8 +32,7 @@ static int view_from_faces(const sampling *settings, const span *directions, int
     const int own = major_axis(ray.at), next = (own + 1) % AXES, last = (own + 2) % AXES;
     const float over_next = share_against(settings, &ray, own, next);
     const float over_last = share_against(settings, &ray, own, last);
-    const float between =
-        over_next < 1 && over_last < 1 ? share_against(settings, &ray, next, last) : over_next < 1;
+    const float between = share_against(settings, &ray, next, last);
     const float shares[] = {over_next * over_last, (1 - over_next) * between,
                             (1 - over_last) * (1 - between)};
     const float per_total = 1 / (shares[0] + shares[1] + shares[2]),
@@ -41,10 +41,13 @@ static int view_from_faces(const sampling *settings, const span *directions, int
     for (int k = 0; k < AXES; k++) {
         if (shares[k] == 0)
             continue;
-        /* A neighbour sees the centre where it lies once the pixel's own face is unfolded. */
+        /* A neighbour sees the centre where it lies once the faces are unfolded. */
         const int axis = (own + k) % AXES, face = face_along(ray.at, axis);
-        float point[AXES] = {ray.at[0], ray.at[1], ray.at[2]};
-        point[own] += copysignf(fabsf(ray.at[own]) - fabsf(ray.at[axis]), ray.at[own]);
+        float point[AXES];
+        for (int other = 0; other < AXES; other++)
+            point[other] =
+                ray.at[other] +
+                copysignf(max_float(fabsf(ray.at[other]) - fabsf(ray.at[axis]), 0), ray.at[other]);
         views[count++] = (face_view){face, shares[k] * per_total,
                                      footprint_on_face(face, &ray, point, per_length)};
     }

@@ -99,20 +99,33 @@ static void sample_ready(const sampling *settings, const span *pixels, uint8_t *
         route_for(chosen, pixels->count)(settings, pixels, out);
 }
 
-static void sample_in_stages(const sampling *settings, const span *given, uint8_t *out) {
+/* Not inlined, so that a swizzle alone takes no storage on the stack. */
+__attribute__((noinline)) static void sample_cube(const sampling *settings, const span *given,
+                                                  uint8_t *out) {
     face_span storage;
     span ready;
-    if (settings->is_cube) {
-        const span directions = as_directions(given);
-        const uint64_t straddlers = project_span(settings, &directions, &storage, &ready);
-        if (__builtin_popcountll(straddlers) < given->count)
-            sample_ready(settings, &ready, out);
-        if (straddlers)
-            graze_blend_seam_pixels(settings, &directions, straddlers, &storage, out);
-    } else {
-        ready = graze_in_texture_space(settings, given, &storage);
+    const span directions = as_directions(given);
+    const uint64_t straddlers = project_span(settings, &directions, &storage, &ready);
+    if (straddlers != UINT64_MAX >> (SPAN_PIXELS - given->count))
         sample_ready(settings, &ready, out);
-    }
+    if (straddlers)
+        graze_blend_seam_pixels(settings, &directions, straddlers, &storage, out);
+}
+
+__attribute__((noinline)) static void sample_unwrapped(const sampling *settings, const span *given,
+                                                       uint8_t *out) {
+    face_span storage;
+    const span ready = graze_in_texture_space(settings, given, &storage);
+    sample_ready(settings, &ready, out);
+}
+
+static void sample_in_stages(const sampling *settings, const span *given, uint8_t *out) {
+    if (settings->is_cube)
+        sample_cube(settings, given, out);
+    else if (settings->unwraps_u || settings->unwraps_v)
+        sample_unwrapped(settings, given, out);
+    else
+        sample_ready(settings, given, out);
     if (settings->swizzle[0])
         swizzle(settings, given, out);
 }

@@ -5,9 +5,10 @@ static bool straddles_seam(const sampling *settings, const footprint *pixel) {
     const float along_v = fabsf(pixel->dx.v) + fabsf(pixel->dy.v);
     const float gap_u = 0.5f - fabsf(pixel->centre.u - 0.5f);
     const float gap_v = 0.5f - fabsf(pixel->centre.v - 0.5f);
-    return along_u + along_v > settings->least_seam_extent &&
-           (gap_u < min_float(along_u * settings->seam_reach, WIDEST_SEAM) ||
-            gap_v < min_float(along_v * settings->seam_reach, WIDEST_SEAM));
+    return along_u + along_v >= settings->least_seam_extent &&
+           (gap_u <
+                min_float(along_u * settings->seam_reach + settings->seam_margin, WIDEST_SEAM) ||
+            gap_v < min_float(along_v * settings->seam_reach + settings->seam_margin, WIDEST_SEAM));
 }
 
 uint64_t graze_golden_choose_faces(const sampling *settings, const span *pixels, face_span *out) {

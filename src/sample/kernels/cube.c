@@ -51,9 +51,9 @@ ALWAYS_INLINE vint straddles_seam(const sampling *settings, const footprint *pix
     const vfloat along_v = absolute(pixel->dx.v) + absolute(pixel->dy.v);
     const vfloat gap_u = 0.5f - absolute(pixel->centre.u - 0.5f);
     const vfloat gap_v = 0.5f - absolute(pixel->centre.v - 0.5f);
-    return (along_u + along_v > settings->least_seam_extent) &
-           ((gap_u < at_most(along_u * settings->seam_reach, WIDEST_SEAM)) |
-            (gap_v < at_most(along_v * settings->seam_reach, WIDEST_SEAM)));
+    return (along_u + along_v >= settings->least_seam_extent) &
+           ((gap_u < at_most(along_u * settings->seam_reach + settings->seam_margin, WIDEST_SEAM)) |
+            (gap_v < at_most(along_v * settings->seam_reach + settings->seam_margin, WIDEST_SEAM)));
 }
 
 uint64_t KERNEL(choose_faces)(const sampling *restrict settings, const span *restrict pixels,
