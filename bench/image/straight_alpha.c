@@ -1,7 +1,9 @@
 #include "straight_alpha.h"
 
-#include "cube_seams.h"
+#include "support/cube_faces.h"
 #include "transfer.h"
+
+#include <math.h>
 
 image *divided_by_alpha(const image *premultiplied, graze_color color) {
     image *straight = image_like(premultiplied, premultiplied->format);
@@ -48,11 +50,29 @@ static void set_mean(const bleeding *work, image *level, size_t pixel, const wei
         set_linear_unit(level, work->desc->color, pixel, c, sum[c] / sum[3]);
 }
 
+/* No texel lies past a corner, so that gives the one past the edge in x. */
+static size_t cube_neighbour(uint32_t side, uint32_t face, int64_t x, int64_t y) {
+    if (x < 0 || x >= side)
+        y = CLAMP(y, 0, side - 1);
+    if (MIN(x, y) < 0 || MAX(x, y) >= side) {
+        /* In texels from the cube's centre, folded over the edge. Halves are exact. */
+        double half = side / 2.0, middle = half - 0.5;
+        vec3 point =
+            from_face(&CUBE_FACES[face], (vec3){CLAMP((double)x - middle, -half, half),
+                                                CLAMP((double)y - middle, -half, half), middle});
+        face = (uint32_t)face_towards(point);
+        point = to_face(&CUBE_FACES[face], point);
+        x = lround(point.x + middle);
+        y = lround(point.y + middle);
+    }
+    return ((size_t)face * side + (size_t)y) * side + (size_t)x;
+}
+
 /* `x` and `y` may lie one texel outside the layer. */
 static size_t neighbour_at(const bleeding *work, const image *level, uint32_t layer, int64_t x,
                            int64_t y) {
     if (level->is_cube)
-        return cube_texel_index(level->width, layer, x, y);
+        return cube_neighbour(level->width, layer, x, y);
     return wrapped_neighbour(y, level->height, work->desc->wrap_v) * level->width +
            wrapped_neighbour(x, level->width, work->desc->wrap_u);
 }
