@@ -285,7 +285,12 @@ def test_native_the_report_s_program_samples_a_cube_map(flags):
 
 
 def test_native_the_gate_holds_a_plugin_to_its_cube_cases():
-    flags = (f"--plugin={BUILD}/lib/graze/self.so", "--baseline=baseline", "--layers=1", "--size=32x16")
+    flags = (
+        f"--plugin={BUILD}/lib/graze/self.so",
+        "--baseline=baseline",
+        "--layers=1",
+        "--size=32x16",
+    )
     gate(*flags, "--filter=/(graze|mip)/.*cube-", "--accept")
     accepted = {row["name"].partition("cube-sky:256")[2] for row in table("baseline/exact.csv")}
     assert {"/panorama/size:32x16", "/ball/size:32x16", "/kernel:lanczos"} <= accepted
