@@ -353,18 +353,8 @@ typedef enum graze_level_rule {
     GRAZE_LEVEL_EXPLICIT /* the input's `lod`, or 0 without one, in place of any method's own */
 } graze_level_rule;
 
-/* A graze_address in one byte. Where a compiler lets the field have the enumeration's own type, it
- * warns of a graze_wrap there, whose numbers differ. */
-#if defined(__GNUC__) && !defined(_MSC_VER) && !defined(__cplusplus)
-#define GRAZE_ONE_BYTE __attribute__((packed))
-#define GRAZE_ADDRESS_BYTE graze_address
-#else
-#define GRAZE_ONE_BYTE
-#define GRAZE_ADDRESS_BYTE uint8_t
-#endif
-
 /* A sampler's own wrap mode. Levels stay as the texture's wrap mode built them. */
-typedef enum GRAZE_ONE_BYTE graze_address {
+typedef enum graze_address {
     GRAZE_ADDRESS_TEXTURE, /* the texture's wrap mode */
     GRAZE_ADDRESS_REPEAT,
     GRAZE_ADDRESS_CLAMP,
@@ -410,7 +400,7 @@ typedef struct graze_sampler {
      * to 1, or any for floats, as in OpenGL and Vulkan; it is rounded to a texel of the texture's
      * format. */
     float border[4];
-    GRAZE_ADDRESS_BYTE address_u, address_v; /* see GRAZE_WRAP_U */
+    uint8_t address_u, address_v; /* each a graze_address, and no graze_wrap: see GRAZE_WRAP_U */
     /* Each a graze_filter, as in Vulkan. Only `trilinear`, `vulkan`, `feline` and the `graze`
      * filters take them. A pixel is magnified where `trilinear`'s level of detail is 0 or less;
      * under `vulkan`, where its own is. */

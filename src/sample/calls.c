@@ -148,22 +148,21 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
         sides[2][i] = along_columns(us);
         sides[3][i] = along_columns(vs);
     }
+    span pixels;
+    span_at(&(graze_coordinates){u,
+                                 v,
+                                 (float *)sides[0],
+                                 (float *)sides[1],
+                                 (float *)sides[2],
+                                 (float *)sides[3],
+                                 lod,
+                                 {w, (float *)sides[4], (float *)sides[5]}},
+            0, QUAD_PIXELS * count, &pixels);
+    pixels.plane_bytes = plane_bytes;
     for (int i = 0; w && settings->is_cube && i < count; i++) {
         sides[4][i] = along_rows(((const quad *)w)[i]);
         sides[5][i] = along_columns(((const quad *)w)[i]);
     }
-    const span pixels = {.count = QUAD_PIXELS * count,
-                         .u = u,
-                         .v = v,
-                         .dudx = (const float *)sides[0],
-                         .dvdx = (const float *)sides[1],
-                         .dudy = (const float *)sides[2],
-                         .dvdy = (const float *)sides[3],
-                         .lod = values_at(lod, 0),
-                         .w = w,
-                         .dwdx = (const float *)sides[4],
-                         .dwdy = (const float *)sides[5],
-                         .plane_bytes = plane_bytes};
     sample_span(settings, &pixels, out);
 }
 
@@ -186,9 +185,8 @@ void graze_sample_quad(const graze_prepared *prepared, const float u[4], const f
     sample_quad(prepared, u, v, NULL, lod, out);
 }
 
-__attribute__((noinline)) static void sample_many_quads(const bound_sampler *bound, const float *u,
-                                                        const float *v, const float *w,
-                                                        const float *lod, size_t quads, void *out) {
+ALWAYS_INLINE void sample_many_quads(const bound_sampler *bound, const float *u, const float *v,
+                                     const float *w, const float *lod, size_t quads, void *out) {
     bound_sampler fresh;
     if (is_stale(bound))
         bound = refreshed(bound, &fresh);

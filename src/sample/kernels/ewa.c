@@ -21,6 +21,7 @@ void KERNEL(plan_ewa)(const sampling *settings, const footprint *pixels, int vec
 typedef struct level_ellipse {
     lane_levels levels;
     vint layers;
+    bool has_rare_edges; /* a foreign apron, or a cube map's */
     vec2 size, base, offset;
     vfloat height, slope, row_squared, per_vv, per_row_squared;
 } level_ellipse;
@@ -29,7 +30,8 @@ ALWAYS_INLINE level_ellipse ellipse_on_level(const sampling *settings, const pat
                                              vint level, vint layers) {
     level_ellipse on = {.levels = in_layers(look_up_levels(settings->texture, level, ints(1)),
                                             layer_starts(settings->texture, layers)),
-                        .layers = layers};
+                        .layers = layers,
+                        .has_rare_edges = settings->has_foreign_apron || settings->is_cube};
     on.size = (vec2){to_float(on.levels.width), to_float(on.levels.height)};
     vec2 along_u = scaled((vec2){probes->major_axis.u, probes->minor_axis.u},
                           min_floats(on.size.u * settings->per_width, power_of_two(-level)));
@@ -84,7 +86,7 @@ enum { LISTED_TEXELS = 32 * LANES };
 
 typedef struct texel_list {
     _Alignas(vint) uint32_t indices[LISTED_TEXELS + LANES];
-    _Alignas(vint) int32_t outside[LISTED_TEXELS + LANES]; /* set only for a foreign apron */
+    _Alignas(vint) int32_t outside[LISTED_TEXELS + LANES]; /* set only for rare edges */
     _Alignas(vint) float weights[LISTED_TEXELS + LANES];
 } texel_list;
 
@@ -92,18 +94,6 @@ typedef struct texel_list {
 typedef struct ellipse_sums {
     vfloat channels[CHANNELS], total;
 } ellipse_sums;
-
-/* For a cube map's texels, which may lie on other faces. */
-__attribute__((noinline)) static vint folded_indices(const sampling *settings,
-                                                     const level_ellipse *on, vfloat i, vfloat j) {
-    const vint side = 2 * on->levels.width, last = on->levels.width - 1;
-    cube_points centres = {on->layers, 2 * truncated(on->base.u + i) + 1,
-                           2 * truncated(on->base.v + j) + 1};
-    KERNEL(fold_points)(&side, &centres);
-    return texel_index(&on->levels, min_ints(centres.x >> 1, last) + APRON,
-                       min_ints(centres.y >> 1, last) + APRON) +
-           layer_starts(settings->texture, centres.faces - on->layers);
-}
 
 ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on,
                                const ellipse_row *row, vfloat i, texel_list *list, int at) {
@@ -113,12 +103,14 @@ ALWAYS_INLINE void list_texels(const sampling *settings, const level_ellipse *on
     vint column = stored_at(on->base.u + i, on->levels.width, on->size.u, on->levels.scale.u,
                             settings->address_u);
     vint index = row->start + column, outside;
-    if (__builtin_expect(settings->has_foreign_apron, 0)) {
+    if (__builtin_expect(on->has_rare_edges, 0)) {
         index = addressed_index(settings, &on->levels, column, row->row, &outside);
+        if (settings->is_cube) {
+            index = truncated(on->base.u + i);
+            outside = truncated(on->base.v + row->j);
+        }
         store_lanes(list->outside + at, outside, LANES);
     }
-    if (__builtin_expect(settings->is_cube, 0))
-        index = folded_indices(settings, on, i, row->j);
     store_lanes(list->indices + at, index, LANES);
     store_lanes(list->weights + at, (vint)weight, LANES);
 }
@@ -164,10 +156,25 @@ FOR_EACH_TEXEL_KIND(DEFINE, )
 #define LIST(kind, ...) IF_BUILT(kind, add_##kind),
 static add_function *const ADDERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
 
+/* A cube map's texels are listed by column and row, as they may lie on other faces. */
+static void add_list(bool is_one_pixel, const sampling *settings, const level_ellipse *on,
+                     texel_list *list, int count, ellipse_sums *sums) {
+    for (int at = 0; settings->is_cube && at < count; at += LANES) {
+        const vint side = 2 * on->levels.width, last = on->levels.width - 1;
+        cube_points centres = {on->layers, 2 * load_lanes(list->indices + at, LANES) + 1,
+                               2 * load_lanes(list->outside + at, LANES) + 1};
+        KERNEL(fold_points)(&side, &centres);
+        const vint index = texel_index(&on->levels, min_ints(centres.x >> 1, last) + APRON,
+                                       min_ints(centres.y >> 1, last) + APRON);
+        store_lanes(list->indices + at,
+                    index + layer_starts(settings->texture, centres.faces - on->layers), LANES);
+    }
+    ADDERS[settings->texture->kind](is_one_pixel, settings, list, count, sums);
+}
+
 /* Each lane walks its own rows and spans; those that are done add nothing. */
 ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *on, texel_list *list,
                                 ellipse_sums *sums) {
-    add_function *const add = ADDERS[settings->texture->kind];
     int count = 0;
     for (vfloat j = round_up(on->offset.v - on->height); any(j <= on->offset.v + on->height);
          j += 1) {
@@ -176,21 +183,21 @@ ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *o
             list_texels(settings, on, &row, i, list, count);
             count += LANES;
             if (__builtin_expect(count == LISTED_TEXELS, 0)) {
-                add(false, settings, list, count, sums);
+                add_list(false, settings, on, list, count, sums);
                 count = 0;
             }
         }
     }
-    add(false, settings, list, count, sums);
+    add_list(false, settings, on, list, count, sums);
 }
 
 /* Fills the last vector with texels that have no weight. */
-static void add_one_pixel(const sampling *settings, texel_list *list, int count,
-                          ellipse_sums *sums) {
+static void add_one_pixel(const sampling *settings, const level_ellipse *on, texel_list *list,
+                          int count, ellipse_sums *sums) {
     store_lanes(list->indices + count, ints(0), LANES);
     store_lanes(list->outside + count, ints(0), LANES);
     store_lanes(list->weights + count, ints(0), LANES);
-    ADDERS[settings->texture->kind](true, settings, list, count, sums);
+    add_list(true, settings, on, list, count, sums);
 }
 
 /* Every lane holds the same ellipse, so the lanes take four of its rows, and then four texels of
@@ -214,13 +221,13 @@ ALWAYS_INLINE void sum_one_ellipse(const sampling *settings, const level_ellipse
                 list_texels(settings, on, &row, i, list, count);
                 count += min_int(left, LANES);
                 if (__builtin_expect(count > LISTED_TEXELS - LANES, 0)) {
-                    add_one_pixel(settings, list, count, sums);
+                    add_one_pixel(settings, on, list, count, sums);
                     count = 0;
                 }
             }
         }
     }
-    add_one_pixel(settings, list, count, sums);
+    add_one_pixel(settings, on, list, count, sums);
     const vint channels = (vint)sums->channels[0];
     UNROLL
     for (int c = 0; c < CHANNELS; c++)

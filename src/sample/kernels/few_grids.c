@@ -21,7 +21,6 @@ ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_gri
     numbered_cells cells = start_numbering(shape != FOUR_PIXELS, settings, grids, counts);
     vint table[CELL_ROWS], *row = table;
     grid_run run;
-    run.layer_starts = writer->layers ? layer_starts(settings->texture, *writer->layers) : ints(0);
     run.cells = (cell_range){(const int32_t *)table, shape == A_QUAD ? GROUPS : LANES,
                              (int)(((unsigned)count + cells_a_tap - 1) / cells_a_tap)};
     _Pragma("GCC unroll 1") do list_cell(take_cells(shape, &cells, tapers), row++);
@@ -29,6 +28,14 @@ ALWAYS_INLINE void queue_few(few_pixels shape, tap_writer *writer, const cut_gri
         ;
     const cell_supply supply = shape == A_QUAD ? LISTED_BY_GROUP : LISTED;
     if (place_run(settings, level, centre, grids->reach_u, grids->reach_v, &run)) {
+        vint starts;
+        if (writer->layers) {
+            starts = layer_starts(settings->texture, *writer->layers);
+            if (shape == A_PIXEL)
+                run.start += (uint32_t)starts[0];
+            else
+                spread_over_layers(&starts, &run);
+        }
         queue_run(supply, writer, &run);
         return;
     }

@@ -64,9 +64,12 @@ ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
  * apron repeats. That is nearly every vector of a picture. */
 typedef struct grid_run {
     grid_centre u, v;
-    vint layer_starts;
     const level_place *place;
-    bool mirrors_or_repeats;
+    uint32_t start; /* of the level, in the lanes' layer if they share one */
+    /* Set where the grids mirror or repeat, or lie in several layers. Only such a run adds each
+     * lane's `layer_starts`. */
+    bool wraps;
+    const void *layer_starts;
     bool ends_vector;
     cell_range cells;       /* for a walk, only `taps` is set */
     const cut_grids *grids; /* for a walk */
@@ -93,6 +96,8 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
     run->place = &settings->texture->levels[level];
     if (max_int(run->place->width, run->place->height) > WIDEST_LEVEL)
         return false;
+    run->start = (uint32_t)run->place->start;
+    run->layer_starts = graze_zeros;
     lane_levels levels = one_level(settings->texture, level);
     vint size_u = levels.width << SUBTEXEL_BITS, size_v = levels.height << SUBTEXEL_BITS;
     grid_centre u = place_centre(centre.u, levels.scale.u,
@@ -100,7 +105,7 @@ ALWAYS_INLINE bool place_run_as(bool only_repeats, const sampling *settings, int
     grid_centre v = place_centre(centre.v, levels.scale.v,
                                  only_repeats ? GRAZE_ADDRESS_REPEAT : settings->address_v);
     vint room = room_inside(u.position, reach_u, size_u) | room_inside(v.position, reach_v, size_v);
-    run->mirrors_or_repeats = any_negative(room | u.is_mirrored | v.is_mirrored);
+    run->wraps = any_negative(room | u.is_mirrored | v.is_mirrored);
     run->u.position = u.position;
     run->v.position = v.position;
     run->u.is_mirrored = u.is_mirrored;
@@ -113,6 +118,11 @@ ALWAYS_INLINE bool place_run(const sampling *settings, int level, vec2 centre, v
     return repeats_plainly(settings)
                ? place_run_as(true, settings, level, centre, reach_u, reach_v, run)
                : place_run_as(false, settings, level, centre, reach_u, reach_v, run);
+}
+
+ALWAYS_INLINE void spread_over_layers(const vint *starts, grid_run *run) {
+    run->wraps = true;
+    run->layer_starts = starts;
 }
 
 /* One of a run's axes. Positions here have 16 bits below the texel, so that each half of a lane is
@@ -154,7 +164,7 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
                               const grid_run *run, tap_maker *maker) {
     maker->supply = supply;
     maker->wraps = wraps;
-    maker->layer_starts = run->layer_starts;
+    maker->layer_starts = wraps ? load_lanes(run->layer_starts, LANES) : ints(0);
     maker->u = start_axis(wraps, &run->u, run->place->width);
     maker->v = start_axis(wraps, &run->v, run->place->height);
     maker->one_and_pitch = (vu16)(maker->u.period + (2 * APRON << 16 | 1));
@@ -164,7 +174,7 @@ ALWAYS_INLINE void start_taps(cell_supply supply, bool wraps, const sampling *se
         maker->walk = start_walk(settings, shape_of(run->grids));
 }
 
-/* The index counts from the level's start in the first layer. */
+/* The index counts from the run's start. */
 ALWAYS_INLINE void make_next_tap(tap_maker *maker, lane_indices *index, vu16 weights[2]) {
     grid_cell cell = maker->supply >= LISTED
                          ? take_listed_cell(maker->supply, &maker->cells)
@@ -187,12 +197,12 @@ ALWAYS_INLINE void queue_run_as(cell_supply supply, bool wraps, tap_writer *writ
     const graze_texture *texture = writer->settings->texture;
     *writer->run++ = (tap_run){.end = writer->next = end,
                                .texels = probed_texels(texture) +
-                                         (size_t)run->place->start * bytes_of(source_of(texture)),
+                                         (size_t)run->start * bytes_of(source_of(texture)),
                                .pitch = pitch_of(run->place)};
 }
 
 ALWAYS_INLINE void queue_run(cell_supply supply, tap_writer *writer, const grid_run *run) {
-    if (run->mirrors_or_repeats)
+    if (run->wraps)
         queue_run_as(supply, true, writer, run);
     else
         queue_run_as(supply, false, writer, run);

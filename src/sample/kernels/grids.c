@@ -10,7 +10,6 @@ typedef struct pixel_vector {
     vint (*tables)[CELL_ROWS]; /* listed already for quads, and spare room for other pixels */
     int lane;
     vec2 centre;
-    vint layers;
 } pixel_vector;
 
 #define OF_PIXELS(supply, vector, field)                                                           \
@@ -57,7 +56,8 @@ __attribute__((noinline)) static void read_any_vector(const sampling *settings,
     tap_queue queue;
     vint border_weight;
     tap_writer writer = start_queue(settings, any_addressing(settings), &queue, &border_weight);
-    writer.layers = pixels->w ? &vector->layers : NULL;
+    const vint layers = load_layers(settings, pixels->w, x, pixels->count - x);
+    writer.layers = pixels->w ? &layers : NULL;
     if (pixels->of_quads)
         queue_any_vector(LISTED_BY_GROUP, &writer, vector);
     else
@@ -87,7 +87,6 @@ static void queue_runs(const sampling *settings, const grid_run *run, const span
                     grid_run in_order = *run;
                     in_order.u = centre_by_quads(run->u);
                     in_order.v = centre_by_quads(run->v);
-                    in_order.layer_starts = by_quads(run->layer_starts);
                     queue_run(LISTED_BY_GROUP, &writer, &in_order);
                 } else if (settings->grid.twice_taper) {
                     queue_run(WALKED_TAPERED, &writer, run);
@@ -111,15 +110,10 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings,
     vec2 centre = vector->centre;
     if (of_quads)
         centre = (vec2){(vfloat)by_corners((vint)centre.u), (vfloat)by_corners((vint)centre.v)};
-    vint starts = ints(0);
-    if (settings->last_layer > 0)
-        starts =
-            layer_starts(settings->texture, of_quads ? by_corners(vector->layers) : vector->layers);
     _Pragma("GCC unroll 1") for (int i = 0; i < cut_count(vector->cuts); i++) {
         uint32_t summary = summary_at(supply, vector, i);
         if (!summary)
             continue;
-        run->layer_starts = starts;
         run->grids = &vector->cuts[i];
         run->cells = cells_at(vector, i, summary);
         if (!place_run(settings, simple_level(run->grids, summary), centre,
@@ -132,11 +126,27 @@ ALWAYS_INLINE grid_run *place_vector(bool of_quads, const sampling *settings,
     return run;
 }
 
+/* Moves the runs of the vector that starts at pixel `x` to its layers. `starts` must outlast them.
+ */
+ALWAYS_INLINE void enter_layers(bool is_by_corners, const sampling *settings, const span *pixels,
+                                int x, vint *starts, grid_run *run) {
+    const vint found = load_layer_starts(settings, pixels, x);
+    const bool is_shared = !any_bit(found ^ found[0]);
+    *starts = is_by_corners ? by_corners(found) : found;
+    do {
+        if (is_shared)
+            run->start += (uint32_t)found[0];
+        else
+            spread_over_layers(starts, run);
+    } while (!run++->ends_vector);
+}
+
 /* Reading fewer cells takes too little time to pay for it, unless the level is large. */
 enum { FEWEST_PREFETCHED_CELLS = 7 };
 
 ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
-                                   const pixel_vector *vector, const footprint *footprints) {
+                                   const pixel_vector *vector, const footprint *footprints,
+                                   const span *pixels, int x) {
     const int level = vector->cuts->probes->level[vector->lane];
     if (has_fewer_cells(vector->cuts->summaries.lanes[vector->lane], FEWEST_PREFETCHED_CELLS) &&
         bytes_from(settings->texture, level) < WHOLLY_PREFETCHED_BYTES)
@@ -146,8 +156,7 @@ ALWAYS_INLINE void prefetch_vector(cell_supply supply, const sampling *settings,
     /* A dense level has twice the rows under a pixel, so half as many pixels fill the cache. */
     const bool is_dense = settings->grid.unhalved_levels && level > 0;
     prefetch_below(settings, vector->centre, is_dense ? scaled(dy, floats(0.5f)) : dy,
-                   layer_starts(settings->texture, vector->layers), level, MAX_GRID_ROWS,
-                   1 + is_dense);
+                   load_layer_starts(settings, pixels, x), level, MAX_GRID_ROWS, 1 + is_dense);
 }
 
 /* Placing a run is a chain of dependent steps, so several are placed before any is summed. */
@@ -173,20 +182,24 @@ ALWAYS_INLINE void read_grids(bool of_quads, const sampling *restrict settings, 
             KERNEL(list_cells)
         (settings, &cuts[i], most_cells(joined_summary(cuts[i].summaries.lanes, LANES)), tables[i]);
         grid_run runs[2 * VECTORS_PLACED], *next = runs;
+        vint starts[VECTORS_PLACED];
         int first = x;
         for (int i = 0; i < VECTORS_PLACED && x < pixels.count; i++, x += LANES) {
-            const vint layers = load_layers(settings, pixels.w, x, pixels.count - x);
             const pixel_vector vector =
-                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[i], layers}
-                         : (pixel_vector){cuts, tables, 0, cuts->probes->first, layers};
+                of_quads ? (pixel_vector){cuts, tables, i * GROUPS, quad_centres[i]}
+                         : (pixel_vector){cuts, tables, 0, cuts->probes->first};
             if (is_large)
-                prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints);
+                prefetch_vector(of_quads ? LISTED_BY_GROUP : LISTED, settings, &vector, footprints,
+                                &pixels, x);
             if (!of_quads || i == QUAD_PIXELS - 1) {
                 cuts += cut_count(cuts);
                 footprints++;
             }
             grid_run *end = place_vector(of_quads, settings, &vector, next);
             if (end) {
+                if (pixels.w)
+                    enter_layers(of_quads && sum_runs == fused, settings, &pixels, x, &starts[i],
+                                 next);
                 next = end;
                 continue;
             }

@@ -16,8 +16,7 @@ enum { TAPS_AHEAD = 5 };
 
 ALWAYS_INLINE void add_run_as(source from, cell_supply supply, bool wraps, const sampling *settings,
                               const grid_run *run, vint sums[MAX_SUMS]) {
-    const uint8_t *top =
-        texels_of(from, settings->texture) + (size_t)run->place->start * bytes_of(from);
+    const uint8_t *top = texels_of(from, settings->texture) + (size_t)run->start * bytes_of(from);
     const uint8_t *bottom = top + (size_t)pitch_of(run->place) * bytes_of(from);
     HIDE_TARGET(bottom); /* or each address is computed from the top row's */
     tap_maker maker;
@@ -42,7 +41,7 @@ ALWAYS_INLINE void add_run_as(source from, cell_supply supply, bool wraps, const
 
 ALWAYS_INLINE void add_run(source from, cell_supply supply, const sampling *settings,
                            const grid_run *run, vint sums[MAX_SUMS]) {
-    if (run->mirrors_or_repeats)
+    if (run->wraps)
         add_run_as(from, supply, true, settings, run, sums);
     else
         add_run_as(from, supply, false, settings, run, sums);
