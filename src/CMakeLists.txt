@@ -4,6 +4,7 @@ add_compile_options(-Wpedantic -Wconversion -Wno-psabi $<$<NOT:$<C_COMPILER_ID:G
 # A renderer that names both its formats and its back ends wants a small library.
 if(NOT GRAZE_FORMATS STREQUAL "all" AND NOT GRAZE_BACKENDS MATCHES "auto|golden")
   set(wants_small ON)
+  add_compile_definitions(GRAZE_SMALL)
 else()
   set(wants_small OFF)
   # Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
@@ -26,8 +27,11 @@ set_source_files_properties(build/alpha_coverage.c build/alpha_codes.c PROPERTIE
 
 # These run once a call or a band. Unrolled and vectorised, their loops would only take room.
 graze_spell(plainly -O2)
+if(wants_small)
+  graze_spell(plainly -Os)
+endif()
 set_source_files_properties(build/build.c build/calls.c build/cube_edges.c build/plan.c build/region.c
-  build/weights.c build/undershoot.c sample/checks.c sample/sampling.c texture/checks.c texture/cube_aprons.c
+  build/weights.c build/undershoot.c sample/checks.c sample/sampling.c sample/seams.c texture/checks.c texture/cube_aprons.c
   texture/layout.c texture/texture.c texture/update.c
   PROPERTIES COMPILE_OPTIONS $<$<OR:$<CONFIG:>,$<CONFIG:Release>>:${plainly}>)
 

@@ -1,5 +1,6 @@
-/* What an array costs over one texture, and what a cube map costs, in each kind of call. It needs
- * only libgraze. Each figure is a median over interleaved rounds. Usage: layer_speed [BACKEND] */
+/* What an array costs over separate textures, and what a cube map costs, in each kind of call. It
+ * needs only libgraze. Each figure is a median over interleaved rounds. Usage: layer_speed
+ * [BACKEND] */
 #include <graze/graze.h>
 
 #include <math.h>
@@ -11,8 +12,9 @@
 enum { SIDE = 256, LAYERS = GRAZE_CUBE_FACES, WIDTH = 256, PIXELS = WIDTH * WIDTH, ROUNDS = 41 };
 enum { U, V, W, DUDX, DVDX, DWDX, DUDY, DVDY, DWDY, INPUTS };
 
-/* An array's layer changes every 32 pixels each way, or at every quad. */
-typedef enum subject { ONE_TEXTURE, BLOCKS, QUADS, CUBE, SUBJECTS } subject;
+/* Each 256 pixels read the next of six textures, or the next layer of an array; or each quad does.
+ */
+typedef enum subject { TEXTURES, LAYER_A_CALL, LAYER_A_QUAD, CUBE, SUBJECTS } subject;
 typedef enum call { MANY_QUADS, FOUR_QUADS, ONE_QUAD, RUN, ONE_PIXEL, CALLS } call;
 static const char *const CALL_NAMES[] = {"64 quads", "4 quads", "1 quad", "run of 256", "1 pixel"};
 
@@ -40,20 +42,10 @@ static void fill_inputs(subject seen) {
             inputs[seen][DUDX + k][i] = right[k] - at[k];
             inputs[seen][DUDY + k][i] = below[k] - at[k];
         }
-        const int block = seen == BLOCKS ? 32 : 2, layer = (x / block + y / block) % LAYERS;
+        const int layer = i / (seen == LAYER_A_QUAD ? 4 : WIDTH) % LAYERS;
         if (seen != CUBE)
             inputs[seen][W][i] = (float)layer;
     }
-}
-
-static void sample_pixels(const graze_prepared *prepared, float (*in)[PIXELS], bool has_w) {
-    for (int i = 0; !has_w && i < PIXELS; i++)
-        graze_sample_pixel(prepared, in[U][i], in[V][i], in[DUDX][i], in[DVDX][i], in[DUDY][i],
-                           in[DVDY][i], 0, out + i);
-    for (int i = 0; has_w && i < PIXELS; i++)
-        graze_sample_pixel_uvw(prepared, (float[]){in[U][i], in[V][i], in[W][i]},
-                               (float[]){in[DUDX][i], in[DVDX][i], in[DWDX][i]},
-                               (float[]){in[DUDY][i], in[DVDY][i], in[DWDY][i]}, 0, out + i);
 }
 
 static double nanoseconds(void) {
@@ -62,26 +54,37 @@ static double nanoseconds(void) {
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-static double time_once(const graze_prepared *prepared, subject seen, call how) {
+static void sample_row(const graze_prepared *prepared, subject seen, call how, int first) {
     float(*in)[PIXELS] = inputs[seen];
-    const bool has_w = seen != ONE_TEXTURE;
-    const size_t count = how == ONE_QUAD ? 4 : how == FOUR_QUADS ? 16 : 256;
-    const double start = nanoseconds();
-    if (how == ONE_PIXEL)
-        sample_pixels(prepared, in, has_w);
-    for (size_t i = 0; how == RUN && i < PIXELS; i += count)
+    const int end = first + WIDTH, count = how == ONE_QUAD ? 4 : how == FOUR_QUADS ? 16 : WIDTH;
+    for (int i = first; how == ONE_PIXEL && seen == TEXTURES && i < end; i++)
+        graze_sample_pixel(prepared, in[U][i], in[V][i], in[DUDX][i], in[DVDX][i], in[DUDY][i],
+                           in[DVDY][i], 0, out + i);
+    for (int i = first; how == ONE_PIXEL && seen != TEXTURES && i < end; i++)
+        graze_sample_pixel_uvw(prepared, (float[]){in[U][i], in[V][i], in[W][i]},
+                               (float[]){in[DUDX][i], in[DVDX][i], in[DWDX][i]},
+                               (float[]){in[DUDY][i], in[DVDY][i], in[DWDY][i]}, 0, out + i);
+    for (int i = first; how == RUN && i < end; i += count)
         graze_sample_run(prepared,
                          &(graze_coordinates){in[U] + i, in[V] + i, in[DUDX] + i, in[DVDX] + i,
                                               in[DUDY] + i, in[DVDY] + i,
-                                              .w = has_w ? in[W] + i : NULL, .dwdx = in[DWDX] + i,
-                                              .dwdy = in[DWDY] + i},
-                         count, out + i);
-    for (size_t i = 0; how < RUN && i < PIXELS; i += count)
-        if (has_w)
-            graze_sample_quads_uvw(prepared, in[U] + i, in[V] + i, in[W] + i, NULL, count / 4,
-                                   out + i);
+                                              .w = seen == TEXTURES ? NULL : in[W] + i,
+                                              .dwdx = in[DWDX] + i, .dwdy = in[DWDY] + i},
+                         WIDTH, out + i);
+    for (int i = first; how < RUN && i < end; i += count)
+        if (seen == TEXTURES)
+            graze_sample_quads(prepared, in[U] + i, in[V] + i, NULL, (size_t)count / 4, out + i);
         else
-            graze_sample_quads(prepared, in[U] + i, in[V] + i, NULL, count / 4, out + i);
+            graze_sample_quads_uvw(prepared, in[U] + i, in[V] + i, in[W] + i, NULL,
+                                   (size_t)count / 4, out + i);
+}
+
+/* The separate textures come after one for each other subject. */
+static double time_once(const graze_prepared *prepared, subject seen, call how) {
+    const double start = nanoseconds();
+    for (int row = 0; row < PIXELS / WIDTH; row++)
+        sample_row(&prepared[seen == TEXTURES ? SUBJECTS + row % LAYERS : (int)seen], seen, how,
+                   row * WIDTH);
     return (nanoseconds() - start) / PIXELS;
 }
 
@@ -102,31 +105,33 @@ static void check(graze_status status) {
 }
 
 static void measure(graze_method method, graze_color color, const graze_execution *execution) {
-    graze_texture *textures[SUBJECTS];
-    graze_prepared prepared[SUBJECTS];
-    for (subject seen = 0; seen < SUBJECTS; seen++) {
+    graze_texture *textures[SUBJECTS + LAYERS];
+    graze_prepared prepared[SUBJECTS + LAYERS];
+    for (int i = LAYER_A_CALL; i < SUBJECTS + LAYERS; i++) {
         const graze_texture_desc desc = {SIDE, SIDE, .color = color,
-                                         .layer_count = seen ? LAYERS : 1, .is_cube = seen == CUBE};
-        check(graze_texture_create(&desc, (graze_const_pixels){texels, 0}, NULL, &textures[seen]));
-        check(graze_prepare(textures[seen], &(graze_sampler){.method = method}, GRAZE_OUTPUT_TEXELS,
-                            execution, &prepared[seen]));
+                                         .layer_count = i < SUBJECTS ? LAYERS : 1,
+                                         .is_cube = i == CUBE};
+        check(graze_texture_create(&desc, (graze_const_pixels){texels, 0}, NULL, &textures[i]));
+        check(graze_prepare(textures[i], &(graze_sampler){.method = method}, GRAZE_OUTPUT_TEXELS,
+                            execution, &prepared[i]));
     }
     for (call how = 0; how < CALLS; how++) {
         double figures[SUBJECTS][ROUNDS];
         for (int round = 0; round < ROUNDS; round++)
             for (subject seen = 0; seen < SUBJECTS; seen++) {
-                time_once(&prepared[seen], seen, how); /* to fill the caches */
-                const double time = time_once(&prepared[seen], seen, how);
-                figures[seen][round] =
-                    seen == BLOCKS || seen == QUADS ? time / figures[ONE_TEXTURE][round] : time;
+                time_once(prepared, seen, how); /* to fill the caches */
+                const double time = time_once(prepared, seen, how);
+                figures[seen][round] = seen == LAYER_A_CALL || seen == LAYER_A_QUAD
+                                           ? time / figures[TEXTURES][round]
+                                           : time;
             }
         printf("%-10s %-7s %-11s %8.2f ns %8.3fx %8.3fx %8.2f ns\n",
                graze_get_method_info(method)->name, color ? "sRGB" : "linear", CALL_NAMES[how],
-               median(figures[ONE_TEXTURE]), median(figures[BLOCKS]), median(figures[QUADS]),
-               median(figures[CUBE]));
+               median(figures[TEXTURES]), median(figures[LAYER_A_CALL]),
+               median(figures[LAYER_A_QUAD]), median(figures[CUBE]));
     }
-    for (subject seen = 0; seen < SUBJECTS; seen++)
-        graze_texture_destroy(textures[seen]);
+    for (int i = LAYER_A_CALL; i < SUBJECTS + LAYERS; i++)
+        graze_texture_destroy(textures[i]);
 }
 
 int main(int argc, char **argv) {
@@ -140,8 +145,8 @@ int main(int argc, char **argv) {
         texels[i] = i * 2654435761U;
     for (subject seen = 0; seen < SUBJECTS; seen++)
         fill_inputs(seen);
-    printf("%-30s %11s %9s %9s %11s\n", graze_backend_name(execution.backend), "one texture",
-           "by block", "by quad", "cube map");
+    printf("%-30s %11s %9s %9s %11s\n", graze_backend_name(execution.backend), "textures",
+           "by call", "by quad", "cube map");
     for (int i = 0; i < 4; i++)
         measure(i < 2 ? GRAZE_METHOD_GRAZE : GRAZE_METHOD_TRILINEAR,
                 i % 2 ? GRAZE_COLOR_SRGB : GRAZE_COLOR_LINEAR, &execution);

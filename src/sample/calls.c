@@ -92,7 +92,7 @@ __attribute__((noinline)) static void sample_pixel_afresh(const bound_sampler *s
                                                           void *out) {
     bound_sampler fresh = *stale;
     refreshed(stale, &fresh)
-        ->settings.entries.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, 0, out);
+        ->settings.entries.pixel(&fresh.settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, 0);
 }
 
 void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float dudx, float dvdx,
@@ -101,19 +101,16 @@ void graze_sample_pixel(const graze_prepared *prepared, float u, float v, float 
     if (is_stale(bound))
         sample_pixel_afresh(bound, u, v, dudx, dvdx, dudy, dvdy, lod, out);
     else
-        bound->settings.entries.pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, 0, out);
+        bound->settings.entries.pixel(&bound->settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, 0);
 }
 
-static void sample_uvw(const sampling *settings, const float at[3], const float ddx[3],
-                       const float ddy[3], float lod, void *out) {
+ALWAYS_INLINE void sample_uvw(const sampling *settings, const float at[3], const float ddx[3],
+                              const float ddy[3], float lod, void *out) {
     if (settings->is_cube)
-        settings->entries.any(settings,
-                              &(span){1, false, at, at + 1, ddx, ddx + 1, ddy, ddy + 1, &lod,
-                                      at + 2, ddx + 2, ddy + 2, .plane_bytes = sizeof(float)},
-                              out);
+        graze_sample_direction(settings, at, ddx, ddy, lod, out);
     else
-        settings->entries.pixel(settings, at[0], at[1], ddx[0], ddx[1], ddy[0], ddy[1], lod,
-                                layer_of(settings, at[2]), out);
+        settings->entries.pixel(settings, at[0], at[1], ddx[0], ddx[1], ddy[0], ddy[1], lod, out,
+                                layer_of(settings, at[2]));
 }
 
 void graze_sample_pixel_uvw(const graze_prepared *prepared, const float uvw[3], const float ddx[3],
@@ -259,7 +256,7 @@ static const sampling *settings_at_lod(const bound_sampler *bound, bound_sampler
     settings->routes.any = bound->any_at_lod;
     settings->routes.four_pixels = bound->four_pixels_at_lod;
     settings->routes.pixel = bound->pixel_at_lod;
-    graze_choose_entries(settings);
+    choose_entries(settings);
     return settings;
 }
 

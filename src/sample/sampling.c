@@ -18,7 +18,7 @@ const span_functions *graze_span_functions(graze_backend backend) {
 }
 
 void graze_sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
-                              float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+                              float dudy, float dvdy, float lod, uint8_t *out, int layer) {
     const float w = (float)layer;
     const span pixel = {1,
                         false,

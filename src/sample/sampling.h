@@ -107,7 +107,7 @@ typedef struct span {
 
 typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
 typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
-                            float dudy, float dvdy, float lod, int layer, uint8_t *out);
+                            float dudy, float dvdy, float lod, uint8_t *out, int layer);
 /* `w` may be NULL. */
 typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS],
                            const float v[QUAD_PIXELS], const float *w, uint8_t *out);
@@ -204,22 +204,34 @@ typedef struct span_functions {
 FOR_EACH_BACKEND(ROW)
 #undef ROW
 const span_functions *graze_span_functions(graze_backend backend);
-void graze_choose_entries(sampling *settings);
+
+static inline bool has_stages(const sampling *settings) {
+    return settings->is_cube || settings->unwraps_u || settings->unwraps_v || settings->swizzle[0];
+}
+
+extern const entries graze_staged_entries;
+
+static inline void choose_entries(sampling *settings) {
+    const routes *direct = &settings->routes;
+    settings->entries = has_stages(settings) ? graze_staged_entries
+                                             : (entries){direct->any, direct->four_pixels,
+                                                         direct->quad, direct->pixel};
+}
+
 static inline void choose_routes_of(graze_backend backend, sampling *settings) {
     graze_span_functions(backend)->choose_routes(settings);
-    graze_choose_entries(settings);
+    choose_entries(settings);
 }
 
 static inline span_function *route_for(const routes *chosen, int pixels) {
     return pixels <= 4 ? chosen->four_pixels : chosen->any;
 }
 
-static inline bool has_stages(const sampling *settings) {
-    return settings->is_cube || settings->unwraps_u || settings->unwraps_v || settings->swizzle[0];
-}
-
 /* The span as a back end is given it, whose arrays may lie in `storage`. */
 span graze_in_texture_space(const sampling *settings, const span *given, face_span *storage);
+/* One pixel of a cube map. */
+void graze_sample_direction(const sampling *settings, const float at[3], const float ddx[3],
+                            const float ddy[3], float lod, uint8_t *out);
 face_function graze_golden_choose_faces;
 
 /* Routes that lead to `any`. */

@@ -7,14 +7,13 @@
 static float share_against(const sampling *settings, const direction *ray, int near, int far) {
     const bool is_longer = fabsf(ray->at[near]) >= fabsf(ray->at[far]);
     const int longer = is_longer ? near : far, shorter = is_longer ? far : near;
-    const float per_length = per_major(ray, longer);
+    const float per_length = per_magnitude(ray->at[longer]);
     const float ratio = ray->at[shorter] * copysignf(per_length, ray->at[longer]);
     const float extent = (fabsf(ray->dx[shorter] - ratio * ray->dx[longer]) +
                           fabsf(ray->dy[shorter] - ratio * ray->dy[longer])) *
                          (0.5f * per_length);
     const float gap = 0.5f - 0.5f * fabsf(ratio);
-    const float reach =
-        min_float(extent * settings->seam_reach + settings->seam_margin, WIDEST_SEAM);
+    const float reach = seam_width(settings, extent);
     const float beyond = gap < reach ? 0.5f - 0.5f * gap / reach : 0;
     return is_longer ? 1 - beyond : beyond;
 }
@@ -28,7 +27,7 @@ typedef struct face_view {
 /* From each face that has a share, and first from the pixel's own. Returns how many those are. */
 static int view_from_faces(const sampling *settings, const span *directions, int i,
                            face_view views[AXES]) {
-    const direction ray = direction_at(directions, i);
+    const direction ray = graze_direction_at(directions, i);
     const int own = major_axis(ray.at), next = (own + 1) % AXES, last = (own + 2) % AXES;
     const float over_next = share_against(settings, &ray, own, next);
     const float over_last = share_against(settings, &ray, own, last);
@@ -36,13 +35,13 @@ static int view_from_faces(const sampling *settings, const span *directions, int
     const float shares[] = {over_next * over_last, (1 - over_next) * between,
                             (1 - over_last) * (1 - between)};
     const float per_total = 1 / (shares[0] + shares[1] + shares[2]),
-                per_length = per_major(&ray, own);
+                per_length = per_magnitude(ray.at[own]);
     int count = 0;
     for (int k = 0; k < AXES; k++) {
         if (shares[k] == 0)
             continue;
         /* A neighbour sees the centre where it lies once the faces are unfolded. */
-        const int axis = (own + k) % AXES, face = face_along(ray.at, axis);
+        const int axis = (own + k) % AXES, face = face_along(ray.at[axis], axis);
         float point[AXES];
         for (int other = 0; other < AXES; other++)
             point[other] =

@@ -2,7 +2,7 @@
  * unwrapping, and a swizzle. Other samplers never come here. */
 #include "seams.h"
 
-#include "golden/address.h"
+#include "golden/cube.h"
 
 static void unwrap(const float *steps, int count, float *restrict out) {
     for (int i = 0; i < count; i++) {
@@ -12,16 +12,17 @@ static void unwrap(const float *steps, int count, float *restrict out) {
 }
 
 /* Whatever a call left out counts as 0. */
-static span as_directions(const span *given) {
-    span directions = *given;
-    if (!directions.w)
-        directions.w = directions.dwdx = directions.dwdy = graze_zeros;
-    directions.lod = values_at(given->lod, 0);
-    return directions;
+static const span *as_directions(const span *given, span *completed) {
+    if (given->w)
+        return given;
+    *completed = *given;
+    completed->w = completed->dwdx = completed->dwdy = graze_zeros;
+    completed->lod = values_at(given->lod, 0);
+    return completed;
 }
 
-static uint64_t project_span(const sampling *settings, const span *directions, face_span *storage,
-                             span *ready) {
+ALWAYS_INLINE uint64_t project_span(const sampling *settings, const span *directions,
+                                    face_span *storage, span *ready) {
     uint64_t straddlers = settings->routes.choose_faces(settings, directions, storage);
     *ready = span_of_faces(storage, directions->count, directions->lod, directions->plane_bytes);
     if (settings->reader > READ_PROBE)
@@ -34,8 +35,8 @@ static uint64_t project_span(const sampling *settings, const span *directions, f
 span graze_in_texture_space(const sampling *settings, const span *given, face_span *storage) {
     span ready = *given;
     if (settings->is_cube) {
-        const span directions = as_directions(given);
-        project_span(settings, &directions, storage, &ready);
+        span completed;
+        project_span(settings, as_directions(given, &completed), storage, &ready);
     }
     if (settings->unwraps_u && !given->plane) {
         unwrap(given->dudx, given->count, storage->dudx);
@@ -93,8 +94,8 @@ static void sample_ready(const sampling *settings, const span *pixels, uint8_t *
         chosen->any(settings, pixels, out);
     else if (pixels->count == 1 && channel_step(settings, pixels->plane_bytes) == sizeof(float))
         chosen->pixel(settings, *pixels->u, *pixels->v, *pixels->dudx, *pixels->dvdx, *pixels->dudy,
-                      *pixels->dvdy, *pixels->lod, pixels->w ? layer_of(settings, *pixels->w) : 0,
-                      out);
+                      *pixels->dvdy, *pixels->lod, out,
+                      pixels->w ? layer_of(settings, *pixels->w) : 0);
     else
         route_for(chosen, pixels->count)(settings, pixels, out);
 }
@@ -103,13 +104,13 @@ static void sample_ready(const sampling *settings, const span *pixels, uint8_t *
 __attribute__((noinline)) static void sample_cube(const sampling *settings, const span *given,
                                                   uint8_t *out) {
     face_span storage;
-    span ready;
-    const span directions = as_directions(given);
-    const uint64_t straddlers = project_span(settings, &directions, &storage, &ready);
+    span ready, completed;
+    const span *directions = as_directions(given, &completed);
+    const uint64_t straddlers = project_span(settings, directions, &storage, &ready);
     if (straddlers != UINT64_MAX >> (SPAN_PIXELS - given->count))
         sample_ready(settings, &ready, out);
     if (straddlers)
-        graze_blend_seam_pixels(settings, &directions, straddlers, &storage, out);
+        graze_blend_seam_pixels(settings, directions, straddlers, &storage, out);
 }
 
 __attribute__((noinline)) static void sample_unwrapped(const sampling *settings, const span *given,
@@ -130,9 +131,31 @@ static void sample_in_stages(const sampling *settings, const span *given, uint8_
         swizzle(settings, given, out);
 }
 
+__attribute__((noinline)) static void
+sample_direction_in_stages(const sampling *settings, const float at[AXES], const float ddx[AXES],
+                           const float ddy[AXES], float lod, uint8_t *out) {
+    sample_in_stages(settings,
+                     &(span){1, false, at, at + 1, ddx, ddx + 1, ddy, ddy + 1, &lod, at + 2,
+                             ddx + 2, ddy + 2, .plane_bytes = sizeof(float)},
+                     out);
+}
+
+void graze_sample_direction(const sampling *settings, const float at[3], const float ddx[3],
+                            const float ddy[3], float lod, uint8_t *out) {
+    const direction ray = bounded_direction(
+        (direction){{at[0], at[1], at[2]}, {ddx[0], ddx[1], ddx[2]}, {ddy[0], ddy[1], ddy[2]}});
+    int face;
+    const footprint pixel = own_footprint(&ray, &face);
+    if (straddles_seam(settings, &pixel) || settings->swizzle[0])
+        sample_direction_in_stages(settings, at, ddx, ddy, lod, out);
+    else
+        settings->routes.pixel(settings, pixel.centre.u, pixel.centre.v, pixel.dx.u, pixel.dx.v,
+                               pixel.dy.u, pixel.dy.v, lod, out, face);
+}
+
 static void sample_pixel_in_stages(const sampling *settings, float u, float v, float dudx,
-                                   float dvdx, float dudy, float dvdy, float lod, int layer,
-                                   uint8_t *out) {
+                                   float dvdx, float dudy, float dvdy, float lod, uint8_t *out,
+                                   int layer) {
     const float w = (float)layer;
     sample_in_stages(settings,
                      &(span){1, false, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, &w, graze_zeros,
@@ -147,11 +170,5 @@ static void sample_quad_in_stages(const sampling *settings, const float u[QUAD_P
     swizzle(settings, &(span){QUAD_PIXELS, .plane_bytes = QUAD_PIXELS * sizeof(float)}, out);
 }
 
-void graze_choose_entries(sampling *settings) {
-    const routes *direct = &settings->routes;
-    settings->entries =
-        has_stages(settings)
-            ? (entries){sample_in_stages, sample_in_stages, sample_quad_in_stages,
-                        sample_pixel_in_stages}
-            : (entries){direct->any, direct->four_pixels, direct->quad, direct->pixel};
-}
+const entries graze_staged_entries = {sample_in_stages, sample_in_stages, sample_quad_in_stages,
+                                      sample_pixel_in_stages};

@@ -1,22 +1,22 @@
 #include "cube.h"
 
-static bool straddles_seam(const sampling *settings, const footprint *pixel) {
-    const float along_u = fabsf(pixel->dx.u) + fabsf(pixel->dy.u);
-    const float along_v = fabsf(pixel->dx.v) + fabsf(pixel->dy.v);
-    const float gap_u = 0.5f - fabsf(pixel->centre.u - 0.5f);
-    const float gap_v = 0.5f - fabsf(pixel->centre.v - 0.5f);
-    return along_u + along_v >= settings->least_seam_extent &&
-           (gap_u <
-                min_float(along_u * settings->seam_reach + settings->seam_margin, WIDEST_SEAM) ||
-            gap_v < min_float(along_v * settings->seam_reach + settings->seam_margin, WIDEST_SEAM));
+direction graze_direction_at(const span *pixels, int i) {
+    const float *p = pixels->plane;
+    const float x = p ? (float)(pixels->x + i) + 0.5f : 0, y = p ? (float)pixels->y + 0.5f : 0;
+    return bounded_direction(
+        p ? (direction){{plane_value(p, x, y), plane_value(p + 3, x, y), plane_value(p + 6, x, y)},
+                        {p[0], p[3], p[6]},
+                        {p[1], p[4], p[7]}}
+          : (direction){{pixels->u[i], pixels->v[i], pixels->w[i]},
+                        {pixels->dudx[i], pixels->dvdx[i], pixels->dwdx[i]},
+                        {pixels->dudy[i], pixels->dvdy[i], pixels->dwdy[i]}});
 }
 
 uint64_t graze_golden_choose_faces(const sampling *settings, const span *pixels, face_span *out) {
     uint64_t straddlers = 0;
-    for (int i = 0; i < pixels->count; i++) {
-        const direction ray = direction_at(pixels, i);
-        const int axis = major_axis(ray.at), face = face_along(ray.at, axis);
-        const footprint pixel = footprint_on_face(face, &ray, ray.at, per_major(&ray, axis));
+    for (int i = 0, face; i < pixels->count; i++) {
+        const direction ray = graze_direction_at(pixels, i);
+        const footprint pixel = own_footprint(&ray, &face);
         store_footprint(&pixel, face, out, i);
         straddlers |= (uint64_t)straddles_seam(settings, &pixel) << i;
     }

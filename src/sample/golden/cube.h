@@ -10,27 +10,26 @@ typedef struct direction {
     float at[AXES], dx[AXES], dy[AXES];
 } direction;
 
-ALWAYS_INLINE direction direction_at(const span *pixels, int i) {
-    const float *p = pixels->plane;
-    const float x = p ? (float)(pixels->x + i) + 0.5f : 0, y = p ? (float)pixels->y + 0.5f : 0;
-    direction found =
-        p ? (direction){{plane_value(p, x, y), plane_value(p + 3, x, y), plane_value(p + 6, x, y)},
-                        {p[0], p[3], p[6]},
-                        {p[1], p[4], p[7]}}
-          : (direction){{pixels->u[i], pixels->v[i], pixels->w[i]},
-                        {pixels->dudx[i], pixels->dvdx[i], pixels->dwdx[i]},
-                        {pixels->dudy[i], pixels->dvdy[i], pixels->dwdy[i]}};
+ALWAYS_INLINE direction bounded_direction(direction given) {
+    float total = 0;
+    UNROLL
+    for (int axis = 0; axis < AXES; axis++)
+        total += fabsf(given.at[axis]) + (fabsf(given.dx[axis]) + fabsf(given.dy[axis]));
+    if (__builtin_expect(total < MAX_DIRECTION, 1))
+        return given;
     UNROLL
     for (int axis = 0; axis < AXES; axis++) {
-        found.at[axis] = bounded(found.at[axis], MAX_DIRECTION);
-        found.dx[axis] = bounded(found.dx[axis], MAX_DIRECTION);
-        found.dy[axis] = bounded(found.dy[axis], MAX_DIRECTION);
+        given.at[axis] = bounded(given.at[axis], MAX_DIRECTION);
+        given.dx[axis] = bounded(given.dx[axis], MAX_DIRECTION);
+        given.dy[axis] = bounded(given.dy[axis], MAX_DIRECTION);
     }
-    return found;
+    return given;
 }
 
-static inline int face_along(const float at[AXES], int axis) {
-    return 2 * axis + (at[axis] < 0);
+direction graze_direction_at(const span *pixels, int i);
+
+static inline int face_along(float coordinate, int axis) {
+    return 2 * axis + (coordinate < 0);
 }
 
 /* Ties go to z and then to y, as Vulkan advises. */
@@ -57,8 +56,13 @@ static inline vec2 side_on_face(face_vector side, vec2 from_middle, float per_le
     return scaled(added(side.across, scaled(from_middle, -side.out)), 0.5f * per_length);
 }
 
-static inline float per_major(const direction *ray, int axis) {
-    return 1 / max_float(fabsf(ray->at[axis]), 1 / MAX_DIRECTION);
+static inline float per_magnitude(float coordinate) {
+    return 1 / max_float(fabsf(coordinate), 1 / MAX_DIRECTION);
+}
+
+/* To each side of a seam, for a pixel of this extent across it. */
+static inline float seam_width(const sampling *settings, float extent) {
+    return min_float(extent * settings->seam_reach + settings->seam_margin, WIDEST_SEAM);
 }
 
 /* Its sides are in u and v. `point` is where the ray meets the face, times any length. */
@@ -68,6 +72,22 @@ ALWAYS_INLINE footprint footprint_on_face(int face, const direction *ray, const 
     return (footprint){added(scaled(from_middle, 0.5f), (vec2){0.5f, 0.5f}),
                        side_on_face(on_face(face, ray->dx), from_middle, per_length),
                        side_on_face(on_face(face, ray->dy), from_middle, per_length), 0};
+}
+
+ALWAYS_INLINE footprint own_footprint(const direction *ray, int *face) {
+    const int axis = major_axis(ray->at);
+    const float major = axis == 2 ? ray->at[2] : axis ? ray->at[1] : ray->at[0];
+    *face = face_along(major, axis);
+    return footprint_on_face(*face, ray, ray->at, per_magnitude(major));
+}
+
+ALWAYS_INLINE bool straddles_seam(const sampling *settings, const footprint *pixel) {
+    const float along_u = fabsf(pixel->dx.u) + fabsf(pixel->dy.u);
+    const float along_v = fabsf(pixel->dx.v) + fabsf(pixel->dy.v);
+    const float gap_u = 0.5f - fabsf(pixel->centre.u - 0.5f);
+    const float gap_v = 0.5f - fabsf(pixel->centre.v - 0.5f);
+    return (gap_u < seam_width(settings, along_u) || gap_v < seam_width(settings, along_v)) &&
+           along_u + along_v >= settings->least_seam_extent;
 }
 
 static inline void store_footprint(const footprint *pixel, int face, face_span *out, int i) {

@@ -157,18 +157,25 @@ FOR_EACH_TEXEL_KIND(DEFINE, )
 static add_function *const ADDERS[] = {FOR_EACH_TEXEL_KIND(LIST, )};
 
 /* A cube map's texels are listed by column and row, as they may lie on other faces. */
-static void add_list(bool is_one_pixel, const sampling *settings, const level_ellipse *on,
-                     texel_list *list, int count, ellipse_sums *sums) {
-    for (int at = 0; settings->is_cube && at < count; at += LANES) {
-        const vint side = 2 * on->levels.width, last = on->levels.width - 1;
-        cube_points centres = {on->layers, 2 * load_lanes(list->indices + at, LANES) + 1,
+__attribute__((noinline)) static void fold_list(const graze_texture *texture, vint side, vint start,
+                                                vint faces, texel_list *list, int count) {
+    const lane_levels levels = levels_from(side, side, start, 0);
+    const vint twice = 2 * side;
+    for (int at = 0; at < count; at += LANES) {
+        cube_points centres = {faces, 2 * load_lanes(list->indices + at, LANES) + 1,
                                2 * load_lanes(list->outside + at, LANES) + 1};
-        KERNEL(fold_points)(&side, &centres);
-        const vint index = texel_index(&on->levels, min_ints(centres.x >> 1, last) + APRON,
-                                       min_ints(centres.y >> 1, last) + APRON);
-        store_lanes(list->indices + at,
-                    index + layer_starts(settings->texture, centres.faces - on->layers), LANES);
+        KERNEL(fold_points)(&twice, &centres);
+        const vint index = texel_index(&levels, min_ints(centres.x >> 1, side - 1) + APRON,
+                                       min_ints(centres.y >> 1, side - 1) + APRON);
+        store_lanes(list->indices + at, index + layer_starts(texture, centres.faces - faces),
+                    LANES);
     }
+}
+
+ALWAYS_INLINE void add_list(bool is_one_pixel, const sampling *settings, const level_ellipse *on,
+                            texel_list *list, int count, ellipse_sums *sums) {
+    if (__builtin_expect(settings->is_cube, 0))
+        fold_list(settings->texture, on->levels.width, on->levels.start, on->layers, list, count);
     ADDERS[settings->texture->kind](is_one_pixel, settings, list, count, sums);
 }
 
@@ -192,8 +199,8 @@ ALWAYS_INLINE void sum_ellipses(const sampling *settings, const level_ellipse *o
 }
 
 /* Fills the last vector with texels that have no weight. */
-static void add_one_pixel(const sampling *settings, const level_ellipse *on, texel_list *list,
-                          int count, ellipse_sums *sums) {
+ALWAYS_INLINE void add_one_pixel(const sampling *settings, const level_ellipse *on,
+                                 texel_list *list, int count, ellipse_sums *sums) {
     store_lanes(list->indices + count, ints(0), LANES);
     store_lanes(list->outside + count, ints(0), LANES);
     store_lanes(list->weights + count, ints(0), LANES);

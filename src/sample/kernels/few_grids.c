@@ -153,7 +153,7 @@ ALWAYS_INLINE footprint pixel_footprint(const sampling *settings, float u, float
 }
 
 static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                         float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+                         float dudy, float dvdy, float lod, uint8_t *out, int layer) {
     const vint layers = ints(layer);
     sample_few(A_PIXEL, settings, pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod),
                layer ? &layers : NULL, &ONE, out);
@@ -161,7 +161,7 @@ static void sample_pixel(const sampling *settings, float u, float v, float dudx,
 
 /* Floats must be added in golden's order, which only FOUR_PIXELS keeps. */
 static void sample_float_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                               float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+                               float dudy, float dvdy, float lod, uint8_t *out, int layer) {
     const vint layers = ints(layer);
     const footprint pixel = pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod);
     sample_four(settings, &pixel, &layers, &ONE, out);

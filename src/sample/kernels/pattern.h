@@ -67,7 +67,7 @@ typedef void read_function(const sampling *settings, const pattern *probes, cons
 read_function KERNEL(read_texel), KERNEL(read_lone_probes), KERNEL(read_line), KERNEL(read_bell),
     KERNEL(read_cubic), KERNEL(read_ellipse);
 
-face_function KERNEL(choose_faces), FOUR_LANES(choose_faces);
+face_function KERNEL(choose_faces);
 span_function KERNEL(sample_patterns), KERNEL(sample_grids);
 void KERNEL(find_levels)(const sampling *settings, const span *pixels, int32_t *levels);
 

@@ -91,7 +91,7 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, size
 
 ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing address,
                                 const sampling *settings, float u, float v, float dudx, float dvdx,
-                                float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+                                float dudy, float dvdy, float lod, uint8_t *out, int layer) {
     const graze_texture *texture = settings->texture;
     const size_t layer_start = (uint32_t)layer * texture->texel_count;
     vfloat at = {u, v, u, v};
@@ -168,7 +168,7 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
         write_channels(from, settings, sums, out);
     return;
 rare:
-    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, layer, out);
+    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer);
 }
 
 #define FOR_EACH_FILTER(ROW)                                                                       \
@@ -177,10 +177,10 @@ rare:
 
 #define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
-                                         float dvdx, float dudy, float dvdy, float lod, int layer, \
-                                         uint8_t *out) {                                           \
+                                         float dvdx, float dudy, float dvdy, float lod,            \
+                                         uint8_t *out, int layer) {                                \
         sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
-                     dudy, dvdy, lod, layer, out);                                                 \
+                     dudy, dvdy, lod, out, layer);                                                 \
     }
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)

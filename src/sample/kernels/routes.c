@@ -7,7 +7,15 @@
 #define HALF_WIDTH(name) KERNEL(name)
 #endif
 
-span_function HALF_WIDTH(sample_patterns), HALF_WIDTH(sample_grids), FOUR_LANES(sample_patterns);
+/* A small library leaves out the four-lane copy of the general route. */
+#ifdef GRAZE_SMALL
+#define NARROWEST HALF_WIDTH
+#else
+#define NARROWEST FOUR_LANES
+#endif
+
+span_function HALF_WIDTH(sample_patterns), HALF_WIDTH(sample_grids), NARROWEST(sample_patterns);
+face_function NARROWEST(choose_faces);
 void HALF_WIDTH(route_few_grids)(sampling *settings);
 
 /* Unused lanes still cost a texel load, so short spans use a narrower kernel. */
@@ -18,7 +26,7 @@ ALWAYS_INLINE span_function *narrower(int pixels, span_function *half, span_func
 static void sample_patterns(const sampling *settings, const span *pixels, uint8_t *out) {
     span_function *wide =
         narrower(pixels->count, HALF_WIDTH(sample_patterns), KERNEL(sample_patterns));
-    (pixels->count <= 4 ? FOUR_LANES(sample_patterns) : wide)(settings, pixels, out);
+    (pixels->count <= 4 ? NARROWEST(sample_patterns) : wide)(settings, pixels, out);
 }
 
 static void sample_grids(const sampling *settings, const span *pixels, uint8_t *out) {
@@ -27,20 +35,20 @@ static void sample_grids(const sampling *settings, const span *pixels, uint8_t *
 }
 
 static void sample_point_or_grid(const sampling *settings, float u, float v, float dudx, float dvdx,
-                                 float dudy, float dvdy, float lod, int layer, uint8_t *out) {
+                                 float dudy, float dvdy, float lod, uint8_t *out, int layer) {
     /* In double precision, where no float's square overflows. */
     double xu = dudx * settings->width, xv = dvdx * settings->height;
     double yu = dudy * settings->width, yv = dvdy * settings->height;
     double limit = settings->grid.sure_point_squared;
     if (xu * xu + xv * xv <= limit && yu * yu + yv * yv <= limit)
-        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, layer, out);
+        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, out, layer);
     else
-        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, layer, out);
+        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer);
 }
 
 static uint64_t choose_faces(const sampling *settings, const span *directions, face_span *out) {
-    face_function *wide = directions->count <= 4 ? FOUR_LANES(choose_faces) : KERNEL(choose_faces);
-    return (directions->count == 1 ? graze_golden_choose_faces : wide)(settings, directions, out);
+    return (directions->count <= 4 ? NARROWEST(choose_faces)
+                                   : KERNEL(choose_faces))(settings, directions, out);
 }
 
 static void choose_routes(sampling *settings) {
@@ -52,7 +60,7 @@ static void choose_routes(sampling *settings) {
     const short_route simplest = has_grids ? settings->grid.point_route : settings->short_route;
     pixel_function *pixel = FOUR_LANES(choose_pixel)(settings, simplest);
     span_function *four = FOUR_LANES(choose_four_pixels)(settings, simplest);
-    span_function *narrowest = has_grids ? HALF_WIDTH(sample_grids) : FOUR_LANES(sample_patterns);
+    span_function *narrowest = has_grids ? HALF_WIDTH(sample_grids) : NARROWEST(sample_patterns);
     chosen->choose_faces = choose_faces;
     chosen->any = has_grids ? sample_grids : sample_patterns;
     chosen->pixel = chosen->point_pixel = pixel ? pixel : graze_sample_span_of_one;
