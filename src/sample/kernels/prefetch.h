@@ -7,10 +7,10 @@
 
 enum { PIXELS_DOWN = 4 };
 
-/* Of the level, with all that follow it, in every layer. */
+/* Of the level, with all that follow it, in one layer. */
 ALWAYS_INLINE size_t bytes_from(const graze_texture *texture, int level) {
     size_t texel_count = (size_t)texture->texel_count - (size_t)texture->levels[level].start;
-    return texel_count * texture->shape.layer_count * bytes_of(source_of(texture));
+    return texel_count * bytes_of(source_of(texture));
 }
 
 ALWAYS_INLINE bool is_cached(const sampling *settings, int level) {
