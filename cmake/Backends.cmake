@@ -46,7 +46,7 @@ add_library(graze_golden OBJECT ${golden_sources})
 graze_spell(options -fno-tree-vectorize -fno-tree-slp-vectorize -falign-loops=32)
 # In a small library, golden is only the fallback for a CPU that lacks all its back ends.
 if(wants_small AND NOT backends STREQUAL "golden")
-  graze_spell(options -fno-tree-vectorize -Os)
+  graze_spell(options -fno-tree-vectorize -Os -DGRAZE_SMALL_GOLDEN)
 endif()
 target_compile_options(graze_golden PRIVATE ${options} ${GRAZE_KERNEL_OPTIONS})
 set(backend_objects $<TARGET_OBJECTS:graze_golden>)

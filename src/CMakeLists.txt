@@ -5,10 +5,18 @@ add_compile_options(-Wpedantic -Wconversion -Wno-psabi $<$<NOT:$<C_COMPILER_ID:G
 if(NOT GRAZE_FORMATS STREQUAL "all" AND NOT GRAZE_BACKENDS MATCHES "auto|golden")
   set(wants_small ON)
   add_compile_definitions(GRAZE_SMALL)
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-fno-align-jumps>)
 else()
   set(wants_small OFF)
   # Keeps an edit to one function from moving the loops of others, and so their times by up to 4%.
   graze_add_options(-falign-functions=64)
+endif()
+# GCC clears and copies structs of 100 bytes with string instructions, which take longer to start than
+# a quad takes to sample.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND GRAZE_CPU STREQUAL "x86_64")
+  foreach(function memset memcpy)
+    add_compile_options(-m${function}-strategy=vector_loop:512:noalign,libcall:-1:noalign)
+  endforeach()
 endif()
 # Lets the gate vary the order of functions, and not only of files.
 graze_add_options(-ffunction-sections)

@@ -1,7 +1,7 @@
-/* A floor, a wall and a sign that share one sRGB texture, lit by a lamp and written as a PPM. */
+/* A floor, a wall and a sign that share one sRGB texture and a lamp, and a mirrored ball, under a
+ * sky. The picture is written as a PPM. */
 #include "raster.h"
-
-#include <graze/graze.h>
+#include "sky.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,7 +15,7 @@ enum { U, V, WORLD_X }; /* the varyings: y and z follow x */
 typedef struct surface {
     float corner[3], along_u[3], along_v[3], normal[3];
     float first_uv[2], last_uv[2];
-    graze_address address;
+    graze_sampler wrapping;
 } surface;
 
 static const surface SURFACES[] = {
@@ -26,37 +26,66 @@ static const surface SURFACES[] = {
      .normal = {-0.6f, 0, -0.8f},
      .first_uv = {-0.1f, -0.1f},
      .last_uv = {1.1f, 1.1f},
-     .address = GRAZE_ADDRESS_BORDER},
+     .wrapping = {GRAZE_WRAP_U(BORDER), GRAZE_WRAP_V(BORDER), .border = {0.4f, 0.15f, 0.04f, 1}}},
     /* The wall and the floor run behind the eye, and get clipped. */
     {.corner = {-2, 3, -4},
      .along_u = {0, 0, 48},
      .along_v = {0, -3, 0},
      .normal = {1, 0, 0},
      .last_uv = {24, 1.5f},
-     .address = GRAZE_ADDRESS_MIRROR},
+     .wrapping = {GRAZE_WRAP_U(MIRROR), GRAZE_WRAP_V(MIRROR)}},
     {.corner = {-40, 0, 44},
      .along_u = {80, 0, 0},
      .along_v = {0, 0, -48},
      .normal = {0, 1, 0},
      .last_uv = {40, 24},
-     .address = GRAZE_ADDRESS_REPEAT},
+     .wrapping = {GRAZE_WRAP_U(REPEAT), GRAZE_WRAP_V(REPEAT)}},
 };
-static const float EYE[3] = {0, 1, 0}, LAMP[3] = {1, 3, 2}, SKY[3] = {0.3f, 0.5f, 0.8f};
+static const float EYE[3] = {0, 1, 0}, LAMP[3] = {1, 3, 2}, BALL[3] = {0.3f, 0.6f, 3.6f};
 static const float YAW = 0.2f, FOCAL_LENGTH = 1.2f, AMBIENT = 0.35f, LAMP_POWER = 6;
+static const float BALL_RADIUS = 0.6f, SKY_DISTANCE = 100;
 
-static vertex corner_of(const surface *face, float s, float t) {
-    vertex v = {.varying = {face->first_uv[0] + s * (face->last_uv[0] - face->first_uv[0]),
-                            face->first_uv[1] + t * (face->last_uv[1] - face->first_uv[1])}};
+static vertex vertex_at(const float world[3]) {
+    vertex v = {0};
     float seen[3];
     for (int axis = 0; axis < 3; axis++) {
-        v.varying[WORLD_X + axis] =
-            face->corner[axis] + s * face->along_u[axis] + t * face->along_v[axis];
-        seen[axis] = v.varying[WORLD_X + axis] - EYE[axis];
+        v.varying[WORLD_X + axis] = world[axis];
+        seen[axis] = world[axis] - EYE[axis];
     }
     v.x = (seen[0] * cosf(YAW) - seen[2] * sinf(YAW)) * FOCAL_LENGTH;
     v.y = seen[1] * FOCAL_LENGTH * WIDTH / HEIGHT;
     v.w = seen[0] * sinf(YAW) + seen[2] * cosf(YAW);
     return v;
+}
+
+static vertex corner_of(const surface *face, float s, float t) {
+    float world[3];
+    for (int axis = 0; axis < 3; axis++)
+        world[axis] = face->corner[axis] + s * face->along_u[axis] + t * face->along_v[axis];
+    vertex v = vertex_at(world);
+    v.varying[U] = face->first_uv[0] + s * (face->last_uv[0] - face->first_uv[0]);
+    v.varying[V] = face->first_uv[1] + t * (face->last_uv[1] - face->first_uv[1]);
+    return v;
+}
+
+/* `bands` run from pole to pole, and there are twice as many round the equator. */
+static void draw_sphere(const framebuffer *target, const float centre[3], float radius, int bands,
+                        shader *shade, const void *uniforms) {
+    const float step = 3.14159265f / (float)bands;
+    for (int patch = 0; patch < 2 * bands * bands; patch++) {
+        vertex strip[4];
+        for (int corner = 0; corner < 4; corner++) {
+            const int row = patch % bands + corner % 2,
+                      column = (patch / bands + corner / 2) % (2 * bands);
+            const float ring = radius * sinf(step * (float)row);
+            strip[corner] =
+                vertex_at((const float[]){centre[0] + ring * cosf(step * (float)column),
+                                          centre[1] + radius * cosf(step * (float)row),
+                                          centre[2] + ring * sinf(step * (float)column)});
+        }
+        draw_triangle(target, &strip[0], shade, uniforms);
+        draw_triangle(target, &strip[1], shade, uniforms);
+    }
 }
 
 /* ---- The texture ---- */
@@ -115,10 +144,8 @@ static void shade(const void *uniforms, quad_batch *pixels) {
 
 static graze_status draw_surface(const framebuffer *target, const surface *face,
                                  const graze_texture *texture, graze_method method) {
-    const graze_sampler sampler = {.method = method,
-                                   .address_u = (uint8_t)face->address,
-                                   .address_v = (uint8_t)face->address,
-                                   .border = {0.4f, 0.15f, 0.04f, 1}};
+    graze_sampler sampler = face->wrapping;
+    sampler.method = method;
     material uniforms = {.normal = face->normal};
     graze_status status =
         graze_prepare(texture, &sampler, GRAZE_OUTPUT_PLANAR, NULL, &uniforms.color_map);
@@ -131,9 +158,60 @@ static graze_status draw_surface(const framebuffer *target, const surface *face,
     return GRAZE_OK;
 }
 
+/* A direction need not have unit length, and its derivatives come from the quad. */
+static void look_up_sky(const graze_prepared *sky, float direction[3][BATCH_PIXELS],
+                        quad_batch *pixels) {
+    const int count = QUAD * pixels->quads;
+    float light[4 * BATCH_PIXELS];
+    graze_sample_quads_uvw(sky, direction[0], direction[1], direction[2], NULL,
+                           (size_t)pixels->quads, light);
+    for (int c = 0; c < 3; c++)
+        for (int i = 0; i < count; i++)
+            pixels->rgb[c][i] = light[c * count + i];
+}
+
+static void shade_sky(const void *sky, quad_batch *pixels) {
+    float view[3][BATCH_PIXELS] = {{0}};
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < QUAD * pixels->quads; i++)
+            view[axis][i] = pixels->varying[WORLD_X + axis][i] - EYE[axis];
+    look_up_sky(sky, view, pixels);
+}
+
+static void shade_mirror(const void *sky, quad_batch *pixels) {
+    float reflected[3][BATCH_PIXELS] = {{0}};
+    for (int i = 0; i < QUAD * pixels->quads; i++) {
+        float view[3], normal[3], facing = 0, squared_normal = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            view[axis] = pixels->varying[WORLD_X + axis][i] - EYE[axis];
+            normal[axis] = pixels->varying[WORLD_X + axis][i] - BALL[axis];
+            facing += view[axis] * normal[axis];
+            squared_normal += normal[axis] * normal[axis];
+        }
+        for (int axis = 0; axis < 3; axis++)
+            reflected[axis][i] = view[axis] - 2 * facing / squared_normal * normal[axis];
+    }
+    look_up_sky(sky, reflected, pixels);
+}
+
+static graze_status draw_sky_and_ball(const framebuffer *target, graze_method method) {
+    /* A cube map has no ripmap. */
+    const graze_sampler sampler = {.method = method == GRAZE_METHOD_RIPMAP ? GRAZE_METHOD_TRILINEAR
+                                                                           : method};
+    graze_texture *cube;
+    graze_prepared sky;
+    graze_status status = make_sky(&cube);
+    if (status == GRAZE_OK)
+        status = graze_prepare(cube, &sampler, GRAZE_OUTPUT_PLANAR, NULL, &sky);
+    if (status == GRAZE_OK) {
+        draw_sphere(target, BALL, BALL_RADIUS, 48, shade_mirror, &sky);
+        draw_sphere(target, EYE, SKY_DISTANCE, 4, shade_sky, &sky);
+    }
+    graze_texture_destroy(cube);
+    return status;
+}
+
 static graze_status draw_scene(const framebuffer *target, graze_method method) {
-    for (int i = 0; i < target->width * target->height; i++)
-        target->pixels[i] = (target_pixel){.rgb = {SKY[0], SKY[1], SKY[2]}};
     graze_texture *texture;
     graze_status status = make_squares(graze_get_method_info(method)->pyramid, &texture);
     if (status == GRAZE_OK)
@@ -141,7 +219,7 @@ static graze_status draw_scene(const framebuffer *target, graze_method method) {
     for (size_t i = 0; status == GRAZE_OK && i < sizeof SURFACES / sizeof *SURFACES; i++)
         status = draw_surface(target, &SURFACES[i], texture, method);
     graze_texture_destroy(texture);
-    return status;
+    return status == GRAZE_OK ? draw_sky_and_ball(target, method) : status;
 }
 
 /* ---- The program ---- */

@@ -124,6 +124,12 @@ __attribute__((noinline)) static graze_status reduce_layers(const level_set *lev
     float *scratch = NULL;
     for (int layer = 0; layer < plan.shape.layer_count; layer++) {
         view_layer(levels, layer, views);
+        graze_const_pixels source;
+        /* The caller's rows are more often aligned than a texture's, which start with its apron. */
+        if (given && !levels->desc->source_format &&
+            graze_given_layer(levels->desc, *given, layer, &source) == GRAZE_OK)
+            views[0] = (level_view){(uint8_t *)source.data, source.stride, plan.shape.width,
+                                    plan.shape.height};
         graze_plan_build(levels->desc, run, &plan);
         /* All scratch is had up front, so that running out leaves the levels untouched. */
         size_t floats = plan.weight_floats + plan.row_floats * (size_t)run->threads;

@@ -1,5 +1,7 @@
 #include "cube.h"
 
+static const uint8_t CUBE_EDGES[GRAZE_CUBE_FACES * FACE_EDGES] = {EDGES_OF_X_AND_Y, EDGES_OF_Z};
+
 cube_point graze_fold_point(cube_point point, int side) {
     int x = clamp_int(point.x, -FACES_AROUND * side, (1 + FACES_AROUND) * side);
     int y = clamp_int(point.y, -FACES_AROUND * side, (1 + FACES_AROUND) * side);
@@ -9,7 +11,8 @@ cube_point graze_fold_point(cube_point point, int side) {
         if (depth <= 0)
             return (cube_point){face, x, y};
         bool crosses_v = past_y > past_x;
-        int met = CUBE_EDGES[face][crosses_v ? TOP_EDGE + (y > 0) : LEFT_EDGE + (x > 0)];
+        int met =
+            CUBE_EDGES[face * FACE_EDGES + (crosses_v ? TOP_EDGE + (y > 0) : LEFT_EDGE + (x > 0))];
         int along = clamp_int(crosses_v ? x : y, 0, side);
         along = met & EDGE_REVERSED ? side - along : along;
         int across = met & RIGHT_EDGE ? side - depth : depth;

@@ -18,14 +18,17 @@ typedef enum face_edge { LEFT_EDGE, RIGHT_EDGE, TOP_EDGE, BOTTOM_EDGE, FACE_EDGE
 enum { EDGE_REVERSED = 4, NEIGHBOUR_SHIFT = 3 };
 #define MEETS(face, edge) ((face) << NEIGHBOUR_SHIFT | edge##_EDGE)
 #define MEETS_REVERSED(face, edge) (MEETS(face, edge) | EDGE_REVERSED)
-static const int32_t CUBE_EDGES[GRAZE_CUBE_FACES][FACE_EDGES] = {
-    {MEETS(4, RIGHT), MEETS(5, LEFT), MEETS_REVERSED(2, RIGHT), MEETS(3, RIGHT)},
-    {MEETS(5, RIGHT), MEETS(4, LEFT), MEETS(2, LEFT), MEETS_REVERSED(3, LEFT)},
-    {MEETS(1, TOP), MEETS_REVERSED(0, TOP), MEETS_REVERSED(5, TOP), MEETS(4, TOP)},
-    {MEETS_REVERSED(1, BOTTOM), MEETS(0, BOTTOM), MEETS(4, BOTTOM), MEETS_REVERSED(5, BOTTOM)},
-    {MEETS(1, RIGHT), MEETS(0, LEFT), MEETS(2, BOTTOM), MEETS(3, TOP)},
-    {MEETS(0, RIGHT), MEETS(1, LEFT), MEETS_REVERSED(2, TOP), MEETS_REVERSED(3, BOTTOM)},
-};
+/* Each face's four in turn. They are in two lists, as a vector looks up at most 16 bytes. */
+// clang-format off
+#define EDGES_OF_X_AND_Y \
+    MEETS(4, RIGHT), MEETS(5, LEFT), MEETS_REVERSED(2, RIGHT), MEETS(3, RIGHT), \
+    MEETS(5, RIGHT), MEETS(4, LEFT), MEETS(2, LEFT), MEETS_REVERSED(3, LEFT), \
+    MEETS(1, TOP), MEETS_REVERSED(0, TOP), MEETS_REVERSED(5, TOP), MEETS(4, TOP), \
+    MEETS_REVERSED(1, BOTTOM), MEETS(0, BOTTOM), MEETS(4, BOTTOM), MEETS_REVERSED(5, BOTTOM)
+#define EDGES_OF_Z \
+    MEETS(1, RIGHT), MEETS(0, LEFT), MEETS(2, BOTTOM), MEETS(3, TOP), \
+    MEETS(0, RIGHT), MEETS(1, LEFT), MEETS_REVERSED(2, TOP), MEETS_REVERSED(3, BOTTOM)
+// clang-format on
 
 /* A point is held within so many faces of its own: half way round the cube. */
 enum { FACES_AROUND = 2 };

@@ -113,13 +113,20 @@ ALWAYS_INLINE void sample_uvw(const sampling *settings, const float at[3], const
                                 layer_of(settings, at[2]));
 }
 
+__attribute__((noinline)) static void sample_uvw_afresh(const bound_sampler *stale,
+                                                        const float uvw[3], const float ddx[3],
+                                                        const float ddy[3], float lod, void *out) {
+    bound_sampler fresh;
+    sample_uvw(&refreshed(stale, &fresh)->settings, uvw, ddx, ddy, lod, out);
+}
+
 void graze_sample_pixel_uvw(const graze_prepared *prepared, const float uvw[3], const float ddx[3],
                             const float ddy[3], float lod, void *out) {
     const bound_sampler *bound = (const bound_sampler *)prepared;
-    bound_sampler fresh;
     if (is_stale(bound))
-        bound = refreshed(bound, &fresh);
-    sample_uvw(&bound->settings, uvw, values_at(ddx, 0), values_at(ddy, 0), lod, out);
+        sample_uvw_afresh(bound, uvw, values_at(ddx, 0), values_at(ddy, 0), lod, out);
+    else
+        sample_uvw(&bound->settings, uvw, values_at(ddx, 0), values_at(ddy, 0), lod, out);
 }
 
 typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
@@ -137,7 +144,7 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
                                      const float *u, const float *v, const float *w,
                                      const float *lod, int count, ptrdiff_t plane_bytes,
                                      uint8_t *out) {
-    quad sides[6][SPAN_PIXELS / QUAD_PIXELS];
+    _Alignas(CACHE_LINE) quad sides[6][SPAN_PIXELS / QUAD_PIXELS];
     for (int i = 0; i < count; i++) {
         const quad us = ((const quad *)u)[i], vs = ((const quad *)v)[i];
         sides[0][i] = along_rows(us);

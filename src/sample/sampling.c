@@ -194,11 +194,13 @@ static void prepare_seams(const graze_sampler *sampler, sampling *settings) {
     const bool is_explicit = settings->level_rule == GRAZE_LEVEL_EXPLICIT;
     const bool ignores_sides = graze_methods[sampler->method].info.pyramid == GRAZE_PYRAMID_NONE ||
                                (is_explicit && !has_trait(sampler, ANISOTROPIC));
+    /* An isotropic filter has only its level to blend, which a narrow band hides as well. */
+    const float reach = settings->reader <= READ_PROBE ? 0.125f : 0.25f;
     /* The cap keeps products with it finite. */
     const float scale = is_explicit || !settings->lod_bias
                             ? 1
                             : min_float(scale_of_lod(settings->lod_bias), GRAZE_MAX_SIDE);
-    settings->seam_reach = ignores_sides ? 0 : 0.5f * max_float(scale, 1);
+    settings->seam_reach = ignores_sides ? 0 : reach * max_float(scale, 1);
     /* Even for a point, these read past the apron, and each face does so differently at a corner.
      */
     if (settings->reader == READ_CUBIC || settings->reader == READ_ELLIPSE)

@@ -7,6 +7,8 @@
 static float share_against(const sampling *settings, const direction *ray, int near, int far) {
     const bool is_longer = fabsf(ray->at[near]) >= fabsf(ray->at[far]);
     const int longer = is_longer ? near : far, shorter = is_longer ? far : near;
+    if (fabsf(ray->at[shorter]) <= (1 - 2 * WIDEST_SEAM) * fabsf(ray->at[longer]))
+        return is_longer;
     const float per_length = per_magnitude(ray->at[longer]);
     const float ratio = ray->at[shorter] * copysignf(per_length, ray->at[longer]);
     const float extent = (fabsf(ray->dx[shorter] - ratio * ray->dx[longer]) +

@@ -75,7 +75,8 @@ def test_fetched_code_is_optimised_and_the_users_own_is_left_alone(build_type):
     fetched(f"-DCMAKE_BUILD_TYPE={build_type}")
     for command in commands(r"/src/\w+/(golden/|kernels/)?\w+\.c$"):
         # Drivers that run once a call are built for size, as in a release build.
-        levels = {"-O3"} if re.search("/(golden|kernels)/", command) else {"-O2", "-O3"}
+        runs_often = re.search(r"/(golden/|kernels/|sample/calls|\w+_rows|alpha_)", command)
+        levels = {"-O3"} if runs_often else {"-O2", "-O3"}
         assert re.findall(r" (-O\w*)", command)[-1] in levels
     assert not re.search(" -O|-ffp-contract", *commands(r"user\.c$"))
 

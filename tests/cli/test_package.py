@@ -21,7 +21,7 @@ def test_find_package(prefix, target):
     )
 
 
-@pytest.mark.parametrize("page", ["library", "shaders", "threads"])
+@pytest.mark.parametrize("page", ["library", "shaders", "threads", "layers", "scanline"])
 def test_a_program_prints_what_its_page_says(prefix, page):
     shown = re.search(r"```text\n(.*?)```", copy_example_of(f"docs/{page}.md"), re.S)[1]
     lookup = "find_package(graze 0.2 REQUIRED)"
@@ -50,6 +50,26 @@ def test_the_tools(prefix):
     assert (
         "one file" in run(prefix / "bin/graze-gate", "--plugins", plugin, plugin, status=2).stderr
     )
+
+
+@pytest.mark.parametrize("language", [("c", "-std=c11"), ("c++", "-std=c++11")])
+def test_the_headers_keep_to_the_dialect_of_msvc(language):
+    Path("user.h").write_text(
+        "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n"
+        "#undef __GNUC__\n#define _WIN32\n#define _MSC_VER 1930\n#define __declspec(kind)\n"
+        "#pragma GCC poison __attribute__ __extension__ __typeof__ __restrict__\n"
+        "#include <graze/plugin.h>\n"
+    )
+    run("cc", "-x", *language, "-pedantic-errors", "-fsyntax-only", f"-I{ROOT}/include", "user.h")
+
+
+@pytest.mark.parametrize(
+    "mode, status", [("CLAMP", 0), ("GRAZE_WRAP_CLAMP", 1), ("GRAZE_ADDRESS_CLAMP", 1), ("1", 1)]
+)
+def test_the_safe_spelling_of_a_wrap_mode_takes_no_constant(mode, status):
+    source = f"#include <graze/graze.h>\ngraze_sampler sampler = {{GRAZE_WRAP_U({mode})}};\n"
+    Path("user.c").write_text(source)
+    run("cc", "-fsyntax-only", f"-I{ROOT}/include", "user.c", status=status)
 
 
 def test_the_library_exports_its_header_and_no_more():

@@ -10,12 +10,13 @@ from tools import BUILD, ROOT, pixels, run
 
 RASTERIZER = BUILD / "bin/rasterizer"
 WIDTH, HEIGHT = 640, 360
-EYE, LAMP, SKY = numpy.array([[0, 1, 0], [1, 3, 2], [0.3, 0.5, 0.8]])
+EYE, LAMP, BALL = numpy.array([[0, 1, 0], [1, 3, 2], [0.3, 0.6, 3.6]])
+BALL_RADIUS = 0.6
 YAW, FOCAL_LENGTH, AMBIENT, LAMP_POWER = 0.2, 1.2, 0.35, 6
 BORDER = (0.4, 0.15, 0.04)
 SIDE = 256
-# On the mean error in sRGB codes. `trilinear` has about twice these, but for the sign.
-LIMITS = {"sign": 1.5, "wall": 2.2, "floor": 2.5, "far floor": 5.5}
+# On the mean error in sRGB codes. `trilinear` has about twice these, on the wall and the floor.
+LIMITS = {"sign": 1.5, "wall": 2.2, "floor": 2.5, "far floor": 5.5, "sky": 0.5, "ball": 2}
 
 Surface = namedtuple("Surface", "corner along_u along_v first_uv last_uv address")
 SURFACES = {
@@ -52,11 +53,38 @@ def albedo(uv, address):
     return found
 
 
-def hit(surface, x, y):
-    """Each ray's distance to the surface's plane, and its place there, from 0 to 1 if inside."""
+def rays_through(x, y):
     right, up = (2 * x - WIDTH) / WIDTH / FOCAL_LENGTH, (HEIGHT - 2 * y) / WIDTH / FOCAL_LENGTH
     cos, sin = numpy.cos(YAW), numpy.sin(YAW)
     rays = numpy.stack([right * cos + sin, up, cos - right * sin], axis=-1)
+    return rays / numpy.linalg.norm(rays, axis=-1, keepdims=True)
+
+
+def from_ball(rays):
+    """How far along each ray the ball's centre is, and the square of how far from it."""
+    along = rays @ (BALL - EYE)
+    return along, ((BALL - EYE) ** 2).sum() - along**2
+
+
+def sky_light(rays):
+    x, y, z = (rays[..., axis, None] for axis in range(3))
+    zenith, haze, earth = numpy.array([[0.1, 0.25, 0.7], [0.6, 0.7, 0.8], [0.3, 0.2, 0.1]])
+    cloud = numpy.maximum(numpy.sin(9 * x + 3 * numpy.sin(7 * z)) * numpy.sin(24 * y + 5 * z), 0)
+    clear = haze + (zenith - haze) * abs(y) ** 0.5
+    ground = earth * (1 + 0.8 * numpy.sin(60 * x))
+    return numpy.where(y > -0.05, clear + (1 - clear) * cloud**2, ground)
+
+
+def reflected(rays):
+    along, squared = from_ball(rays)
+    distance = along - (BALL_RADIUS**2 - squared) ** 0.5
+    normals = (EYE + distance[..., None] * rays - BALL) / BALL_RADIUS
+    return rays - 2 * (rays * normals).sum(axis=-1, keepdims=True) * normals
+
+
+def hit(surface, x, y):
+    """Each ray's distance to the surface's plane, and its place there, from 0 to 1 if inside."""
+    rays = rays_through(x, y)
     normal = numpy.cross(surface.along_u, surface.along_v)
     distance = (surface.corner - EYE) @ normal / (rays @ normal)
     sides = numpy.stack([surface.along_u, surface.along_v], axis=-1)
@@ -70,12 +98,17 @@ def seen_at(x, y):
         distance, place = hit(surface, x, y)
         wins = (distance > 0) & (distance < nearest) & (abs(place - 0.5) <= 0.5).all(axis=-1)
         nearest[wins], names[wins] = distance[wins], name
-    return names
+    # The ball is in front of all else, and its outline is a polygon's.
+    share = from_ball(rays_through(x, y))[1] / BALL_RADIUS**2
+    return numpy.where(share < 0.95, "ball", numpy.where(share < 1.01, "", names))
 
 
 def color(surface, x, y):
     """The texture's mean over each pixel, in the light at its centre."""
     across, down = (numpy.mgrid[:12, :12].reshape(2, -1) + 0.5) / 12 - 0.5
+    if isinstance(surface, str):
+        rays = rays_through(x[:, None] + across, y[:, None] + down)
+        return sky_light(reflected(rays) if surface == "ball" else rays).mean(axis=1)
     _, places = hit(surface, x[:, None] + across, y[:, None] + down)
     uv = surface.first_uv + places * (surface.last_uv - surface.first_uv)
     texels = albedo(uv, surface.address)
@@ -99,6 +132,7 @@ def what_each_centre_sees():
 def judge(seen):
     """A picture's mean error in codes: on each surface, and where the floor is seen edge on."""
     regions = {name: (surface, seen == name) for name, surface in SURFACES.items()}
+    regions |= {name: (name, seen == name) for name in ("sky", "ball")}
     rows = numpy.arange(HEIGHT)[:, None]
     regions["far floor"] = SURFACES["floor"], (seen == "floor") & (rows < HEIGHT / 2 + 60)
     expected = {}
@@ -122,13 +156,15 @@ def regions_over_limit(errors):
 def test_the_picture_is_the_scene(seen, errors):
     picture = draw("graze")
     assert not regions_over_limit(errors(picture)), errors(picture)
-    is_sky = (picture == to_codes(SKY).round()).all(axis=-1)
-    assert (seen != "").mean() > 0.999
-    assert (is_sky == (seen == "sky"))[seen != ""].all()
+    assert (seen != "").mean() > 0.99
+    y, x = numpy.mgrid[:HEIGHT, :WIDTH] + 0.5
+    is_sky = abs(picture - to_codes(sky_light(rays_through(x, y)))).max(axis=-1) < 3
+    assert is_sky[seen == "sky"].all() and is_sky[(seen != "sky") & (seen != "")].mean() < 0.002
 
 
 def test_trilinear_fails_where_the_scene_is_seen_edge_on(errors):
-    assert regions_over_limit(errors(draw("trilinear"))) == {"wall", "floor", "far floor"}
+    failed = regions_over_limit(errors(draw("trilinear")))
+    assert failed == {"wall", "floor", "far floor", "ball"}
 
 
 def test_every_filter_that_the_usage_names_draws_the_sign(errors):
@@ -170,9 +206,10 @@ def test_native_build_against_an_install(build_alone, errors):
         ),
         ("raster.c", "sum / *nearness;", "covered ? sum / *nearness : 0;"),
         ("main.c", "GRAZE_COLOR_SRGB", "GRAZE_COLOR_LINEAR"),
+        ("sky.c", "{s, out, t}", "{s, out, -t}"),
         ("main.c", "status = paint_mark(texture);", "(void)paint_mark;"),
     ],
-    ids=["affine", "no helpers", "not sRGB", "no update"],
+    ids=["affine", "no helpers", "not sRGB", "a face flipped", "no update"],
 )
 def test_native_build_with_a_fault_fails(build_alone, errors, name, old, new):
     source = Path("copy", name)

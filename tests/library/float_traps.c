@@ -31,6 +31,7 @@ static graze_texture_desc random_desc(rng *random) {
             .kernel = below(random, 2) ? GRAZE_KERNEL_BOX : below(random, GRAZE_KERNEL_CUSTOM + 1),
             .alpha = below(random, GRAZE_ALPHA_PREMULTIPLIED_COVERAGE + 1),
             .alpha_cutoff = below(random, 4) ? 0.5f : 1,
+            .is_cube = below(random, 3) > 0, /* of which only the square ones are kept */
             .weights = weights,
             .weight_count = COUNT_OF(weights),
             .layout = below(random, GRAZE_LAYOUT_FAST + 1)};
@@ -40,13 +41,15 @@ static graze_texture_desc random_desc(rng *random) {
 
 /* All clear and black, all opaque and white, normals of no length, noise, or a mixture. */
 static void *random_texels(rng *random, const graze_texture_desc *desc) {
-    static double values[WIDEST * WIDEST * 4];
+    static double values[GRAZE_CUBE_FACES * WIDEST * WIDEST * 4];
+    graze_texture_desc stacked = *desc;
+    stacked.height *= desc->is_cube ? GRAZE_CUBE_FACES : 1;
     uint32_t style = below(random, 5);
-    for (size_t i = 0; i < 4UL * desc->width * desc->height; i++) {
+    for (size_t i = 0; i < 4UL * stacked.width * stacked.height; i++) {
         const double choices[] = {0, 1, 0.5, between(random, 0, 1)};
         values[i] = choices[style < COUNT_OF(choices) ? style : below(random, COUNT_OF(choices))];
     }
-    return pack_values(desc, values);
+    return pack_values(&stacked, values);
 }
 
 /* Footprints that are points, lines, tiny, ordinary and vast; and a plane whose horizon passes
@@ -54,13 +57,14 @@ static void *random_texels(rng *random, const graze_texture_desc *desc) {
 static void sample_every_way(rng *random, const graze_texture *texture,
                              const graze_sampler *sampler, const graze_execution *execution) {
     static const float scales[] = {0, 0, 1e-12f, 0.01f, 0.2f, 1e4f};
-    float at[7][PIXELS], out[4 * PIXELS][4];
-    for (int k = 0; k < 7; k++) {
+    float at[10][PIXELS], out[4 * PIXELS][4];
+    for (int k = 0; k < 10; k++) {
         float scale = scales[below(random, COUNT_OF(scales))];
         for (int i = 0; i < PIXELS; i++)
             at[k][i] = between(random, -1, 1) * scale;
     }
-    const graze_coordinates inputs = {at[0], at[1], at[2], at[3], at[4], at[5], at[6], {0}};
+    const graze_coordinates inputs = {at[0], at[1], at[2], at[3],
+                                      at[4], at[5], at[6], {at[7], at[8], at[9]}};
     graze_prepared prepared;
     assert_ok(graze_prepare(texture, sampler, below(random, GRAZE_OUTPUT_PLANAR + 1), execution,
                             &prepared));
@@ -68,6 +72,9 @@ static void sample_every_way(rng *random, const graze_texture *texture,
     graze_sample_quad(&prepared, at[0], at[1], at[6], out);
     graze_sample_quads(&prepared, at[0], at[1], at[6], below(random, PIXELS / 4 + 1), out);
     graze_sample_pixel(&prepared, *at[0], *at[1], *at[2], *at[3], *at[4], *at[5], *at[6], out);
+    graze_sample_quads_uvw(&prepared, at[0], at[1], at[7], at[6], below(random, PIXELS / 4 + 1),
+                           out);
+    graze_sample_pixel_uvw(&prepared, at[7], at[8], at[9], *at[6], out);
     const float plane[9] = {0.01f, 0, 0, 0, 0, 0.3f, -1, 1, 20};
     assert_ok(graze_sample_frame(texture, sampler,
                                  &(graze_frame){.width = PIXELS, .height = 4, .plane = plane},

@@ -76,7 +76,7 @@ ALWAYS_INLINE sampling without_modes(const sampling *settings) {
 /* Stands for the texture's own kind, in a reader that calls out for whatever depends on that. */
 #define ANY_KIND NO_TEXEL_KIND
 
-#ifdef GRAZE_SMALL
+#ifdef GRAZE_SMALL_GOLDEN
 enum { HAS_RGBA8_READERS = false };
 #else
 enum { HAS_RGBA8_READERS = IS_BUILT_LINEAR8 };

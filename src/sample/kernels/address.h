@@ -35,14 +35,42 @@ ALWAYS_INLINE vint on_other_levels(vint level, vint weight, int likely) {
     return min_unsigned(level ^ likely, weight);
 }
 
-/* Wide gathers are too long to repeat wherever they are used. */
+/* A level_place in each lane. */
+typedef struct lane_places {
+    vint width, height, start;
+} lane_places;
+
+ALWAYS_INLINE lane_places place_in_lanes(const level_place *place) {
+    return (lane_places){ints(place->width), ints(place->height), ints(place->start)};
+}
+
+ALWAYS_INLINE lane_places select_places(vint mask, lane_places yes, lane_places no) {
+    return (lane_places){select_ints(mask, yes.width, no.width),
+                         select_ints(mask, yes.height, no.height),
+                         select_ints(mask, yes.start, no.start)};
+}
+
+/* Wide gathers are too long to repeat wherever they are used. Lanes that differ seldom do so by
+ * more than a level, which needs none. */
 #if LANES == 4
 ALWAYS_INLINE
 #else
 __attribute__((noinline, unused)) static
 #endif
-vint gather_from_levels(const graze_texture *texture, size_t field, vint level) {
-    return gather((const uint8_t *)texture->levels + field, level, sizeof(level_place));
+lane_places gather_places(const graze_texture *texture, vint level, vint weight, int likely) {
+    const level_place *places = texture->levels;
+    if (LANES > 4 &&
+        !any_bit(min_unsigned(min_unsigned(level - likely + 1, ints(2)) ^ (level - likely + 1),
+                              weight))) {
+        const int finer = max_int(likely - 1, texture->first_level),
+                  coarser = min_int(likely + 1, texture->shape.level_count - 1);
+        return select_places(level < likely, place_in_lanes(&places[finer]),
+                             select_places(level > likely, place_in_lanes(&places[coarser]),
+                                           place_in_lanes(&places[likely])));
+    }
+    return (lane_places){gather((const uint8_t *)&places->width, level, sizeof *places),
+                         gather((const uint8_t *)&places->height, level, sizeof *places),
+                         gather((const uint8_t *)&places->start, level, sizeof *places)};
 }
 
 /* Lanes with no weight may get another's level. */
@@ -50,9 +78,8 @@ ALWAYS_INLINE lane_levels look_up_levels(const graze_texture *texture, vint leve
     int likely = likely_level(level, weight);
     if (__builtin_expect(!any_bit(on_other_levels(level, weight, likely)), 1))
         return one_level(texture, likely);
-    return levels_from(gather_from_levels(texture, offsetof(level_place, width), level),
-                       gather_from_levels(texture, offsetof(level_place, height), level),
-                       gather_from_levels(texture, offsetof(level_place, start), level), 0);
+    const lane_places places = gather_places(texture, level, weight, likely);
+    return levels_from(places.width, places.height, places.start, 0);
 }
 
 /* Of an array or a cube map. Ties go to even, and NaN is the first. */

@@ -56,6 +56,11 @@ ALWAYS_INLINE vint straddles_seam(const sampling *settings, const footprint *pix
             (gap_v < at_most(along_v * settings->seam_reach + settings->seam_margin, WIDEST_SEAM)));
 }
 
+ALWAYS_INLINE uint32_t lane_bits(vint mask) {
+    const vint bits = all_groups_added(mask & truncated(power_of_two(lane_numbers())));
+    return (uint32_t)((bits[0] | bits[1]) | (bits[2] | bits[3]));
+}
+
 uint64_t KERNEL(choose_faces)(const sampling *restrict settings, const span *restrict pixels,
                               face_span *restrict out) {
     uint64_t straddlers = 0;
@@ -100,10 +105,9 @@ uint64_t KERNEL(choose_faces)(const sampling *restrict settings, const span *res
         store_lanes(out->dvdy + x, (vint)pixel.dy.v, LANES);
         store_lanes(out->faces + x, (vint)to_float((face.is_y & 2) + (face.is_z & 4) - is_negative),
                     LANES);
-        const lane_indices straddles = {straddles_seam(settings, &pixel)};
-        if (any((vint)straddles.vector))
-            for (int lane = 0; lane < min_int(count, LANES); lane++)
-                straddlers |= (uint64_t)(straddles.lanes[lane] & 1) << (x + lane);
+        const vint straddles = straddles_seam(settings, &pixel);
+        if (any(straddles))
+            straddlers |= (uint64_t)lane_bits(straddles & (lane_numbers() < count)) << x;
     }
     return straddlers;
 }
@@ -119,8 +123,11 @@ void KERNEL(fold_points)(const vint *sides, cube_points *points) {
             break;
         const vint crosses_v = past_y > past_x;
         const vint edge = (crosses_v & TOP_EDGE) - (select_ints(crosses_v, y, x) > 0);
+        const vint entry = (shift_up(faces, 2) + edge) & 15;
         const vint met =
-            gather((const uint8_t *)CUBE_EDGES, shift_up(faces, 2) + edge, sizeof(int32_t));
+            select_greater(faces, ints(3), (vint)LOOK_UP_BYTES(entry, EDGES_OF_Z, EDGES_OF_Z),
+                           (vint)LOOK_UP_BYTES(entry, EDGES_OF_X_AND_Y)) &
+            0xff;
         vint along = min_ints(max_ints(select_ints(crosses_v, x, y), ints(0)), side);
         along = select_ints((met & EDGE_REVERSED) > 0, side - along, along);
         const vint across = select_ints((met & RIGHT_EDGE) > 0, side - depth, depth);

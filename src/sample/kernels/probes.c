@@ -31,8 +31,10 @@ ALWAYS_INLINE void read_by_address(queue_function *queue_vector, const sampling 
                                    const pattern *probes, const span *pixels, uint8_t *out) {
     if (has_plain_taps(settings) && repeats(settings))
         read_probes(queue_vector, REPEATING, settings, probes, pixels, out);
+#ifndef GRAZE_SMALL
     else if (clamps_plainly(settings))
         read_probes(queue_vector, CLAMPING, settings, probes, pixels, out);
+#endif
     else
         read_probes(queue_vector, any_addressing(settings), settings, probes, pixels, out);
 }
