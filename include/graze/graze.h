@@ -22,6 +22,12 @@ extern "C" {
 #define GRAZE_API __attribute__((visibility("default")))
 #endif
 
+#ifdef __GNUC__
+#define GRAZE_UNNAMED_STRUCT __extension__ struct /* which C99 lacks */
+#else
+#define GRAZE_UNNAMED_STRUCT struct
+#endif
+
 #define GRAZE_VERSION "0.2.0"
 #define GRAZE_MAX_SIDE 32768        /* of a mip chain or a frame */
 #define GRAZE_MAX_RIPMAP_SIDE 16384 /* of a ripmap */
@@ -121,7 +127,8 @@ typedef enum graze_format {
  * are copied in. RGB32F becomes RGBA16F or RGBA32F, and the others become RGBA8 or BGRA8. */
 typedef enum graze_source_format {
     GRAZE_SOURCE_STORED, /* as `format` */
-    GRAZE_SOURCE_RGB8,
+    GRAZE_SOURCE_RGB8 =
+        32, /* apart from graze_format, so that one in place of the other is refused */
     GRAZE_SOURCE_BGR8,
     GRAZE_SOURCE_GREY8,
     GRAZE_SOURCE_GREY_ALPHA8,
@@ -223,7 +230,7 @@ typedef struct graze_texture_desc {
     uint8_t reserved[15 - sizeof(void *)];
 } graze_texture_desc;
 
-/* These give the status that other calls would give for a descriptor or a sampler. They also set
+/* These give the status that creating a texture or preparing a sampler would give. They also set
  * `*why`, unless that is NULL, to a constant sentence that names the field and the reason. */
 GRAZE_API graze_status graze_check_desc(const graze_texture_desc *desc, const char **why);
 
@@ -267,7 +274,8 @@ GRAZE_API graze_status graze_build_layers(const graze_texture_desc *desc,
                                           const graze_execution *execution);
 
 /* Multiplies the colours of the descriptor's width by height texels by their alpha, in linear
- * light. `target` is `source` itself, or does not overlap it. It allocates nothing. */
+ * light. `target` is `source` itself, or does not overlap it. It allocates nothing, and
+ * refuses a `source_format`. */
 GRAZE_API graze_status graze_premultiply(const graze_texture_desc *desc, graze_const_pixels source,
                                          graze_pixels target, const graze_execution *execution);
 
@@ -306,7 +314,7 @@ GRAZE_API graze_status graze_texture_replace_level(graze_texture *texture, uint3
 /* A view of a resident level, valid until the texture is destroyed or drops levels. */
 GRAZE_API graze_status graze_texture_get_level(const graze_texture *texture, uint32_t level,
                                                graze_const_pixels *pixels);
-/* The last three work on the first layer, and these on any layer or face. */
+/* The three calls above, for any layer of an array or face of a cube map. */
 GRAZE_API graze_status graze_texture_update_layer(graze_texture *texture, uint32_t layer,
                                                   const graze_rect *rect, graze_const_pixels pixels,
                                                   const graze_execution *execution);
@@ -426,7 +434,8 @@ typedef struct graze_coordinates {
 #ifdef __cplusplus
     const float *w, *dwdx, *dwdy;
 #else
-    struct { /* so that an initialiser in order may leave out all three with {0} */
+    /* Grouped, so that an initialiser in order may leave out all three with {0}. */
+    GRAZE_UNNAMED_STRUCT {
         const float *w, *dwdx, *dwdy;
     };
 #endif

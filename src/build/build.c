@@ -110,12 +110,12 @@ static void copy_layer(const level_set *levels, const given_layers *given, int l
     graze_copy_rows(conversion_of(levels->desc), source, &target, run);
 }
 
-/* Not inlined, as its plan and coverage's tiles would not fit WebAssembly's default stack together.
+/* Returns false, having written nothing, where there is no scratch to be had.
+ * Not inlined, as its plan and coverage's tiles would not fit WebAssembly's default stack together.
  */
-__attribute__((noinline)) static graze_status reduce_layers(const level_set *levels,
-                                                            const given_layers *given,
-                                                            const allocator *memory,
-                                                            const executor *run) {
+__attribute__((noinline)) static bool reduce_layers(const level_set *levels,
+                                                    const given_layers *given,
+                                                    const allocator *memory, const executor *run) {
     level_view views[GRAZE_MAX_LEVELS];
     /* Not zeroed: a small build would spend longer on that than on its texels. */
     build_plan plan;
@@ -131,20 +131,19 @@ __attribute__((noinline)) static graze_status reduce_layers(const level_set *lev
             views[0] = (level_view){(uint8_t *)source.data, source.stride, plan.shape.width,
                                     plan.shape.height};
         graze_plan_build(levels->desc, run, &plan);
-        /* All scratch is had up front, so that running out leaves the levels untouched. */
         size_t floats = plan.weight_floats + plan.row_floats * (size_t)run->threads;
         if (floats && !scratch) {
             size_t bytes = (floats + LINE_FLOATS) * sizeof(float);
-            scratch = memory->allocate ? allocate(memory, bytes) : NULL;
+            scratch = memory->release ? allocate(memory, bytes) : NULL;
             if (!scratch)
-                return GRAZE_ERROR_MEMORY;
+                return false;
             memset(scratch, 0, bytes);
         }
         copy_layer(levels, given, layer, run);
         run_plan(levels->desc, &plan, scratch);
     }
     release(memory, scratch);
-    return GRAZE_OK;
+    return true;
 }
 
 /* Not inlined, so that its stack and the reducers' are never needed together. */
@@ -179,19 +178,13 @@ void graze_build_set_on_stack(const level_set *levels, const executor *run) {
     preserve_coverage(levels, run);
 }
 
-graze_status graze_build_set(const level_set *levels, const given_layers *given,
-                             const executor *run) {
-    if (!builds_across_seams(levels->desc)) {
-        const allocator memory = graze_allocator_of(levels->desc->memory);
-        const graze_status status = reduce_layers(levels, given, &memory, run);
-        if (status == GRAZE_OK)
-            preserve_coverage(levels, run);
-        /* A caller's block has no room for scratch. */
-        if (status == GRAZE_OK || memory.allocate)
-            return status;
+void graze_build_set(const level_set *levels, const given_layers *given, const executor *run) {
+    const allocator memory = graze_allocator_of(levels->desc->memory);
+    if (!builds_across_seams(levels->desc) && reduce_layers(levels, given, &memory, run)) {
+        preserve_coverage(levels, run);
+        return;
     }
     for (int layer = 0; layer < levels->shape->layer_count; layer++)
         copy_layer(levels, given, layer, run);
     graze_build_set_on_stack(levels, run);
-    return GRAZE_OK;
 }

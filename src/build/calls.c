@@ -60,8 +60,9 @@ static graze_status build(const graze_texture_desc *desc, given_layers given,
         for (int level = 0; level < owner.shape.level_count; level++)
             RETURN_IF_ERROR(find_level(&owner, layer, level, &(level_view){0}));
     }
-    return graze_build_set(&(level_set){desc, &owner.shape, view_caller_level, &owner},
-                           desc->source_format ? &given : NULL, &run);
+    graze_build_set(&(level_set){desc, &owner.shape, view_caller_level, &owner},
+                    desc->source_format ? &given : NULL, &run);
+    return GRAZE_OK;
 }
 
 graze_status graze_build(const graze_texture_desc *desc, graze_const_pixels level0,

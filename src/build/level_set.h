@@ -32,10 +32,9 @@ typedef struct given_layers {
 graze_status graze_given_layer(const graze_texture_desc *desc, given_layers given, int layer,
                                graze_const_pixels *pixels);
 
-/* Copies in level 0, unless `given` is NULL, and makes every other level. It fails only for want of
- * scratch, and has then written nothing. */
-graze_status graze_build_set(const level_set *levels, const given_layers *given,
-                             const executor *run);
+/* Copies in level 0, unless `given` is NULL, and makes every other level. It takes scratch only
+ * from memory that can have it back, and does without if there is none. */
+void graze_build_set(const level_set *levels, const given_layers *given, const executor *run);
 /* The same bits, from level 0 as it stands, with no scratch but the stack. */
 void graze_build_set_on_stack(const level_set *levels, const executor *run);
 /* The last step of both, where the descriptor keeps coverage. */

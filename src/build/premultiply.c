@@ -1,12 +1,10 @@
 /* Multiplies colours by their alpha. Done once for a texture, so every back end shares it. */
 #include "core/parallel.h"
-#include "reduction.h"
 #include "texel/golden.h"
 #include "texture/layout.h"
 
 typedef struct premultiplication {
-    conversion how;
-    graze_backend backend;
+    texel_kind kind;
     graze_const_pixels source;
     graze_pixels target;
     int width;
@@ -35,12 +33,9 @@ static void premultiply_rows(void *context, int top, int end, int thread) {
     const premultiplication *job = context;
     for (int y = top; y < end; y++) {
         uint8_t *row = (uint8_t *)job->target.data + y * job->target.stride;
-        const uint8_t *source = (const uint8_t *)job->source.data + y * job->source.stride;
-        if (job->how.from)
-            graze_row_functions[job->backend]->convert(job->how, source, job->width, row);
-        else
-            memmove(row, source, (size_t)(job->width * texel_bytes(job->how.to)));
-        SPECIALISE(job->how.to, premultiply_row, row, job->width);
+        memmove(row, (const uint8_t *)job->source.data + y * job->source.stride,
+                (size_t)(job->width * texel_bytes(job->kind)));
+        SPECIALISE(job->kind, premultiply_row, row, job->width);
     }
 }
 
@@ -52,11 +47,11 @@ graze_status graze_premultiply(const graze_texture_desc *desc, graze_const_pixel
     RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
     if (!source.data || !target.data)
         return GRAZE_ERROR_NULL;
-    if (desc->color == GRAZE_COLOR_NORMAL || (desc->source_format && source.data == target.data))
+    if (desc->color == GRAZE_COLOR_NORMAL || desc->source_format)
         return GRAZE_ERROR_OPTION;
-    premultiplication job = {conversion_of(desc), run.backend, source, target, shape.width};
-    ptrdiff_t row_bytes = shape.width * texel_bytes(job.how.to);
-    RETURN_IF_ERROR(resolve_stride(&job.source.stride, shape.width * given_bytes(job.how)));
+    premultiplication job = {kind_of(desc), source, target, shape.width};
+    ptrdiff_t row_bytes = shape.width * texel_bytes(job.kind);
+    RETURN_IF_ERROR(resolve_stride(&job.source.stride, row_bytes));
     RETURN_IF_ERROR(resolve_stride(&job.target.stride, row_bytes));
     const int rows = shape.layer_count * shape.height;
     executor shared = narrowed_to_bytes(&run, (int64_t)8 * rows * row_bytes);

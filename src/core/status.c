@@ -9,7 +9,7 @@ const char *graze_status_text(graze_status status) {
     case GRAZE_OK:
         return "success";
     case GRAZE_ERROR_NULL:
-        return "a required pointer is null";
+        return "a required pointer is null, such as one derivative among others, or a cube map's w";
     case GRAZE_ERROR_EMPTY:
         return "a size or count is 0";
     case GRAZE_ERROR_TOO_LARGE:

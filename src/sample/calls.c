@@ -20,7 +20,7 @@ ALWAYS_INLINE void sample_spans(span_function *sample_span, const sampling *sett
                                 const graze_coordinates *coordinates, size_t count, uint8_t *out) {
     for (size_t done = 0; done < count; done += SPAN_PIXELS) {
         span part;
-        span_at(coordinates, (ptrdiff_t)done,
+        span_at(settings->has_layers, coordinates, (ptrdiff_t)done,
                 count - done < SPAN_PIXELS ? (int)(count - done) : SPAN_PIXELS, &part);
         part.plane_bytes = (ptrdiff_t)(count * sizeof(float));
         sample_span(settings, &part, done ? out + (ptrdiff_t)done * output_step(settings) : out);
@@ -153,7 +153,8 @@ ALWAYS_INLINE void sample_fine_quads(span_function *sample_span, const sampling 
         sides[3][i] = along_columns(vs);
     }
     span pixels;
-    span_at(&(graze_coordinates){u,
+    span_at(true,
+            &(graze_coordinates){u,
                                  v,
                                  (float *)sides[0],
                                  (float *)sides[1],

@@ -45,7 +45,7 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
         pixels =
             (span){.count = count, .w = layers ? layers + offset : NULL, .plane = frame->plane};
     else
-        span_at(&frame->coordinates, offset, count, &pixels);
+        span_at(true, &frame->coordinates, offset, count, &pixels);
     pixels.x = x;
     pixels.y = y;
     if (!frame->plane && !frame->coordinates.dudx) {
@@ -55,7 +55,7 @@ static void visit_run(const frame_walk *walk, const graze_frame *frame, int x, i
         pixels.dvdx = differences[1];
         pixels.dudy = differences[2];
         pixels.dvdy = differences[3];
-        if (walk->settings.is_cube)
+        if (walk->settings.is_cube && pixels.w)
             take_differences(frame, &pixels, pixels.w, differences[4], differences[5]);
         pixels.dwdx = differences[4];
         pixels.dwdy = differences[5];

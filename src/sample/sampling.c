@@ -256,6 +256,7 @@ graze_status graze_prepare_sampling(const pyramid_shape *shape, const graze_text
         .max_lod_v = clamp_int(max_lod, 0, last_v),
         .levels_u = shape->levels_u,
         .one_texel_level = 31 - __builtin_clz((unsigned)max_int(shape->width, shape->height)),
+        .has_layers = shape->layer_count > 1,
         .is_cube = shape->is_cube,
         .unwraps_u = sampler->unwrap_u && !shape->is_cube,
         .unwraps_v = sampler->unwrap_v && !shape->is_cube,

@@ -174,7 +174,7 @@ struct sampling {
     bool magnifies_one_probe;             /* its derivatives then count as 0 */
     bool snaps_magnified, snaps_minified; /* each probe moves to the centre of its nearest texel */
     bool rounds_level;                    /* a blend over a half takes the next level alone */
-    bool is_cube, unwraps_u, unwraps_v;
+    bool has_layers, is_cube, unwraps_u, unwraps_v;
     uint8_t swizzle[CHANNELS]; /* as the output has its channels; all 0, or none */
     float last_layer;
     /* A pixel straddles a seam within this share of its own extent plus the margin, unless that
@@ -303,8 +303,8 @@ static inline const float *values_at(const float *values, ptrdiff_t offset) {
 }
 
 /* The span that starts `offset` values into every array. */
-static inline void span_at(const graze_coordinates *coordinates, ptrdiff_t offset, int count,
-                           span *pixels) {
+static inline void span_at(bool has_layers, const graze_coordinates *coordinates, ptrdiff_t offset,
+                           int count, span *pixels) {
     pixels->count = count;
     pixels->of_quads = false;
     pixels->u = coordinates->u + offset;
@@ -316,7 +316,7 @@ static inline void span_at(const graze_coordinates *coordinates, ptrdiff_t offse
     pixels->lod = values_at(coordinates->lod, offset);
     pixels->plane = NULL;
     pixels->w = NULL;
-    if (coordinates->w) {
+    if (has_layers && coordinates->w) {
         pixels->w = coordinates->w + offset;
         pixels->dwdx = values_at(coordinates->dwdx, offset);
         pixels->dwdy = values_at(coordinates->dwdy, offset);

@@ -19,8 +19,8 @@ static graze_status resolve_frame(const sampling *settings, const graze_frame *g
         return GRAZE_ERROR_TOO_LARGE;
     if (!frame->plane)
         RETURN_IF_ERROR(graze_check_coordinates(settings, &frame->coordinates));
-    /* With a plane, the coordinates need not have been set. */
-    if (settings->last_layer == 0 || (settings->is_cube && frame->plane))
+    /* Where nothing reads it, it need not have been set. */
+    if (!settings->has_layers || (settings->is_cube && frame->plane))
         frame->coordinates.w = NULL;
     if (frame->stride % (ptrdiff_t)sizeof(float) != 0)
         return GRAZE_ERROR_STRIDE;

@@ -20,7 +20,9 @@ static refusal check_texels(const graze_texture_desc *desc) {
               "alpha is premultiplied, which normals cannot be");
     REFUSE_IF(!(desc->alpha_cutoff >= 0 && desc->alpha_cutoff <= 1), OPTION,
               "alpha_cutoff is not from 0 to 1");
-    REFUSE_PAST(desc, source_format, GRAZE_SOURCE_RGB32F, graze_source_format);
+    REFUSE_IF(desc->source_format && (unsigned)desc->source_format - GRAZE_SOURCE_RGB8 >
+                                         GRAZE_SOURCE_RGB32F - GRAZE_SOURCE_RGB8,
+              OPTION, "source_format is not a graze_source_format");
     if (desc->source_format == GRAZE_SOURCE_RGB32F)
         REFUSE_IF(kind != RGBA16F && kind != RGBA32F, OPTION,
                   "source_format is RGB32F, which needs the format RGBA16F or RGBA32F");

@@ -118,7 +118,8 @@ static graze_status create(const graze_texture_desc *desc, given_layers given,
     if (!made)
         return GRAZE_ERROR_MEMORY;
     const level_set levels = {desc, &shape, graze_view_level, made};
-    return hand_over(made, graze_build_set(&levels, &given, &run), &run, texture);
+    graze_build_set(&levels, &given, &run);
+    return hand_over(made, GRAZE_OK, &run, texture);
 }
 
 graze_status graze_texture_create(const graze_texture_desc *desc, graze_const_pixels level0,

@@ -63,6 +63,11 @@ def test_the_headers_keep_to_the_dialect_of_msvc(language):
     run("cc", "-x", *language, "-pedantic-errors", "-fsyntax-only", f"-I{ROOT}/include", "user.h")
 
 
+def test_the_headers_are_c99_too():
+    header = ROOT / "include/graze/plugin.h"
+    run("cc", "-x", "c", "-std=c99", "-pedantic-errors", "-fsyntax-only", header)
+
+
 @pytest.mark.parametrize(
     "mode, status", [("CLAMP", 0), ("GRAZE_WRAP_CLAMP", 1), ("GRAZE_ADDRESS_CLAMP", 1), ("1", 1)]
 )

@@ -137,7 +137,8 @@ static void choose_extras(rng *random, graze_texture_desc *desc) {
         desc->layer_count = below(random, 5);
     desc->max_levels = below(random, 4) ? 0 : 3 + below(random, 3);
     if (below(random, 2) && is_rgba8(kind_of(desc)))
-        desc->source_format = below(random, GRAZE_SOURCE_RGB32F);
+        desc->source_format =
+            GRAZE_SOURCE_RGB8 + below(random, GRAZE_SOURCE_RGB32F - GRAZE_SOURCE_RGB8);
     else if (below(random, 2) && is_float(kind_of(desc)) && desc->format != GRAZE_FORMAT_R32F)
         desc->source_format = GRAZE_SOURCE_RGB32F;
 }

@@ -257,6 +257,24 @@ TEST(a_callers_allocator_gets_back_all_that_it_gave) {
     }
 }
 
+static void *allocate_from_arena(void *context, size_t bytes) {
+    uint8_t **next = context, *taken = *next;
+    *next += (bytes + 7) / 8 * 8;
+    return taken;
+}
+
+TEST(an_arena_is_asked_for_no_scratch) {
+    static uint64_t arena[sizeof source];
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        rng random = {seed};
+        graze_texture_desc desc = random_desc(&random, seed % 2);
+        uint8_t *next = (uint8_t *)arena;
+        desc.memory = &(graze_memory){allocate_from_arena, .context = &next};
+        const uint64_t bytes = graze_texture_bytes(created(desc, 0));
+        assert_in_range(next - (uint8_t *)arena, bytes, bytes + 24);
+    }
+}
+
 TEST(a_block_of_texture_bytes_is_enough_and_no_less) {
     for (uint64_t seed = 0; seed < 60; seed++) {
         rng random = {seed};
@@ -288,6 +306,7 @@ int main(void) {
         cmocka_unit_test(updates_give_the_bits_of_a_new_texture),
         cmocka_unit_test(built_levels_make_the_same_texture),
         cmocka_unit_test(a_callers_allocator_gets_back_all_that_it_gave),
+        cmocka_unit_test(an_arena_is_asked_for_no_scratch),
         cmocka_unit_test(a_block_of_texture_bytes_is_enough_and_no_less),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

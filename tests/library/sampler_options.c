@@ -114,28 +114,31 @@ TEST(a_refused_descriptor_names_its_field) {
     const struct {
         const char *field;
         graze_texture_desc desc;
-    } cases[] = {{"width", {0, 4, .format = 0}},
-                 {"height", {4, GRAZE_MAX_SIDE + 1, .format = 0}},
-                 {"format", {4, 4, .format = 99}},
-                 {"color", {4, 4, GRAZE_FORMAT_R32F, .color = GRAZE_COLOR_SRGB}},
-                 {"color", {4, 4, GRAZE_FORMAT_R8, .color = GRAZE_COLOR_NORMAL}},
-                 {"pyramid", {4, 4, .pyramid = GRAZE_PYRAMID_RIP, .is_cube = true}},
-                 {"wrap_v", {4, 4, .wrap_v = 4}},
-                 {"border", {4, 4, .border = {0, 256}}},
-                 {"kernel", {4, 4, .pyramid = GRAZE_PYRAMID_DENSE, .kernel = GRAZE_KERNEL_KAISER}},
-                 {"alpha_cutoff", {4, 4, .alpha_cutoff = NAN}},
-                 {"weights", {4, 4, .kernel = GRAZE_KERNEL_CUSTOM}},
-                 {"layer_count", {4, 4, .layer_count = GRAZE_MAX_LAYERS + 1}},
-                 {"layer_count", {4096, 4096, .layer_count = 96}},
-                 {"layer_count", {4, 4, .layer_count = 12, .is_cube = true}},
-                 {"width and height", {4, 2, .is_cube = true}},
-                 {"width", {16384, 16384, .is_cube = true}},
-                 {"source_format", {4, 4, .source_format = GRAZE_SOURCE_RGB32F}},
-                 {"source_format", {4, 4, GRAZE_FORMAT_R8, .source_format = GRAZE_SOURCE_GREY8}},
-                 {"memory->block", {4, 4, .memory = &(graze_memory){.block = (char *)block + 1}}},
-                 {"memory->block_bytes",
-                  {4, 4, .memory = &(graze_memory){.block = block, .block_bytes = sizeof block}}},
-                 {"reserved", {4, 4, .reserved = {1}}}};
+    } cases[] = {
+        {"width", {0, 4, .format = 0}},
+        {"height", {4, GRAZE_MAX_SIDE + 1, .format = 0}},
+        {"format", {4, 4, .format = 99}},
+        {"color", {4, 4, GRAZE_FORMAT_R32F, .color = GRAZE_COLOR_SRGB}},
+        {"color", {4, 4, GRAZE_FORMAT_R8, .color = GRAZE_COLOR_NORMAL}},
+        {"pyramid", {4, 4, .pyramid = GRAZE_PYRAMID_RIP, .is_cube = true}},
+        {"wrap_v", {4, 4, .wrap_v = 4}},
+        {"border", {4, 4, .border = {0, 256}}},
+        {"kernel", {4, 4, .pyramid = GRAZE_PYRAMID_DENSE, .kernel = GRAZE_KERNEL_KAISER}},
+        {"alpha_cutoff", {4, 4, .alpha_cutoff = NAN}},
+        {"weights", {4, 4, .kernel = GRAZE_KERNEL_CUSTOM}},
+        {"layer_count", {4, 4, .layer_count = GRAZE_MAX_LAYERS + 1}},
+        {"layer_count", {4096, 4096, .layer_count = 96}},
+        {"layer_count", {4, 4, .layer_count = 12, .is_cube = true}},
+        {"width and height", {4, 2, .is_cube = true}},
+        {"width", {16384, 16384, .is_cube = true}},
+        {"source_format", {4, 4, .source_format = GRAZE_SOURCE_RGB32F}},
+        {"source_format", {4, 4, GRAZE_FORMAT_R8, .source_format = GRAZE_SOURCE_GREY8}},
+        {"source_format", {4, 4, .source_format = (graze_source_format)GRAZE_FORMAT_BGRA8}},
+        {"format", {4, 4, .format = (graze_format)GRAZE_SOURCE_RGB565}},
+        {"memory->block", {4, 4, .memory = &(graze_memory){.block = (char *)block + 1}}},
+        {"memory->block_bytes",
+         {4, 4, .memory = &(graze_memory){.block = block, .block_bytes = sizeof block}}},
+        {"reserved", {4, 4, .reserved = {1}}}};
     const char *why;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         graze_texture *texture;

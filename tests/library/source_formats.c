@@ -105,9 +105,6 @@ TEST(every_call_converts_but_from_the_texture_itself) {
     graze_texture_destroy(texture);
 
     uint8_t out[8];
-    assert_ok(graze_premultiply(&desc, (graze_const_pixels){(uint8_t[]){200, 51, 9, 255}, 0},
-                                (graze_pixels){out, 0}, NULL));
-    assert_memory_equal(out, ((uint8_t[]){40, 40, 40, 51, 9, 9, 9, 255}), 8);
     assert_int_equal(
         graze_premultiply(&desc, (graze_const_pixels){out, 0}, (graze_pixels){out, 0}, NULL),
         GRAZE_ERROR_OPTION);

@@ -63,7 +63,7 @@ read_function graze_golden_read_line, graze_golden_read_cells, graze_golden_read
     graze_golden_read_texel, graze_golden_read_cubic, graze_golden_read_ellipse;
 
 static inline bool has_modes(const sampling *settings) {
-    return settings->has_filter_modes || settings->has_foreign_apron || settings->last_layer > 0;
+    return settings->has_filter_modes || settings->has_foreign_apron || settings->has_layers;
 }
 
 /* Code that is inlined on this copy sheds its tests for the modes. */

@@ -41,9 +41,55 @@ ALWAYS_INLINE vec3 bounded_vector(vec3 a) {
                   bounded(a.z, MAX_DIRECTION)};
 }
 
+typedef struct directions {
+    vec3 at, dx, dy;
+} directions;
+
 ALWAYS_INLINE vec3 load_vec3(const float *u, const float *v, const float *w, int x, int count) {
     return (vec3){(vfloat)load_lanes(u + x, count), (vfloat)load_lanes(v + x, count),
                   (vfloat)load_lanes(w + x, count)};
+}
+
+ALWAYS_INLINE directions load_directions(const span *pixels, int x, int count) {
+    return (directions){load_vec3(pixels->u, pixels->v, pixels->w, x, count),
+                        load_vec3(pixels->dudx, pixels->dvdx, pixels->dwdx, x, count),
+                        load_vec3(pixels->dudy, pixels->dvdy, pixels->dwdy, x, count)};
+}
+
+ALWAYS_INLINE directions directions_on_plane(const span *pixels, int x) {
+    const float *p = pixels->plane, y = (float)pixels->y + 0.5f;
+    const vfloat columns = to_float(lane_numbers() + (pixels->x + x)) + 0.5f;
+    return (directions){{PLANE_VALUE(p, columns, y), PLANE_VALUE(p + 3, columns, y),
+                         PLANE_VALUE(p + 6, columns, y)},
+                        {floats(p[0]), floats(p[3]), floats(p[6])},
+                        {floats(p[1]), floats(p[4]), floats(p[7])}};
+}
+
+ALWAYS_INLINE void store_vec2(float *u, float *v, vec2 values) {
+    store_lanes(u, (vint)values.u, LANES);
+    store_lanes(v, (vint)values.v, LANES);
+}
+
+ALWAYS_INLINE void project_onto_faces(directions rays, int x, face_span *out) {
+    if (__builtin_expect(
+            any(~(magnitude(rays.at) + magnitude(rays.dx) + magnitude(rays.dy) < MAX_DIRECTION)),
+            0))
+        rays =
+            (directions){bounded_vector(rays.at), bounded_vector(rays.dx), bounded_vector(rays.dy)};
+    const vec3 at = rays.at;
+    const vfloat longer = larger(absolute(at.x), absolute(at.y));
+    face_choice face = {.is_z = absolute(at.z) >= longer};
+    face.is_y = (absolute(at.y) >= longer) & ~face.is_z;
+    const vint is_negative = along_major(face, at) < 0;
+    face.sign = is_negative & INT32_MIN;
+    store_lanes(out->faces + x, (vint)to_float((face.is_y & 2) + (face.is_z & 4) - is_negative),
+                LANES);
+    const vfloat per_length = 1 / at_least(larger(absolute(at.z), longer), 1 / MAX_DIRECTION);
+    const vec2 from_middle = scaled(across_face(face, at), per_length);
+    store_vec2(out->u + x, out->v + x,
+               (vec2){from_middle.u * 0.5f + 0.5f, from_middle.v * 0.5f + 0.5f});
+    store_vec2(out->dudx + x, out->dvdx + x, side_on_face(face, rays.dx, from_middle, per_length));
+    store_vec2(out->dudy + x, out->dvdy + x, side_on_face(face, rays.dy, from_middle, per_length));
 }
 
 ALWAYS_INLINE vint straddles_seam(const sampling *settings, const footprint *pixel) {
@@ -63,53 +109,24 @@ ALWAYS_INLINE uint32_t lane_bits(vint mask) {
 
 uint64_t KERNEL(choose_faces)(const sampling *restrict settings, const span *restrict pixels,
                               face_span *restrict out) {
+    int x = 0;
+    for (; !pixels->plane && x + LANES <= pixels->count; x += LANES)
+        project_onto_faces(load_directions(pixels, x, LANES), x, out);
+    for (; x < pixels->count; x += LANES)
+        project_onto_faces(pixels->plane ? directions_on_plane(pixels, x)
+                                         : load_directions(pixels, x, pixels->count - x),
+                           x, out);
+    /* In a loop of its own, so that no branch waits for the division. */
     uint64_t straddlers = 0;
-    const float *p = pixels->plane;
-    for (int x = 0; x < pixels->count; x += LANES) {
-        const int count = pixels->count - x;
-        vec3 at, dx, dy;
-        if (p) {
-            const vfloat columns = to_float(lane_numbers() + (pixels->x + x)) + 0.5f;
-            const float y = (float)pixels->y + 0.5f;
-            at = (vec3){PLANE_VALUE(p, columns, y), PLANE_VALUE(p + 3, columns, y),
-                        PLANE_VALUE(p + 6, columns, y)};
-            dx = (vec3){floats(p[0]), floats(p[3]), floats(p[6])};
-            dy = (vec3){floats(p[1]), floats(p[4]), floats(p[7])};
-        } else {
-            at = load_vec3(pixels->u, pixels->v, pixels->w, x, count);
-            dx = load_vec3(pixels->dudx, pixels->dvdx, pixels->dwdx, x, count);
-            dy = load_vec3(pixels->dudy, pixels->dvdy, pixels->dwdy, x, count);
-        }
-        if (__builtin_expect(any(~(magnitude(at) + magnitude(dx) + magnitude(dy) < MAX_DIRECTION)),
-                             0)) {
-            at = bounded_vector(at);
-            dx = bounded_vector(dx);
-            dy = bounded_vector(dy);
-        }
-        const vfloat longer = larger(absolute(at.x), absolute(at.y));
-        face_choice face = {.is_z = absolute(at.z) >= longer};
-        face.is_y = (absolute(at.y) >= longer) & ~face.is_z;
-        const vint is_negative = along_major(face, at) < 0;
-        face.sign = is_negative & INT32_MIN;
-        const vfloat per_length = 1 / at_least(larger(absolute(at.z), longer), 1 / MAX_DIRECTION);
-        const vec2 from_middle = scaled(across_face(face, at), per_length);
-        const footprint pixel = {{from_middle.u * 0.5f + 0.5f, from_middle.v * 0.5f + 0.5f},
-                                 side_on_face(face, dx, from_middle, per_length),
-                                 side_on_face(face, dy, from_middle, per_length),
-                                 floats(0)};
-        store_lanes(out->u + x, (vint)pixel.centre.u, LANES);
-        store_lanes(out->v + x, (vint)pixel.centre.v, LANES);
-        store_lanes(out->dudx + x, (vint)pixel.dx.u, LANES);
-        store_lanes(out->dvdx + x, (vint)pixel.dx.v, LANES);
-        store_lanes(out->dudy + x, (vint)pixel.dy.u, LANES);
-        store_lanes(out->dvdy + x, (vint)pixel.dy.v, LANES);
-        store_lanes(out->faces + x, (vint)to_float((face.is_y & 2) + (face.is_z & 4) - is_negative),
-                    LANES);
-        const vint straddles = straddles_seam(settings, &pixel);
+    for (x = 0; x < pixels->count; x += LANES) {
+        const vint straddles = straddles_seam(
+            settings, &(footprint){load_vec2(out->u, out->v, x, LANES),
+                                   load_vec2(out->dudx, out->dvdx, x, LANES),
+                                   load_vec2(out->dudy, out->dvdy, x, LANES), floats(0)});
         if (any(straddles))
-            straddlers |= (uint64_t)lane_bits(straddles & (lane_numbers() < count)) << x;
+            straddlers |= (uint64_t)lane_bits(straddles) << x;
     }
-    return straddlers;
+    return straddlers & UINT64_MAX >> (SPAN_PIXELS - pixels->count);
 }
 
 void KERNEL(fold_points)(const vint *sides, cube_points *points) {

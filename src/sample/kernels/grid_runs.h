@@ -65,11 +65,9 @@ ALWAYS_INLINE vint less_one_period(vint position, vuint period) {
 typedef struct grid_run {
     grid_centre u, v;
     const level_place *place;
-    uint32_t start; /* of the level, in the lanes' layer if they share one */
-    /* Set where the grids mirror or repeat, or lie in several layers. Only such a run adds each
-     * lane's `layer_starts`. */
-    bool wraps;
-    const void *layer_starts;
+    const void *layer_starts; /* of each lane, which only a run that `wraps` adds */
+    uint32_t start;           /* of the level, in the lanes' layer if they share one */
+    bool wraps;               /* the grids mirror or repeat, or lie in several layers */
     bool ends_vector;
     cell_range cells;       /* for a walk, only `taps` is set */
     const cut_grids *grids; /* for a walk */

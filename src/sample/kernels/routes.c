@@ -47,8 +47,9 @@ static void sample_point_or_grid(const sampling *settings, float u, float v, flo
 }
 
 static uint64_t choose_faces(const sampling *settings, const span *directions, face_span *out) {
-    return (directions->count <= 4 ? NARROWEST(choose_faces)
-                                   : KERNEL(choose_faces))(settings, directions, out);
+    if (directions->count <= 4)
+        return NARROWEST(choose_faces)(settings, directions, out);
+    return KERNEL(choose_faces)(settings, directions, out);
 }
 
 static void choose_routes(sampling *settings) {
