@@ -5,10 +5,9 @@
 #include "golden/cube.h"
 
 static void unwrap(const float *steps, int count, float *restrict out) {
-    for (int i = 0; i < count; i++) {
-        const float step = bounded(steps[i], MAX_COORDINATE);
-        out[i] = step - (float)round_to_int(step);
-    }
+    /* Past 2^23 a float has no fraction to keep, so the sum is rounded. */
+    for (int i = 0; i < count; i++)
+        out[i] = steps[i] - ((steps[i] + 0x1.8p23f) - 0x1.8p23f);
 }
 
 /* Whatever a call left out counts as 0. */
@@ -69,6 +68,30 @@ ALWAYS_INLINE void swizzle_as(size_t size, const uint8_t from[CHANNELS], int cha
     }
 }
 
+static int shift_of_byte(int channel) {
+    return 8 * (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ALPHA - channel : channel);
+}
+
+/* In shifts and masks, which compilers vectorise. */
+static void swizzle_rgba8(const uint8_t from[CHANNELS], int count, uint8_t *out) {
+    int shifts[CHANNELS];
+    uint32_t kept = 0, ones = 0;
+    for (int c = 0; c < CHANNELS; c++) {
+        shifts[c] = shift_of_byte(max_int(from[c] - GRAZE_SWIZZLE_R, 0));
+        kept |= (from[c] >= GRAZE_SWIZZLE_R ? 0xffU : 0) << shift_of_byte(c);
+        ones |= (from[c] == GRAZE_SWIZZLE_ONE ? 0xffU : 0) << shift_of_byte(c);
+    }
+    for (ptrdiff_t i = 0; i < count; i++) {
+        uint32_t texel, moved = 0;
+        memcpy(&texel, out + CHANNELS * i, sizeof texel);
+        UNROLL
+        for (int c = 0; c < CHANNELS; c++)
+            moved |= (texel >> shifts[c] & 0xff) << shift_of_byte(c);
+        moved = (moved & kept) | ones;
+        memcpy(out + CHANNELS * i, &moved, sizeof moved);
+    }
+}
+
 static void swizzle(const sampling *settings, const span *pixels, uint8_t *out) {
     const bool has_texels = settings->output == GRAZE_OUTPUT_TEXELS;
     const texel_kind kind = has_texels ? settings->texture->kind : RGBA32F;
@@ -79,7 +102,9 @@ static void swizzle(const sampling *settings, const span *pixels, uint8_t *out) 
     uint32_t one = UINT32_MAX;
     if (is_float(kind))
         write_float(kind, (uint8_t *)&one, 0, 0, 1);
-    if (TEXEL_KINDS[kind].channel_bytes == 1)
+    if (is_rgba8(kind))
+        swizzle_rgba8(from, count, out);
+    else if (TEXEL_KINDS[kind].channel_bytes == 1)
         swizzle_as(1, from, channel_count(kind), one, step, 1, count, out);
     else if (is_16bit(kind))
         swizzle_as(2, from, CHANNELS, one, step, 2, count, out);
