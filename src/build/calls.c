@@ -19,6 +19,7 @@ graze_status graze_given_layer(const graze_texture_desc *desc, given_layers give
 typedef struct caller_levels {
     const graze_texture_desc *desc;
     pyramid_shape shape;
+    ptrdiff_t texel_size;
     given_layers given;
     const graze_pixels *levels;
 } caller_levels;
@@ -36,8 +37,7 @@ static graze_status find_level(const caller_levels *owner, int layer, int level,
         pixels = (graze_const_pixels){target->data, target->stride};
         if (!pixels.data)
             return GRAZE_ERROR_NULL;
-        RETURN_IF_ERROR(
-            resolve_stride(&pixels.stride, extent.width * texel_bytes(kind_of(owner->desc))));
+        RETURN_IF_ERROR(resolve_stride(&pixels.stride, extent.width * owner->texel_size));
     }
     *view = (level_view){(uint8_t *)pixels.data, pixels.stride, extent.width, extent.height};
     return GRAZE_OK;
@@ -55,6 +55,7 @@ static graze_status build(const graze_texture_desc *desc, given_layers given,
     executor run;
     RETURN_IF_ERROR(graze_shape_of(desc, &owner.shape));
     RETURN_IF_ERROR(graze_resolve_execution(execution, &run));
+    owner.texel_size = texel_bytes(kind_of(desc));
     for (int layer = 0; layer < owner.shape.layer_count; layer++) {
         RETURN_IF_ERROR(graze_given_layer(desc, given, layer, &(graze_const_pixels){0}));
         for (int level = 0; level < owner.shape.level_count; level++)

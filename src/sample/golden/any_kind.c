@@ -26,14 +26,17 @@ ALWAYS_INLINE void add_probe_with_modes(texel_kind kind, const sampling *setting
 
 void graze_golden_add_probe(const sampling *settings, const level_place *place, int x, int y,
                             int weight, probe_sum *sum) {
-    const int half = SUBTEXEL_ONE / 2;
-    cube_point at = {sum->layer, x - half, y - half};
-    if (settings->is_cube)
-        at = graze_fold_point(at, place->width * SUBTEXEL_ONE);
-    const level_place layer = in_layer(settings->texture, place, at.face);
-    place = &layer;
-    x = at.x + half;
-    y = at.y + half;
+    level_place layer;
+    if (__builtin_expect(settings->has_layers, 0)) {
+        const int half = SUBTEXEL_ONE / 2;
+        cube_point at = {sum->layer, x - half, y - half};
+        if (settings->is_cube)
+            at = graze_fold_point(at, place->width * SUBTEXEL_ONE);
+        layer = in_layer(settings->texture, place, at.face);
+        place = &layer;
+        x = at.x + half;
+        y = at.y + half;
+    }
     if (settings->has_filter_modes || settings->has_foreign_apron)
         SPECIALISE(settings->texture->kind, add_probe_with_modes, settings, place, x, y, weight,
                    sum);
