@@ -110,7 +110,7 @@ ALWAYS_INLINE void sample_uvw(const sampling *settings, const float at[3], const
         graze_sample_direction(settings, at, ddx, ddy, lod, out);
     else
         settings->entries.pixel(settings, at[0], at[1], ddx[0], ddx[1], ddy[0], ddy[1], lod, out,
-                                layer_of(settings, at[2]));
+                                start_of_layer(settings, layer_of(settings, at[2])));
 }
 
 __attribute__((noinline)) static void sample_uvw_afresh(const bound_sampler *stale,

@@ -18,11 +18,11 @@ const span_functions *graze_span_functions(graze_backend backend) {
 }
 
 void graze_sample_span_of_one(const sampling *settings, float u, float v, float dudx, float dvdx,
-                              float dudy, float dvdy, float lod, uint8_t *out, int layer) {
-    const float w = (float)layer;
+                              float dudy, float dvdy, float lod, uint8_t *out, size_t layer_start) {
+    const float w = (float)layer_from_start(settings, layer_start);
     span pixel;
-    span_at(layer > 0, &(graze_coordinates){&u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .w = &w}, 0,
-            1, &pixel);
+    span_at(layer_start > 0,
+            &(graze_coordinates){&u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, .w = &w}, 0, 1, &pixel);
     pixel.plane_bytes = sizeof(float);
     settings->routes.any(settings, &pixel, out);
 }

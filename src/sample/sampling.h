@@ -106,8 +106,9 @@ typedef struct span {
 } span;
 
 typedef void span_function(const sampling *settings, const span *pixels, uint8_t *out);
+/* `layer_start` counts texels, so that the quickest routes need only add it. */
 typedef void pixel_function(const sampling *settings, float u, float v, float dudx, float dvdx,
-                            float dudy, float dvdy, float lod, uint8_t *out, int layer);
+                            float dudy, float dvdy, float lod, uint8_t *out, size_t layer_start);
 /* `w` may be NULL. */
 typedef void quad_function(const sampling *settings, const float u[QUAD_PIXELS],
                            const float v[QUAD_PIXELS], const float *w, uint8_t *out);
@@ -271,6 +272,14 @@ static inline ptrdiff_t channel_step(const sampling *settings, ptrdiff_t plane_b
 /* Ties go to even. */
 static inline int layer_of(const sampling *settings, float w) {
     return (int)((clamp_float(w, 0, settings->last_layer) + 0x1p23f) - 0x1p23f);
+}
+
+static inline size_t start_of_layer(const sampling *settings, int layer) {
+    return (size_t)layer * settings->texture->texel_count;
+}
+
+static inline int layer_from_start(const sampling *settings, size_t start) {
+    return start ? (int)((uint32_t)start / settings->texture->texel_count) : 0;
 }
 
 static inline const graze_sampler *or_default(const graze_sampler *sampler) {

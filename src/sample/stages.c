@@ -120,7 +120,7 @@ static void sample_ready(const sampling *settings, const span *pixels, uint8_t *
     else if (pixels->count == 1 && channel_step(settings, pixels->plane_bytes) == sizeof(float))
         chosen->pixel(settings, *pixels->u, *pixels->v, *pixels->dudx, *pixels->dvdx, *pixels->dudy,
                       *pixels->dvdy, *pixels->lod, out,
-                      pixels->w ? layer_of(settings, *pixels->w) : 0);
+                      pixels->w ? start_of_layer(settings, layer_of(settings, *pixels->w)) : 0);
     else
         route_for(chosen, pixels->count)(settings, pixels, out);
 }
@@ -175,13 +175,13 @@ void graze_sample_direction(const sampling *settings, const float at[3], const f
         sample_direction_in_stages(settings, at, ddx, ddy, lod, out);
     else
         settings->routes.pixel(settings, pixel.centre.u, pixel.centre.v, pixel.dx.u, pixel.dx.v,
-                               pixel.dy.u, pixel.dy.v, lod, out, face);
+                               pixel.dy.u, pixel.dy.v, lod, out, start_of_layer(settings, face));
 }
 
 static void sample_pixel_in_stages(const sampling *settings, float u, float v, float dudx,
                                    float dvdx, float dudy, float dvdy, float lod, uint8_t *out,
-                                   int layer) {
-    const float w = (float)layer;
+                                   size_t layer_start) {
+    const float w = (float)layer_from_start(settings, layer_start);
     sample_in_stages(settings,
                      &(span){1, false, &u, &v, &dudx, &dvdx, &dudy, &dvdy, &lod, &w, graze_zeros,
                              graze_zeros, .plane_bytes = sizeof(float)},

@@ -153,16 +153,17 @@ ALWAYS_INLINE footprint pixel_footprint(const sampling *settings, float u, float
 }
 
 static void sample_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                         float dudy, float dvdy, float lod, uint8_t *out, int layer) {
-    const vint layers = ints(layer);
+                         float dudy, float dvdy, float lod, uint8_t *out, size_t layer_start) {
+    const vint layers = ints(layer_from_start(settings, layer_start));
     sample_few(A_PIXEL, settings, pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod),
-               layer ? &layers : NULL, &ONE, out);
+               layer_start ? &layers : NULL, &ONE, out);
 }
 
 /* Floats must be added in golden's order, which only FOUR_PIXELS keeps. */
 static void sample_float_pixel(const sampling *settings, float u, float v, float dudx, float dvdx,
-                               float dudy, float dvdy, float lod, uint8_t *out, int layer) {
-    const vint layers = ints(layer);
+                               float dudy, float dvdy, float lod, uint8_t *out,
+                               size_t layer_start) {
+    const vint layers = ints(layer_from_start(settings, layer_start));
     const footprint pixel = pixel_footprint(settings, u, v, dudx, dvdx, dudy, dvdy, lod);
     sample_four(settings, &pixel, &layers, &ONE, out);
 }

@@ -4,8 +4,8 @@
 
 ALWAYS_INLINE void place_span(addressing address, const sampling *settings, const pattern *probes,
                               const span *pixels, lone_probes *placed) {
-    _Pragma("GCC unroll 1") for (int x = 0; x < pixels->count; x += LANES) place_lone_probes(
-        address, settings->texture, probes++, load_layer_starts(settings, pixels, x), placed++);
+    _Pragma("GCC unroll 1") for (int x = 0; x < pixels->count; x += LANES)
+        place_lone_probes(address, settings->texture, probes++, placed++);
 }
 
 void KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, const span *pixels,
@@ -22,5 +22,7 @@ void KERNEL(read_lone_probes)(const sampling *settings, const pattern *probes, c
         place_span(CLAMPING, settings, probes, pixels, placed);
     else
         place_span(any_addressing(settings), settings, probes, pixels, placed);
+    for (int i = 0; pixels->w && i * LANES < pixels->count; i++)
+        move_to_layers(load_layer_starts(settings, pixels, i * LANES), &placed[i]);
     sums->sum_lone_probes(settings, placed, pixels, out);
 }

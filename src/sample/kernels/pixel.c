@@ -91,9 +91,9 @@ ALWAYS_INLINE void write_nearest(texel_kind kind, const sampling *settings, size
 
 ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing address,
                                 const sampling *settings, float u, float v, float dudx, float dvdx,
-                                float dudy, float dvdy, float lod, uint8_t *out, int layer) {
+                                float dudy, float dvdy, float lod, uint8_t *out,
+                                size_t layer_start) {
     const graze_texture *texture = settings->texture;
-    const size_t layer_start = (uint32_t)layer * texture->texel_count;
     vfloat at = {u, v, u, v};
     vint lods = ints(settings->min_lod);
     vint snaps = ints(0);
@@ -168,7 +168,7 @@ ALWAYS_INLINE void sample_pixel(source from, short_route filter, addressing addr
         write_channels(from, settings, sums, out);
     return;
 rare:
-    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer);
+    graze_sample_span_of_one(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer_start);
 }
 
 #define FOR_EACH_FILTER(ROW)                                                                       \
@@ -178,9 +178,9 @@ rare:
 #define DEFINE(id, kind, is_decoded, filter, number, address)                                      \
     static void id##_##filter##_##number(const sampling *settings, float u, float v, float dudx,   \
                                          float dvdx, float dudy, float dvdy, float lod,            \
-                                         uint8_t *out, int layer) {                                \
+                                         uint8_t *out, size_t layer_start) {                       \
         sample_pixel((source){kind, is_decoded}, filter, address, settings, u, v, dudx, dvdx,      \
-                     dudy, dvdy, lod, out, layer);                                                 \
+                     dudy, dvdy, lod, out, layer_start);                                           \
     }
 #define DEFINE_ALL(...) FOR_EACH_DIRECT_SOURCE(DEFINE, __VA_ARGS__)
 FOR_EACH_FILTER(DEFINE_ALL)

@@ -35,15 +35,16 @@ static void sample_grids(const sampling *settings, const span *pixels, uint8_t *
 }
 
 static void sample_point_or_grid(const sampling *settings, float u, float v, float dudx, float dvdx,
-                                 float dudy, float dvdy, float lod, uint8_t *out, int layer) {
+                                 float dudy, float dvdy, float lod, uint8_t *out,
+                                 size_t layer_start) {
     /* In double precision, where no float's square overflows. */
     double xu = dudx * settings->width, xv = dvdx * settings->height;
     double yu = dudy * settings->width, yv = dvdy * settings->height;
     double limit = settings->grid.sure_point_squared;
     if (xu * xu + xv * xv <= limit && yu * yu + yv * yv <= limit)
-        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, out, layer);
+        settings->routes.point_pixel(settings, u, v, 0, 0, 0, 0, lod, out, layer_start);
     else
-        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer);
+        settings->routes.grid_pixel(settings, u, v, dudx, dvdx, dudy, dvdy, lod, out, layer_start);
 }
 
 static uint64_t choose_faces(const sampling *settings, const span *directions, face_span *out) {
