@@ -12,24 +12,14 @@ ALWAYS_INLINE void place_tap(addressing address, lane_levels levels, vec2 at, vi
 }
 
 ALWAYS_INLINE void place_lone_probes(addressing address, const graze_texture *texture,
-                                     const pattern *probes, lone_probes *out) {
+                                     const pattern *probes, vint starts, lone_probes *out) {
     vint weight = WEIGHT_ONE - probes->blend, next = probes->level - (probes->blend > 0);
-    place_tap(address, look_up_levels(texture, probes->level, weight), probes->first, weight,
-              &out->levels[0]);
+    place_tap(address, in_layers(look_up_levels(texture, probes->level, weight), starts),
+              probes->first, weight, &out->levels[0]);
     out->blends = any_bit(probes->blend);
     if (out->blends)
-        place_tap(address, look_up_levels(texture, next, probes->blend), probes->first,
-                  probes->blend, &out->levels[1]);
-}
-
-/* A step of its own, so that a plain texture pays nothing for it. */
-ALWAYS_INLINE void move_to_layers(vint starts, lone_probes *placed) {
-    UNROLL
-    for (int row = 0; row < 2; row++) {
-        placed->levels[0].index[row].vector += starts;
-        if (placed->blends)
-            placed->levels[1].index[row].vector += starts;
-    }
+        place_tap(address, in_layers(look_up_levels(texture, next, probes->blend), starts),
+                  probes->first, probes->blend, &out->levels[1]);
 }
 
 ALWAYS_INLINE void write_lone_probes(source from, const sampling *settings,

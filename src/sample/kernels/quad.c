@@ -13,17 +13,17 @@ ALWAYS_INLINE void place_four(bool has_mips, addressing address, const sampling 
         load_footprint(false, settings, pixels, 0, 4, &pixel);
     else
         load_footprint(false, settings, pixels, 0, pixels->count, &pixel);
+    const vint starts = load_layer_starts(settings, pixels, 0);
     if (has_mips) {
         pattern probes;
         one_trilinear_read(settings, &pixel, isotropic_squared(settings, &pixel), &probes);
-        place_lone_probes(address, settings->texture, &probes, placed);
+        place_lone_probes(address, settings->texture, &probes, starts, placed);
     } else {
-        place_tap(address, one_level(settings->texture, settings->min_lod >> WEIGHT_BITS),
+        place_tap(address,
+                  in_layers(one_level(settings->texture, settings->min_lod >> WEIGHT_BITS), starts),
                   pixel.centre, ints(WEIGHT_ONE), &placed->levels[0]);
         placed->blends = false;
     }
-    if (pixels->w)
-        move_to_layers(load_layer_starts(settings, pixels, 0), placed);
 }
 
 /* A call would cost the commonest case a tenth of its time. */
