@@ -12,7 +12,7 @@ endif()
 # What x86-64 Linux gives. After a deliberate change, put in what `equivalence 1000` prints.
 add_test(NAME same_bits COMMAND equivalence 1000)
 set_tests_properties(same_bits PROPERTIES PASS_REGULAR_EXPRESSION
-                     "builds 40205ef5ddfe75cb[\r\n]+frames c39e2c02dc9cf5a9[\r\n]+dense eb4803531f014315[\r\n]+extras aba93fbf7907b53a")
+                     "builds 40205ef5ddfe75cb[\r\n]+frames c39e2c02dc9cf5a9[\r\n]+dense eb4803531f014315[\r\n]+extras 2833afc679bc9ea4")
 # The rest need cmocka and Linux. The checksums tie other builds to one that has passed them.
 if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   return()

@@ -7,7 +7,10 @@ enum {
     MOST_TILE_SIDE = MAX_LANES,
     /* The widest kernel, where three texels become one. */
     MOST_TAPS = 3 * GRAZE_MAX_WEIGHTS / 2 + 1,
-    TILE_BYTES = sizeof(any_texel) * MOST_TAPS * MOST_TAPS,
+    /* Of those, no more lie within FACES_AROUND. Past that, the reducer's clamp repeats the last.
+     */
+    MOST_GATHERED_TAPS = GRAZE_MAX_WEIGHTS + 6,
+    TILE_BYTES = sizeof(any_texel) * MOST_GATHERED_TAPS * MOST_GATHERED_TAPS,
     /* No less than the scratch_pitch of a tile's sources. */
     TILE_PITCH = 2 * MOST_TILE_SIDE + MOST_TAPS + 2 * ROW_MARGIN + 4 * MAX_LANES,
     /* Holds the largest tile, and the reducer's scratch for one row. Smaller tiles leave it more.
@@ -27,8 +30,13 @@ typedef struct edge_reduction {
     _Alignas(CACHE_LINE) float room[ROOM_FLOATS];
 } edge_reduction;
 
-static int sources_under(const axis_weights *axis, int targets) {
-    return ((targets - 1) << axis->halves) + axis->taps;
+static int sources_under(const edge_reduction *job, int targets) {
+    return min_int(((targets - 1) << job->axis.halves) + job->axis.taps,
+                   (2 * FACES_AROUND + 1) * job->whole.source.width);
+}
+
+static int first_source(const edge_reduction *job, int target) {
+    return max_int(tap_source(&job->axis, target, 0), -FACES_AROUND * job->whole.source.width);
 }
 
 static const uint8_t *source_texel(const edge_reduction *job, cube_point wanted) {
@@ -77,24 +85,23 @@ static axis_weights tile_axis(const edge_reduction *job, int first, int count, b
     if (axis.varies || !is_filled)
         graze_fill_weights(job->desc, job->whole.source.width, job->whole.target.width, first,
                            first + count, &axis);
-    axis.first = 0;
+    axis.margin = (first << axis.halves) - first_source(job, first);
+    axis.first += axis.margin;
     return axis;
 }
 
 static void reduce_tile(edge_reduction *job, int face, texel_box box) {
-    const axis_weights *axis = &job->axis;
     const bool has_weights = face > 0 || box.x > 0 || box.y > 0;
     reduction step = job->whole;
     const ptrdiff_t size = texel_bytes(step.kind);
-    const int width = sources_under(axis, box.width);
-    step.source = (level_view){job->tile, width * size, width, sources_under(axis, box.height)};
-    step.source_margin = -axis->first;
+    const int width = sources_under(job, box.width);
+    step.source = (level_view){job->tile, width * size, width, sources_under(job, box.height)};
     step.target = (level_view){row_of(&step.target, box.y) + box.x * size, step.target.stride,
                                box.width, box.height};
     step.end_column = box.width;
     step.across = tile_axis(job, box.x, box.width, has_weights, job->across);
     step.down = tile_axis(job, box.y, box.height, has_weights, job->down);
-    gather_tile(job, (cube_point){face, tap_source(axis, box.x, 0), tap_source(axis, box.y, 0)},
+    gather_tile(job, (cube_point){face, first_source(job, box.x), first_source(job, box.y)},
                 &step.source);
     /* The kernels' spare lanes read past what they wrote. */
     memset(job->room, 0, (size_t)(job->tile - (uint8_t *)job->room));
@@ -115,8 +122,8 @@ static void reduce_band(edge_reduction *job, int face, texel_box band) {
 static void share_room(edge_reduction *job, int depth) {
     int64_t bytes;
     for (job->tile_side = MOST_TILE_SIDE;; job->tile_side--) {
-        bytes = box_bytes((texel_box){0, 0, sources_under(&job->axis, job->tile_side),
-                                      sources_under(&job->axis, min_int(job->tile_side, depth))},
+        bytes = box_bytes((texel_box){0, 0, sources_under(job, job->tile_side),
+                                      sources_under(job, min_int(job->tile_side, depth))},
                           job->whole.kind);
         if (bytes <= TILE_BYTES)
             break;

@@ -18,6 +18,7 @@ enum {
 /* Target texel t is the sum over k of weight(t, k) times source texel 2t + first + k. */
 typedef struct axis_weights {
     int first, taps;
+    int margin;  /* sources that a tile has before those that its first target covers */
     bool varies; /* whether weights depend on t, as they do for an odd side */
     bool halves; /* otherwise the side keeps its length, and t stands for 2t */
     ptrdiff_t pitch;
@@ -92,7 +93,6 @@ typedef struct reduction {
     graze_wrap wrap_u, wrap_v;
     /* The target's columns to make, but for the exact halvings, which make them all. */
     int first_column, end_column;
-    int source_margin; /* texels that a tile of sources has before those that its target covers */
     union {
         /* For REDUCE_SEPARABLE. The weights across start with those of `first_column`. */
         struct {

@@ -11,8 +11,8 @@ static void raise_value(const reduction *step, int x, int y, int channel) {
         for (int i = 0; i <= wide; i++)
             least = min_float(
                 least, fetch_channel(step->kind,
-                                     row_of(&step->source, step->source_margin + (y << tall) + j),
-                                     step->source_margin + (x << wide) + i, channel));
+                                     row_of(&step->source, step->down.margin + (y << tall) + j),
+                                     step->across.margin + (x << wide) + i, channel));
     if (least >= 0)
         write_float(step->kind, row_of(&step->target, y), x, channel, least);
 }

@@ -27,14 +27,16 @@ bool check_layers(const image *shape, GError **error) {
     if (shape->is_cube && shape->width != shape->height)
         return REFUSE(error, "a cube map's faces must be square, and not %ux%u", shape->width,
                       shape->height);
+    if (shape->is_cube && shape->width > GRAZE_MAX_CUBE_SIDE)
+        return REFUSE(error, "a cube map's faces of %ux%u are past the limit of %d a side",
+                      shape->width, shape->height, GRAZE_MAX_CUBE_SIDE);
     if (shape->layer_count > GRAZE_MAX_LAYERS)
         return REFUSE(error, "%u layers are past the limit of %d", shape->layer_count,
                       GRAZE_MAX_LAYERS);
     graze_texture_desc desc = describe_image(shape, &(graze_texture_desc){0}, GRAZE_PYRAMID_MIP);
     return graze_get_layout(&desc, &(graze_layout){0}) == GRAZE_OK ||
-           REFUSE(error, "%u %s of %ux%u, with their levels, are past the limit of 2^31 texels",
-                  shape->layer_count, shape->is_cube ? "faces" : "layers", shape->width,
-                  shape->height);
+           REFUSE(error, "%u layers of %ux%u, with their levels, are past the limit of 2^31 texels",
+                  shape->layer_count, shape->width, shape->height);
 }
 
 bool check_claim(const image_claim *claim, size_t bytes_left, GError **error) {
