@@ -19,6 +19,8 @@ enum {
 };
 
 typedef struct edge_reduction {
+    _Alignas(CACHE_LINE) float room[ROOM_FLOATS];
+    uint8_t *tile; /* in that room, after the scratch */
     const graze_texture_desc *desc;
     level_view sources[GRAZE_CUBE_FACES];
     reduction whole;   /* of one face */
@@ -26,8 +28,6 @@ typedef struct edge_reduction {
     reduce_rows *reduce;
     int tile_side, rows_at_once;
     float across[MOST_TAPS * MOST_TILE_SIDE], down[MOST_TAPS * MOST_TILE_SIDE];
-    uint8_t *tile; /* after the scratch */
-    _Alignas(CACHE_LINE) float room[ROOM_FLOATS];
 } edge_reduction;
 
 static int sources_under(const edge_reduction *job, int targets) {
