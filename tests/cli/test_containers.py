@@ -314,7 +314,7 @@ REFUSED = [
     ("limit of 2048", dds((4, 4), BLOCK * 2049, dxgi=77, dx10=(3, 0, 2049, 0))),
     ("limit of 2048", ktx2((4, 4), 9, [BLOCK], layers=2**32 - 1)),
     ("2^31 texels", ktx2((2048, 2048), 9, [BLOCK], layers=2048)),
-    ("2^31 texels", dds((32768, 32768), BLOCK, b"DXT5", caps2=0xFE00)),
+    ("8192 a side", dds((32768, 32768), BLOCK, b"DXT5", caps2=0xFE00)),
     ("Basis Universal (ETC1S)", ktx2((4, 4), 0, [BLOCK], scheme=1, model=163)),
     ("Basis Universal (UASTC)", ktx2((4, 4), 0, [BLOCK], scheme=2, model=166)),
     ("BC6H", dds((4, 4), BLOCK, dxgi=95)),
